@@ -44,7 +44,7 @@ document.addEventListener("attend", ({ detail }) => {
 // A reply can move another button under the second half of a double click.
 let lastClick = { timeStamp: -Infinity };
 document.addEventListener("click", (click) => {
-  if (!click.detail) return; // from the keyboard
+  if (!click.detail || !click.target.closest("button")) return; // from the keyboard, or harmless
   const sameSpot = Math.hypot(click.clientX - lastClick.clientX, click.clientY - lastClick.clientY) < 12;
   if (sameSpot && click.timeStamp - lastClick.timeStamp < 500 && click.target !== lastClick.target) {
     click.preventDefault();

@@ -1,5 +1,7 @@
 import secrets
+from collections import Counter, defaultdict
 from datetime import datetime
+from functools import cached_property
 from unicodedata import normalize
 from zoneinfo import ZoneInfo
 
@@ -14,6 +16,11 @@ UNAMBIGUOUS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
 
 def new_join_code() -> str:
     return "".join(secrets.choice(UNAMBIGUOUS) for _ in range(8))
+
+
+def plain_name(name: str) -> str:
+    """Return what two spellings of one name have in common, whatever their case and spacing."""
+    return " ".join(normalize("NFKC", name).casefold().split())
 
 
 class Course(models.Model):
@@ -45,6 +52,24 @@ class Course(models.Model):
     def sections(self) -> list[str]:
         named = self.students.exclude(section="").order_by("section")
         return list(named.values_list("section", flat=True).distinct())
+
+    def label(self, member: "Member") -> str:
+        """Return the member's name, with a detail that tells them from any namesake."""
+        detail = self._namesakes_details.get(member.pk)
+        return f"{member.name} ({detail})" if detail else member.name
+
+    @cached_property
+    def _namesakes_details(self) -> dict[int, str]:
+        by_name = defaultdict(list)
+        columns = ("student_id", "login", "email", "user__username")
+        for pk, name, *details in self.members.values_list("pk", "name", *columns):
+            by_name[plain_name(name)].append((pk, details))
+        chosen = {}
+        for namesakes in (group for group in by_name.values() if len(group) > 1):
+            uses = Counter(detail for _, details in namesakes for detail in set(details))
+            for pk, details in namesakes:
+                chosen[pk] = next((d for d in details if d and uses[d] == 1), details[-1])
+        return chosen
 
     @property
     def has_unseen_departures(self) -> bool:
@@ -90,6 +115,11 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def label(self) -> str:
+        """The name to show staff. Members that share a `course` object share its one query."""
+        return self.course.label(self)
 
     @property
     def is_staff(self) -> bool:

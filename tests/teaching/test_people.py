@@ -264,3 +264,22 @@ def test_a_corrected_address_reaches_the_account_unless_its_owner_has_set_one(sc
         {"name": "Cai", "email": "c@example.net", "extra_time_percent": 0},
     )
     assert User.objects.get(pk=cai.user_id).email == "c@example.net"
+
+
+def test_namesakes_are_told_apart_in_one_query(school, django_assert_num_queries):
+    for username, name, details in (
+        ("w1", "Wei Zhang", {"student_id": "101", "email": "home@example.org"}),
+        ("w2", "wei  zhang", {"email": "wz@example.org"}),
+        ("w3", "Wei Zhang", {"email": "home@example.org"}),
+    ):
+        school.course.members.create(user=Person(username).user, name=name, **details)
+    students = list(school.course.students.order_by("pk"))
+
+    with django_assert_num_queries(1):
+        assert [student.label for student in students] == [
+            "Ana Alder",
+            "Ben Birch",
+            "Wei Zhang (101)",
+            "wei  zhang (wz@example.org)",
+            "Wei Zhang (w3)",
+        ]

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.dispatch import receiver
 
 from bayesquiz.accounts.models import User
+from bayesquiz.assignments.changes import Proposal
 from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.authoring.library import find_usable, scenario_ready
 from bayesquiz.authoring.models import OwnScenario
@@ -18,9 +19,20 @@ def newer_version(item: Item, teacher: User) -> OwnScenario | None:
     return own if own and own.source != item.source else None
 
 
+def _copy_of(own: OwnScenario) -> dict[str, Any]:
+    return {"source": own.source, "title": own.title, "skill": skill_of(own.scenario)}
+
+
+def taking(item: Item, own: OwnScenario) -> Proposal:
+    """Problems that have been issued or printed are snapshots, so only later ones differ."""
+    return Proposal(
+        f"Took the new version of “{item}”, for problems not yet opened or printed.",
+        lambda: [(item, _copy_of(own))],
+    )
+
+
 def bring_up_to_date(items: QuerySet[Item], own: OwnScenario) -> None:
-    """Problems that have been issued are snapshots, so only later ones differ."""
-    items.update(source=own.source, title=own.title, skill=skill_of(own.scenario))
+    items.update(**_copy_of(own))
 
 
 @receiver(scenario_ready)

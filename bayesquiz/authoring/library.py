@@ -22,8 +22,12 @@ def _teaching(user: User) -> QuerySet[Member]:
     return user.memberships.filter(role=Role.TEACHER, dropped=False)
 
 
+def may_author(user: User) -> bool:
+    return user.is_teacher or _teaching(user).exists()
+
+
 def require_author(user: User) -> None:
-    if not (user.is_teacher or _teaching(user).exists()):
+    if not may_author(user):
         raise PermissionDenied("Writing scenarios is for teachers.")
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, cycle, islice, product
@@ -216,16 +217,20 @@ def _lenient(drawn: list[Rules]) -> Iterator[str]:
             yield f"{reason} That happens in {count} of {len(drawn)} draws."
 
 
+def figures_in(text: str) -> dict[Fraction, str]:
+    """Return the numbers that prose gives in digits, each as it is written."""
+    figures = {}
+    for written in _FIGURE.findall(text):
+        with suppress(UnreadableError):
+            figures[read(written.rstrip(","), Form.COUNT).value] = written.rstrip(",")
+    return figures
+
+
 def _unstated(scenario: Scenario, rules: Rules) -> Iterator[str]:
     """Yield the figures that were typed as numbers and that the story seems not to give."""
-    problem, stated = rules.problem, {Fraction(0), Fraction(1), Fraction(1, 2)}
-    for text in _FIGURE.findall(
-        " ".join([problem.story, problem.question, *chain(*problem.table)])
-    ):
-        try:
-            stated.add(read(text.rstrip(","), Form.COUNT).value)
-        except UnreadableError:
-            continue
+    problem = rules.problem
+    told = figures_in(" ".join([problem.story, problem.question, *chain(*problem.table)]))
+    stated = {Fraction(0), Fraction(1), Fraction(1, 2), *told}
     doubtful = {
         formula.text: formula.value
         for field, _, formula in given_formulas(scenario)

@@ -22,7 +22,7 @@ from problems.telling import mid_sentence
 BLANK: Table = {
     "hypotheses": {"first": {}, "second": {}},
     "given": {"observations": [{}]},
-    "ask": {"kind": Kind.POSTERIOR.value, "of": ["first"]},
+    "ask": {},
 }
 _PHRASES = {
     "hypotheses": {"clause": "the truth is “{}”", "plural": "are “{}”"},
@@ -116,7 +116,9 @@ class _Reader:
             ask["terms"] = self.plain("ask.terms")
         if kind == TaskKind.SOLVE_FOR:
             ask["unknown"], ask["target"] = self.plain("ask.unknown"), self.formula("ask.target")
-            ask["under"] = self.ids[self.count("ask.under", 0, len(self.ids) - 1)]
+            ask["under"] = {str(n): id for n, id in enumerate(self.ids)}.get(
+                self.plain("ask.under")
+            )
         return _present(ask | {"text": self.text("ask.text")})
 
     def parameters(self, words: Mapping[str, str]) -> Table:
@@ -229,7 +231,7 @@ def fields_from(document: Table) -> Table:
         "given.total": given.get("total", ""),
         "given.evidence": given.get("evidence", ""),
         "ask.of": [n for n, id in enumerate(ids) if id in ask.get("of", [])],
-        "ask.under": ids.index(ask["under"]) if ask.get("under") in ids else 0,
+        "ask.under": ids.index(ask["under"]) if ask.get("under") in ids else "",
         "ask.target": ask.get("target", ""),
         "ask.text": ""
         if ask.get("text") == _question_for(document)

@@ -109,6 +109,10 @@ class EditorForm(forms.Form):
     def _choice(self, name: str, label: str, choices: Iterable[Any]) -> forms.BoundField:
         return self._add(name, forms.ChoiceField(label=label, choices=list(choices)))
 
+    def _decision(self, name: str, label: str, choices: Iterable[Any]) -> forms.BoundField:
+        """A choice that the key depends on, so none is made beforehand."""
+        return self._choice(name, label, [("", "Choose…"), *choices])
+
     def _opening(self) -> list[forms.BoundField]:
         hint = "Write $ and a name, such as $rate, for each number that should vary."
         example = "An illness affects $rate of people. A test finds $hit of cases…"
@@ -165,13 +169,13 @@ class EditorForm(forms.Form):
         )
         hint = "Leave blank for the usual wording. $asked is the hypothesis asked about."
         return {
-            "kind": self._choice("ask.kind", "Ask for", _KINDS.items()),
+            "kind": self._decision("ask.kind", "Ask for", _KINDS.items()),
             "of": self._add("ask.of", about, "The question"),
             "text": self._text("ask.text", "Wording", hint, "The question’s wording", rows=2),
             "terms": self._choice("ask.terms", "Names to choose from", _TERMS.items()),
             "target": self._text("ask.target", "Chance that the hypothesis must reach"),
-            "under": self._choice("ask.under", "The input belongs to", hypotheses),
-            "unknown": self._choice("ask.unknown", "The input to find", _UNKNOWNS.items()),
+            "under": self._decision("ask.under", "The input belongs to", hypotheses),
+            "unknown": self._decision("ask.unknown", "The input to find", _UNKNOWNS.items()),
         }
 
     def _more(self) -> dict[str, forms.BoundField]:

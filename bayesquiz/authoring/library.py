@@ -7,10 +7,10 @@ from django.dispatch import Signal
 
 from bayesquiz.accounts.models import User
 from bayesquiz.authoring.models import ID_PREFIX, OwnScenario, Sharing
+from bayesquiz.authoring.queries import settled_survey
 from bayesquiz.courses.models import Member, Role
 from problems.loading import document_of, parse_scenario
 from problems.scenario import ScenarioError
-from problems.survey import survey
 
 MAX_SCENARIOS = 1000
 
@@ -51,7 +51,7 @@ def find_usable(user: User, slug: str) -> OwnScenario | None:
 
 def _is_ready(source: str) -> bool:
     try:
-        survey(parse_scenario(source, id=""))
+        settled_survey(parse_scenario(source, id=""))
     except ScenarioError:
         return False
     return True

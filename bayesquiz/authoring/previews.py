@@ -6,13 +6,13 @@ import tomli_w
 
 from bayesquiz.attempts.sheet import Statement
 from bayesquiz.authoring.forms import EditorForm
+from bayesquiz.authoring.queries import settled_survey
 from bayesquiz.authoring.ranges import Table
 from problems.display import sentence
 from problems.kinds.rules import Rules
 from problems.loading import parse_scenario
 from problems.pictures.gallery import gallery_of
 from problems.scenario import ScenarioError
-from problems.survey import survey
 
 # The file's terms, and the form's.
 _REWORDED = {
@@ -20,6 +20,7 @@ _REWORDED = {
     "a range needs a “from” that is no greater than its “to”": "put the smaller number first",
     "give a total for head counts": "for head counts fill in “Head count in all”, under More",
     "with a total,": "with a “Head count in all”,",
+    "this goes with solving for an input, and with no other question": "this is missing",
     "an earlier parameter": "a number that can be worked out first",
     "a known placeholder": "something that can be used there",
     "a parameter": "one of the numbers",
@@ -42,7 +43,7 @@ def shown(rules: Rules) -> dict[str, Any]:
 
 def preview_of(document: Table, form: EditorForm, seed: int) -> dict[str, Any]:
     try:
-        found = survey(parse_scenario(source_of(document), id="draft"), seed)
+        found = settled_survey(parse_scenario(source_of(document), id="draft"), seed)
     except ScenarioError as error:
         reason = error.reason
         for theirs, ours in _REWORDED.items():

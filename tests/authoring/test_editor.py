@@ -270,3 +270,20 @@ def test_what_a_teacher_writes_stays_text(school):
     for page in pages:
         assert "<i x=" not in page.text
         assert markup in words(page)
+
+
+def test_a_blank_editor_makes_no_choice_that_the_key_depends_on(school):
+    blank = filled_in(school.teacher.get("/scenarios/new/"))
+    untouched = {name: blank.get(name, []) for name in ("ask.kind", "ask.of")}
+
+    assert [blank[f"ask.{name}"] for name in ("kind", "under", "unknown")] == [[""]] * 3
+    assert "Ask for: this is missing" in preview(school.teacher, untouched)
+    assert "say which hypothesis" in preview(school.teacher, untouched | {"ask.kind": "posterior"})
+
+
+def test_a_scenario_that_is_queried_is_saved_as_a_draft(school):
+    story = RAIN["story"].replace("20%", "1%")
+    own = save(school.teacher, RAIN | {"story": story, "given.observations.0.likelihoods.1": "1"})
+
+    assert not own.ready
+    assert "Write 1% or 100%" in school.teacher.reads(f"/scenarios/{own.pk}/")

@@ -5,10 +5,12 @@ from fractions import Fraction
 import pytest
 from django.utils.datastructures import MultiValueDict
 
+from bayesquiz.authoring import queries
 from bayesquiz.authoring.documents import document_from, fields_from
 from bayesquiz.authoring.forms import EditorForm
 from bayesquiz.authoring.previews import preview_of
 from bayesquiz.authoring.ranges import parameter_from, typed_form
+from problems import bank
 from problems.parameters import Parameter
 
 TESTS = " The test is positive for 90% of the ill and 20% of the rest."
@@ -26,6 +28,7 @@ ILL = {
     "ask.of": "0",
 }
 HIT = "given.observations.0.likelihoods.0"
+FALSE_ALARM = "given.observations.0.likelihoods.1"
 URN = {
     "story": "An urn holds $red red and $blue blue." + TESTS,
     "parameters.rate": "",
@@ -122,7 +125,7 @@ def test_phrases_typed_as_sentences_fit_into_the_hints():
         (URN | {HIT: "red / blue"}, URN, "its formula may be wrong"),
         ({"ask.text": "Are you well?"}, {"ask.text": "Are you ill, or well?"}, "name another"),
         (
-            {"hypotheses.1.label": "Not ill", "ask.text": "How likely is it that Al is not ill?"},
+            {"hypotheses.1.label": "Not ill", "ask.text": "Is Al not ill?"},
             {"hypotheses.1.label": "Not ill", "ask.text": "How likely is it that Al is ill?"},
             "name another",
         ),
@@ -178,3 +181,64 @@ def test_saving_a_draft_does_not_fix_how_a_sum_is_written():
 )
 def test_a_table_may_lack_its_corner_or_have_borders(typed):
     assert document({"table": typed})["table"] == [["", "Yes", "No"], ["Ill", "18", "2"]]
+
+
+RARE = {"story": "0.5% of people are ill." + TESTS, "parameters.rate": ""}
+PRIOR = "given.priors.0"
+
+
+@pytest.mark.parametrize(
+    ("slip", "place", "query", "put_right", "key"),
+    [
+        # Of 2,000 people 10 are ill, and 9 of them and 398 others test positive.
+        (RARE | {PRIOR: "0.5"}, "Ill, “Chance before", "0.5% or 50%", {PRIOR: "0.5%"}, "9/407"),
+        (RARE | {PRIOR: "0.5"}, "Ill, “Chance before", "0.5% or 50%", {PRIOR: "50%"}, "9/11"),
+        (RARE | {PRIOR: "", "given.priors.1": "1 - 0.5"}, "Well, “Chance before", "0.5% or 50%",
+         {"given.priors.1": "1 - 0.5%"}, "9/407"),
+        (RARE | {"story": "1 in 200 are ill." + TESTS, PRIOR: ".5"}, "Ill, “Chance before",
+         "the story has 1 in 200", {PRIOR: "1/200"}, "9/407"),
+        (RARE | {"story": "Half a percent are ill." + TESTS, PRIOR: "0.5"}, "Ill, “Chance before",
+         "0.5% or 50%", {PRIOR: "0.005"}, "9/407"),
+        # Of 1,000 people 100 are ill, and 90 of them and 9 others test positive.
+        ({"story": "$rate are ill. Positive: 90% of them, 1% of the rest.", FALSE_ALARM: "1"},
+         "Chance of the evidence if Well", "1% or 100%", {FALSE_ALARM: "1%"}, "10/11"),
+        (RARE | {PRIOR: ""}, "Ill, “Chance before", "story’s 0.5%", {PRIOR: "1/2"}, "9/11"),
+        ({PRIOR: ""}, "Ill, “Chance before", "story’s $rate", {PRIOR: "rate"}, "1/3"),
+        ({"ask.text": "What is the probability that Al is not ill, given a positive test?"},
+         "The question", "the opposite", {"ask.of": "1"}, "2/3"),
+        ({"hypotheses.0.label": "Cancer", "hypotheses.1.label": "No cancer",
+          "ask.text": "How likely is it that she doesn’t have cancer?"},
+         "The question", "the opposite", {"ask.of": "1"}, "2/3"),
+        ({"hypotheses.1.label": "Not ill", "ask.of": "1",
+          "ask.text": "What is the chance that Al is ill?"},
+         "The question", "the opposite", {"ask.of": "0"}, "1/3"),
+        ({"ask.text": "What are the odds that Al is ill?"}, "Ask for", "different answers",
+         {"ask.kind": "odds"}, "1/2"),
+    ],
+)  # fmt: skip
+def test_what_has_two_readings_is_queried_until_it_has_one(slip, place, query, put_right, key):
+    found = preview(slip)
+
+    assert found["place"].words.startswith(place)
+    assert query in found["fault"]
+    assert drawn(slip | put_right).value == Fraction(key)
+
+
+@pytest.mark.parametrize(
+    "sound",
+    [
+        {"story": "0.1 of people are ill." + TESTS, "parameters.rate": "", PRIOR: "0.1"},
+        {"story": "$rate are ill, and 1% are tall." + TESTS, HIT: "1 - 10%"},
+        {"ask.text": "Al’s test is not negative. What is the chance that he is ill?"},
+        {"ask.text": "What is the chance that Al is ill, given that the test is not negative?"},
+        {"ask.text": "What is the chance that Al is not well?"},
+    ],
+)
+def test_what_has_one_reading_is_not_queried(sound):
+    assert drawn(sound).value == Fraction(1, 3)
+
+
+def test_no_scenario_of_the_bank_is_queried(monkeypatch):
+    monkeypatch.setattr(queries, "survey", lambda scenario, seed: scenario.id)
+
+    assert [queries.settled_survey(s) for s in bank.scenarios().values()] == list(bank.scenarios())

@@ -40,6 +40,8 @@ def test_a_teacher_writes_a_scenario_assigns_it_and_a_student_solves_it(visit, d
     teacher.get_by_label("Chance before the evidence").first.fill("$snow")
     teacher.get_by_label("Chance of the evidence if Snow").fill("$late")
     teacher.get_by_label("Chance of the evidence if No snow").fill("15%")
+    teacher.get_by_label("Ask for").select_option("posterior")
+    teacher.get_by_role("group", name="About").get_by_text("Snow", exact=True).click()
     expect(teacher.locator(".finding")).to_contain_text(
         re.compile(r"Ready. There are 1\d\d variants")
     )

@@ -1,0 +1,153 @@
+"""What the editor asks about before it calls a scenario ready.
+
+Each of these loads and gives a key, but has a second honest reading that gives another. They are
+not faults of the file, so sets that already hold such a scenario go on drawing from it.
+"""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import chain
+
+from problems import display
+from problems.agreement import Faults, given_formulas
+from problems.expressions import Expression, Number, Operation, names
+from problems.model import Kind
+from problems.scenario import Scenario, ScenarioError
+from problems.survey import Survey, figures_in, survey
+from problems.task import TaskKind
+
+_SMALL_PERCENTAGES = {
+    r"half (?:an? |of one |of an? )?(?:per ?cent|%)": Fraction(1, 200),
+    r"one (?:per ?cent|(?:in|out of) (?:a|one|every) hundred)": Fraction(1, 100),
+}
+_DENIAL = re.compile(
+    r"\b(?:not|no|never|cannot|without|free (?:of|from))\b|n['’]t\b", re.IGNORECASE
+)
+_WHAT_IS_ASKED = re.compile(
+    r"\b(?:probability|chances?|likely|likelihood|odds)\b(.*?)"
+    r"(?:[,?]|\b(?:given|if|when|after|now that|knowing|despite)\b|$)",
+    re.IGNORECASE,
+)
+_NAMES_THE_KIND = {Kind.ODDS: r"\bodds\b", Kind.POSTERIOR: r"\bprobability\b"}
+
+
+def settled_survey(scenario: Scenario, seed: int = 0) -> Survey:
+    """As `survey`, and also raise ScenarioError for the first thing that is in doubt."""
+    checks = (_bare_percentages, _equal_priors, _other_side, _other_form)
+    for field, query in chain.from_iterable(check(scenario) for check in checks):
+        raise ScenarioError(scenario.id, field, query)
+    return survey(scenario, seed)
+
+
+def _stated(scenario: Scenario) -> dict[Fraction, str]:
+    """Return the figures that the story gives outright, each as it is written."""
+    in_words = {
+        value: found[0]
+        for pattern, value in _SMALL_PERCENTAGES.items()
+        if (found := re.search(rf"\b{pattern}", scenario.statement, re.IGNORECASE))
+    }
+    return in_words | figures_in(scenario.statement)
+
+
+def _chances_in(formula: Expression) -> Iterator[Number]:
+    """Yield the figures that stand for a chance: not the 1 of “1 - x”, nor the parts of “1/3”."""
+    if isinstance(formula, Number):
+        yield formula
+    elif isinstance(formula, Operation) and formula.sign in "+−×":
+        is_whole = formula.sign == "−" and getattr(formula.left, "value", None) == 1
+        yield from () if is_whole else _chances_in(formula.left)
+        yield from _chances_in(formula.right)
+
+
+def _bare_percentages(scenario: Scenario) -> Faults:
+    """Find 0.5 typed where the story has 0.5%. Above 1 it is no chance, and is refused anyway."""
+    if scenario.given.total is not None:
+        return
+    stated = _stated(scenario)
+    for field, _, formula in given_formulas(scenario):
+        for figure in () if field.endswith(".times") else _chances_in(formula):
+            typed, meant = figure.text, figure.value / 100
+            is_bare = re.fullmatch(r"[\d.,]+", typed) and 0 < figure.value <= 1
+            # The story may give the other side of it: 0.5 for the rest of 99.5%.
+            if is_bare and (told := stated.get(meant) or stated.get(1 - meant)):
+                whole = display.percent(figure.value)
+                yield (
+                    field,
+                    f"{typed} alone means {whole}, but the story has {told}. "
+                    f"Write {typed}% or {whole}, whichever you mean",
+                )
+
+
+def _equal_priors(scenario: Scenario) -> Faults:
+    """Find blank chances, which are taken as equal, beside a figure that nothing uses."""
+    if scenario.given.priors or scenario.ask.unknown or scenario.ask.kind is TaskKind.NAME_QUANTITY:
+        return
+    formulas = [formula for _, _, formula in given_formulas(scenario)]
+    formulas += [p.formula for p in scenario.parameters.values() if p.formula is not None]
+    even = Fraction(1, len(scenario.hypotheses))
+    used = {even, *chain.from_iterable(map(_values_in, formulas))}
+    used_names = set(chain.from_iterable(map(names, formulas)))
+    spare = [
+        text
+        for value, text in _stated(scenario).items()
+        if 0 < value < 1 and not {value, 1 - value} & used
+    ]
+    spare += [
+        f"${name}"
+        for name, parameter in scenario.parameters.items()
+        if name in scenario.stated - used_names and parameter.formula is None
+        if parameter.show not in ("count", "words")
+    ]
+    if spare:
+        yield (
+            f"given.priors.{next(iter(scenario.hypotheses))}",
+            f"left blank, the chances are equal, but nothing uses the story’s {spare[0]}. "
+            f"Fill this in, with {even} if they are equal",
+        )
+
+
+def _values_in(formula: Expression) -> Iterator[Fraction]:
+    if isinstance(formula, Number):
+        yield formula.value
+    elif isinstance(formula, Operation):
+        sides = [list(_values_in(side)) for side in (formula.left, formula.right)]
+        yield from chain(*sides)
+        if formula.sign == "/":
+            yield from (top / bottom for top in sides[0][:1] for bottom in sides[1][:1] if bottom)
+
+
+def _question(scenario: Scenario) -> str:
+    return re.split(r"(?<=[.!]) ", " ".join(scenario.ask.text.split()))[-1]
+
+
+def _other_side(scenario: Scenario) -> Faults:
+    """Find a question that asks “not ill” of a key about “ill”, or the other way round."""
+    ask, asked = scenario.ask, _WHAT_IS_ASKED.search(_question(scenario))
+    if ask.kind not in (Kind.POSTERIOR, Kind.ODDS) or len(ask.of) != 1 or not asked:
+        return
+    event, words = scenario.hypotheses[ask.of[0]], asked[1].casefold()
+    # Only a denial of the hypothesis's own words tells: “healthy” may well be “not ill”.
+    about = [phrase.casefold() for phrase in (event.label, event.clause)]
+    own_words = set(re.findall(r"\w{3,}", _DENIAL.sub("", about[0]))) - {"the", "has", "have"}
+    own_words |= set(re.findall(r"\w+", about[1])[-1:])
+    if not own_words & set(re.findall(r"\w+", words)):
+        return
+    if bool(_DENIAL.search(words)) not in {bool(_DENIAL.search(phrase)) for phrase in about}:
+        yield (
+            "ask.of",
+            f"the answer is about “{event.label}”, but the wording seems to ask the opposite. "
+            "Tick the one that you mean, or write $asked for it in the wording",
+        )
+
+
+def _other_form(scenario: Scenario) -> Faults:
+    """Find a question that asks for odds of a key that is a probability, or the other way round."""
+    question = _question(scenario)
+    named = [kind for kind, word in _NAMES_THE_KIND.items() if re.search(word, question.lower())]
+    if scenario.ask.kind in _NAMES_THE_KIND and named and scenario.ask.kind not in named:
+        yield (
+            "ask.kind",
+            "odds and a probability are different answers, and the wording asks for the other one. "
+            "Change this or the wording",
+        )

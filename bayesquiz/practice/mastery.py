@@ -10,6 +10,8 @@ from datetime import datetime
 from fsrs import Card, Rating, Scheduler
 
 from bayesquiz.attempts.history import Past
+from bayesquiz.attempts.models import Outcome
+from bayesquiz.attempts.policy import Support
 from problems.skills import SKILLS
 
 # Bayesian knowledge tracing. These are defaults, not fitted to any students.
@@ -66,9 +68,17 @@ def standings_from(past: Iterable[Past]) -> dict[str, Standing]:
     for at, _, attempt in sorted(tried):
         standing = standings[attempt.skill]
         had_card = standing.card is not None
-        standing.observe(bool(attempt.first_try), attempt.guessable, at)
+        # Following help that came unasked is no failure, and a success beside it proves less.
+        led = attempt.support in (Support.EXAMPLE, Support.STEPS)
+        if led and attempt.outcome == Outcome.HINTED:
+            continue
+        standing.observe(bool(attempt.first_try), attempt.guessable or led, at)
         if standing.card and not had_card:
             # Once met, a prerequisite stays met: one bad day locks nothing again.
             for name, skill in SKILLS.items():
                 standings[name].unlocked = all(standings[need].card for need in skill.needs)
     return standings
+
+
+def mastered_skills(past: Iterable[Past]) -> set[str]:
+    return {name for name, standing in standings_from(past).items() if standing.mastered}

@@ -91,12 +91,12 @@ def progress_of(student_id: int, now: datetime) -> Progress:
     by_family: dict[str, list[str]] = defaultdict(list, {family: [] for family in FAMILIES})
     by_week: dict[int, list[str]] = defaultdict(list)
     for attempt in past:
-        if attempt.outcome == Outcome.NEW:
+        if attempt.tried_at is None:  # a guess, or text that could not be read, is not a try
             continue
         everything.append(attempt.outcome)
         by_family[attempt.family].append(attempt.outcome)
         # Counted back from now, so that the student's time zone does not matter.
-        weeks_ago = (now - (attempt.tried_at or now)) // timedelta(weeks=1)
+        weeks_ago = (now - attempt.tried_at) // timedelta(weeks=1)
         by_week[max(0, weeks_ago)].append(attempt.outcome)
     weeks = range(min(max(by_week, default=0) + 1, WEEKS_SHOWN))
     busiest = max(len(by_week[week]) for week in weeks)

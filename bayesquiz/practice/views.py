@@ -27,7 +27,8 @@ def practice(request: HttpRequest) -> HttpResponse:
     pick = Pick(*(request.GET.get(field.name, "") for field in fields(Pick)))
     if pick and not pick.scenarios():
         raise Http404
-    attempt = choosing.practise(ensure_student(request), pick, timezone.now())
+    resume = not pick and "choose" not in request.GET
+    attempt = choosing.practise(ensure_student(request), pick, timezone.now(), resume=resume)
     return render_attempt(request, Work.load(attempt))
 
 
@@ -35,10 +36,7 @@ def practice(request: HttpRequest) -> HttpResponse:
 def another(request: HttpRequest, attempt_id: int) -> HttpResponse:
     """Move on within the student's pick, or to new numbers for the same scenario."""
     left = get_object_or_404(Attempt, pk=attempt_id, student_id=student_id(request) or NOBODY)
-    picked = Pick.of(left)
-    then = Pick() if picked.scenario else picked
-    wanted = Pick(scenario=left.scenario) if "like" in request.POST else then
-    return redirect("attempt", choosing.move_on(left, wanted, then, timezone.now()))
+    return redirect("attempt", choosing.move_on(left, timezone.now(), alike="like" in request.POST))
 
 
 @require_GET
@@ -54,7 +52,7 @@ def topics(request: HttpRequest) -> HttpResponse:
 @never_cache
 def progress(request: HttpRequest) -> HttpResponse:
     student, now = student_id(request) or NOBODY, timezone.now()
-    past = released_attempts(student, now).order_by("-pk")
+    past = released_attempts(student, now).filter(tried_at__isnull=False).order_by("-pk")
     page = Paginator(past, _PAST_PROBLEMS_PER_PAGE).get_page(request.GET.get("page"))
     return render(
         request, "practice/progress.html", {"progress": progress_of(student, now), "past": page}

@@ -82,3 +82,64 @@ def test_looking_around_makes_no_guest(client, django_user_model):
     assert "Start practising" in client.get("/").text
     assert "level=3" in client.get("/topics/").text
     assert not django_user_model.objects.exists()
+
+
+def latest():
+    return Attempt.objects.latest("pk")
+
+
+def solve_and_move_on(client):
+    attempt = latest()
+    client.post(f"/problems/{attempt.pk}/answer/", {"answer": attempt.rules.key})
+    return client.post(f"/practice/after/{attempt.pk}/", follow=True)
+
+
+def test_a_picked_skill_is_left_once_it_is_mastered_and_the_student_is_told(client, seeded):
+    client.get("/practice/", {"skill": "bayes"})
+    pages = []
+    while latest().skill == "bayes" and len(pages) < 8:
+        pages.append(solve_and_move_on(client).text)
+
+    assert 3 <= len(pages) <= 5
+    assert ["You have mastered" in page for page in pages] == [False] * (len(pages) - 1) + [True]
+    onward = latest()
+    client.get("/practice/")
+    assert latest() == onward
+
+    client.get("/practice/", {"skill": "bayes"})  # picked again on purpose, it stays
+    solve_and_move_on(client)
+    assert latest().skill == "bayes"
+
+
+def test_a_new_pick_holds_even_if_the_open_problem_fits_it(client):
+    client.get("/practice/", {"scenario": "screening"})
+    family = latest().family
+    for _ in range(2):  # the second is a reload
+        client.get("/practice/", {"family": family})
+    for _ in range(3):
+        client.post(f"/practice/after/{latest().pk}/")
+
+    assert list(Attempt.objects.values_list("family", flat=True)) == [family] * 5
+
+
+def test_the_tutor_takes_over_from_a_pick_unless_its_problem_is_half_done(client):
+    client.get("/practice/", {"skill": "bayes"})
+    client.get("/practice/")
+    assert latest().skill == "conditional"
+
+    client.get("/practice/", {"skill": "bayes"})
+    begun = latest()
+    client.post(f"/problems/{begun.pk}/answer/", {"answer": "0.000001"})
+    client.get("/practice/")
+    assert latest() == begun
+    assert 'href="/practice/?choose"' in client.get("/topics/").text
+    client.get("/practice/?choose")
+    assert "You asked for" not in latest().note
+
+
+def test_a_guess_alone_is_not_a_problem_left_unsolved(desk, student):
+    desk.post("guess", guess="80")
+    desk.client.post(f"/practice/after/{desk.attempt.pk}/")
+
+    assert progress_of(student.pk, timezone.now()).overall.total == 0
+    assert "Not solved" not in desk.client.get("/progress/").text

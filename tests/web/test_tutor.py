@@ -31,8 +31,8 @@ class Learner:
     def work(self, behaviour, count=1, **pick):
         for _ in range(count):
             self.now += timedelta(minutes=1)
-            if self.attempts:
-                pk = move_on(self.attempts[-1], Pick(**pick), Pick(), self.now)
+            if self.attempts and not pick:
+                pk = move_on(self.attempts[-1], self.now)
                 self.attempts.append(Attempt.objects.get(pk=pk))
             else:
                 self.attempts.append(practise(self.id, Pick(**pick), self.now))

@@ -44,8 +44,7 @@ def _parser() -> argparse.ArgumentParser:
         reach.add_argument("--share", action="store_true", help="let in the classroom's network")
         reach.add_argument("--host", default="127.0.0.1", help="default: this machine only")
         site.add_argument("--port", type=_whole(1, 65535), default=port, help=f"default: {port}")
-    worker = command("worker", "Run queued jobs. `serve` starts one of these itself.", json=False)
-    worker.add_argument("--parent", type=int, metavar="PID", help="stop when this parent has gone")
+    command("worker", "Run queued jobs. `serve` starts one of these itself.", json=False)
     command("scenarios", "List the bank of scenarios.")
     command("check", "Check a scenario file.").add_argument("file", metavar="FILE")
     scenario = "an id from `bayesquiz scenarios`, or a scenario file"

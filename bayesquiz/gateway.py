@@ -1,4 +1,4 @@
-"""What is settled before Django sees a request: who sent it, how, and whether it is too large."""
+"""What is settled before Django sees a request: who sent it, how, and when it arrived."""
 
 import logging
 from collections.abc import Iterable
@@ -56,10 +56,6 @@ def _refuse(start_response: StartResponse, status: str, words: str) -> list[byte
 
 def guarded(django: WSGIApplication) -> WSGIApplication:
     def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        length, most = environ.get("CONTENT_LENGTH", ""), settings.DATA_UPLOAD_MAX_MEMORY_SIZE
-        if length.isdecimal() and (len(length) > 20 or int(length) > most):
-            words = f"That is more than {most // 2**20} MB. Go back and send a smaller file."
-            return _refuse(start_response, "413 Content Too Large", words)
         if environ.get("PATH_INFO") == "/healthz":
             environ["HTTP_HOST"] = "localhost"  # a load balancer asks by IP address
         elif settings.TRUSTED_PROXY:

@@ -49,8 +49,12 @@ class Site:
         done = subprocess.run(command, env=self.env, capture_output=True, text=True, timeout=120)
         return done.returncode, done.stdout + done.stderr
 
-    def start(self, name="serve", **output):
-        command = [sys.executable, "-m", "bayesquiz", name, "--port", str(self.port)]
+    def start(self, name="serve", first="", **output):
+        """The server's first process runs the code in `first` before the command."""
+        program = ["-m", "bayesquiz"]
+        if first:
+            program = ["-c", f"{first}\nfrom bayesquiz.cli import main; raise SystemExit(main())"]
+        command = [sys.executable, *program, name, "--port", str(self.port)]
         self.server = subprocess.Popen(command, env=self.env, start_new_session=True, **output)
         return self
 
@@ -79,6 +83,16 @@ class Site:
             self.server.wait()
             self.server = None
             eventually(lambda: self.health() is None)
+
+    def processes(self):
+        """Return the ids of the server's processes that have not ended."""
+        found = []
+        for path in Path("/proc").glob("[0-9]*/stat"):
+            with suppress(OSError):  # it has just ended
+                state, _, group, *_ = path.read_text().rpartition(")")[2].split()
+                if int(group) == self.server.pid and state != "Z":
+                    found.append(int(path.parent.name))
+        return found
 
     def python(self, code):
         """Run the code with Django set up, and return what it printed."""

@@ -9,20 +9,20 @@ from ipaddress import ip_address
 from multiprocessing import get_context
 
 import segno
-from granian import Granian
-from granian.constants import Interfaces
-from granian.log import LogLevels
 
 from bayesquiz.cli import CommandError
 from bayesquiz.commands.supervising import supervised_worker
 from bayesquiz.network import classroom_addresses
+from bayesquiz.server.running import serve
 
 _MAX_WORKERS, _MAX_WORKERS_ON_SQLITE = 17, 4  # SQLite has one writer, so more would only queue
-_CONNECTIONS_PER_WORKER = 2048
 
 
 def run(arguments: Namespace) -> int:
-    address = _free_address("0.0.0.0" if arguments.share else arguments.host, arguments.port)
+    wanted = "0.0.0.0" if arguments.share else arguments.host
+    # Only tried for now. Until the database is ready, a proxy should be turned away, not kept.
+    with _listen(wanted, arguments.port) as trial:
+        address = trial.getsockname()[0]
     host = f"[{arguments.host}]" if ":" in arguments.host else arguments.host
     if not os.environ.get("BAYESQUIZ_PUBLIC_URL"):
         # Other machines may know this one by any name.
@@ -35,25 +35,12 @@ def run(arguments: Namespace) -> int:
     with ProcessPoolExecutor(1, get_context("spawn")) as apart:
         url, words = apart.submit(_open_site, f"http://{shown}:{arguments.port}").result()
     most = _MAX_WORKERS if os.environ.get("DATABASE_URL") else _MAX_WORKERS_ON_SQLITE
-    server = Granian(
-        "bayesquiz.wsgi:application",
-        address=address,
-        port=arguments.port,
-        interface=Interfaces.WSGI,
-        # One thread each: a writer that waits for the GIL while it holds the lock stalls all.
-        workers=min((os.cpu_count() or 1) + 1, most),
-        blocking_threads=1,
-        backpressure=_CONNECTIONS_PER_WORKER,
-        websockets=False,
-        respawn_failed_workers=True,
-        workers_kill_timeout=5,
-        log_level=LogLevels.error,
-    )
+    listener = _listen(wanted, arguments.port)
     if arguments.share:
         segno.make_qr(f"{url}/").terminal(compact=True)
     print(f"bayesquiz is at {url}/\n{advice}{words}\nPress Ctrl+C to stop.", flush=True)
-    with supervised_worker():
-        server.serve()
+    with listener, supervised_worker():
+        serve(listener, workers=min((os.cpu_count() or 1) + 1, most))
     return 0
 
 
@@ -77,13 +64,12 @@ def _share(port: int) -> str:
     return advice + "Anyone on this network can open it, and what they send is not encrypted.\n"
 
 
-def _free_address(host: str, port: int) -> str:
-    """Resolve the host. Granian would silently share a port that another copy is using."""
+def _listen(host: str, port: int) -> socket.socket:
     try:
         family, *_, address = min(socket.getaddrinfo(host, port, type=socket.SOCK_STREAM))
-        socket.create_server(address, family=family).close()
+        both = family == socket.AF_INET6  # so that `--host ::` lets IPv4 in too
+        return socket.create_server(address, family=family, dualstack_ipv6=both)
     except OSError as error:
         raise CommandError(
             f"cannot listen on {host}, port {port}: {error.strerror}. Try another --port or --host."
         ) from None
-    return str(address[0])

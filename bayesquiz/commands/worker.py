@@ -8,7 +8,9 @@ import time
 from argparse import Namespace
 from importlib import import_module
 from itertools import count
+from multiprocessing.connection import wait
 from threading import Event, Thread
+from typing import Any
 
 import django
 from django.db import DatabaseError, connection
@@ -23,6 +25,12 @@ _KILOBYTES_KEPT = 200_000
 
 
 def run(arguments: Namespace) -> int:
+    work(None)
+    return 0
+
+
+def work(lifeline: Any) -> None:
+    """Under `serve`, the lifeline is a pipe from it. The worker stops when that closes."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "bayesquiz.settings"
     os.umask(0o077)
     django.setup()
@@ -34,7 +42,7 @@ def run(arguments: Namespace) -> int:
     def watch() -> None:
         """Runs beside the jobs, so that a long one neither looks dead nor holds up a stop."""
         for poll in count(1):
-            if stop.wait(_POLL_SECONDS) or arguments.parent not in (None, os.getppid()):
+            if stop.wait(_POLL_SECONDS) or (lifeline and wait([lifeline], 0)):
                 break
             if poll % _POLLS_BETWEEN_SIGNS_OF_LIFE == 0:
                 try:
@@ -53,8 +61,8 @@ def run(arguments: Namespace) -> int:
         while True:
             if stop.is_set() or not background.run_next(worker_id):
                 time.sleep(_POLL_SECONDS)
-            elif arguments.parent and _has_swollen():
-                return 0  # typesetting keeps its memory, and the parent starts another
+            elif lifeline and _has_swollen():
+                return  # typesetting keeps its memory, and `serve` starts another
     except DatabaseError as error:
         raise CommandError(f"the worker cannot use the database: {describe(error)}") from None
 

@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import socket
 from concurrent.futures import ThreadPoolExecutor
 from http.cookiejar import CookieJar
 from urllib.error import HTTPError
@@ -87,6 +88,25 @@ def test_the_worker_runs_jobs_is_replaced_if_it_dies_and_goes_with_a_killed_serv
         jobs = "django_tasks_database_dbtaskresult WHERE task_path = 'jobs.linger'"
         statuses = f"SELECT status FROM {jobs} ORDER BY status"
         eventually(lambda: site.sql(statuses) == [("READY",), ("RUNNING",)])
+
+
+def test_killing_only_the_first_process_frees_the_port_and_ends_the_others(site):
+    with site.start():
+        family = site.processes()
+        site.server.kill()
+        site.server.wait()
+
+        socket.create_server(("127.0.0.1", site.port)).close()
+        assert len(family) > 2
+        eventually(lambda: not site.processes())
+
+
+def test_a_stop_is_clean_and_leaves_nothing_running(site, capfd):
+    with site.start():
+        site.server.terminate()
+        assert site.server.wait(60) == 0
+        eventually(lambda: not site.processes())
+    assert "Traceback" not in capfd.readouterr().err
 
 
 def test_the_demo_is_labelled_and_leaves_the_real_site_alone(site, get, tmp_path):

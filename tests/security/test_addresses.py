@@ -2,7 +2,7 @@ import io
 import json
 import os
 from contextlib import nullcontext
-from unittest.mock import Mock
+from unittest.mock import MagicMock, Mock
 
 import pytest
 import segno
@@ -99,11 +99,6 @@ def test_only_the_proxy_is_believed_and_only_about_what_it_saw(settings):
     assert seen(REMOTE_ADDR="10.0.1.5", **visitor) == ("http", "10.0.1.5")
 
 
-def test_an_oversized_request_is_refused_unread():
-    assert seen(CONTENT_LENGTH=str(20 * 2**20)) == ("http", "10.0.0.5")
-    assert seen(CONTENT_LENGTH=str(20 * 2**20 + 1)) == "413 Content Too Large"
-
-
 @pytest.fixture
 def share(db, monkeypatch, settings):
     """Run `serve --share` on a machine with these interfaces, short of listening."""
@@ -112,13 +107,18 @@ def share(db, monkeypatch, settings):
         settings.PUBLIC_URL = os.environ["BAYESQUIZ_PUBLIC_URL"]
         return nullcontext(Mock(prepare=lambda now: None))
 
+    def unbound(*address):
+        listener = MagicMock(getsockname=lambda: address)
+        listener.__enter__.return_value = listener
+        return listener
+
     here = nullcontext(Mock(submit=lambda job, url: Mock(result=lambda: job(url))))
     monkeypatch.setattr(os, "environ", {})
-    monkeypatch.setattr(serve, "_free_address", lambda host, port: host)
+    monkeypatch.setattr(serve, "_listen", unbound)
     monkeypatch.setattr("bayesquiz.commands.opening.site", site)
     monkeypatch.setattr(serve, "ProcessPoolExecutor", lambda *options: here)
     monkeypatch.setattr(serve, "supervised_worker", nullcontext)
-    monkeypatch.setattr(serve, "Granian", Mock())
+    monkeypatch.setattr(serve, "serve", Mock())
 
     def share(**interfaces):
         monkeypatch.setattr(network, "_interfaces", lambda: list(interfaces.items()))
@@ -132,7 +132,7 @@ def test_sharing_prints_the_address_and_puts_it_on_invitations(share, school, ca
     printed, code = capsys.readouterr().out, io.StringIO()
     segno.make_qr("http://192.168.1.20:8000/").terminal(code, compact=True)
 
-    assert serve.Granian.call_args.kwargs["address"] == "0.0.0.0"
+    assert serve.serve.call_args.args[0].getsockname() == ("0.0.0.0", 8000)
     assert f"{code.getvalue()}bayesquiz is at http://192.168.1.20:8000/" in printed
     page = school.teacher.client.get(f"/courses/{school.course.pk}/invite/", HTTP_HOST="localhost")
     assert "http://192.168.1.20:8000/join/" in page.text

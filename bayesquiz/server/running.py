@@ -1,0 +1,52 @@
+"""Start the front and its workers, and stop them in good order."""
+
+import asyncio
+import logging
+import signal
+import socket
+import sys
+from contextlib import suppress
+
+from bayesquiz.cli import CommandError
+from bayesquiz.logs import Formatter, worth_logging
+from bayesquiz.server.front import Front
+from bayesquiz.server.pool import Pool
+
+if sys.platform != "win32":
+    import resource
+
+_BACKLOG, _OPEN_FILES = 2048, 10_240
+_SECONDS_TO_FINISH = 5
+
+
+def serve(listener: socket.socket, workers: int) -> None:
+    """Return once told to stop. If this process is killed, the port is free and the workers go."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(Formatter())
+    handler.addFilter(worth_logging)
+    logging.basicConfig(handlers=[handler])
+    if sys.platform != "win32":  # macOS allows 256 unless asked, and each connection is one
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(most, _OPEN_FILES)), most))
+    try:
+        asyncio.run(_serve(listener, workers))
+    except* ChildProcessError as errors:
+        raise CommandError(str(errors.exceptions[0])) from None
+
+
+async def _serve(listener: socket.socket, workers: int) -> None:
+    loop, stop, pool = asyncio.get_running_loop(), asyncio.Event(), Pool()
+    front = Front(pool)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    async with asyncio.TaskGroup() as group:
+        tasks = [group.create_task(pool.keep_a_worker()) for _ in range(workers)]
+        tasks.append(group.create_task(front.watch()))
+        listening = await loop.create_server(front.server, sock=listener, backlog=_BACKLOG)
+        await stop.wait()
+        listening.close()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(pool.finished(), _SECONDS_TO_FINISH)
+        await front.server.shutdown(timeout=0.5)
+        for task in tasks:
+            task.cancel()

@@ -1,0 +1,59 @@
+"""Runs the site's pages, one whole request at a time, until the front has gone."""
+
+import socket
+import sys
+from contextlib import suppress
+from io import BytesIO
+from pickle import UnpicklingError
+from typing import Any
+from wsgiref.types import WSGIApplication, WSGIEnvironment
+
+from django.core.handlers.wsgi import WSGIRequest
+from django.db import DatabaseError, close_old_connections
+from django.urls import reverse
+
+from bayesquiz.gateway import ARRIVAL
+from bayesquiz.server.body_limits import body_limit
+from bayesquiz.server.messages import BodyLimit, Head, Reply, Request, packed, plain_reply, read
+
+
+def answer(front: socket.socket, application: WSGIApplication) -> None:
+    reverse("home")  # imports every view, for which the first student should not have to wait
+    with suppress(EOFError, UnpicklingError, ConnectionError), front.makefile("rb") as messages:
+        front.sendall(packed(None))
+        while True:
+            asked = read(messages)
+            is_whole = isinstance(asked, Request)
+            front.sendall(packed(_reply(application, asked) if is_whole else _limit(asked)))
+
+
+def _environ(head: Head, body: bytes) -> WSGIEnvironment:
+    return head.environ | {
+        "CONTENT_LENGTH": str(len(body)),
+        "SCRIPT_NAME": "",
+        "SERVER_NAME": "localhost",
+        "SERVER_PORT": "80",
+        "wsgi.errors": sys.stderr,
+        "wsgi.input": BytesIO(body),
+        "wsgi.url_scheme": "http",
+    }
+
+
+def _reply(application: Any, request: Request) -> Reply:
+    started: list[Any] = []
+    environ = _environ(request.head, request.body) | {ARRIVAL: request.arrival}
+    parts = application(environ, lambda *arguments: started.extend(arguments))
+    body = b"".join(parts)
+    if hasattr(parts, "close"):
+        parts.close()
+    status, headers = started
+    return Reply(int(status[:3]), [(name, value.strip()) for name, value in headers], body)
+
+
+def _limit(head: Head) -> BodyLimit:
+    close_old_connections()
+    try:
+        return body_limit(WSGIRequest(_environ(head, b"")))
+    except DatabaseError:
+        words = "The site cannot save anything just now. Try again in a moment."
+        return BodyLimit(0, plain_reply(503, words))

@@ -83,6 +83,9 @@ def _parser() -> argparse.ArgumentParser:
         "file", metavar="FILE", nargs="?", default="-", help="default: standard input"
     )
     preview.add_argument("--json", action="store_true", help="print JSON Lines")
+    preview.add_argument(
+        "--encoding", metavar="NAME", default="", help="if it is not Unicode; such as windows-1250"
+    )
     return parser
 
 

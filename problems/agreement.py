@@ -23,6 +23,7 @@ Faults = Iterator[tuple[str, str]]
 def faults(scenario: Scenario) -> Faults:
     for check in (_text_faults, _question_faults, _task_faults, _given_faults, _formula_faults):
         yield from check(scenario)
+    yield from _shuffle_faults(scenario)
     yield from _scale_faults(scenario)
 
 
@@ -98,6 +99,17 @@ def _given_faults(scenario: Scenario) -> Faults:
     single = len(given.observations) == 1 and given.observations[0].times == ONE
     if (has_marginal or given.total is not None or scenario.ask.unknown) and not single:
         yield "given.observations", "a total, an overall figure or an unknown allows only one"
+
+
+def _shuffle_faults(scenario: Scenario) -> Faults:
+    moved = list(chain(*scenario.shuffle))
+    yield from _unknown("shuffle", moved, scenario.parameters, "a parameter")
+    yield from _unknown("shuffle", moved, scenario.stated, "shown in the story or its table")
+    if len(set(moved)) < len(moved) or len(set(map(len, scenario.shuffle))) > 1:
+        yield "shuffle", "give rows of the same length, and name each parameter once"
+    for name, parameter in scenario.parameters.items():
+        if name not in moved and set(names(parameter.formula or ONE)) & set(moved):
+            yield f"parameters.{name}", "this uses a shuffled parameter, so shuffle it too"
 
 
 def _terms(formula: Expression, sizes: dict[str, int]) -> int:

@@ -12,9 +12,8 @@ from problems.steps import FIRST_STEP, Choice, Stage, Step
 
 def shuffled(problem: Problem, choices: list[Choice]) -> tuple[Choice, ...]:
     """Order the choices by what is on the page, so that position gives nothing away."""
-    return tuple(
-        sorted(choices, key=lambda choice: sha256(f"{problem.story}{choice}".encode()).digest())
-    )
+    page = f"{problem.story}{problem.table}{problem.question}"
+    return tuple(sorted(choices, key=lambda choice: sha256(f"{page}{choice}".encode()).digest()))
 
 
 def asking(

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 _LONGEST_DECIMAL = 200
 _LONGEST_SHOWN_EXACTLY = 6
+_LONGEST_BRIEF = 10
 
 
 def exact(value: Fraction) -> str:
@@ -67,6 +68,18 @@ def percent(value: Fraction) -> str:
 def rough(value: Fraction) -> str:
     """Return `decimal`, marked where it is rounded."""
     return f"{'' if is_short(value) else '≈'}{decimal(value)}"
+
+
+def brief(value: Fraction) -> str:
+    """Return `rough` for a picture or a narrow column, where a probability has ten characters."""
+    text = rough(value)
+    if len(text) <= _LONGEST_BRIEF or value >= 1:
+        return text
+    if value > Fraction(1, 2):
+        return "almost 1"
+    short = significant(value, 3).normalize()
+    written = f"{short:f}" if len(f"{short:f}") < _LONGEST_BRIEF else f"{short:e}"
+    return written if short == value else f"≈{written}"
 
 
 def rough_percent(value: Fraction) -> str:

@@ -22,7 +22,7 @@ def passing_methods(
         for method in methods or wrong_methods(model)
         if is_within_reach(method.value, model.key)
         and not (method.slug in coincides and method.value == model.key)
-        and not _is_exempt(method.slug, model)
+        and not is_exempt(method.slug, model)
     ]
     return [method.slug for method in passing(suspects, model.key, model.question.form)]
 
@@ -51,7 +51,7 @@ def _as_written(value: Fraction) -> Iterator[Reading]:
         yield read(display.decimal(value).replace(",", ""), Form.ODDS)
 
 
-def _is_exempt(slug: str, model: Model) -> bool:
+def is_exempt(slug: str, model: Model) -> bool:
     """Return whether the method lands at or near the key by the nature of the problem."""
     of, kind = model.question.of, model.question.kind
     match slug:

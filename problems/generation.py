@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
+from itertools import chain
 from random import Random
 
 from problems import figures, symbols
@@ -65,7 +66,7 @@ def checked(scenario: Scenario, task: Task | None, values: Values, random: Rando
     for requirement in scenario.require:
         if not requirement.holds(values):
             raise ImpossibleError(f"The requirement “{requirement.text}” fails.")
-    problem = _tell(scenario, task, values, random)
+    problem = _tell(scenario, task, _shuffled(scenario, values, random), random)
     if min(problem.model.priors) <= 0:
         raise ImpossibleError("A hypothesis has no share of the cases.")
     if not any(problem.model.joints):
@@ -75,6 +76,12 @@ def checked(scenario: Scenario, task: Task | None, values: Values, random: Rando
     if reason := rules.defect() or ("" if scenario.is_fixed else rules.unfairness()):
         raise ImpossibleError(reason)
     return problem
+
+
+def _shuffled(scenario: Scenario, values: Values, random: Random) -> Values:
+    rows = scenario.shuffle
+    places = zip(chain(*rows), chain(*random.sample(rows, len(rows))), strict=True)
+    return {**values, **{name: values[source] for name, source in places}}
 
 
 def illustrate(scenario: Scenario, chosen: Values) -> Problem:

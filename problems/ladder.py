@@ -46,6 +46,31 @@ def whole_population(shares: Iterable[Fraction]) -> int | None:
     return needed if needed <= MAX_POPULATION else None
 
 
+def _figure(text: str) -> Expression:
+    return _fractions_kept(read_formula(text))
+
+
+def _fractions_kept(tree: Expression) -> Expression:
+    """Read from the left, 1/2 × 1/3 is (1/2 × 1)/3. It is meant, and shown, as two fractions."""
+    if not isinstance(tree, Operation):
+        return tree
+    left, right = _fractions_kept(tree.left), _fractions_kept(tree.right)
+    if (
+        tree.sign == "/"
+        and isinstance(left, Operation)
+        and left.sign == "×"
+        and _divides(left.left)
+    ):
+        return product(left.left, over(left.right, right))
+    return Operation(tree.sign, left, right)
+
+
+def _divides(tree: Expression) -> bool:
+    return isinstance(tree, Operation) and (
+        tree.sign == "/" or _divides(tree.left) or _divides(tree.right)
+    )
+
+
 class LadderBuilder:
     """Each public method adds a step and returns its name, for use in later steps."""
 
@@ -77,7 +102,7 @@ class LadderBuilder:
 
     def choose_population(self) -> int | None:
         if self.given.total:
-            return int(evaluate(read_formula(self.given.total), {}))
+            return int(evaluate(_figure(self.given.total), {}))
         model = self.model
         shares = [*model.priors, *(model.joints[index] for index in self.direct)]
         if self.overall_figure:
@@ -115,11 +140,11 @@ class LadderBuilder:
     # What the story gives.
 
     def stated_priors(self, whole: Expression) -> list[Expression]:
-        figures = [read_formula(text) if text else None for text in self.given.priors]
+        figures = [_figure(text) if text else None for text in self.given.priors]
         return [figure or minus(whole, *filter(None, figures)) for figure in figures]
 
     def _stated_likelihood(self, index: int) -> Expression:
-        column = [read_formula(text) for row in self.given.observations if (text := row[index])]
+        column = [_figure(text) for row in self.given.observations if (text := row[index])]
         runs = {figure: column.count(figure) for figure in column}
         return product(*(f if n == 1 else Operation("^", f, number(n)) for f, n in runs.items()))
 
@@ -128,7 +153,7 @@ class LadderBuilder:
         joints = {index: self.joint(index, self._stated_likelihood(index)) for index in self.direct}
         overall = None
         if self.overall_figure:
-            overall = self._overall(read_formula(self.overall_figure))
+            overall = self._overall(_figure(self.overall_figure))
         self.stage = Stage.COUNTS
         return self.stated_priors(self.everyone), joints, overall
 
@@ -138,7 +163,7 @@ class LadderBuilder:
         likelihoods = {index: self._likelihood_unless_plain(index) for index in self.direct}
         rate = None
         if self.overall_figure:
-            rate = self._overall_rate(read_formula(self.overall_figure))
+            rate = self._overall_rate(_figure(self.overall_figure))
         groups = self.groups(priors) if self.population else priors
         joints = {i: self.joint(i, product(groups[i], likelihoods[i])) for i in self.direct}
         if rate is not None and self.population:
@@ -182,7 +207,7 @@ class LadderBuilder:
             earlier = ", given the draws before it" if turn else ""
             wrong = [Method("with-replacement", self.model.alone[turn][index], index)]
             prompt = f"Suppose that {h}. What is the probability of {draw}{earlier}?"
-            figure = read_formula(row[index] or "")
+            figure = _figure(row[index] or "")
             draws.append(
                 self.rate(f"draw-{turn}", prompt, f"The chance of {draw}, if {h}", figure, wrong)
             )
@@ -264,7 +289,7 @@ class LadderBuilder:
                 f"next-{index}",
                 [event, evidence, coming],
                 f"Of the {self.words.those(event, evidence)}, how many {coming.plural}?",
-                product(joints[index], read_formula(text)),
+                product(joints[index], _figure(text)),
                 slips.for_next(self.model, index, self.scale),
             )
         return self._amount(

@@ -1,6 +1,7 @@
 """Models to and from the JSON records that the commands and stored attempts use."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -149,11 +150,18 @@ def _question(given: object, figures: _Figures) -> Question:
 def _check_size(rows: tuple[Row, ...]) -> None:
     """Refuse, before multiplying, a record whose exact working would be enormous."""
     digits = min(MAX_DIGITS, MAX_DIGITS_IN_ALL // len(rows[0]))
+    if exceeds_digits(rows, digits):
+        raise RecordError(f"The exact working would run to more than {digits:,} digits.")
+
+
+def exceeds_digits(rows: Iterable[Row], digits: int) -> bool:
+    """Return whether multiplying the rows would need a denominator longer than this."""
     bits_left = digits * 10 // 3
     for row in rows:
         common = 1
         for value in row:
             common = lcm(common, value.denominator)
             if common.bit_length() > bits_left:
-                raise RecordError(f"The exact working would run to more than {digits:,} digits.")
+                return True
         bits_left -= common.bit_length()
+    return False

@@ -77,6 +77,8 @@ class Scenario(Table):
     require: list[Condition] = Field([], max_length=30)
     coincides: tuple[str, ...] = ()
     parameters: dict[Identifier, Parameter] = Field({}, max_length=MAX_PARAMETERS)
+    shuffle: list[Annotated[list[Identifier], Field(min_length=1)]] = Field([], max_length=30)
+    """Rows of parameters whose values change places, row for row, once they are drawn."""
     settings: list[dict[Identifier, Words]] = Field([{}], min_length=1, max_length=50)
     hypotheses: dict[Title, EventText] = Field(min_length=2, max_length=MAX_HYPOTHESES)
     evidence: EvidenceText
@@ -87,7 +89,7 @@ class Scenario(Table):
     @cached_property
     def is_fixed(self) -> bool:
         """Whether every draw has the same numbers, as a textbook's problem does."""
-        return all(parameter.size == 1 for parameter in self.parameters.values())
+        return not self.shuffle and all(each.size == 1 for each in self.parameters.values())
 
     @cached_property
     def statement(self) -> str:

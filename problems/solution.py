@@ -35,12 +35,17 @@ class Section:
 Solution = list[Section]
 
 
-def worked_solution(ladder: Ladder) -> Solution:
+def worked_solution(ladder: Ladder, heading: str = Stage.ASKED) -> Solution:
     legend = symbols.legend(ladder.problem.model, ladder.problem.wording)
     return [
+        asked_section(ladder, heading),
         *counting_sections(ladder, count_table(ladder, ladder.steps)),
         Section("The same, with the formula", legend, [("", line) for line in formula(ladder)]),
     ]
+
+
+def asked_section(ladder: Ladder, heading: str = Stage.ASKED) -> Section:
+    return Section(heading, f"{ladder.steps[FIRST_STEP].right_choice}.", [])
 
 
 def counting_sections(ladder: Ladder, table: CountTable | None) -> list[Section]:
@@ -52,7 +57,6 @@ def counting_sections(ladder: Ladder, table: CountTable | None) -> list[Section]
     if ladder.population:
         title = f"Out of {ladder.population:,} {ladder.problem.wording.cases}"
     return [
-        Section(Stage.ASKED, f"{ladder.steps[FIRST_STEP].right_choice}.", []),
         Section(Stage.GIVEN, "", lines(Stage.GIVEN)),
         Section(title, "", lines(Stage.COUNTS, Stage.PATHS, Stage.ODDS, Stage.RATIO), table),
     ]

@@ -1,6 +1,7 @@
 """What the lab page shows. A round in play gives away neither its urn nor its later draws."""
 
 from dataclasses import dataclass
+from math import ceil, floor
 from typing import NamedTuple
 
 from bayesquiz.lab.fit import Fit, Weight
@@ -37,7 +38,9 @@ class WeightView(NamedTuple):
     figures: str
     reading: str
     places: tuple[str, ...]
-    """The low end, the estimate and the high end, along a scale from 0 to 2.5."""
+    """The low end, the estimate and the high end, along a scale that holds the estimate."""
+    ticks: list[tuple[str, str]]
+    """The place and label of the scale's start, of 1, and of its end."""
 
 
 def view_of(round: Round, beliefs: list[int]) -> RoundView:
@@ -77,16 +80,26 @@ def weight_views(fit: Fit | None, who: str = "Your answers") -> list[WeightView]
 def weight_view(subject: str, weight: Weight, who: str = "Your answers") -> WeightView:
     if weight.low >= 1 - _NEAR and weight.high <= 1 + _NEAR:
         reading = f"{who} weigh {subject} much as Bayes’ rule does."
+    elif weight.high < 0:
+        reading = f"{who} go against {subject}: it moves them the wrong way."
+    elif weight.high < 1 and weight.estimate <= 0:
+        reading = f"{who} do not follow {subject}: it moves them little, or the wrong way."
     elif weight.high < 1:
         reading = f"{who} under-react to {subject}: it moves them less than it should."
     elif weight.low > 1:
         reading = f"{who} over-react to {subject}: it moves them more than it should."
     else:
         reading = f"These rounds cannot tell the weight on {subject} from 1. More will sharpen it."
-    ends = (weight.low, weight.estimate, weight.high)
+    start = min(0, floor(weight.estimate))
+    end = max(_SCALE_END, ceil(weight.estimate))
+
+    def place(value: float) -> str:
+        return f"{100 * min(max((value - start) / (end - start), 0), 1):.1f}%"
+
     return WeightView(
         subject,
         f"{weight.estimate:.2f} (95% interval {weight.low:.2f} to {weight.high:.2f})",
         reading,
-        tuple(f"{100 * min(max(end / _SCALE_END, 0), 1):.1f}%" for end in ends),
+        tuple(map(place, (weight.low, weight.estimate, weight.high))),
+        [(place(tick), f"{tick:g}") for tick in (start, 1, end)],
     )

@@ -1,8 +1,10 @@
 """The calculator's four ways of giving figures. Each is a form that yields a Problem."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import comb
 from typing import Any, ClassVar
 
 from django import forms
@@ -11,15 +13,29 @@ from bayesquiz.learn.fields import CountField, RateField
 from problems import display, figures
 from problems.model import ImpossibleError, Kind, Model, Question, Row, add
 from problems.problem import Given, Problem
+from problems.records import exceeds_digits
 from problems.wording import NEXT, Event, Wording, storyless
 
 MAX_HYPOTHESES = 10
 MAX_OBSERVATIONS = 30
 MAX_NAME = 16
+MAX_CHARACTERS = 8_000
+MAX_DIGITS = 1_000
+
+_TOO_LONG = f"The figures come to more than {MAX_CHARACTERS:,} characters. Shorten them."
 
 
 def _stated(value: Fraction) -> str:
     return display.percent(value) if display.is_short(value) else display.exact(value)
+
+
+def _model(names: tuple[str, ...], priors: Row, observations: Sequence[Row], of: int = 0) -> Model:
+    """Refuse, before multiplying, figures whose working and pictures would take long."""
+    if exceeds_digits((priors, *observations), MAX_DIGITS):
+        raise ImpossibleError(
+            f"The exact working would run to more than {MAX_DIGITS:,} digits. Round the figures."
+        )
+    return Model(names, priors, tuple(observations), Question(Kind.POSTERIOR, of))
 
 
 def _size(query: Mapping[str, Any], name: str, lowest: int, highest: int, usual: int) -> int:
@@ -30,14 +46,24 @@ def _size(query: Mapping[str, Any], name: str, lowest: int, highest: int, usual:
 class Figures(forms.Form):
     title: ClassVar[str]
     example: ClassVar[dict[str, str]]
+    defaults: ClassVar[dict[str, str]] = {}
     hypotheses = observations = 0
     """How many there are, in the forms that let the user choose."""
+    in_turn: Problem | None = None
+    """The observations one by one, where the problem takes them together in any order."""
 
     def __init__(self, query: Mapping[str, Any]) -> None:
         """A query with no figures at all shows the example."""
         has_figures = any(name in query for name in self.example)
         data = {name: query[name] for name in query} if has_figures else dict(self.example)
-        super().__init__(data, label_suffix="", use_required_attribute=False)
+        data = self.defaults | data
+        too_long = sum(map(len, data.values())) > MAX_CHARACTERS
+        # An unbound form shows the text again without reading it.
+        super().__init__(
+            None if too_long else data, initial=data, label_suffix="", use_required_attribute=False
+        )
+        self.refusal = _TOO_LONG if too_long else ""
+        """Why there is no answer, where no one field is at fault."""
         self.groups: list[tuple[str, list[forms.BoundField]]] = []
         self.lay_out(data)
 
@@ -57,11 +83,11 @@ class Figures(forms.Form):
         ][:3]
 
     def problem(self) -> Problem | None:
-        """Return None if the form has errors, which then say why."""
+        """Return None if there is none. `refusal` or `complaints` then says why."""
         try:
             return self.build(self.cleaned_data) if self.is_valid() else None
         except ImpossibleError as reason:
-            self.add_error(None, str(reason))
+            self.refusal = str(reason)
             return None
 
 
@@ -74,15 +100,12 @@ class TestFigures(Figures):
         "positives": "1",
         "negatives": "0",
     }
+    defaults = {"positives": "1", "negatives": "0"}
     prevalence = RateField("Prevalence")
     sensitivity = RateField("Sensitivity")
     specificity = RateField("Specificity")
     positives = CountField("Positive results", MAX_OBSERVATIONS // 2)
     negatives = CountField("Negative results", MAX_OBSERVATIONS // 2)
-
-    def lay_out(self, data: dict[str, str]) -> None:
-        self.data = {"positives": "1", "negatives": "0"} | data
-        super().lay_out(data)
 
     def build(self, cleaned: dict[str, Any]) -> Problem:
         prior, hit, spared = (
@@ -109,17 +132,36 @@ class TestFigures(Figures):
             Event("Condition", "the person has the condition", "have the condition"),
             Event("No condition", "the person does not have it", "do not have the condition"),
         )
-        return Problem(
-            Model(
-                ("ill", "well"),
-                (prior, 1 - prior),
-                tuple(rates[r] for r in results),
-                Question(Kind.POSTERIOR),
-            ),
+        in_turn = Problem(
+            _model(("ill", "well"), (prior, 1 - prior), [rates[result] for result in results]),
             None,
             Given([_stated(prior), None], [stated[result] for result in results]),
             Wording("people", "who", people, seen, otherwise, NEXT, tuple(results)),
         )
+        if len(set(results)) == 1:
+            return in_turn
+        self.in_turn = in_turn
+        return _in_any_order(in_turn, comb(len(results), results.count("positive")))
+
+
+def _in_any_order(problem: Problem, orders: int) -> Problem:
+    """Return the problem whose evidence is the same results in any of so many orders."""
+
+    def stated(column: Sequence[str | None]) -> str:
+        powers = (f"({text})" + f"^{n}" * (n > 1) for text, n in Counter(column).items())
+        return " × ".join([str(orders), *powers])
+
+    together = tuple(orders * rate for rate in problem.model.likelihoods)
+    columns = zip(*problem.given.observations, strict=True)
+    evidence = Event(
+        "These results", "these results come up in some order", "get these results in some order"
+    )
+    return replace(
+        problem,
+        model=replace(problem.model, observations=(together,)),
+        given=replace(problem.given, observations=[[*map(stated, columns)]]),
+        wording=replace(problem.wording, evidence=evidence, observations=()),
+    )
 
 
 class MarginalFigures(Figures):
@@ -138,7 +180,7 @@ class MarginalFigures(Figures):
             Event("Not H", "the hypothesis is false", "do not fit the hypothesis"),
         )
         return Problem(
-            Model(names, priors, (rates,), Question(Kind.POSTERIOR)),
+            _model(names, priors, [rates]),
             None,
             Given([_stated(prior), None], [[_stated(likelihood), None]], _stated(overall)),
             replace(storyless(names), hypotheses=events),
@@ -176,10 +218,8 @@ class _NamedFigures(Figures):
         names = tuple(name or f"Hypothesis {n}" for n, name in enumerate(self.column("name"), 1))
         if len(set(names)) < len(names):
             raise ImpossibleError("Give each hypothesis a name of its own.")
-        question = Question(Kind.POSTERIOR, self.cleaned_data["of"] - 1)
-        return Problem(
-            Model(names, priors, tuple(observations), question), None, given, storyless(names)
-        )
+        model = _model(names, priors, observations, self.cleaned_data["of"] - 1)
+        return Problem(model, None, given, storyless(names))
 
 
 class RateFigures(_NamedFigures):

@@ -1,11 +1,12 @@
 """A problem's figures as a page words them. Every number in a lesson's example comes from here."""
 
 from functools import cached_property
+from itertools import chain
 
 from problems import display
 from problems.expressions import Equation, as_fraction, evaluate, number, over, product, total
 from problems.keys import ending_in
-from problems.ladder import build_ladder
+from problems.ladder import LadderBuilder, build_ladder
 from problems.model import combined
 from problems.pictures.counts import CountTable, count_table
 from problems.pictures.gallery import Gallery
@@ -18,8 +19,9 @@ _MOST_DIGITS_WORKED = 16
 
 
 class Facts:
-    def __init__(self, problem: Problem) -> None:
-        self.problem, self.model, self.pictures = problem, problem.model, Gallery(problem)
+    def __init__(self, problem: Problem, in_turn: Problem | None = None) -> None:
+        self.problem, self.model = problem, problem.model
+        self.pictures = Gallery(problem, LadderBuilder(problem).population, in_turn)
         self.of = problem.model.question.of
 
     @cached_property
@@ -68,7 +70,8 @@ class Facts:
     def solution(self) -> Solution:
         """Empty where the exact working would be too long to read."""
         model = self.model
-        longest = max(value.denominator for value in (model.key, model.evidence, *model.joints))
+        figures = chain([model.key, model.evidence], model.joints, model.priors, model.likelihoods)
+        longest = max(value.denominator for value in chain(figures, *model.observations))
         return worked_solution(self._ladder) if longest < 10**_MOST_DIGITS_WORKED else []
 
     @property

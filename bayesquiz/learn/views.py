@@ -58,7 +58,7 @@ def calculator(request: HttpRequest) -> HttpResponse:
         "mode": mode,
         "modes": {name: figures.title for name, figures in MODES.items()},
         "form": form,
-        "facts": problem and Facts(problem),
+        "facts": problem and Facts(problem, form.in_turn),
         "most": {"hypotheses": MAX_HYPOTHESES, "observations": MAX_OBSERVATIONS},
     }
     return render(request, _page_or_live_part(request, "learn/calculator.html"), context)

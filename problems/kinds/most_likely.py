@@ -13,7 +13,7 @@ from problems.mistakes import would_pass
 from problems.model import ImpossibleError
 from problems.pictures.counts import count_table
 from problems.reading import Form
-from problems.solution import Line, Section, Solution, counting_sections
+from problems.solution import Line, Section, Solution, asked_section, counting_sections
 from problems.steps import Choice, Ladder, Stage
 
 _CLEAR_LEAD = Fraction(11, 10)
@@ -107,6 +107,7 @@ class MostLikely(ChoiceRules):
         ]
         reason = "Every posterior has the same bottom, so the largest top wins."
         return [
+            asked_section(ladder),
             *counting_sections(ladder, count_table(ladder, ladder.steps)),
             Section("Compare", reason, [*lines, ("The most likely", self.shown_key)]),
         ]

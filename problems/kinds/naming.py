@@ -6,6 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from problems import display
+from problems.choices import shuffled
 from problems.display import sentence
 from problems.kinds.rules import ChoiceRules
 from problems.model import Model
@@ -113,11 +114,12 @@ class Naming(ChoiceRules):
         right = self._offered[self.task.subject]
 
         def step(id: str, prompt: str, options: list[str], answer: str, objection: str) -> Step:
-            choices = tuple(
+            choices = [
                 Choice(sentence(option), "" if option == answer else objection)
                 for option in dict.fromkeys(options)
-            )
-            return Step(id, Stage.READ, Form.CHOICE, prompt, prompt, choices=choices)
+            ]
+            ordered = shuffled(self.problem, choices)
+            return Step(id, Stage.READ, Form.CHOICE, prompt, prompt, choices=ordered)
 
         those = f"those {self.words.pronoun} "
         steps = [

@@ -53,6 +53,11 @@ class Rules(ABC):
     @abstractmethod
     def solution(self) -> Solution: ...
 
+    @property
+    def population(self) -> int | None:
+        """How many cases the solution counts, or None if it works in probabilities."""
+        return self.ladder().population
+
     def defect(self) -> str:
         """Return why a sound answer could be marked wrong here, if it could."""
         return ""
@@ -100,6 +105,10 @@ class ChoiceRules(Rules):
     def posterior_ladder(self) -> Ladder:
         """The steps of the posterior problem that lies under the question."""
         return build_ladder(replace(self.problem, task=None))
+
+    @property
+    def population(self) -> int | None:
+        return self.posterior_ladder.population
 
     def _decided_after(self, steps: Iterable[Step], prompt: str) -> dict[str, Step]:
         last = Step(ANSWER, Stage.DECIDE, Form.CHOICE, prompt, "The answer", choices=self.choices)

@@ -1,5 +1,6 @@
 """Which value of one input brings the posterior to a target? Two hypotheses, one observation."""
 
+from dataclasses import replace
 from fractions import Fraction
 
 from problems import symbols
@@ -89,6 +90,15 @@ class SolveFor(Numeric):
     def ladder(self) -> Ladder:
         return _Backwards(self).build()
 
+    def _asked(self) -> str:
+        h, e = self.words.hypotheses[self.task.under].clause, self.words.evidence.clause
+        unseen = self.words.no_evidence
+        return {
+            "prior": f"The probability that {h}, before anything is observed.",
+            "likelihood": f"The probability that {e}, given that {h}.",
+            "complement": f"The probability of the outcome “{unseen}”, given that {h}.",
+        }[self.task.subject]
+
     def solution(self) -> Solution:
         ladder, model, of = self.ladder(), self.model, self.model.question.of
         joints = [
@@ -98,6 +108,7 @@ class SolveFor(Numeric):
         check = ending_in(model.key, self.form, Name("P(H|E)"), over(joints[of], total(joints)))
         table = count_table(ladder, ladder.steps) if ladder.groups else None
         return [
+            Section(Stage.ASKED, self._asked(), []),
             *counting_sections(ladder, table),
             Section("Check it with the formula", symbols.legend(model, self.words), [("", check)]),
         ]
@@ -121,7 +132,8 @@ class _Backwards(LadderBuilder):
             Choice(f"The probability that {e}, given that {h}", reverse, "inverse"),
             Choice(f"The overall probability that {e}", f"The target is about whether {h}."),
         ]
-        self.add(asking(self.problem, choices, "Which probability has to reach the target?"))
+        which = asking(self.problem, choices, "Which probability has to reach the target?")
+        self.add(replace(which, stage=Stage.GIVEN, label="What has to reach the target"))
         assert self.given.target
         target = self.rate(
             "target", "What is that target?", "The target", read_formula(self.given.target), []

@@ -169,4 +169,5 @@ class Spotting(ChoiceRules):
     def solution(self) -> Solution:
         error = ERRORS[self.task.subject]
         title = f"The error is in line {error.line}" if error.line else "There is no error"
-        return [Section(title, error.explanation, []), *worked_solution(self.posterior_ladder)]
+        sound = worked_solution(self.posterior_ladder, "What the working sets out to find")
+        return [Section(title, error.explanation, []), *sound]

@@ -4,11 +4,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from problems import display
-from problems.expressions import evaluate
+from problems.kinds import rules_for
 from problems.model import Kind
 from problems.pictures import charts, icons, shares, trees
 from problems.problem import Problem
-from problems.reading import read_formula
 
 
 class BayesRow(NamedTuple):
@@ -22,8 +21,15 @@ class BayesRow(NamedTuple):
 class Gallery:
     """All of these show the key, if only in their proportions."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(
+        self, problem: Problem, population: int | None = None, in_turn: Problem | None = None
+    ) -> None:
+        """`population` is the number of cases in the table that these pictures go with.
+
+        `in_turn` has the observations one by one, where the problem takes them together.
+        """
         self.problem, self.words = problem, problem.wording
+        self._population, self._in_turn = population, in_turn or problem
 
     @cached_property
     def trees(self) -> tuple[trees.Tree, trees.Tree]:
@@ -31,10 +37,7 @@ class Gallery:
 
     @cached_property
     def icons(self) -> list[icons.IconArray]:
-        total = self.problem.given.total
-        return icons.icon_arrays(
-            self.problem, int(evaluate(read_formula(total), {})) if total else None
-        )
+        return icons.icon_arrays(self.problem, self._population)
 
     @cached_property
     def area(self) -> shares.Area:
@@ -42,7 +45,7 @@ class Gallery:
 
     @cached_property
     def beliefs(self) -> list[shares.Bar]:
-        return shares.beliefs(self.problem)
+        return shares.beliefs(self._in_turn)
 
     @cached_property
     def curve(self) -> charts.Chart | None:
@@ -55,13 +58,13 @@ class Gallery:
         columns = zip(model.priors, model.likelihoods, model.joints, model.posteriors, strict=True)
         return [
             *(
-                BayesRow(display.sentence(event.label), *map(display.rough, figures))
+                BayesRow(display.sentence(event.label), *map(display.brief, figures))
                 for event, figures in zip(self.words.hypotheses, columns, strict=True)
             ),
-            BayesRow("All", "1", "", display.rough(model.evidence), "1"),
+            BayesRow("All", "1", "", display.brief(model.evidence), "1"),
         ]
 
 
 def gallery_of(problem: Problem) -> Gallery | None:
     """A story about a joint probability need not give the figures for the rest of the picture."""
-    return None if problem.kind == Kind.JOINT else Gallery(problem)
+    return None if problem.kind == Kind.JOINT else Gallery(problem, rules_for(problem).population)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from problems import display
 from problems.display import sentence
 from problems.problem import Problem
 
 CELL = 10
 _FEW, _MANY = 100, 1000
-_MOST_COUNTED_ONE_BY_ONE = 400
+_MOST_IN_A_NARROW_ARRAY = 400
 
 
 class Run(NamedTuple):
@@ -28,6 +29,8 @@ class IconArray:
     width: int
     height: int
     runs: list[Run]
+    scale: str
+    """How many cases an icon stands for, if that is more than one."""
 
 
 class _Part(NamedTuple):
@@ -38,7 +41,10 @@ class _Part(NamedTuple):
 
 
 def icon_arrays(problem: Problem, population: int | None = None) -> list[IconArray]:
-    """Return all the cases, unless a part is too rare to see, and then those with the evidence."""
+    """Return all the cases, unless a part is too rare to see, and then those with the evidence.
+
+    The keys count the same population as the table, however few icons there is room for.
+    """
     model, words = problem.model, problem.wording
     seen, unseen, kept = [], [], []
     for index, event in enumerate(words.hypotheses):
@@ -48,17 +54,24 @@ def icon_arrays(problem: Problem, population: int | None = None) -> list[IconArr
         unseen.append(_Part(index, False, rest, f"{label}, {words.no_evidence.lower()}"))
         kept.append(_Part(index, True, joint / model.evidence, label))
     those = words.those(words.evidence)
-    if population and population <= _MOST_COUNTED_ONE_BY_ONE:
-        count = int(population * model.evidence)
-        return [
-            _array(f"Out of {population} {words.cases}", seen + unseen, population),
-            _array(f"Only the {those}", kept, count),
+    if not population:
+        arrays = [
+            _array(f"Out of every {size:,} {cases}", parts, size, size)
+            for cases, parts, size in (
+                (words.cases, seen + unseen, _size(seen)),
+                (those, kept, _size(kept)),
+            )
         ]
-    arrays = []
-    if _rarest(seen) * _MANY >= 1:
-        size = _size(seen)
-        arrays.append(_array(f"Out of {size:,} {words.cases}", seen + unseen, size))
-    return [*arrays, _array(f"Out of {_size(kept):,} {those}", kept, _size(kept))]
+    else:
+        count = int(population * model.evidence)
+        arrays = [
+            _array(title, parts, cases, cases if cases <= _MANY else size)
+            for title, parts, cases, size in (
+                (f"Out of {population:,} {words.cases}", seen + unseen, population, _size(seen)),
+                (f"Only the {those}: {count:,} in all", kept, count, _size(kept)),
+            )
+        ]
+    return arrays if _rarest(seen) * _MANY >= 1 else arrays[1:]
 
 
 def _rarest(parts: Sequence[_Part]) -> Fraction:
@@ -69,20 +82,28 @@ def _size(parts: Sequence[_Part]) -> int:
     return _FEW if _rarest(parts) * _FEW >= 1 else _MANY
 
 
-def _array(title: str, parts: Sequence[_Part], size: int) -> IconArray:
+def _array(title: str, parts: Sequence[_Part], cases: int, size: int) -> IconArray:
+    """Draw so many cases with `size` icons."""
     exact = [part.share * size for part in parts]
     counts = [int(amount) for amount in exact]
     by_remainder = sorted(range(len(parts)), key=lambda index: counts[index] - exact[index])
     for index in by_remainder[: size - sum(counts)]:
         counts[index] += 1
-    columns = 20 if size <= _MOST_COUNTED_ONE_BY_ONE else 40
+    columns = 20 if size <= _MOST_IN_A_NARROW_ARRAY else 40
     runs = []
     for index, (part, count) in enumerate(zip(parts, counts, strict=True)):
-        amount = f"{count:,}" if count == exact[index] else f"about {count:,}"
-        amount = "fewer than 1" if 0 < exact[index] < 1 else amount
         path = _cells(sum(counts[:index]), count, columns)
+        amount = _amount(part.share * cases, count if cases == size else round(part.share * cases))
         runs.append(Run(part.hypothesis, part.filled, path, part.label, amount))
-    return IconArray(title, columns * CELL, -(-size // columns) * CELL, runs)
+    each = Fraction(cases, size)
+    scale = "" if each == 1 else display.rough(each)
+    return IconArray(title, columns * CELL, -(-size // columns) * CELL, runs, scale)
+
+
+def _amount(exact: Fraction, rounded: int) -> str:
+    if exact == rounded:
+        return f"{rounded:,}"
+    return "fewer than 1" if exact < 1 else f"about {rounded:,}"
 
 
 def _cells(first: int, count: int, columns: int) -> str:

@@ -11,6 +11,8 @@ from problems.problem import Problem
 
 _SPOKEN = {UNKNOWN: "not yet known", NOT_NEEDED: "not needed"}
 _NODE_HEIGHT, _LEAF_PITCH, _GROUP_GAP = 42, 48, 10
+_AMOUNT_SIZE, _PADDING, _LONGEST_AMOUNT = 15, 6, 15
+_DIGIT_WIDTH = 0.7  # of the type size, for bold digits in the widest common font
 # The left edge and width of the root, the groups and the leaves, in a picture 360 wide.
 _COUNT_COLUMNS = ((1, 84), (103, 118), (241, 118))
 _PROBABILITY_COLUMNS = ((2, 0), (18, 118), (156, 118))
@@ -38,6 +40,11 @@ class Node:
     def centre(self) -> int:
         return self.x + self.width // 2
 
+    @property
+    def amount_size(self) -> int:
+        """The largest type in which the amount fits its box."""
+        return min(_AMOUNT_SIZE, int((self.width - _PADDING) / (_DIGIT_WIDTH * len(self.amount))))
+
 
 @dataclass(frozen=True, slots=True)
 class Tree:
@@ -51,15 +58,20 @@ class Tree:
 def count_tree(table: CountTable) -> Tree:
     groups = [
         (
-            _Box(row.label, row.total),
+            _Box(row.label, _fitted(row.total)),
             [
-                _Box(table.evidence, row.with_evidence, kept=True),
-                _Box(table.no_evidence, row.without_evidence),
+                _Box(table.evidence, _fitted(row.with_evidence), kept=True),
+                _Box(table.no_evidence, _fitted(row.without_evidence)),
             ],
         )
         for row in table.rows
     ]
     return _lay_out(_Box(table.cases, table.totals.total), groups, _COUNT_COLUMNS, table.caption)
+
+
+def _fitted(cell: str) -> str:
+    """The table beside the tree keeps the exact figure."""
+    return cell if len(cell) <= _LONGEST_AMOUNT else display.brief(Fraction(cell.replace(",", "")))
 
 
 def probability_trees(problem: Problem) -> tuple[Tree, Tree]:
@@ -78,13 +90,13 @@ def probability_trees(problem: Problem) -> tuple[Tree, Tree]:
         leaves = [
             _Box(
                 name,
-                display.rough(joint / whole) if whole else NOT_NEEDED,
+                display.brief(joint / whole) if whole else NOT_NEEDED,
                 keep,
-                display.rough(joint),
+                display.brief(joint),
             )
             for name, joint, keep in zip(labels, joints, kept, strict=True)
         ]
-        return _Box(label, display.rough(whole)), leaves
+        return _Box(label, display.brief(whole)), leaves
 
     forward = [
         group(cause, results, row, [True, False]) for cause, row in zip(causes, cells, strict=True)

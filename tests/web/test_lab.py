@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from django.test import Client
 
-from bayesquiz.lab.fit import fit_weights
+from bayesquiz.lab.fit import Weight, fit_weights
 from bayesquiz.lab.models import Belief, Round
 from bayesquiz.lab.report import weight_view
 from bayesquiz.lab.rounds import deal
@@ -30,7 +30,12 @@ def simulated_person(random, on_prior, on_evidence, rounds, noise):
 
 @pytest.mark.parametrize(
     ("on_prior", "on_evidence", "reading"),
-    [(1, 1, "much as"), (1, 0.4, "under-react"), (0.2, 1.4, "over-react"), (0, 0, "under-react")],
+    [
+        (1, 1, "much as"),
+        (1, 0.4, "under-react"),
+        (0.2, 1.4, "over-react"),
+        (0, 0, "not follow"),
+    ],
 )
 def test_the_fit_recovers_known_weights(on_prior, on_evidence, reading):
     fit = fit_weights(simulated_person(Random(1), on_prior, on_evidence, rounds=40, noise=0.1))
@@ -38,6 +43,15 @@ def test_the_fit_recovers_known_weights(on_prior, on_evidence, reading):
     assert fit.prior.estimate == pytest.approx(on_prior, abs=0.08)
     assert fit.evidence.estimate == pytest.approx(on_evidence, abs=0.08)
     assert reading in weight_view("the evidence", fit.evidence).reading
+
+
+def test_a_negative_weight_is_called_the_wrong_way_and_drawn_left_of_zero():
+    view = weight_view("the evidence", Weight(-1.5, -1.8, -1.2))
+
+    assert "the wrong way" in view.reading
+    assert "under-react" not in view.reading
+    assert view.ticks == [("0.0%", "-2"), ("66.7%", "1"), ("100.0%", "2.5")]
+    assert view.places[1] == "11.1%"  # 0.5 of 4.5
 
 
 @pytest.mark.parametrize("rounds", [3, 8])

@@ -35,6 +35,22 @@ document.addEventListener("input", ({ target }) => {
   if (shown) shown.textContent = target.value;
 });
 
+// The result follows a slider while it moves, and typing once it pauses. htmx's own throttle
+// would drop the last move, and its delay waits for the drag to end.
+const SLIDER_PACE = 150, TYPING_PAUSE = 200;
+for (const form of document.querySelectorAll("form[hx-trigger=figures-changed]")) {
+  let waiting = null;
+  form.addEventListener("input", ({ target }) => {
+    const sliding = target.type === "range";
+    if (sliding && waiting) return;
+    clearTimeout(waiting);
+    waiting = setTimeout(() => {
+      waiting = null;
+      form.dispatchEvent(new Event("figures-changed"));
+    }, sliding ? SLIDER_PACE : TYPING_PAUSE);
+  });
+}
+
 let unfolded = new Map();
 document.addEventListener("htmx:beforeSwap", () => {
   unfolded = new Map([...document.querySelectorAll("#live details")].map((part) => [part.id, part.open]));

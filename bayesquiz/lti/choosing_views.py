@@ -89,11 +89,11 @@ def _choose_set(
     if not message.deep_linking:
         linking.choose_set(context, message, chosen, timezone.now())
         return redirect("manage_set", chosen.pk)
-    from bayesquiz.lti import wire
+    from bayesquiz.lti import tokens
 
     tasks.expect_column(context, timezone.now())
     item = linking.content_item(context, chosen, Tool.at(request).launch)
-    reply = wire.deep_link_reply(context.platform, message, item)
+    reply = tokens.deep_link_reply(context.platform, message, item)
     return show("lti/return.html", {"set": chosen, "reply": reply})
 
 

@@ -71,11 +71,11 @@ def _advance(launch: Launch, **values: object) -> str:
 
 
 def receive(state: str, token: str, now: datetime) -> tuple[Platform, Message, str]:
-    from bayesquiz.lti import wire
+    from bayesquiz.lti import tokens, wire
 
     launch = _find(now, state=tidy(state), ticket="")
     platform = launch.platform
-    message = wire.read_launch(platform, token, launch.nonce)
+    message = tokens.read_launch(platform, token, launch.nonce)
     if message.deployment not in platform.deployments.split():
         raise RefusalError(
             f"The deployment “{message.deployment}” is not registered. "

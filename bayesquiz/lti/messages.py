@@ -1,13 +1,15 @@
 """The parts of a platform's messages that are used, checked and cut to what can be stored."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 from bayesquiz.courses.models import Role
 from bayesquiz.lti.models import MAX_ID, MAX_URL
 
-_CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
+CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
+DEEP_LINKING_CLAIM = "https://purl.imsglobal.org/spec/lti-dl/claim/"
+VERSION = "1.3.0"
 _MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 SCORE_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 LINE_ITEM_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem.readonly"
@@ -93,15 +95,45 @@ class _DeepLinking(_Part):
     data: Any = None
 
 
+class _Request(_Part):
+    """What every launch must have. Like the two kinds below, it is checked and not kept."""
+
+    sub: Id
+    version: Literal["1.3.0"] = Field(alias=f"{CLAIM}version")
+    roles: list[Text] = Field(alias=f"{CLAIM}roles")
+    kind: Literal["LtiResourceLinkRequest", "LtiDeepLinkingRequest"] = Field(
+        alias=f"{CLAIM}message_type"
+    )
+
+
+class _LinkRequest(_Part):
+    link: _Named = Field(alias=f"{CLAIM}resource_link")
+
+
+def _with_links(types: list[str]) -> list[str]:
+    if "ltiResourceLink" not in types:
+        raise ValueError("A set can be added only as a link.")
+    return types
+
+
+class _Accepted(_Part):
+    accept_types: Annotated[list[str], AfterValidator(_with_links)]
+    accept_presentation_document_targets: list[str] = Field(min_length=1)
+
+
+class _DeepLinkingRequest(_Part):
+    settings: _Accepted = Field(alias=f"{DEEP_LINKING_CLAIM}deep_linking_settings")
+
+
 class Message(_Part):
     """A launch."""
 
     person: Person
-    deployment: Id = Field(alias=f"{_CLAIM}deployment_id")
-    context: _Named = Field(alias=f"{_CLAIM}context")
-    link: _Named | None = Field(None, alias=f"{_CLAIM}resource_link")
+    deployment: Id = Field(alias=f"{CLAIM}deployment_id")
+    context: _Named = Field(alias=f"{CLAIM}context")
+    link: _Named | None = Field(None, alias=f"{CLAIM}resource_link")
     custom: Annotated[_Custom, _EmptyIfFalse] = Field(
-        default_factory=_Custom, alias=f"{_CLAIM}custom"
+        default_factory=_Custom, alias=f"{CLAIM}custom"
     )
     grades: Annotated[_Grades, _EmptyIfFalse] = Field(
         default_factory=_Grades, alias="https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
@@ -111,15 +143,18 @@ class Message(_Part):
         alias="https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice",
     )
     deep_linking: _DeepLinking | None = Field(
-        None, alias="https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings"
+        None, alias=f"{DEEP_LINKING_CLAIM}deep_linking_settings"
     )
 
     @classmethod
     def from_claims(cls, claims: dict[str, Any]) -> "Message":
-        lis = claims.get(f"{_CLAIM}lis")
+        request = _Request.model_validate(claims)
+        is_link = request.kind == "LtiResourceLinkRequest"
+        (_LinkRequest if is_link else _DeepLinkingRequest).model_validate(claims)
+        lis = claims.get(f"{CLAIM}lis")
         person = claims | {
-            "user_id": claims["sub"],
-            "roles": claims[f"{_CLAIM}roles"],
+            "user_id": request.sub,
+            "roles": request.roles,
             "lis_person_sourcedid": lis.get("person_sourcedid") if isinstance(lis, dict) else "",
         }
         return cls.model_validate(claims | {"person": person})

@@ -16,6 +16,7 @@ from bayesquiz.lti import wire
 from bayesquiz.lti.errors import CallError
 from bayesquiz.lti.models import Delivery, LineItem, Retried
 from bayesquiz.lti.scores import Standing, standings
+from bayesquiz.lti.services import Services
 from problems.steps import ANSWER
 
 _QUIET_AFTER, _LOOK_AT_QUIET = timedelta(hours=2), timedelta(minutes=5)
@@ -90,7 +91,7 @@ def _bring_up_to_date(pk: int) -> bool:
 
 
 def _send(line_item: LineItem, owed: list[Standing]) -> None:
-    services, until = wire.Services(line_item.context.platform), time.monotonic() + _SECONDS_A_TURN
+    services, until = Services(line_item.context.platform), time.monotonic() + _SECONDS_A_TURN
     submitted, due = _last_answers(line_item), line_item.assignment.due_at
     # A mark that staff give after the due date is not late work, so the LMS must not dock it.
     on_time = due if due and due < timezone.now() else None

@@ -25,9 +25,9 @@ _CANVAS = {
 
 
 def _new_key() -> SigningKey:
-    from bayesquiz.lti import wire
+    from bayesquiz.lti import tokens
 
-    return wire.new_key()
+    return tokens.new_key()
 
 
 def _keys() -> list[SigningKey]:

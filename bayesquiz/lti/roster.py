@@ -7,9 +7,10 @@ from django.db import transaction
 from bayesquiz import locks
 from bayesquiz.courses.enrolment import update_members
 from bayesquiz.courses.models import Role
-from bayesquiz.lti import people, wire
+from bayesquiz.lti import people
 from bayesquiz.lti.errors import CallError
 from bayesquiz.lti.models import Context
+from bayesquiz.lti.services import Services
 
 
 def sync(context: Context, now: datetime) -> None:
@@ -21,7 +22,7 @@ def sync(context: Context, now: datetime) -> None:
         ).values_list("pk", "role", "user__identities__subject")
     )
     try:
-        everyone = wire.Services(context.platform).roster(context.roster_url)
+        everyone = Services(context.platform).roster(context.roster_url)
         if not everyone:
             raise CallError("The LMS sent an empty list.")
     except CallError as error:

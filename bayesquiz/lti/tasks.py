@@ -38,7 +38,7 @@ def keep_sending(at: datetime) -> None:
 @task()
 def read_course(context_id: int) -> None:
     """Fetch the roster, and find the columns of sets whose links nobody has followed yet."""
-    from bayesquiz.lti import linking, roster, wire
+    from bayesquiz.lti import linking, roster, services
 
     live = Context.objects.filter(platform__enabled=True, course__archived_at=None)
     context = live.filter(pk=context_id).first()
@@ -46,7 +46,7 @@ def read_course(context_id: int) -> None:
         roster.sync(context, timezone.now())
     if context and context.line_items_url:
         with suppress(CallError):  # the first click on a link names its column anyway
-            columns = wire.Services(context.platform).columns(context.line_items_url)
+            columns = services.Services(context.platform).columns(context.line_items_url)
             linking.adopt_columns(context, columns, timezone.now())
 
 

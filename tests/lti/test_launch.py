@@ -67,12 +67,17 @@ def test_bad_launches_are_each_refused_with_the_reason(campus):
         ({"exp": past}, 403, "has expired"),
         ({"exp": None}, 400, "has no “exp”"),
         ({"nonce": "another"}, 403, "belongs to another launch"),
-        ({"sub": None}, 400, "Must have a user"),
-        ({"sub": "a\0b"}, 400, "no usable “person”"),
-        ({f"{CLAIM}version": "1.1"}, 400, "Incorrect version"),
-        ({f"{CLAIM}message_type": "LtiStartProctoring"}, 400, "Only links"),
+        ({"sub": None}, 400, "no usable “sub”"),
+        ({"sub": "a\0b"}, 400, "no usable “sub”"),
+        ({f"{CLAIM}version": "1.1"}, 400, "no usable “version”"),
+        ({f"{CLAIM}message_type": "LtiStartProctoring"}, 400, "no usable “message_type”"),
         ({f"{CLAIM}context": None}, 400, "no usable “context”"),
-        ({f"{CLAIM}resource_link": "text"}, 400, "cannot be used"),
+        ({f"{CLAIM}resource_link": "text"}, 400, "no usable “resource_link”"),
+        ({f"{CLAIM}resource_link": None}, 400, "no usable “resource_link”"),
+        ({f"{CLAIM}resource_link": {"id": ""}}, 400, "no usable “id”"),
+        ({"sub": ""}, 400, "no usable “sub”"),
+        ({f"{CLAIM}version": None}, 400, "no usable “version”"),
+        ({f"{CLAIM}roles": None}, 400, "no usable “roles”"),
     ]
     form = cara.signed_form()
     for change, status, reason in cases:
@@ -86,6 +91,25 @@ def test_bad_launches_are_each_refused_with_the_reason(campus):
 
     assert cara.bring(resigned(form)).status_code == 200
     assert "has been used already" in refusal(cara.bring(form))
+
+
+def test_a_request_to_choose_must_take_a_link_and_say_how_it_is_shown(campus):
+    name = "https://purl.imsglobal.org/spec/lti-dl/claim/deep_linking_settings"
+    form = campus.tess.signed_form(None)
+    good = jwt.decode(form["id_token"], options={"verify_signature": False})[name]
+    faults = [
+        ("accept_types", ["file"]),
+        ("accept_types", "ltiResourceLink"),
+        ("accept_presentation_document_targets", []),
+        ("deep_link_return_url", None),
+    ]
+    for part, value in faults:
+        page = campus.tess.bring(resigned(form, **{name: good | {part: value}}))
+        assert f"no usable “{part}”" in refusal(page, 400)
+    page = campus.tess.bring(resigned(form, **{name: None}))
+    assert "no usable “deep_linking_settings”" in refusal(page, 400)
+
+    assert "Choose a set" in words(campus.tess.bring(resigned(form)))
 
 
 def test_a_message_works_once_even_before_its_browser_has_arrived(campus):

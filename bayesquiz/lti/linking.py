@@ -1,6 +1,5 @@
-"""Tie the LMS's courses, links and gradebook columns to courses and sets here."""
+"""Tie the LMS's courses and links to courses and sets here."""
 
-from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -11,8 +10,8 @@ from bayesquiz.assignments.building import copy_course
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.courses.models import Course, Role
-from bayesquiz.lti import people, tasks
-from bayesquiz.lti.messages import Column, Message
+from bayesquiz.lti import columns, people, tasks
+from bayesquiz.lti.messages import Message
 from bayesquiz.lti.models import Context, Platform
 
 CODE_LIFETIME = timedelta(hours=1)
@@ -86,25 +85,16 @@ def arrive(context: Context, message: Message, now: datetime) -> Assignment | No
         tasks.ask_to_read(context, now)
     assignment = _set_of(context, message)
     if assignment and message.grades.lineitem:
-        _send_scores_to(context, assignment, message.grades.lineitem, now)
+        columns.send_scores_to(context, assignment, message.grades.lineitem, now)
+        tasks.keep_sending(now + timedelta(seconds=tasks.SWEEP_SECONDS))
     return assignment
-
-
-def _name(context: Context, set_id: object) -> str:
-    return f"set-{set_id}-{context.platform.mark}"
-
-
-def _sets(context: Context) -> dict[str, Assignment]:
-    """Return the course's own sets, and no others, by each name that a link may give them."""
-    sets = context.course.assignments.in_bulk()
-    ids = context.copied_sets | {pk: pk for pk in sets}
-    return {_name(context, named): sets[pk] for named, pk in ids.items() if pk in sets}
 
 
 def _set_of(context: Context, message: Message) -> Assignment | None:
     if message.deep_linking or not message.link:
         return None
-    sets, chosen = _sets(context), _name(context, context.chosen_sets.get(message.link.id))
+    sets = columns.sets_by_name(context)
+    chosen = columns.set_name(context, context.chosen_sets.get(message.link.id))
     return sets.get(message.custom.bayesquiz_set) or sets.get(chosen)
 
 
@@ -115,34 +105,17 @@ def choose_set(context: Context, message: Message, assignment: Assignment, now: 
     arrive(context, message, now)
 
 
-def _send_scores_to(context: Context, assignment: Assignment, url: str, now: datetime) -> None:
-    """If the column has been given to another set, the old scores are replaced or cleared."""
-    values = {"assignment": assignment, "active_at": now}
-    context.line_items.update_or_create(
-        url=url, defaults=values, create_defaults=values | {"busy_until": now}
-    )
-    tasks.keep_sending(now + timedelta(seconds=tasks.SWEEP_SECONDS))
-
-
-def adopt_columns(context: Context, columns: Iterable[Column], now: datetime) -> None:
-    known = dict(context.line_items.values_list("url", "assignment"))
-    sets = {name: a for name, a in _sets(context).items() if a.pk not in known.values()}
-    for column in columns:
-        if column.resource_id in sets and column.url not in known:
-            _send_scores_to(context, sets[column.resource_id], column.url, now)
-
-
 def content_item(context: Context, assignment: Assignment, launch_url: str) -> dict[str, Any]:
     item = {
         "type": "ltiResourceLink",
         "title": assignment.title,
         "url": launch_url,
-        "custom": {"bayesquiz_set": _name(context, assignment.pk)},
+        "custom": {"bayesquiz_set": columns.set_name(context, assignment.pk)},
         "window": {"targetName": "_blank"},
     }
     column = {
         "label": assignment.title,
         "scoreMaximum": float(possible(assignment.items.all())),
-        "resourceId": _name(context, assignment.pk),
+        "resourceId": columns.set_name(context, assignment.pk),
     }
     return item | ({"lineItem": column} if column["scoreMaximum"] else {})

@@ -11,6 +11,7 @@ from django_tasks import task
 
 from bayesquiz.assignments.models import Change
 from bayesquiz.background import enqueue_once
+from bayesquiz.lti import columns
 from bayesquiz.lti.errors import CallError
 from bayesquiz.lti.models import Context, LineItem
 
@@ -38,7 +39,7 @@ def keep_sending(at: datetime) -> None:
 @task()
 def read_course(context_id: int) -> None:
     """Fetch the roster, and find the columns of sets whose links nobody has followed yet."""
-    from bayesquiz.lti import linking, roster, services
+    from bayesquiz.lti import roster, services
 
     live = Context.objects.filter(platform__enabled=True, course__archived_at=None)
     context = live.filter(pk=context_id).first()
@@ -46,8 +47,9 @@ def read_course(context_id: int) -> None:
         roster.sync(context, timezone.now())
     if context and context.line_items_url:
         with suppress(CallError):  # the first click on a link names its column anyway
-            columns = services.Services(context.platform).columns(context.line_items_url)
-            linking.adopt_columns(context, columns, timezone.now())
+            found = services.Services(context.platform).columns(context.line_items_url)
+            columns.adopt(context, found, timezone.now())
+            keep_sending(timezone.now() + timedelta(seconds=SWEEP_SECONDS))
 
 
 def ask_to_read(context: Context, now: datetime) -> None:

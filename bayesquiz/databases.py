@@ -6,6 +6,8 @@ from typing import Any
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
+from django.db.backends.signals import connection_created
+from django.dispatch import receiver
 
 # Each end notices within half a minute that the other has vanished. By default PostgreSQL would
 # keep the locks of a machine that lost power for over two hours.
@@ -14,8 +16,19 @@ _CONNECTION = {
     "keepalives_idle": 10,
     "keepalives_interval": 5,
     "tcp_user_timeout": 25_000,
-    "options": "-c tcp_keepalives_idle=10 -c tcp_keepalives_interval=5 -c tcp_user_timeout=25000",
+    "application_name": "bayesquiz",  # by which `restore` knows that a site is running
 }
+# Set once connected, since PgBouncer refuses a connection that comes with settings.
+_SERVERS_END = (
+    "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; SET tcp_user_timeout = 25000"
+)
+
+
+@receiver(connection_created)
+def _watch_from_the_servers_end(connection: Any, **kwargs: Any) -> None:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(_SERVERS_END)
 
 
 def database(url: str, folder: Path) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""What a log line may say. It is built from our own code's words, never from a request's."""
+"""What a log line may say. Unless the operator asks for more, it holds nothing from a request."""
 
 import logging
 import os
@@ -8,6 +8,12 @@ _OUR_LEVEL, _OTHERS_LEVEL = logging.INFO, logging.WARNING
 # A missing page is no event, and a limit reports itself, once.
 _ROUTINE_STATUSES = (404, 405, 410, 422, 429)
 _METHODS = ("GET", "HEAD", "POST")
+# What every database driver, and Django, calls trouble with the database itself and not with a row.
+_OUT_OF_ORDER = {"OperationalError", "InterfaceError"}
+
+
+def _shows_messages() -> bool:
+    return os.environ.get("BAYESQUIZ_LOG_MESSAGES", "").lower() in ("1", "true", "yes", "on")
 
 
 def _is_ours(record: logging.LogRecord) -> bool:
@@ -21,10 +27,14 @@ def worth_logging(record: logging.LogRecord) -> bool:
 
 def describe(error: BaseException) -> str:
     """Name an error by its class and code. Its message may quote a row, an answer or an address."""
+    name = f"{type(error).__module__}.{type(error).__qualname__}".removeprefix("builtins.")
+    if _shows_messages():
+        return f"{name}: {error}"
     code = getattr(error, "sqlite_errorname", None) or getattr(error, "sqlstate", None)
     if isinstance(error, OSError) and isinstance(error.errno, int):
         code = os.strerror(error.errno)
-    name = f"{type(error).__module__}.{type(error).__qualname__}".removeprefix("builtins.")
+    elif _OUT_OF_ORDER & {kind.__name__ for kind in type(error).__mro__}:
+        code = str(error).partition("\n")[0]  # PostgreSQL quotes rows only in the later lines
     return f"{name}: {code}" if code else name
 
 
@@ -40,7 +50,7 @@ def _traceback(error: BaseException | None) -> str:
 
 
 def _event(record: logging.LogRecord) -> str:
-    if _is_ours(record):
+    if _is_ours(record) or _shows_messages():
         return record.getMessage()
     if status := getattr(record, "status_code", None):
         # The route's pattern, as the path itself may hold a join code or a one-time link.

@@ -8,6 +8,7 @@ from bayesquiz.commands.site import site
 
 def run(arguments: Namespace) -> int:
     with site("backups") as backups, backups.opened(arguments.file) as backup:
+        backups.claim_site()
         if backups.has_data():
             if not arguments.overwrite:
                 raise CommandError(

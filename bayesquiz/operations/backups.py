@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from django.conf import settings
-from django.db import DatabaseError, connection, connections
+from django.db import DatabaseError, OperationalError, connection, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.utils import ConnectionHandler
 
@@ -103,6 +103,35 @@ def opened(file: Path) -> Iterator[BaseDatabaseWrapper]:
             raise SiteError(f"{file} is not a file that `bayesquiz backup` wrote.")
         schema.migrate(copy)
         yield copy
+
+
+def claim_site() -> None:
+    """Raise SiteError if anything else has the database open, as a running site always does."""
+    is_ours = _claim_sqlite() if connection.vendor == "sqlite" else not _others_on_postgresql()
+    if not is_ours:
+        raise SiteError("this site is running. Stop it, on every machine, and then restore.")
+
+
+def _claim_sqlite() -> bool:
+    """The lock is held until the connection closes, so the site cannot start meanwhile."""
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA busy_timeout=1000")
+        cursor.execute("PRAGMA locking_mode=EXCLUSIVE")
+        try:
+            cursor.execute("BEGIN EXCLUSIVE")
+        except OperationalError:
+            return False
+        cursor.execute("COMMIT")
+    return True
+
+
+def _others_on_postgresql() -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() "
+            "AND application_name = current_setting('application_name') AND pid <> pg_backend_pid()"
+        )
+        return cursor.fetchone() is not None
 
 
 def has_data() -> bool:

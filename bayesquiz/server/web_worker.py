@@ -9,7 +9,7 @@ from typing import Any
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 from django.core.handlers.wsgi import WSGIRequest
-from django.db import DatabaseError, close_old_connections
+from django.db import DatabaseError, close_old_connections, connection
 from django.urls import reverse
 
 from bayesquiz.gateway import ARRIVAL
@@ -19,6 +19,8 @@ from bayesquiz.server.messages import BodyLimit, Head, Reply, Request, packed, p
 
 def answer(front: socket.socket, application: WSGIApplication) -> None:
     reverse("home")  # imports every view, for which the first student should not have to wait
+    with suppress(DatabaseError):
+        connection.ensure_connection()  # which also tells `restore` that the site is running
     with suppress(EOFError, UnpicklingError, ConnectionError), front.makefile("rb") as messages:
         front.sendall(packed(None))
         while True:

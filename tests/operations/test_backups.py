@@ -72,6 +72,29 @@ def test_data_is_overwritten_only_when_asked_and_is_kept_even_then(original, tmp
     assert b"Later" in gzip.decompress(kept.read_bytes())
 
 
+def test_a_site_that_is_running_is_not_replaced(original, site):
+    assert site.run("restore", original.backup)[0] == 0
+    site.sql("UPDATE courses_course SET title = 'Later'")
+
+    with site.start():
+        status, said = site.run("restore", original.backup, "--overwrite")
+        assert (status, "this site is running" in said) == (1, True)
+        assert site.health() == 200
+    assert site.sql("SELECT title FROM courses_course") == [("Later",)]
+    assert site.run("restore", original.backup, "--overwrite")[0] == 0
+
+
+def test_postgresql_is_asked_to_notice_a_lost_machine_only_once_connected(cluster, tmp_path):
+    """PgBouncer refuses settings that come with the connection, whose source is `client`."""
+    code = """
+from django.db import connection
+with connection.cursor() as cursor:
+    cursor.execute("SELECT source FROM pg_settings WHERE name = 'tcp_user_timeout'")
+    print(*cursor.fetchone())
+"""
+    assert Site(tmp_path, cluster.new_database()).python(code).split() == ["session"]
+
+
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [

@@ -3,6 +3,7 @@ import io
 import logging
 
 import pytest
+from django.db import OperationalError
 from django.test import Client
 
 from bayesquiz.accounts import invitations
@@ -69,6 +70,19 @@ def test_security_events_are_named_and_their_people_are_not(school, log):
     ]
     assert events[-1].startswith("some.library Reported by test_logs.")
     assert PRIVATE not in log()
+
+
+def test_trouble_with_the_database_itself_is_told_in_its_own_words():
+    error = OperationalError(f"deadlock detected\nDETAIL: Key (username)=({PRIVATE})")
+    assert describe(error) == "django.db.utils.OperationalError: deadlock detected"
+
+
+def test_the_operator_can_ask_for_every_message(log, monkeypatch):
+    monkeypatch.setenv("BAYESQUIZ_LOG_MESSAGES", "true")
+    logging.getLogger("some.library").error("No mail server", exc_info=ValueError(PRIVATE))
+
+    assert "some.library No mail server" in log()
+    assert log().endswith(f"ValueError: {PRIVATE}\n")
 
 
 def test_a_full_disk_is_named_without_the_file():

@@ -15,6 +15,8 @@ Work = Callable[[Record], Record]
 class _DecimalText(str):
     """A JSON number with a point or an exponent, kept as typed: 0.40 is not 0.4."""
 
+    __slots__ = ()  # which keeps a body full of numbers from busying the garbage collector
+
 
 _DECODER = json.JSONDecoder(parse_float=_DecimalText, parse_constant=str)
 

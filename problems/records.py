@@ -77,11 +77,16 @@ def word_in(question: Record, field: str) -> str:
     return (as_typed(question.get(field)) or "").strip().lower()
 
 
+def calculated_length(text: str) -> int:
+    """Return how many of a figure's characters need the slow grammar, which refuses long ones."""
+    return 0 if len(text) > grammar.MAX_LENGTH or _PLAIN.fullmatch(text) else len(text)
+
+
 @lru_cache(maxsize=16_384)
-def _probability(text: str) -> tuple[Fraction, int, int]:
-    """Return the value, its size in bits, and how many characters needed the slow grammar."""
+def read_figure(text: str) -> tuple[Fraction, int, int]:
+    """Return the value, its size in bits, and its `calculated_length`."""
     value = read(text).value
-    return value, value.denominator.bit_length(), 0 if _PLAIN.fullmatch(text) else len(text)
+    return value, value.denominator.bit_length(), calculated_length(text)
 
 
 class _Figures:
@@ -119,7 +124,7 @@ class _Figures:
         return tuple(row)
 
     def _read(self, text: str) -> tuple[Fraction, int, int]:
-        self._seen[text] = figure = _probability(text)
+        self._seen[text] = figure = read_figure(text)
         self._calculated += figure[2]
         if len(self._seen) > MAX_DIFFERENT_FIGURES:
             raise RecordError(f"There are more than {MAX_DIFFERENT_FIGURES:,} different figures.")

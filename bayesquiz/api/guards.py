@@ -12,6 +12,7 @@ from bayesquiz.accounts import exams, limits
 from bayesquiz.api.tokens import Bearer
 
 _View = Callable[..., HttpResponse]
+_POINTS_IN_A_REQUEST = 10_000
 
 
 def refusal(status: int, message: str, wait: float | None = None) -> JsonResponse:
@@ -25,17 +26,27 @@ def _caller(request: HttpRequest) -> str:
     return f"teacher:{user.pk}" if user and user.is_teacher else limits.address_of(request)
 
 
+def too_many(request: HttpRequest, error: limits.TooManyError) -> HttpResponse:
+    advice = "Too many requests. Wait a minute, and send many records as one batch."
+    return refusal(429, advice, error.wait)
+
+
 def rate_limited(view: _View) -> _View:
     @wraps(view)
     def within_allowance(request: HttpRequest, **path: Any) -> HttpResponse:
         try:
-            with limits.API.metering(_caller(request)):
-                return view(request, **path)
+            limits.API.spend(_caller(request))
         except limits.TooManyError as error:
-            advice = "Too many requests. Wait a minute, and send many records as one batch."
-            return refusal(429, advice, error.wait)
+            return too_many(request, error)
+        return view(request, **path)
 
     return within_allowance
+
+
+def count_work(request: HttpRequest, size: int) -> None:
+    """Count a large request as several, before its work is done."""
+    if more := size // _POINTS_IN_A_REQUEST:
+        limits.API.spend(_caller(request), more)
 
 
 def closed_in_exams(view: _View) -> _View:

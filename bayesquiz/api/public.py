@@ -1,6 +1,5 @@
 """List, generate, solve and grade. These use the bank and the request, and no stored work."""
 
-from time import thread_time
 from typing import Annotated, Any
 
 from django.http import HttpRequest, JsonResponse
@@ -8,8 +7,8 @@ from ninja import Body, Path, Query, Router
 from ninja.errors import HttpError
 from pydantic import WrapValidator
 
-from bayesquiz.api import schemas
-from bayesquiz.api.guards import closed_in_exams
+from bayesquiz.api import schemas, sizes
+from bayesquiz.api.guards import closed_in_exams, count_work
 from problems import catalogue
 from problems.exchange import Work, result_of
 from problems.marking import graded, solved
@@ -19,7 +18,6 @@ from problems.scenario import ScenarioError
 MAX_BATCH = 1_000
 MAX_GENERATED = 200
 MAX_SEED = 10**15  # every JSON reader keeps such a number whole
-MAX_BATCH_SECONDS = 2
 
 _BOXES = {
     "id": "boxes",
@@ -57,11 +55,14 @@ def list_scenarios(request: HttpRequest) -> list[dict[str, Any]]:
     return [listing._asdict() for listing in catalogue.scenarios()]
 
 
-def _drawn(name: str, seed: int | None, count: int, worked: bool) -> list[Record]:
+def _drawn(
+    request: HttpRequest, name: str, seed: int | None, count: int, worked: bool
+) -> list[Record]:
     try:
         scenario = catalogue.from_bank(name)
     except ScenarioError as error:
         raise HttpError(404, str(error)) from None
+    count_work(request, count * (sizes.WORKED if worked else sizes.GENERATED))
     first, records = catalogue.random_seed() if seed is None else seed, []
     for variant in (catalogue.generate(scenario, first + n) for n in range(count)):
         records.append(variant.record)
@@ -80,7 +81,7 @@ def generate(
     request: HttpRequest, scenario: Name, seed: Seed = None, worked: Worked = False
 ) -> JsonResponse:
     """The same scenario and seed give the same problem. Add an answer to have it graded."""
-    return JsonResponse(_drawn(scenario, seed, 1, worked)[0])
+    return JsonResponse(_drawn(request, scenario, seed, 1, worked)[0])
 
 
 @router.get(
@@ -96,27 +97,29 @@ def generate_batch(
     worked: Worked = False,
 ) -> JsonResponse:
     """One problem for each seed, counting up from the first."""
-    return JsonResponse(_drawn(scenario, seed, count, worked), safe=False)
+    return JsonResponse(_drawn(request, scenario, seed, count, worked), safe=False)
 
 
-def _single(work: Work, record: object) -> JsonResponse:
+def _single(request: HttpRequest, work: Work, record: object) -> JsonResponse:
+    count_work(request, sizes.size_of(record))
     result = result_of(work, record)
     return JsonResponse(result, status=422 if "error" in result else 200)
 
 
-def _batch(work: Work, records: object) -> JsonResponse:
+def _batch(request: HttpRequest, work: Work, records: object) -> JsonResponse:
     if not isinstance(records, list):
         raise HttpError(422, "Send the records as one JSON list, […].")
     if len(records) > MAX_BATCH:
         raise HttpError(413, f"A batch may hold {MAX_BATCH:,} records. Send the rest in another.")
-    deadline = thread_time() + MAX_BATCH_SECONDS
+    taken = sizes.fitting_a_batch(records)
+    count_work(request, sum(taken))
+    results = [result_of(work, record) for record in records[: len(taken)]]
+    results += [result_of(_left_over, record) for record in records[len(taken) :]]
+    return JsonResponse(results, safe=False)
 
-    def in_time(record: Record) -> Record:
-        if thread_time() > deadline:  # students' answers are waiting for this worker
-            raise RecordError("The batch ran out of time before this record. Send it again.")
-        return work(record)
 
-    return JsonResponse([result_of(in_time, record) for record in records], safe=False)
+def _left_over(record: Record) -> Record:
+    raise RecordError("The batch was full before this record. Send it again.")
 
 
 _BAD_BODY = (400, 413, 422)
@@ -134,7 +137,7 @@ def solve(
     request: HttpRequest, record: Annotated[schemas.Record, _AS_SENT, Body()]
 ) -> JsonResponse:
     """Gives the exact key."""
-    return _single(solved, record)
+    return _single(request, solved, record)
 
 
 @router.post(
@@ -147,7 +150,7 @@ def solve_batch(
     request: HttpRequest, records: Annotated[list[schemas.Record], _AS_SENT, Body()]
 ) -> JsonResponse:
     """Results come in order. A bad record gives an error in its place, and the rest are solved."""
-    return _batch(solved, records)
+    return _batch(request, solved, records)
 
 
 @router.post(
@@ -160,7 +163,7 @@ def grade(
     request: HttpRequest, record: Annotated[schemas.AnsweredRecord, _AS_SENT, Body()]
 ) -> JsonResponse:
     """Gives a verdict and names the likely mistake. An unreadable answer is a verdict too."""
-    return _single(graded, record)
+    return _single(request, graded, record)
 
 
 @router.post(
@@ -173,4 +176,4 @@ def grade_batch(
     request: HttpRequest, records: Annotated[list[schemas.AnsweredRecord], _AS_SENT, Body()]
 ) -> JsonResponse:
     """Results come in order. A bad record gives an error in its place, and the rest are graded."""
-    return _batch(graded, records)
+    return _batch(request, graded, records)

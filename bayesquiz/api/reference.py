@@ -86,8 +86,7 @@ def _contents(api: NinjaAPI) -> Described:
         ],
         "shapes": [_shape(*pair) for pair in sorted(described["components"]["schemas"].items())],
         "most": {
-            "requests": limits.API.most // limits.API.least,
-            "seconds": limits.API.most // 1000,
+            "requests": limits.API.most,
             "records": public.MAX_BATCH,
             "bytes": MAX_TEXT,
         },

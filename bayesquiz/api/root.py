@@ -11,8 +11,9 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 
+from bayesquiz.accounts.limits import TooManyError
 from bayesquiz.api import public, teaching
-from bayesquiz.api.guards import rate_limited, refusal
+from bayesquiz.api.guards import rate_limited, refusal, too_many
 from bayesquiz.api.reference import Reference
 from bayesquiz.api.tokens import Bearer
 from problems.exchange import MAX_TEXT, decode
@@ -44,6 +45,7 @@ api.add_decorator(rate_limited, mode="view")
 api.add_decorator(never_cache, mode="view")
 api.add_router("", public.router, auth=None)
 api.add_router("", teaching.router)
+api.exception_handler(TooManyError)(too_many)
 
 
 @api.exception_handler(HttpError)

@@ -8,8 +8,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from bayesquiz.accounts import limits
-from bayesquiz.accounts.metering import works_figures
 from bayesquiz.accounts.students import NOBODY, ensure_student, student_id
+from bayesquiz.accounts.throttling import works_figures
 from bayesquiz.lab import rounds
 from bayesquiz.lab.fit import MIN_ROUNDS, fit_weights
 from bayesquiz.lab.models import Round
@@ -18,6 +18,7 @@ from bayesquiz.lab.simulation import CASES, simulate
 from bayesquiz.learn.calculator import MODES, mode_of
 from bayesquiz.learn.closing import closed_in_exams
 from bayesquiz.learn.facts import Facts
+from bayesquiz.learn.views import calculator_page
 
 
 class BeliefForm(forms.Form):
@@ -41,7 +42,6 @@ def _lab_page(request: HttpRequest, **extra: object) -> HttpResponse:
 
 @require_GET
 @never_cache
-@works_figures
 def lab(request: HttpRequest) -> HttpResponse:
     return _lab_page(request)
 
@@ -71,7 +71,7 @@ def simulation(request: HttpRequest) -> HttpResponse:
     """Simulate the calculator's figures, which arrive in the same query."""
     problem = MODES[mode_of(request.GET)](request.GET).problem()
     if problem is None:
-        return redirect(f"/calculator/?{request.GET.urlencode()}")
+        return calculator_page(request)  # which says why, and keeps the figures
     cases = next((n for n in CASES if str(n) == request.GET.get("cases")), CASES[1])
     seed = request.GET.get("seed", "")[:20] or secrets.token_hex(4)
     context = {

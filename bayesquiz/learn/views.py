@@ -5,7 +5,7 @@ from django.views.decorators.http import require_GET
 from django.views.decorators.vary import vary_on_headers
 
 from bayesquiz.accounts import exams
-from bayesquiz.accounts.metering import works_figures
+from bayesquiz.accounts.throttling import works_figures
 from bayesquiz.learn.calculator import MAX_HYPOTHESES, MAX_OBSERVATIONS, MODES, mode_of
 from bayesquiz.learn.closing import closed_in_exams, closed_page
 from bayesquiz.learn.facts import Facts
@@ -51,6 +51,10 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
 @closed_in_exams
 @works_figures
 def calculator(request: HttpRequest) -> HttpResponse:
+    return calculator_page(request)
+
+
+def calculator_page(request: HttpRequest) -> HttpResponse:
     mode = mode_of(request.GET)
     form = MODES[mode](request.GET)
     problem = form.problem()

@@ -46,6 +46,10 @@ class Numeric(Rules):
         return grade(self.model, text, self.words)
 
     def ladder(self) -> Ladder:
+        return self._ladder
+
+    @cached_property
+    def _ladder(self) -> Ladder:
         return build_ladder(self.problem)
 
     def solution(self) -> Solution:

@@ -5,7 +5,6 @@ from fractions import Fraction
 import pytest
 
 from bayesquiz.accounts import limits
-from bayesquiz.api import public
 from bayesquiz.cli import main
 from tests.api.test_library import BOXES, SCREENING
 from tests.school import NOON
@@ -87,17 +86,38 @@ def test_a_scenario_is_never_read_from_a_file(api, monkeypatch):
     assert "count" in api.get("generate/screening/batch", count=201).json()["error"]
 
 
-def test_a_batch_that_runs_long_hands_back_the_rest(api, monkeypatch):
-    monkeypatch.setattr(public, "thread_time", iter([0, 1, 3]).__next__)
-    done, left = api.post("solve/batch", [BOXES, BOXES | {"id": 2}]).json()
+def long_figures(n):
+    """One hundred figures of 90 digits: 9,000 digits, so some 130,000 points."""
+    row = " ".join(f"1/{10**89 + 100 * n + h}" for h in range(4))
+    return record("1/4 1/4 1/4 1/4", *[row] * 25) | {"id": n}
 
-    assert done["key"] == "3/11"
-    assert (left["id"], "Send it again" in left["error"]) == (2, True)
+
+def test_a_full_batch_hands_back_the_rest(api):
+    results = api.post("solve/batch", [*map(long_figures, range(5)), BOXES | {"id": 5}]).json()
+
+    assert ["key" in result for result in results] == [True] * 3 + [False] * 3
+    assert [(left["id"], "Send it again" in left["error"]) for left in results[3:]] == [
+        (n, True) for n in (3, 4, 5)
+    ]
+
+
+def test_the_largest_record_is_solved_if_it_comes_first(api):
+    many = record("1/2 1/2", *["1 1"] * 10_000)
+    many["alone"] = many["observations"] = [{"a": "1/2", "b": "1/2"}] * 10_000
+
+    first, second = api.post("solve/batch", [many, BOXES]).json()
+    assert (first["key"], "Send it again" in second["error"]) == ("1/2", True)
+
+
+def test_a_batch_has_room_for_a_thousand_ordinary_records(api):
+    made = api.get("generate/bayes-table/batch", seed=1, count=10).json()
+    answered = [problem | {"answer": "(0.3 × 0.8)/(0.24 + 0.1)"} for problem in made] * 100
+
+    assert all("verdict" in result for result in api.post("grade/batch", answered).json())
 
 
 def test_a_flood_is_refused_for_a_minute_and_troubles_nobody_else(school, program, monkeypatch):
-    monkeypatch.setattr(limits.API, "most", 30)
-    monkeypatch.setattr(limits, "_processor_time", lambda: 0)
+    monkeypatch.setattr(limits.API, "most", 3)
     flood, student = program(), program(school.ana.user)
 
     assert [flood.get("courses").status_code for _ in range(4)] == [401, 401, 401, 429]
@@ -111,9 +131,9 @@ def test_a_flood_is_refused_for_a_minute_and_troubles_nobody_else(school, progra
 
 
 def test_heavy_requests_use_the_allowance_up_sooner(api, monkeypatch):
-    monkeypatch.setattr(limits, "_processor_time", iter(range(0, 200, 16)).__next__)
+    monkeypatch.setattr(limits.API, "most", 30)
 
-    assert [api.post("solve", BOXES).status_code for _ in range(3)] == [200, 200, 429]
+    assert [api.post("solve", long_figures(0)).status_code for _ in range(3)] == [200, 200, 429]
 
 
 def test_a_class_behind_one_address_is_not_troubled(api):

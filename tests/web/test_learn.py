@@ -127,6 +127,25 @@ def test_the_calculator_at_its_limits(calculate):
     assert "Add a hypothesis" not in page
 
 
+@pytest.mark.parametrize(
+    ("figure", "limit"),
+    [("1/" + "7" * 80 + "{}", "8,000 characters"), ("1/{}^90", "1,000 digits")],
+)
+@pytest.mark.parametrize("path", ["/calculator/", "/lab/simulate/"])
+def test_figures_past_a_limit_are_refused_and_kept(client, path, figure, limit):
+    rates = {f"rate{n}_{h}": figure.format(10 * n + h) for n in range(1, 31) for h in range(1, 11)}
+    response = client.get(path, {"mode": "rates", "hypotheses": 10} | rates, follow=True)
+
+    assert f"more than {limit}" in words(response)
+    assert f'value="{rates["rate30_10"]}"' in response.text
+
+
+def test_a_long_figure_that_the_answer_does_not_use_is_taken(calculate):
+    page = calculate(mode="rates", prior1="0", rate1_1="1/7^300", rate1_2="1/2", of="2")
+
+    assert "Exactly 1." in page
+
+
 def test_names_stay_text(client):
     query = {
         "mode": "counts",

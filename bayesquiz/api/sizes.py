@@ -1,0 +1,58 @@
+"""How much work a record asks for, told from its figures before any is multiplied.
+
+A size is in points. docs/api.md gives the sum, whose weights make a point cost about the same
+whatever it is spent on.
+"""
+
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+from problems.expressions import UnreadableError
+from problems.records import MAX_CALCULATED, Record, as_typed, calculated_length, read_figure
+
+MAX_BATCH_SIZE = 400_000
+GENERATED, WORKED = 500, 2_000
+"""The size of one generated problem, without and with its steps and solution."""
+
+_RECORD, _FIGURE, _CHARACTER, _DIGIT, _SQUARED_DIGITS_IN_A_POINT = 50, 3, 5, 3, 800
+
+
+def size_of(record: object) -> int:
+    """Return the size, or that of a full batch if it is more."""
+    if not isinstance(record, dict):
+        return _RECORD
+    figures, answer = _figures(record), as_typed(record.get("answer")) or ""
+    size = _RECORD + _FIGURE * len(figures) + _CHARACTER * calculated_length(answer)
+    if size >= MAX_BATCH_SIZE:
+        return MAX_BATCH_SIZE
+    texts = Counter(filter(None, map(as_typed, figures)))
+    if (characters := sum(map(calculated_length, texts))) > MAX_CALCULATED:
+        return MAX_BATCH_SIZE
+    bits = 0
+    for text, count in texts.items():
+        with suppress(UnreadableError):
+            bits += count * read_figure(text)[1]
+    digits = bits * 3 // 10
+    size += _CHARACTER * characters + _DIGIT * digits + digits**2 // _SQUARED_DIGITS_IN_A_POINT
+    return min(size, MAX_BATCH_SIZE)
+
+
+def fitting_a_batch(records: list[object]) -> list[int]:
+    """Return the sizes of as many records, from the first, as one batch has room for."""
+    sizes, room = [], MAX_BATCH_SIZE
+    for size in map(size_of, records):
+        if (room := room - size) < 0:
+            break
+        sizes.append(size)
+    return sizes
+
+
+def _figures(record: Record) -> list[Any]:
+    """The record may be malformed in any way, which is for `problems` to report."""
+    question = record["question"] if isinstance(record.get("question"), dict) else {}
+    rows = [record.get("priors"), question.get("next")]
+    for name in ("observations", "alone"):
+        rows += record[name] if isinstance(record.get(name), list) else []
+    figures = [figure for row in rows if isinstance(row, dict) for figure in row.values()]
+    return [*figures, question["target"]] if "target" in question else figures

@@ -20,7 +20,11 @@ from problems.reading import Form
 _LONGEST_NAME = 255
 _NO_UNITS_ASKED = "3"
 _WORDS = re.compile(r"(?:^|(?<=>))[^<]+")
-_PERCENTAGES = Span(Fraction("50.5"), Fraction("49.499"))
+_ONE_OR_MORE = Span(Fraction("500000.5"), Fraction("499999.5"))
+_NOT_A_DECIMAL = (
+    "Moodle read that as 1 or more: it may stop at a fraction’s line. "
+    "Did you give a fraction or a percentage? Give a decimal such as 0.123."
+)
 
 
 def write(file: IO[bytes], title: str, pools: Iterable[Pool]) -> None:
@@ -89,7 +93,10 @@ def _numbers(rules: Numeric) -> Iterator[Element]:
     """Moodle takes the first answer that matches, and shows the first right one as the key."""
     spans.check_key(rules)
     wrong = dict(spans.wrong_values(rules))
-    yield from _misread_fractions(rules, wrong)
+    traps = _misread_fractions(rules, wrong)
+    for value in traps.values():  # before the key, which their first number would match
+        yield _number(Span(value, value / 10**DIGITS), wrong[value])
+    yield from _units(rules.form, {*traps, *_denominators(rules)})
     shown = Span(Fraction(display.decimal(rules.value).replace(",", "")))
     for span in dict.fromkeys([shown, *spans.fitting(rules.value, rules.form)]):
         yield _number(span, RIGHT, right=True)
@@ -100,27 +107,35 @@ def _numbers(rules: Numeric) -> Iterator[Element]:
     for span, feedback in spans.near_misses(rules):
         yield _number(span, feedback)
     if rules.form is Form.PROBABILITY:
-        yield _number(_PERCENTAGES, "That is more than 1. Did you give a percentage?")
+        yield _number(_ONE_OR_MORE, _NOT_A_DECIMAL)
     yield _answer("*", "That is not the answer.", element("tolerance", "0"))
 
 
-def _misread_fractions(rules: Numeric, wrong: dict[Fraction, str]) -> Iterator[Element]:
-    """Keep a wrong method's 3/4 or 3:4 from passing where the odds are 3.
-
-    Moodle objects to a fraction, but if it is handed in anyway, marks its first number and takes
-    the rest for a unit. So "/4" is made a unit that divides by 4, and 0.75 is matched first.
-    """
+def _misread_fractions(rules: Numeric, wrong: dict[Fraction, str]) -> dict[int, Fraction]:
+    """Return by denominator the wrong values that start like the key, as 3/4 does for odds of 3."""
     wholes = [top for top in spans.roundings(rules.value, rules.form) if top.denominator == 1]
     traps = {top / value: value for top in wholes for value in wrong if 0 < value < top}
-    units = []
-    for bottom, value in traps.items():
-        if bottom.denominator == 1 and bottom < 10**DIGITS:
-            yield _number(Span(value, value / 10**DIGITS), wrong[value])
-            for sign in "/:":
-                name = element("unit_name", f"{sign}{bottom}")
-                units.append(element("unit", element("multiplier", str(bottom)), name))
+    return {int(bottom): value for bottom, value in traps.items() if bottom.denominator == 1}
+
+
+def _denominators(rules: Numeric) -> set[int]:
+    """Return what the key is likely to be written over: in lowest terms, or as the steps count."""
+    lowest = rules.value.denominator
+    counts = (int(value) for value in rules.ladder().values.values() if value % lowest == 0)
+    return {lowest, *counts}
+
+
+def _units(form: Form, denominators: set[int]) -> Iterator[Element]:
+    """Moodle objects to a fraction, but if it is handed in anyway, marks its first number and takes
+    the rest for a unit. So "/19" is made a unit that divides by 19."""
+    signs, units = ("/:", {}) if form is Form.ODDS else ("/", {"%": 100})
+    units |= {f"{sign}{n}": n for n in sorted(denominators) for sign in signs if 1 < n < 10**DIGITS}
     if units:
-        yield element("units", *units)
+        listed = (
+            element("unit", element("multiplier", str(divisor)), element("unit_name", name))
+            for name, divisor in units.items()
+        )
+        yield element("units", *listed)
         yield element("showunits", _NO_UNITS_ASKED)
 
 

@@ -125,7 +125,8 @@ def test_canvas_does_not_round_a_wrong_method_into_the_range():
         ("0.032", "Did you stop there?"),
         ("0.60", "Did you work out the opposite outcome?"),
         ("0.392", "That is near"),
-        ("39.7", "Did you give a percentage?"),
+        ("39.7", "Did you give a fraction or a percentage?"),
+        ("237/597", "it may stop at a fraction’s line"),
         ("0.55", "That is not the answer."),
     ],
 )
@@ -154,6 +155,20 @@ def test_moodle_does_not_read_a_wrong_fraction_as_whole_odds():
     assert [question.passes(text) for text in ("3", "3.0", "3:1")] == [True] * 3
     assert [question.passes(text) for text in ("3/4", "3:4", "3:9")] == [False] * 3
     assert "Odds compare the cases for" in question.match("3/4")[1]
+
+
+def test_moodle_gives_the_mark_for_a_right_fraction_that_is_handed_in():
+    # Of 1,000 people, 18 test positive with the condition and 153 without it.
+    [question] = exported("moodle", own("0.1", "0.18", "0.17"))
+
+    assert [question.passes(text) for text in ("2/19", "18/171", "10.5%")] == [True] * 3
+    assert [question.passes(text) for text in ("3/19", "2/17", "2:19", "10.5", "2")] == [False] * 5
+
+
+def test_moodle_gives_the_mark_for_right_odds_written_either_way():
+    [question] = exported("moodle", own("0.1", "0.18", "0.17", "odds"))
+
+    assert [question.passes(text) for text in ("2:17", "2/17", "2:19")] == [True, True, False]
 
 
 def test_canvas_has_wrong_methods_in_its_feedback_alone():

@@ -11,9 +11,13 @@ from django.utils import timezone
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.models import Member
+from bayesquiz.jobs.deferring import put_off
 from bayesquiz.lti import linking, tasks
 from bayesquiz.lti.models import Context, Delivery, LineItem, Platform
 from bayesquiz.lti.scores import CLEARED, Standing, standings
+from bayesquiz.reports.gradebook import has_backlog
+
+_SCORES_AT_ONCE = 5000
 
 
 class _Report(NamedTuple):
@@ -22,19 +26,20 @@ class _Report(NamedTuple):
     unsent: dict[str, list[Member]]
     """Students by reason."""
     is_failing: bool
+    overruled: list[Member]
 
 
 def _why_unsent(standing: Standing, line_item: LineItem, faults: dict[int, str]) -> str:
     if not standing.differs:
-        return "Excused. An LMS cannot be told that, so excuse them there too." * (
-            standing.cell.excused
-        )
+        return "Excused. An LMS cannot be told that, so excuse them there too." * (standing.excused)
     if not standing.identity_id:
         return "Not known to the LMS. They must open a link there, and join their accounts."
     if standing.held:
         return "Held back until the feedback is released."
     if not line_item.context.platform.enabled:
         return "This site’s owner has switched the connection off."
+    if line_item.context.platform.paused_at:
+        return "Sending is paused until this site’s owner resumes it."
     if fault := faults.get(standing.identity_id) or line_item.fault:
         return f"{fault} It will be tried again."
     return "Waiting to be sent."
@@ -53,8 +58,12 @@ def _reports(context: Context, now: datetime) -> list[_Report]:
                 sent += 1
         for members in unsent.values():
             members.sort(key=lambda member: member.sort_key)
+        hidden = set(
+            line_item.deliveries.filter(overruled=True).values_list("identity__user", flat=True)
+        )
+        overruled = [member for member in students.values() if member.user_id in hidden]
         is_failing = bool(line_item.fault or (unsent and faults))
-        reports.append(_Report(line_item, sent, unsent, is_failing))
+        reports.append(_Report(line_item, sent, unsent, is_failing, overruled))
     return reports
 
 
@@ -64,11 +73,15 @@ def connection(request: UserRequest, course_id: int) -> HttpResponse:
     context = Context.objects.select_related("platform", "course").filter(course=course_id).first()
     if context is None:
         available = Platform.objects.filter(enabled=True).exists()
-        code = linking.code_for(me.course) if available and me.is_teacher else ""
+        code = linking.code_for(me) if available and me.is_teacher else ""
         return render(
             request, "lti/unlinked.html", {"me": me, "available": available, "code": code}
         )
-    reports = _reports(context, timezone.now())
+    now = timezone.now()
+    large = me.course.students.count() * context.line_items.count() > _SCORES_AT_ONCE
+    if later := put_off(request, "Checking the scores", when=large or has_backlog(me.course, now)):
+        return later
+    reports = _reports(context, now)
     linked = [report.line_item.assignment_id for report in reports]
     page = {
         "me": me,
@@ -77,7 +90,8 @@ def connection(request: UserRequest, course_id: int) -> HttpResponse:
         "reports": reports,
         "unlinked": me.course.assignments.filter(published=True).exclude(pk__in=linked),
     }
-    return render(request, "lti/connection.html", page)
+    with timezone.override(me.course.zone):
+        return render(request, "lti/connection.html", page)
 
 
 @signed_in("POST")
@@ -95,6 +109,9 @@ def change_connection(request: UserRequest, course_id: int) -> HttpResponse:
             deliveries.update(retry_at=None)
             line_items.update(retry_at=None, active_at=now)
             tasks.keep_sending(now)
+        case "compare":
+            for line_item in line_items:
+                tasks.ask_to_compare(line_item.pk, now)
         case "forget":
             line_items.delete()
         case "roster":
@@ -102,5 +119,5 @@ def change_connection(request: UserRequest, course_id: int) -> HttpResponse:
         case "disconnect":
             context.delete()
     response = redirect("lti_course", course_id)
-    response["Location"] += "?asked" * (action in ("retry", "resend", "roster"))
+    response["Location"] += "?asked" * (action in ("retry", "resend", "compare", "roster"))
     return response

@@ -9,7 +9,7 @@ from django.db import transaction
 from bayesquiz.assignments.building import copy_course
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.assignments.scoring import possible
-from bayesquiz.courses.models import Course, Role
+from bayesquiz.courses.models import Course, Member, Role
 from bayesquiz.lti import columns, people, tasks
 from bayesquiz.lti.messages import Message
 from bayesquiz.lti.models import Context, Platform
@@ -18,17 +18,19 @@ CODE_LIFETIME = timedelta(hours=1)
 _ROSTER_LIFETIME = timedelta(hours=1)
 
 
-def code_for(course: Course) -> str:
-    """Return what lets a teacher in the LMS link to this course, and so teach it."""
-    return signing.TimestampSigner(salt="lti-course").sign(str(course.pk))
+def code_for(teacher: Member) -> str:
+    """Return what lets a teacher in the LMS link to this one's course, and so teach it."""
+    return signing.TimestampSigner(salt="lti-teacher").sign(str(teacher.pk))
 
 
 def course_with_code(code: str) -> Course | None:
+    """A code is good only while whoever made it teaches the course."""
     try:
-        pk = signing.TimestampSigner(salt="lti-course").unsign(code, CODE_LIFETIME)
+        pk = signing.TimestampSigner(salt="lti-teacher").unsign(code, CODE_LIFETIME)
     except signing.BadSignature:
         return None
-    return Course.objects.filter(pk=pk, lms=None, archived_at=None).first()
+    maker = Member.objects.filter(pk=pk, role=Role.TEACHER, dropped=False)
+    return Course.objects.filter(members__in=maker, lms=None, archived_at=None).first()
 
 
 def context_of(platform: Platform, message: Message) -> Context | None:
@@ -74,7 +76,7 @@ def arrive(context: Context, message: Message, now: datetime) -> Assignment | No
     people.enrol(context, [message.person], now)
     told = {
         "title": message.context.title,
-        "roster_url": message.roster.context_memberships_url,
+        "roster_url": message.roster_url,
         "line_items_url": message.grades.lineitems,
     }
     if news := {name: text for name, text in told.items() if text and text != vars(context)[name]}:

@@ -1,8 +1,10 @@
 """The parts of a platform's messages that are used, checked and cut to what can be stored."""
 
+import re
+from fractions import Fraction
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, FiniteFloat
 
 from bayesquiz.courses.models import Role
 from bayesquiz.lti.models import MAX_ID, MAX_URL
@@ -13,7 +15,9 @@ VERSION = "1.3.0"
 _MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 SCORE_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/score"
 LINE_ITEM_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/lineitem.readonly"
+RESULT_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly"
 ROSTER_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
+_MOODLE_COLUMNS = re.compile(r"(.+/mod/lti/services\.php)/(\d+)/lineitems\?type_id=(\d+)")
 
 
 def tidy(text: str, limit: int = 150) -> str:
@@ -70,6 +74,18 @@ class RosterPage(_Part):
 class Column(_Part):
     url: Url = Field(alias="id")
     resource_id: Text = Field("", alias="resourceId")
+
+
+class Result(_Part):
+    """One student's grade, as the LMS shows it."""
+
+    subject: Id = Field(alias="userId")
+    points: FiniteFloat | None = Field(None, alias="resultScore")
+    out_of: FiniteFloat | None = Field(None, alias="resultMaximum")
+
+    @property
+    def share(self) -> Fraction | None:
+        return None if self.points is None else Fraction(self.points) / Fraction(self.out_of or 1)
 
 
 class _Named(_Part):
@@ -145,6 +161,15 @@ class Message(_Part):
     deep_linking: _DeepLinking | None = Field(
         None, alias=f"{DEEP_LINKING_CLAIM}deep_linking_settings"
     )
+
+    @property
+    def roster_url(self) -> str:
+        """Moodle names its roster only once a course has an activity, so not to the teacher who
+        adds the first. It serves it all the same, beside its columns."""
+        if url := self.roster.context_memberships_url:
+            return url
+        moodle = _MOODLE_COLUMNS.fullmatch(self.grades.lineitems) if self.deep_linking else None
+        return moodle.expand(r"\1/CourseSection/\2/bindings/\3/memberships") if moodle else ""
 
     @classmethod
     def from_claims(cls, claims: dict[str, Any]) -> "Message":

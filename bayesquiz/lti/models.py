@@ -43,6 +43,8 @@ class Platform(models.Model):
     enabled = models.BooleanField("accept launches and send scores", default=True)
     mark = models.CharField(max_length=8, default=new_join_code)
     """Goes with each set's id, so that a link made by an earlier site never names a set of ours."""
+    paused_at = models.DateTimeField(null=True)
+    """When the site was restored. No score is sent until its owner clears this."""
 
     class Meta:
         ordering = ["name", "pk"]
@@ -68,6 +70,8 @@ class Launch(models.Model):
     nonce = models.CharField(max_length=64)
     browser = models.CharField(max_length=64)
     """The hash of a cookie that must come back before anyone is signed in. Then it is blank."""
+    in_frame = models.BooleanField(default=False)
+    """A frame has no cookies, so it keeps that secret in its session storage."""
     ticket = models.CharField(max_length=64, blank=True, db_index=True)
     """The hash of a secret given to whoever brought the signed message. Until then it is blank."""
     message: "models.JSONField[Any, Any]" = models.JSONField(null=True)
@@ -146,6 +150,9 @@ class LineItem(Retried):
     busy_until = models.DateTimeField()
     """One worker sends at a time, so that an older score cannot overtake a newer. Once past, it
     is when the line item was last attended to."""
+    compared_at = models.DateTimeField(null=True)
+    """When its grades were last read back from the LMS."""
+    compare_fault = models.TextField(blank=True)
 
     class Meta:
         constraints = [models.UniqueConstraint("context", "url", name="one_set_a_line_item")]
@@ -161,6 +168,8 @@ class Delivery(Retried):
     identity = models.ForeignKey(Identity, models.CASCADE)
     score = models.CharField(max_length=30, blank=True)
     """Blank while it is not known: a call that fails may have arrived all the same."""
+    overruled = models.BooleanField(default=False)
+    """The LMS took the score, but was last seen to show another grade."""
 
     class Meta:
         constraints = [models.UniqueConstraint("line_item", "identity", name="one_delivery_each")]

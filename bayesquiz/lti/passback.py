@@ -26,19 +26,23 @@ _LEASE = timedelta(seconds=_SECONDS_A_TURN + 9 * wire.TIMEOUT_SECONDS)
 _ABOUT_ONE_STUDENT = {400, 409, 412, 422}
 
 
-def sweep(line_items: QuerySet[LineItem]) -> None:
+def sweep(line_items: QuerySet[LineItem]) -> list[int]:
+    """Return the ids of the line items that had scores to send."""
     now = timezone.now()
     waiting = line_items.filter(Q(retry_at=None) | Q(retry_at__lte=now), busy_until__lte=now)
     due = waiting.filter(
         Q(active_at__gt=now - _QUIET_AFTER) | Q(busy_until__lte=now - _LOOK_AT_QUIET)
     )
-    silent, seen = set(), []
+    silent, seen, changed = set(), [], []
     for pk, platform, active_at in due.values_list("pk", "context__platform", "active_at"):
         if platform in silent:
             continue
         try:
-            if not _bring_up_to_date(pk):
-                silent.add(platform)  # one wait for it in a sweep, or it would hold up the others
+            if _owed(pk)[1]:
+                if _bring_up_to_date(pk):
+                    changed.append(pk)
+                else:  # one wait for it in a sweep, or it would hold up the others
+                    silent.add(platform)
         except Exception:  # a fault in one course must not stop every other course's scores
             logging.getLogger(__name__).exception("Line item %d could not be sent", pk)
             LineItem.objects.filter(pk=pk).update(
@@ -47,6 +51,7 @@ def sweep(line_items: QuerySet[LineItem]) -> None:
         if active_at <= now - _QUIET_AFTER:
             seen.append(pk)
     LineItem.objects.filter(pk__in=seen, busy_until__lt=now).update(busy_until=now)
+    return changed
 
 
 def _owed(pk: int) -> tuple[LineItem | None, list[Standing]]:
@@ -68,8 +73,6 @@ def _owed(pk: int) -> tuple[LineItem | None, list[Standing]]:
 
 def _bring_up_to_date(pk: int) -> bool:
     """Return False if the platform gave no answer."""
-    if not _owed(pk)[1]:
-        return True
     now, stored = timezone.now(), LineItem.objects.filter(pk=pk)
     if not stored.filter(busy_until__lte=now).update(busy_until=now + _LEASE):
         return True

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from bayesquiz.accounts.signed_in import UserRequest, public_url, signed_in
-from bayesquiz.lti import registration, tasks
+from bayesquiz.lti import pausing, registration, tasks
 from bayesquiz.lti.forms import AddressForm, PlatformForm
 from bayesquiz.lti.framing import framed, from_the_lms
 from bayesquiz.lti.models import Platform, SigningKey
@@ -59,11 +59,15 @@ def platforms(request: UserRequest) -> HttpResponse:
     if action == "rotate":
         _new_key()
         return redirect("lti_platforms")
+    if action == "resume":
+        pausing.resume(timezone.now())
+        return redirect("lti_platforms")
     if moodle.is_valid():
         path = registration.invite(moodle.cleaned_data["address"], timezone.now())
         link = public_url(request, path)
     page = {
         "platforms": Platform.objects.all(),
+        "paused": Platform.objects.exclude(paused_at=None).first(),
         "tool": tool,
         "canvas": json.dumps(registration.canvas_json(tool), indent=2, ensure_ascii=False),
         "form": form,

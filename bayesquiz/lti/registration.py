@@ -18,7 +18,12 @@ from bayesquiz.lti.models import Platform
 CHOOSING = "?choose=set"
 """Ends the target of a deep-linking launch, which is the one kind that stays in its frame."""
 GRANT = "lms"
-_SCOPES = [messages.SCORE_SCOPE, messages.LINE_ITEM_SCOPE, messages.ROSTER_SCOPE]
+_SCOPES = [
+    messages.SCORE_SCOPE,
+    messages.LINE_ITEM_SCOPE,
+    messages.RESULT_SCOPE,
+    messages.ROSTER_SCOPE,
+]
 _TOOL = "https://purl.imsglobal.org/spec/lti-tool-configuration"
 _ABOUT = "Problem sets on Bayes’ rule, with fresh numbers for each student"
 

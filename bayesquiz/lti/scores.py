@@ -2,14 +2,13 @@
 
 from datetime import datetime
 from decimal import Decimal
+from fractions import Fraction
 from typing import NamedTuple
 
-from bayesquiz.assignments.cells import Cell, cell, points_text
+from bayesquiz.assignments.cells import points_text
 from bayesquiz.assignments.models import Handout
-from bayesquiz.assignments.scoring import possible
-from bayesquiz.assignments.syncing import hand_in_drafts
-from bayesquiz.assignments.windows import Schedule
 from bayesquiz.lti.models import Identity, LineItem
+from bayesquiz.reports.gradebook import gradebook
 
 CLEARED = "cleared"
 
@@ -18,16 +17,13 @@ class Standing(NamedTuple):
     member_id: int
     identity_id: int
     """0 for somebody whom the LMS does not know."""
-    cell: Cell
+    points: Decimal | None
+    """What the gradebook counts towards the student's total."""
+    excused: bool
     out_of: Decimal
     held: bool
     delivered: str | None
     """As `Delivery.score`, or None if nothing has ever been sent."""
-
-    @property
-    def points(self) -> Decimal | None:
-        """An LMS takes no score out of nothing, which is what a wholly voided set is worth."""
-        return self.cell.points if self.out_of else None
 
     @property
     def score(self) -> str:
@@ -44,38 +40,42 @@ class Standing(NamedTuple):
         return self.differs and not self.held and bool(self.identity_id)
 
 
+def share_of(score: str) -> Fraction | None:
+    """Read a `Standing.score` back."""
+    points, _, out_of = score.partition(" of ")
+    return None if score == CLEARED else Fraction(points) / Fraction(out_of)
+
+
 def standings(line_item: LineItem, now: datetime) -> list[Standing]:
     """Return the course's students who have a mark in the set, or once had."""
-    assignment = line_item.assignment
-    if not assignment.published:
+    course = line_item.assignment.course
+    book = gradebook(course, now, only=line_item.assignment)
+    if not book.columns:
         return []
-    hand_in_drafts(now, assignment=assignment)
-    out_of = possible(assignment.items.all())
-    students = assignment.course.students
+    [column] = book.columns
     identities = dict(
         Identity.objects.filter(
-            platform=line_item.context.platform_id, user__in=students.values("user")
+            platform=line_item.context.platform_id, user__in=course.students.values("user")
         ).values_list("user", "pk")
     )
     delivered = dict(line_item.deliveries.values_list("identity", "score"))
-    marks = assignment.sittings.values_list("member", "earned", "override", "excused")
-    cells = {
-        member: cell(earned, override, excused, out_of)
-        for member, earned, override, excused in marks
-    }
     # Read after the marks, so that a mark is never paired with an older, looser policy.
     holding = Handout.objects.filter(
-        sitting__assignment=assignment, attempt__verdicts_from__gte=now
+        sitting__assignment=column.assignment, attempt__verdicts_from__gte=now
     )
     held = set(holding.values_list("sitting__member", flat=True))
-    unreleased = assignment.feedback_held and now <= Schedule(assignment).release
     found = []
-    for member, user in students.values_list("pk", "user"):
-        identity = identities.get(user, 0)
+    for row in book.rows:
+        [cell], [counted], member = row.cells, row.counted, row.student.pk
+        identity = identities.get(row.student.user_id, 0)
         sent = delivered.get(identity)
-        if member in cells or sent is not None:
-            is_held = member in held or (unreleased and sent is None)
+        # A past term's gradebook in the LMS may have been settled by hand.
+        is_news = counted is not None and not (course.archived_at and cell.points is None)
+        if is_news or cell.excused or sent is not None:
+            # An LMS takes no score out of nothing, which is what a wholly voided set is worth.
+            points = counted if column.possible else None
+            is_held = member in held or (column.is_held and sent in (None, CLEARED))
             found.append(
-                Standing(member, identity, cells.get(member, Cell()), out_of, is_held, sent)
+                Standing(member, identity, points, cell.excused, column.possible, is_held, sent)
             )
     return found

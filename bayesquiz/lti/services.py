@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from bayesquiz.lti import messages, tokens
 from bayesquiz.lti.errors import CallError
-from bayesquiz.lti.messages import Column, Person, RosterPage
+from bayesquiz.lti.messages import Column, Person, Result, RosterPage
 from bayesquiz.lti.models import Platform
 from bayesquiz.lti.wire import Line, reading
 
@@ -66,6 +66,12 @@ class Services:
         pages = self._pages(url, messages.LINE_ITEM_SCOPE, "vnd.ims.lis.v2.lineitemcontainer")
         with reading():
             return [Column.model_validate(column) for page in pages for column in page]
+
+    def results(self, url: str) -> list[Result]:
+        kind = "vnd.ims.lis.v2.resultcontainer"
+        pages = self._pages(_under(url, "results"), messages.RESULT_SCOPE, kind)
+        with reading():
+            return [Result.model_validate(result) for page in pages for result in page]
 
     def send_score(
         self,

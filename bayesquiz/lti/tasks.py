@@ -16,6 +16,7 @@ from bayesquiz.lti.errors import CallError
 from bayesquiz.lti.models import Context, LineItem
 
 SWEEP_SECONDS = 10
+COMPARE_AFTER = timedelta(minutes=1)
 _LOOK_FOR_COLUMNS = (timedelta(minutes=2), timedelta(minutes=15))
 
 
@@ -24,16 +25,31 @@ def send_scores() -> None:
     """Recurs for as long as there is anywhere to send a score."""
     from bayesquiz.lti import passback
 
-    line_items = LineItem.objects.filter(context__platform__enabled=True)
+    line_items = LineItem.objects.filter(
+        context__platform__enabled=True, context__platform__paused_at=None
+    )
     if line_items.exists():
         try:
-            passback.sweep(line_items)
+            for pk in passback.sweep(line_items):
+                ask_to_compare(pk, timezone.now() + COMPARE_AFTER)
         finally:
             keep_sending(timezone.now() + timedelta(seconds=SWEEP_SECONDS))
 
 
 def keep_sending(at: datetime) -> None:
     enqueue_once(send_scores, at=at)
+
+
+@task()
+def compare_scores(line_item_id: int) -> None:
+    from bayesquiz.lti import comparing
+
+    for line_item in LineItem.objects.filter(pk=line_item_id, context__platform__enabled=True):
+        comparing.compare(line_item)
+
+
+def ask_to_compare(line_item_id: int, at: datetime) -> None:
+    enqueue_once(compare_scores, line_item_id, at=at)
 
 
 @task()

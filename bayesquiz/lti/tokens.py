@@ -54,6 +54,7 @@ def client_assertion(platform: Platform) -> str:
 def deep_link_reply(platform: Platform, message: Message, item: dict[str, Any]) -> str:
     assert message.deep_linking
     claims = {
+        "sub": platform.client_id,  # Blackboard finds the tool by it
         "aud": [platform.issuer],
         "nonce": secrets.token_hex(24),
         f"{CLAIM}deployment_id": message.deployment,

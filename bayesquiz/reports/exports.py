@@ -1,156 +1,101 @@
-"""The gradebook as files. docs/assignments.md gives each platform's rules."""
+"""The gradebook as files, and what a file for an LMS must leave out. See docs/gradebook.md."""
 
 import io
-import re
+from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
+from itertools import compress
 from typing import NamedTuple
 
 from defusedcsv import csv
 from xlsxwriter import Workbook
 
-from bayesquiz.assignments.cells import Cell, points_text
-from bayesquiz.courses.models import Member
-from bayesquiz.reports.gradebook import Gradebook, Row
+from bayesquiz.assignments.cells import points_text
+from bayesquiz.courses.models import Course, Member
+from bayesquiz.reports import layouts
+from bayesquiz.reports.gradebook import Column, Gradebook
+from bayesquiz.reports.layouts import MOODLE_KEYS, Table
 
-Table = list[list[str | Decimal]]
-
-
-def _titles(book: Gradebook, fitted: Callable[[str], str] = str) -> list[str]:
-    """Return a different heading for each set."""
-    titles: list[str] = []
-    for column in book.columns:
-        title = stem = fitted(column.assignment.title)
-        for number in range(2, len(book.columns) + 2):
-            if title in titles:
-                title = f"{stem} - {number}"
-        titles.append(title)
-    return titles
+SPREADSHEETS = ("xlsx", "csv")
+PLATFORMS = ("canvas", "moodle", "blackboard", "brightspace")
 
 
-def _scores(row: Row, excused: str = "") -> list[str | Decimal]:
-    def value(cell: Cell) -> str | Decimal:
-        return excused if cell.excused else "" if cell.points is None else cell.points
+class LmsFile(NamedTuple):
+    kind: str
+    layout: Callable[[Gradebook], Table]
+    keys: list[str]
+    """The details that the LMS finds a student by. It takes the first that is not blank."""
+    book: Gradebook
+    """What is in the file. The rest is below."""
+    unidentified: list[Member]
+    ambiguous: list[Member]
+    held: list[Column]
+    linked: list[Column]
 
-    return list(map(value, row.cells))
+    @property
+    def is_empty(self) -> bool:
+        return not (self.book.rows and self.book.columns)
+
+    @property
+    def moodle_key(self) -> str:
+        return MOODLE_KEYS[self.keys[0]]
+
+    def table(self) -> Table:
+        return self.layout(self.book)
 
 
-def _given_name(student: Member) -> str:
-    return (
-        student.name.removesuffix(student.family_name).strip()
-        if student.family_name
-        else student.name
+def lms_files(course: Course, book: Gradebook) -> dict[str, LmsFile]:
+    """Details are compared over the whole course, of which `book` may be a section."""
+    fields = ("name", "canvas_id", *MOODLE_KEYS)
+    everyone = list(course.students.values(*fields))
+    uses = {f: Counter(student[f].casefold() for student in everyone if student[f]) for f in fields}
+    # Moodle matches on one column, and one unknown value cancels the import: take the fullest.
+    fullest = max(MOODLE_KEYS, key=lambda field: len(uses[field]))
+
+    # An import into a column that is sent its scores would override them all, for good.
+    sent = set(
+        Course.objects.filter(pk=course.pk).values_list("lms__line_items__assignment", flat=True)
     )
-
-
-def _plain(book: Gradebook) -> Table:
-    sets = [
-        f"{t} (out of {points_text(c.possible)})"
-        for t, c in zip(_titles(book), book.columns, strict=True)
-    ]
-    return [
-        ["Name", "Student ID", "Login", "E-mail", "Section", *sets, "Total", "Out of", "Per cent"],
-        *(
-            [s.name, s.student_id, s.login, s.email, s.section, *_scores(row, "Excused"),
-             row.total, row.possible, "" if row.percent is None else row.percent]
-            for row in book.rows for s in [row.student]
-        ),
-    ]  # fmt: skip
-
-
-def _canvas(book: Gradebook) -> Table:
-    def fitted(title: str) -> str:
-        # Canvas skips a heading like "Final Grade", and reads a closing "(12)" as its own id.
-        title = re.sub(r"(Current|Final|Override) (Score|Points|Grade)", r"\1-\2", title)
-        return re.sub(r"\((\d+)\)", r"\1", title)
-
-    def name(student: Member) -> str:
-        given = _given_name(student)
-        return f"{student.family_name}, {given}" if student.family_name and given else student.name
-
-    return [
-        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *_titles(book, fitted)],
-        ["Points Possible", "", "", "", "", *(column.possible for column in book.columns)],
-        *(
-            [name(s), s.canvas_id, s.student_id, s.login, s.section, *_scores(row, "EX")]
-            for row in book.rows for s in [row.student]
-        ),
-    ]  # fmt: skip
-
-
-def moodle_key(book: Gradebook) -> tuple[str, str]:
-    """Moodle matches on one column, and one unknown value cancels the import: take the fullest."""
-    keys = [("email", "Email address"), ("student_id", "ID number"), ("login", "Username")]
-    return max(keys, key=lambda key: sum(bool(getattr(row.student, key[0])) for row in book.rows))
-
-
-def _moodle(book: Gradebook) -> Table:
-    field, heading = moodle_key(book)
-    keyed = [(getattr(row.student, field), row) for row in book.rows]
-    return [[heading, *_titles(book)], *([key, *_scores(row)] for key, row in keyed if key)]
-
-
-def _blackboard(book: Gradebook) -> Table:
-    return [
-        ["Last Name", "First Name", "Username", *_titles(book)],
-        *(
-            [s.family_name, _given_name(s), s.login, *_scores(row)]
-            for row in book.rows
-            if (s := row.student).login
-        ),
+    linked = [column for column in book.columns if column.assignment.pk in sent]
+    held = [column for column in book.columns if column.is_held and column not in linked]
+    kept = [bool(column.possible) and column not in linked + held for column in book.columns]
+    columns = list(compress(book.columns, kept))
+    rows = [
+        replace(row, cells=[*compress(row.cells, kept)], counted=[*compress(row.counted, kept)])
+        for row in book.rows
     ]
 
+    def file(kind: str, layout: Callable[[Gradebook], Table], keys: list[str]) -> LmsFile:
+        found, unidentified, ambiguous = [], [], []
+        for row in rows:
+            key = next((key for key in keys if getattr(row.student, key)), None)
+            if key is None:
+                unidentified.append(row.student)
+            elif uses[key][getattr(row.student, key).casefold()] > 1:
+                ambiguous.append(row.student)
+            else:
+                found.append(row)
+        return LmsFile(
+            kind, layout, keys, Gradebook(columns, found), unidentified, ambiguous, held, linked
+        )
 
-def _brightspace(book: Gradebook) -> Table:
-    return [
-        [
-            "OrgDefinedId",
-            "Username",
-            *(f"{title} Points Grade" for title in _titles(book)),
-            "End-of-Line Indicator",
-        ],
-        *(
-            [s.student_id and f"#{s.student_id}", s.login and f"#{s.login}", *_scores(row), "#"]
-            for row in book.rows
-            if (s := row.student).student_id or s.login
-        ),
+    files = [
+        file("canvas", layouts.canvas, ["canvas_id", "student_id", "login", "name"]),
+        file("moodle", partial(layouts.moodle, key=fullest), [fullest]),
+        file("blackboard", layouts.blackboard, ["login"]),
+        file("brightspace", layouts.brightspace, ["student_id", "login"]),
     ]
+    return {each.kind: each for each in files}
 
 
-class Format(NamedTuple):
-    label: str
-    table: Callable[[Gradebook], Table]
-    heading_rows: int = 1
-    needs: str = ""
-    """What a student must have to be in the file."""
-    quoting: int = csv.QUOTE_MINIMAL
-
-
-FORMATS = {
-    "xlsx": Format("Excel", _plain),
-    "csv": Format("CSV", _plain),
-    "canvas": Format("Canvas", _canvas, heading_rows=2),
-    "moodle": Format("Moodle", _moodle, needs="the e-mail, ID or login that the others have"),
-    "blackboard": Format("Blackboard", _blackboard, needs="a login", quoting=csv.QUOTE_ALL),
-    "brightspace": Format("Brightspace", _brightspace, needs="a student ID or a login"),
-}
-
-
-def left_out(book: Gradebook, name: str) -> int:
-    chosen = FORMATS[name]
-    keys_only = Gradebook([], [Row(row.student, [], row.total, row.possible) for row in book.rows])
-    return (
-        len(book.rows) + chosen.heading_rows - len(chosen.table(keys_only)) if chosen.needs else 0
-    )
-
-
-def export(book: Gradebook, name: str) -> bytes:
-    table = FORMATS[name].table(book)
-    if name == "xlsx":
+def export(table: Table, kind: str) -> bytes:
+    if kind == "xlsx":
         return _workbook(table)
     text, written = io.StringIO(), cache(points_text)
-    csv.writer(text, quoting=FORMATS[name].quoting).writerows(
+    quoting = csv.QUOTE_ALL if kind == "blackboard" else csv.QUOTE_MINIMAL
+    csv.writer(text, quoting=quoting).writerows(
         [written(value) if isinstance(value, Decimal) else value for value in row] for row in table
     )
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read accents

@@ -1,4 +1,4 @@
-"""Students by sets. The screen and every export are made from this one table."""
+"""Students by sets. The screen, every export and the scores sent to an LMS come from this table."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -8,36 +8,64 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
+from django.db.models import Exists, OuterRef, QuerySet
+
 from bayesquiz.assignments.cells import Cell, cell
-from bayesquiz.assignments.models import Assignment, Sitting
+from bayesquiz.assignments.models import Assignment, Handout, Sitting
 from bayesquiz.assignments.scoring import possible, to_hundredths
 from bayesquiz.assignments.syncing import hand_in_drafts
 from bayesquiz.assignments.windows import Schedule
+from bayesquiz.attempts.models import Action, Draft, Submission
 from bayesquiz.courses.models import Course, Member
 from bayesquiz.queries import plain_rows
+from problems.grading import Verdict
+from problems.steps import ANSWER
 
-_NOT_STARTED = Cell()
+_NOT_STARTED, _ZERO = Cell(), Decimal(0)
+_DRAFTS_AT_ONCE = 20
 
 
 class Column(NamedTuple):
     assignment: Assignment
     possible: Decimal
     schedule: Schedule
+    is_held: bool
+    """Whether its marks are still kept from students."""
+    awaits_entry: bool
+    """It is done on paper, and no answers have been entered yet."""
+
+    @classmethod
+    def of(cls, assignment: Assignment, now: datetime) -> "Column":
+        schedule = Schedule(assignment)
+        return cls(
+            assignment,
+            possible(assignment.items.all()),
+            schedule,
+            is_held=assignment.feedback_held and now <= schedule.release,
+            awaits_entry=not (assignment.online or assignment.begun),
+        )
 
     def is_past_due(self, student: Member, now: datetime) -> bool:
         # Nobody's date comes before the set's own, which spares working most of them out.
-        return (self.assignment.due_at or now) < now and (
-            self.schedule.window(student).due or now
-        ) < now
+        if self.awaits_entry or now <= (self.assignment.due_at or now):
+            return False
+        return (self.schedule.window(student).due or now) < now
+
+    def is_missed(self, student: Member, started_at: datetime | None, now: datetime) -> bool:
+        """Return whether having answered nothing counts as 0 by now."""
+        out_of_time = started_at and (self.schedule.window(student).ends(started_at) or now) < now
+        return bool(out_of_time) or self.is_past_due(student, now)
 
 
 @dataclass(frozen=True, slots=True)
 class Row:
     student: Member
     cells: list[Cell]
+    counted: list[Decimal | None]
+    """What each set adds to the total. None if it is excused, or is unanswered and not yet due."""
     total: Decimal
     possible: Decimal
-    """Over the sets that are started or past due, less those excused."""
+    """Over the sets that are counted."""
 
     @property
     def percent(self) -> Decimal | None:
@@ -53,13 +81,20 @@ class Gradebook(NamedTuple):
     rows: list[Row]
 
 
-def gradebook(course: Course, now: datetime, section: str = "") -> Gradebook:
-    hand_in_drafts(now, assignment__course=course)
-    sets = course.assignments.filter(published=True).prefetch_related("items", "extensions")
-    columns = [
-        Column(assignment, possible(assignment.items.all()), Schedule(assignment))
-        for assignment in sets
-    ]
+def has_backlog(course: Course, now: datetime) -> bool:
+    """Return whether the gradebook has many drafts to hand in first, as when a quiz has ended."""
+    drafts = Draft.objects.filter(
+        attempt__closes_at__lt=now, attempt__handout__sitting__assignment__course=course
+    )
+    return drafts.count() > _DRAFTS_AT_ONCE
+
+
+def gradebook(
+    course: Course, now: datetime, section: str = "", only: Assignment | None = None
+) -> Gradebook:
+    sets = course.assignments.filter(published=True, **{"pk": only.pk} if only else {})
+    hand_in_drafts(now, assignment__in=sets)
+    columns = [Column.of(a, now) for a in sets.prefetch_related("items", "extensions")]
     worth = {column.assignment.pk: column.possible for column in columns}
 
     @cache  # a set has few different scores
@@ -68,24 +103,44 @@ def gradebook(course: Course, now: datetime, section: str = "") -> Gradebook:
     ) -> Cell:
         return cell(_points(earned), _points(override), bool(excused), worth[assignment])
 
+    sittings = Sitting.objects.filter(assignment__in=list(worth))
+    unanswered = _unanswered(sittings)
     stored: dict[int, dict[int, Cell]] = defaultdict(dict)
-    sittings = Sitting.objects.filter(assignment__course=course, assignment__published=True)
     fields = ("member", "assignment", "earned", "override", "excused")
     for member, assignment, earned, override, excused in plain_rows(sittings.values_list(*fields)):
-        if assignment in worth:  # not one that has been published just now
-            stored[member][assignment] = cell_from(assignment, earned, override, excused)
+        stored[member][assignment] = cell_from(assignment, earned, override, excused)
+
+    def counted(student: Member, column: Column, cell: Cell) -> Decimal | None:
+        if cell.points or cell.excused or cell.overridden:
+            return cell.points
+        key = student.pk, column.assignment.pk
+        is_answered = cell.points is not None and key not in unanswered
+        return _ZERO if is_answered or column.is_missed(student, unanswered.get(key), now) else None
+
     students = course.students.filter(section=section) if section else course.students
     rows = []
     for student in sorted(students, key=lambda member: member.sort_key):
-        own, total, out_of = stored[student.pk], Decimal(0), Decimal(0)
+        own, total, out_of = stored[student.pk], _ZERO, _ZERO
         cells = [own.get(pk, _NOT_STARTED) for pk in worth]
-        for column, (points, excused, _) in zip(columns, cells, strict=True):
+        counts = [counted(student, *pair) for pair in zip(columns, cells, strict=True)]
+        for column, points in zip(columns, counts, strict=True):
             if points is not None:
                 total, out_of = total + points, out_of + column.possible
-            elif not excused and column.is_past_due(student, now):
-                out_of += column.possible
-        rows.append(Row(student, cells, total, out_of))
+        rows.append(Row(student, cells, counts, total, out_of))
     return Gradebook(columns, rows)
+
+
+def _unanswered(sittings: QuerySet[Sitting]) -> dict[tuple[int, int], datetime | None]:
+    """Return when work with nothing answered, given up or handed in began, by member and set."""
+    answers = Submission.objects.filter(
+        attempt__handout__sitting=OuterRef("pk"),
+        step=ANSWER,
+        action__in=(Action.ANSWER, Action.REVEAL),
+    ).exclude(verdict=Verdict.UNREADABLE)
+    entered = Handout.objects.filter(sitting=OuterRef("pk"), attempt__by_staff=True)
+    blank = sittings.filter(~Exists(answers), ~Exists(entered), earned=0)
+    found = blank.values_list("member", "assignment", "started_at")
+    return {(member, assignment): started_at for member, assignment, started_at in found}
 
 
 def _points(stored: float | None) -> Decimal | None:

@@ -1,5 +1,6 @@
 """The gradebook's rows as HTML. A template takes seconds over a large class's 20,000 cells."""
 
+from decimal import Decimal
 from functools import cache
 
 from django.urls import reverse
@@ -20,18 +21,18 @@ def table_rows(book: Gradebook) -> SafeString:
     rows = []
     for row in book.rows:
         student, id, percent = row.student, row.student.pk, row.percent
-        shown = zip(links, map(words, row.cells), strict=True)
+        shown = zip(links, map(words, row.cells, row.counted), strict=True)
         cells = "".join([f'<td><a href="{link}{id}/">{text}</a></td>' for link, text in shown])
         total = f"{points_text(row.total)} of {points_text(row.possible)}"
         share = "" if percent is None else f"{points_text(percent)}%"
         rows.append(
-            f'<tr><th scope="row">{escape(student.name)}</th>{cells}'
+            f'<tr><th scope="row">{escape(student.label)}</th>{cells}'
             f"<td>{total}</td><td>{share}</td></tr>"
         )
     return mark_safe("\n".join(rows))
 
 
-def _words(cell: Cell) -> str:
+def _words(cell: Cell, counted: Decimal | None) -> str:
     if cell.points is None:
-        return f"<i>{cell}</i>"
-    return f"{cell}{_OVERRIDDEN * cell.overridden}"
+        return f"<i>{cell}</i>" if counted is None else "<i>Missed: 0</i>"
+    return "<i>Opened</i>" if counted is None else f"{cell}{_OVERRIDDEN * cell.overridden}"

@@ -9,38 +9,43 @@ from bayesquiz.assignments import building
 from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.cells import cell_of
 from bayesquiz.assignments.forms import OverrideForm
+from bayesquiz.assignments.models import Handout
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.assignments.sitting import Seat
 from bayesquiz.attempts.sheet import Statement
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.enrolment import grant_for
-from bayesquiz.courses.models import Member
+from bayesquiz.courses.models import Course
 from bayesquiz.downloads import XLSX, attachment
 from bayesquiz.jobs.deferring import put_off
 from bayesquiz.lab.fit import fit_clusters
+from bayesquiz.lab.models import Round
 from bayesquiz.lab.report import weight_views
 from bayesquiz.lab.rounds import finished_rounds
-from bayesquiz.reports import exports
-from bayesquiz.reports.gradebook import gradebook
+from bayesquiz.reports import exports, layouts
+from bayesquiz.reports.gradebook import gradebook, has_backlog
 from bayesquiz.reports.insight import insight
 from bayesquiz.reports.table import table_rows
 from problems.mistakes import MISTAKES
 
-# Students times sets. Past these, a request would hold up the students on its web process.
-_CELLS_SHOWN_AT_ONCE, _CELLS_EXPORTED_AT_ONCE, _SITTINGS_AT_ONCE = 30_000, 10_000, 10_000
+# Past these, a request would hold up the students on its web process. A cell is a student in a set.
+_CELLS_SHOWN_AT_ONCE, _CELLS_EXPORTED_AT_ONCE, _ATTEMPTS_AT_ONCE = 20_000, 10_000, 10_000
+_CELLS_IN_A_NAME, _ATTEMPTS_IN_A_LAB_ROUND = 5, 30
+"""What a student's own row, and a round to fit, cost in those units."""
 
 
-def _size(me: Member, section: str) -> int:
-    students = me.course.students.filter(**{"section": section} if section else {})
-    return students.count() * me.course.assignments.filter(published=True).count()
+def _is_large(course: Course, section: str, most_cells: int) -> bool:
+    students = course.students.filter(**{"section": section} if section else {})
+    sets = course.assignments.filter(published=True)
+    cells = students.count() * (sets.count() + _CELLS_IN_A_NAME)
+    return cells > most_cells or has_backlog(course, timezone.now())
 
 
 @signed_in("GET")
 def grades(request: UserRequest, course_id: int) -> HttpResponse:
     me, section = staff_of(request, course_id), request.GET.get("section", "")
-    if later := put_off(
-        request, "Adding up the gradebook", when=_size(me, section) > _CELLS_SHOWN_AT_ONCE
-    ):
+    large = _is_large(me.course, section, _CELLS_SHOWN_AT_ONCE)
+    if later := put_off(request, "Adding up the gradebook", when=large):
         return later
     book = gradebook(me.course, timezone.now(), section)
     context = {
@@ -49,26 +54,29 @@ def grades(request: UserRequest, course_id: int) -> HttpResponse:
         "rows": table_rows(book),
         "section": section,
         "sections": me.course.sections,
-        "formats": [
-            (name, kind, exports.left_out(book, name)) for name, kind in exports.FORMATS.items()
-        ],
+        "files": exports.lms_files(me.course, book).values(),
     }
     return render(request, "reports/gradebook.html", context)
 
 
 @signed_in("GET")
 def download(request: UserRequest, course_id: int, kind: str) -> HttpResponse:
-    me = staff_of(request, course_id)
-    if kind not in exports.FORMATS:
+    me, section = staff_of(request, course_id), request.GET.get("section", "")
+    if kind not in exports.SPREADSHEETS + exports.PLATFORMS:
         raise Http404
-    section = request.GET.get("section", "")
-    if later := put_off(
-        request, "Exporting the grades", when=_size(me, section) > _CELLS_EXPORTED_AT_ONCE
-    ):
+    large = _is_large(me.course, section, _CELLS_EXPORTED_AT_ONCE)
+    if later := put_off(request, "Exporting the grades", when=large):
         return later
-    data = exports.export(gradebook(me.course, timezone.now(), section), kind)
-    ending = f"grades.{kind}" if kind in ("csv", "xlsx") else f"{kind}.csv"
+    book = gradebook(me.course, timezone.now(), section)
+    if kind in exports.SPREADSHEETS:
+        table, ending = layouts.plain(book), f"grades.{kind}"
+    else:
+        file = exports.lms_files(me.course, book)[kind]
+        if file.is_empty:
+            return render(request, "reports/empty_file.html", {"me": me, "file": file})
+        table, ending = file.table(), f"{kind}.csv"
     name = f"{slugify(me.course.title) or 'course'}-{ending}"
+    data = exports.export(table, kind)
     return attachment(data, name, XLSX if kind == "xlsx" else "text/csv; charset=utf-8")
 
 
@@ -103,13 +111,17 @@ def _insight_page(request: UserRequest, course_id: int, template: str) -> HttpRe
     me = staff_of(request, course_id)
     sets = list(me.course.assignments.filter(published=True))
     chosen = next((a for a in sets if str(a.pk) == request.GET.get("set")), None)
-    size = me.course.students.count() * (1 if chosen else len(sets))
-    if later := put_off(request, "Looking through the class’s work", when=size > _SITTINGS_AT_ONCE):
+    attempts = Handout.objects.filter(sitting__assignment__in=[chosen] if chosen else sets)
+    rounds = Round.objects.filter(shared_with=grant_for(me.course))
+    size = attempts.count() + _ATTEMPTS_IN_A_LAB_ROUND * rounds.count()
+    large = size > _ATTEMPTS_AT_ONCE or _is_large(me.course, "", _CELLS_SHOWN_AT_ONCE)
+    if later := put_off(request, "Looking through the class’s work", when=large):
         return later
     lab = finished_rounds(grant_for(me.course))
     context = {
         "me": me,
         "sets": sets,
+        "may_change": me.is_teacher and not me.course.archived_at,
         "chosen": chosen,
         "insight": insight(me.course, chosen, timezone.now()),
         "lab_students": len(lab),

@@ -30,6 +30,7 @@ from lti1p3platform.service_connector import (
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 MEMBERSHIP = "http://purl.imsglobal.org/vocab/lis/v2/membership"
 LEARNER, INSTRUCTOR = f"{MEMBERSHIP}#Learner", f"{MEMBERSHIP}#Instructor"
+RESULT_SCOPE = "https://purl.imsglobal.org/spec/lti-ags/scope/result.readonly"
 PAGE = 50
 
 
@@ -141,6 +142,8 @@ class Lms(Server):
         self.client_id, self.deployment = "client-1", "deployment-1"
         self.members, self.columns, self.items, self.scores = [], [], [], []
         self.gradebook, self.graded_at, self.clicks = {}, {}, {}
+        self.typed = {}
+        """Grades that a teacher entered in the LMS. As in Moodle, they hide a tool's scores."""
         self.trouble = lambda request: None
 
     @property
@@ -259,6 +262,16 @@ class Lms(Server):
                 service = self._service(_Grades, request)
                 reply = service.handle_resp(service.handle_update_score, line_item_id=number)
                 return reply.code, {"message": reply.message}, {}
+            case ["lineitems", number, "lineitem", "results"] if "type_id" in request.get_data:
+                token = request.headers["Authorization"].removeprefix("Bearer ")
+                assert self.config.validate_token(token, [RESULT_SCOPE])
+                names = ("resultScore", "resultMaximum")
+                results = [
+                    {"userId": subject, **dict(zip(names, grade or (), strict=False))}
+                    for (column, subject), grade in (self.gradebook | self.typed).items()
+                    if column == number
+                ]
+                return 200, results, {}
         return 404, "<p>Not found</p>", {}
 
     def _service(self, kind, request):

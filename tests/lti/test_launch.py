@@ -45,7 +45,7 @@ def test_a_teachers_first_launch_makes_the_course_and_a_set_whose_points_are_the
     assert (item["title"], item["lineItem"]["scoreMaximum"]) == ("Many hypotheses", 5)
     assert (made.published, made.opens_at.hour, made.due_at.hour) == (True, 7, 8)  # summer time
     claims = jwt.decode(reply, options={"verify_signature": False})
-    assert (claims["iss"], claims["aud"]) == (lms.client_id, [lms.url])
+    assert (claims["iss"], claims["sub"], claims["aud"]) == ("client-1", "client-1", [lms.url])
     assert claims["https://purl.imsglobal.org/spec/lti-dl/claim/data"] == {"opaque": "Echo me"}
     assert tess.user is None  # choosing signs nobody in
     assert cara.launch().redirect_chain == [(f"/sets/{made.pk}/", 302)]
@@ -260,6 +260,14 @@ def test_a_course_is_linked_only_with_its_fresh_code(lms, school):
     assert "over an hour old" in words(tess.choose(page, action="link", code=code))
     assert "Say which course" in words(tess.choose(page, action="link", course=school.course.pk))
     assert school.course.members.count() == 3
+
+
+def test_a_removed_teachers_code_links_nothing(lms, school):
+    tess, leaver = Visitor(lms, "tess"), school.enrol("Lee Larch", role="teacher")
+    code = leaver.get(f"{school.url}lms/").text.split("kbd>")[1].removesuffix("</")
+    Member.objects.filter(pk=leaver.member.pk).update(dropped=True)
+
+    assert "That code is wrong" in words(tess.choose(tess.launch(None), action="link", code=code))
 
 
 def test_a_platforms_new_key_is_fetched_but_a_stranger_cannot_cause_a_flood(campus, lms, school):

@@ -1,7 +1,11 @@
 from bayesquiz.lti import wire
+from bayesquiz.lti.models import Context
 from tests.lti.campus import Visitor
 from tests.lti.lms import CLAIM, INSTRUCTOR, LEARNER
+from tests.tasks import run_tasks
 
+AGS = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
+NRPS = "https://purl.imsglobal.org/spec/lti-nrps/claim/namesroleservice"
 TEST_USER = "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"
 
 
@@ -99,3 +103,26 @@ def test_a_roster_that_breaks_off_changes_nothing(campus, lms, elsewhere, monkey
         assert reason in campus.status()
         assert names(campus.course, dropped=False) == {"Tess Teal", "Cara Cedar", "Dev Dogwood"}
     assert elsewhere.requests == []
+
+
+def test_moodles_roster_is_read_as_soon_as_the_first_activity_is_chosen(lms):
+    services, tess = "/mod/lti/services.php", Visitor(lms, "tess")
+    roster = f"{services}/CourseSection/12/bindings/7/memberships"
+    lms.trouble = lambda request: request.path == roster and (200, {"members": lms.members}, {})
+    told = {NRPS: {}, AGS: {"lineitems": f"{lms.url}{services}/12/lineitems?type_id=7"}}
+    tess.choose(tess.launch(None, **told), action="create", title="New", time_zone="UTC")
+    run_tasks()
+
+    assert names(Context.objects.get().course, role="student") == {"Cara Cedar", "Dev Dogwood"}
+
+
+def test_a_roster_not_named_at_first_is_read_once_a_link_names_it(lms):
+    tess = Visitor(lms, "tess")
+    tess.choose(tess.launch(None, **{NRPS: {}}), action="create", title="New", time_zone="UTC")
+    course = Context.objects.get().course
+    tess.launch(**{NRPS: {}})
+    assert "has not said where its roster is" in tess.reads(f"/courses/{course.pk}/lms/")
+
+    tess.launch()
+    run_tasks()
+    assert names(course, role="student") == {"Cara Cedar", "Dev Dogwood"}

@@ -2,6 +2,7 @@
 
 import threading
 from datetime import datetime, timedelta
+from decimal import Decimal
 from itertools import pairwise
 
 import pytest
@@ -10,12 +11,14 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
-from bayesquiz.lti import passback, wire
+from bayesquiz.courses.models import Course
+from bayesquiz.lti import passback, pausing, wire
 from bayesquiz.lti.models import LineItem, Platform
+from bayesquiz.reports.gradebook import gradebook
 from tests.lti.campus import field
 from tests.lti.lms import LEARNER
 from tests.paper.room import Room
-from tests.school import DUE, NOON
+from tests.school import DUE, NOON, WRONG, Person
 
 AGS = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
 CANVAS = "https://canvas.instructure.com/lti/submission"
@@ -72,7 +75,7 @@ def test_a_score_carries_the_time_of_its_answer_not_of_its_sending(campus, lms, 
     campus.cara.answer(attempt)  # too late to count
     campus.wait()
 
-    [score] = lms.scores
+    [score] = [score for score in lms.scores if score["userId"] == "cara"]
     assert datetime.fromisoformat(score["submission"]["submittedAt"]) == DUE - timedelta(seconds=1)
     assert datetime.fromisoformat(score["timestamp"]) == timezone.now()
 
@@ -327,8 +330,109 @@ def test_the_queue_holds_one_sweep_and_empties_when_nothing_is_linked(campus, lm
     campus.cara.launch()
     campus.cara.solve(work)
     campus.wait()
+    campus.wait(minutes=1)
     assert DBTaskResult.objects.count() == 1
 
     campus.press("disconnect")
     campus.wait()
     assert (DBTaskResult.objects.count(), school.score(campus.cara)) == (0, "1")
+
+
+def test_opening_a_problem_is_no_grade_but_a_wrong_answer_is(campus, lms, work):
+    campus.cara.open(work)
+    campus.dev.answer(campus.dev.open(work), WRONG)
+    campus.wait()
+
+    assert (lms.grade("cara"), lms.grade("dev")) == ("nothing sent", (0, 2))
+
+
+def test_a_missed_set_lowers_the_total_there_as_here_until_it_is_extended(
+    campus, lms, school, work
+):
+    missed = campus.assign()
+    campus.cara.launch(1)
+    campus.cara.solve(work)
+    school.at(DUE, minutes=2)
+    campus.wait()
+
+    assert (lms.grade("cara"), lms.grade("cara", 1)) == ((1, 2), (0, 2))
+    rows = gradebook(campus.course, timezone.now()).rows
+    assert [row.percent for row in rows if row.student.name == "Cara Cedar"] == [Decimal(25)]
+    cara = campus.course.members.get(name="Cara Cedar")
+    until = "2027-03-20T12:00"
+    school.change(missed, "extend", until=until, members=[cara.pk], section="")
+    campus.wait()
+    assert (lms.grade("cara", 1), lms.grade("dev", 1)) == (None, (0, 2))
+
+
+def test_a_clock_that_runs_out_with_nothing_typed_is_a_zero(campus, lms):
+    timed = campus.assign(minutes=10, due_at=None, keys="never")
+    campus.cara.launch()
+    campus.cara.post(f"/sets/{timed.pk}/start/")
+    campus.wait(minutes=9)
+    assert lms.grade("cara") == "nothing sent"
+    campus.wait(minutes=3)
+    assert lms.grade("cara") == (0, 2)
+
+
+def test_no_zeros_go_for_paper_not_yet_entered_or_for_a_past_term(campus, lms, school, work):
+    campus.assign(online=False)
+    campus.cara.launch(1)
+    Course.objects.update(archived_at=timezone.now())
+    campus.wait(days=3)
+    assert lms.scores == []
+
+    Course.objects.update(archived_at=None)
+    campus.wait(minutes=5)
+    assert (lms.grade("cara"), lms.grade("cara", 1)) == ((0, 2), "nothing sent")
+
+
+def test_a_paused_site_sends_nothing_until_its_owner_resumes(campus, lms, school, work):
+    campus.dev.solve(work)
+    campus.wait()
+    campus.wait(minutes=1)
+    campus.cara.solve(work)
+    assert pausing.pause(timezone.now()) == 1
+    lms.gradebook |= {("0", "cara"): (2, 2), ("0", "dev"): (2, 2)}  # from the site that ran on
+    campus.cara.launch()
+    campus.press(f"retry:{LineItem.objects.get().pk}")
+    campus.wait(hours=1)
+
+    assert lms.grade("cara") == (2, 2)
+    assert "Unsent: 1. Sending is paused" in campus.status()
+    assert "restored from a backup" in school.teacher.reads(f"{school.url}grades/")
+    assert school.teacher.post("/lti/platforms/", {"action": "resume"}).status_code == 403
+
+    owner = Person("owner", is_owner=True)
+    assert "resume sending" in owner.reads("/lti/platforms/")
+    owner.post("/lti/platforms/", {"action": "resume"})
+    campus.wait()
+    campus.wait(minutes=1)
+    assert (lms.grade("cara"), lms.grade("dev")) == ((1, 2), (2, 2))
+    assert "shows another grade: 1.Dev Dogwood" in campus.status()
+
+
+def test_a_grade_typed_in_the_lms_over_ours_is_not_called_up_to_date(campus, lms, work):
+    lms.typed = {("0", "cara"): (10, 100), ("0", "dev"): (50, 100)}
+    campus.cara.solve(work)
+    campus.dev.solve(work)
+    campus.wait()
+    campus.wait(minutes=1)
+    status = campus.status()
+    assert ("shows another grade: 1.Cara Cedar" in status, "Up to date" in status) == (True, False)
+
+    lms.typed = {}
+    campus.press(f"compare:{LineItem.objects.get().pk}")
+    assert "Up to date" in campus.status()
+    lms.trouble = lambda request: request.path.endswith("/results") and (401, "<p>No</p>", {})
+    campus.press(f"compare:{LineItem.objects.get().pk}")
+    assert "could not be read back" in campus.status()
+
+
+def test_a_set_whose_scores_are_sent_is_in_no_file_to_import(campus, school, work):
+    school.assign(title="Unlinked")
+    page = school.teacher.reads(f"{school.url}grades/")
+
+    assert "would hide every later change:Week one" in page
+    heading = school.teacher.get(f"{school.url}grades/moodle/").text.splitlines()[0]
+    assert heading.endswith("Email address,Unlinked (%)")

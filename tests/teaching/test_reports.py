@@ -9,11 +9,13 @@ from django.utils import timezone
 from python_calamine import CalamineWorkbook
 
 from bayesquiz.assignments.models import Assignment
+from bayesquiz.attempts.models import Draft
 from bayesquiz.courses.models import Course
 from bayesquiz.demo import simulate_class
 from bayesquiz.lab.models import Round
 from bayesquiz.reports.insight import insight
-from tests.school import DUE, WRONG
+from tests.school import DUE, WRONG, words
+from tests.tasks import awaited
 
 
 @pytest.fixture
@@ -68,21 +70,37 @@ def test_each_platform_gets_the_layout_it_imports(school, table):
         ["Alder, Aña", "88", "007", "aa1", "A", "1"],
         ["Ben Birch", "", "008", "bb2", "B", "EX"],
     ]
-    assert table("moodle") == [["ID number", "Final Grade (2)"], ["007", "1"], ["008", ""]]
+    assert table("moodle") == [["ID number", "Final Grade (2) (%)"], ["007", "50"], ["008", ""]]
     assert table("blackboard")[1:] == [["Alder", "Aña", "aa1", "1"], ["", "Ben Birch", "bb2", ""]]
     assert '"aa1","1"' in school.teacher.get(f"{school.url}grades/blackboard/").text
     assert table("brightspace")[:2] == [
         ["OrgDefinedId", "Username", "Final Grade (2) Points Grade", "End-of-Line Indicator"],
         ["#007", "#aa1", "1", "#"],
     ]
-    assert "The Moodle file leaves out 1 student" in school.teacher.reads(f"{school.url}grades/")
 
 
-def test_a_set_counts_towards_the_total_once_it_is_started_or_past_due(school):
-    school.assign()
-    assert "Not started0 of 0" in school.teacher.reads(f"{school.url}grades/")
-    school.at(DUE, seconds=1)
-    assert "Not started0 of 2" in school.teacher.reads(f"{school.url}grades/")
+def test_a_set_counts_towards_the_total_once_it_is_answered_or_past_due(school):
+    work, cai = school.assign(), school.enrol("Cai Cedar")
+    school.ana.answer(school.ana.open(work), "no idea")  # which cannot be read
+    cai.answer(cai.open(work), WRONG)
+    page = school.teacher.reads(f"{school.url}grades/")
+    assert "AlderOpened0 of 0 Ben BirchNot started0 of 0 Cai Cedar00 of 2" in page
+    school.at(DUE, minutes=2)
+    page = school.teacher.reads(f"{school.url}grades/")
+    assert "Alder00 of 20% Ben BirchMissed: 00 of 2" in page
+
+
+def test_namesakes_are_told_apart(school):
+    work = school.assign()
+    for person, number in ((school.ana, "101"), (school.ben, "102")):
+        school.course.members.filter(user=person.user).update(name="Wei Zhang", student_id=number)
+    school.at(DUE, days=1)
+
+    for page in ("grades", "insight"):
+        shown = school.teacher.reads(f"{school.url}{page}/")
+        assert ("Wei Zhang (101)" in shown, "Wei Zhang (102)" in shown) == (True, True)
+    work_page = f"/sets/{work.pk}/students/{school.ben.member.pk}/"
+    assert "Wei Zhang (102)" in school.teacher.reads(work_page)
 
 
 def test_markup_in_any_name_stays_text(school):
@@ -140,6 +158,31 @@ def test_one_click_makes_a_set_on_which_the_commonest_mistake_shows(school, stru
 
     assert follow_up.items.count() == 4
     assert all(school.teacher.open(follow_up, n).rules.exposes("inverse") for n in range(1, 5))
+
+
+def test_an_archived_course_offers_nothing_that_would_be_refused(school, struggling):
+    def offered():
+        pages = (f"{school.url}insight/", f"/sets/{struggling.pk}/students/{school.ana.member.pk}/")
+        text = "".join(school.teacher.get(page).text for page in pages)
+        return [path in text for path in ("/follow-up/", "/override/", "/extend/")]
+
+    assert offered() == [True] * 3
+    Course.objects.update(archived_at=timezone.now())
+    assert offered() == [False] * 3
+
+
+def test_the_drafts_of_a_whole_class_are_handed_in_by_the_worker(school, monkeypatch):
+    monkeypatch.setattr("bayesquiz.reports.gradebook._DRAFTS_AT_ONCE", 1)
+    quiz = school.assign("quiz")
+    for person in (school.ana, school.ben):
+        person.post(f"/sets/{quiz.pk}/start/")
+        attempt = person.open(quiz)
+        person.act(attempt, "draft", answer=attempt.rules.key)
+    school.at(DUE, days=1)
+
+    asked = [school.teacher.get(f"{school.url}{p}/") for p in ("grades", "grades/csv", "insight")]
+    assert ([page.status_code for page in asked], Draft.objects.count()) == ([302] * 3, 2)
+    assert "Ana Alder11 of 2" in words(awaited(school.teacher.client, asked[0]))
 
 
 def test_the_projector_has_the_class_lab_and_no_names(school, struggling):

@@ -1,4 +1,4 @@
-"""The `fixed` template tag."""
+"""Template tags for the parts of a page that are rendered once a process."""
 
 from functools import cache
 
@@ -7,11 +7,20 @@ from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
+from bayesquiz.attempts.closing import closure_of
+
 register = template.Library()
 
 
 @register.simple_tag
 @cache
-def fixed(name: str) -> SafeString:
-    """Include a template that is the same for every visitor, rendering it once a process."""
-    return render_to_string(name, {"demo": settings.DEMO})
+def fixed(name: str, **flags: bool) -> SafeString:
+    """Include a template that is the same for every visitor with these flags."""
+    return render_to_string(name, {"demo": settings.DEMO} | flags)
+
+
+@register.simple_tag(takes_context=True)
+def navigation(context: template.Context) -> SafeString:
+    """Leave out the links that are closed. An error page has no request, nor maybe a database."""
+    request = context.get("request")
+    return fixed("navigation.html", closed=bool(request and closure_of(request)))

@@ -1,4 +1,4 @@
-"""What stands before an operation: the rate limit and the exam switch."""
+"""What stands before an operation: the rate limit and the closing for quizzes."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -8,8 +8,10 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils import timezone
 
-from bayesquiz.accounts import exams, limits
+from bayesquiz.accounts import limits
+from bayesquiz.accounts.students import student_id
 from bayesquiz.api.tokens import Bearer
+from bayesquiz.attempts.closing import closure_for
 
 _View = Callable[..., HttpResponse]
 _POINTS_IN_A_REQUEST = 10_000
@@ -49,13 +51,18 @@ def count_work(request: HttpRequest, size: int) -> None:
         limits.API.spend(_caller(request), more)
 
 
-def closed_in_exams(view: _View) -> _View:
+def closed_in_quizzes(view: _View) -> _View:
+    """The caller is whoever the token belongs to, or else whoever the browser's session does."""
+
     @wraps(view)
     def unless_closed(request: HttpRequest, **path: Any) -> HttpResponse:
-        now = timezone.now()
-        if exam := exams.current(now):
-            words = f"This is closed for an exam until {exam.ending}."
-            return refusal(403, words, (exam.ends_at - now).total_seconds())
-        return view(request, **path)
+        now, holder = timezone.now(), Bearer()(request)
+        closure = closure_for(holder.pk if holder else student_id(request), now)
+        if closure is None:
+            return view(request, **path)
+        words = "This is closed to you until your quiz ends."
+        if closure.exam:
+            words = f"This is closed for an exam until {closure.exam.ending}."
+        return refusal(403, words, (closure.ends_at - now).total_seconds())
 
     return unless_closed

@@ -8,7 +8,7 @@ from ninja.errors import HttpError
 from pydantic import WrapValidator
 
 from bayesquiz.api import schemas, sizes
-from bayesquiz.api.guards import closed_in_exams, count_work
+from bayesquiz.api.guards import closed_in_quizzes, count_work
 from problems import catalogue
 from problems.exchange import Work, result_of
 from problems.marking import graded, solved
@@ -28,7 +28,7 @@ _BOXES = {
 _ANSWERED = _BOXES | {"answer": "27%"}
 
 router = Router(tags=["Problems"])
-router.add_decorator(closed_in_exams, mode="view")
+router.add_decorator(closed_in_quizzes, mode="view")
 
 Name = Annotated[
     str,

@@ -10,13 +10,13 @@ from django.views.decorators.http import require_GET, require_POST
 from bayesquiz.accounts import limits
 from bayesquiz.accounts.students import NOBODY, ensure_student, student_id
 from bayesquiz.accounts.throttling import works_figures
+from bayesquiz.attempts.closing import closed_in_quizzes, closure_of
 from bayesquiz.lab import rounds
 from bayesquiz.lab.fit import MIN_ROUNDS, fit_weights
 from bayesquiz.lab.models import Round
 from bayesquiz.lab.report import view_of, weight_views
 from bayesquiz.lab.simulation import CASES, simulate
 from bayesquiz.learn.calculator import MODES, mode_of
-from bayesquiz.learn.closing import closed_in_exams
 from bayesquiz.learn.facts import Facts
 from bayesquiz.learn.views import calculator_page
 
@@ -35,6 +35,7 @@ def _lab_page(request: HttpRequest, **extra: object) -> HttpResponse:
         "draws": rounds.DRAWS,
         "finished": len(finished),
         "rounds_needed": MIN_ROUNDS - len(finished),
+        "closure": closure_of(request),
         "weights": weight_views(fit),
     }
     return render(request, "lab/lab.html", context | extra)
@@ -65,7 +66,7 @@ def believe(request: HttpRequest, round_id: int) -> HttpResponse:
 
 
 @require_GET
-@closed_in_exams
+@closed_in_quizzes
 @works_figures
 def simulation(request: HttpRequest) -> HttpResponse:
     """Simulate the calculator's figures, which arrive in the same query."""

@@ -1,13 +1,11 @@
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 from django.views.decorators.http import require_GET
 from django.views.decorators.vary import vary_on_headers
 
-from bayesquiz.accounts import exams
 from bayesquiz.accounts.throttling import works_figures
+from bayesquiz.attempts.closing import ClosedError, closed_in_quizzes, closure_of
 from bayesquiz.learn.calculator import MAX_HYPOTHESES, MAX_OBSERVATIONS, MODES, mode_of
-from bayesquiz.learn.closing import closed_in_exams, closed_page
 from bayesquiz.learn.facts import Facts
 from bayesquiz.learn.lessons import LESSONS
 
@@ -28,11 +26,11 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
     if slug not in LESSONS:
         raise Http404
     found, order = LESSONS[slug], list(LESSONS)
-    exam = exams.current(timezone.now())
-    if exam and request.htmx:  # type: ignore[attr-defined]
-        return closed_page(request, exam)
+    closure = closure_of(request)
+    if closure and request.htmx:  # type: ignore[attr-defined]
+        raise ClosedError(closure)
     # With its sliders free, a lesson's example is a calculator.
-    chosen = {} if exam else request.GET.dict()
+    chosen = {} if closure else request.GET.dict()
     sliders = [slider.set_to(str(chosen.get(slider.parameter, ""))) for slider in found.sliders]
     number = order.index(slug) + 1
     context = {
@@ -40,7 +38,7 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
         "number": number,
         "following": [(name, LESSONS[name]) for name in order[number : number + 1]],
         "sliders": sliders,
-        "exam": exam,
+        "closure": closure,
         "facts": Facts(found.told_with(sliders)),
     }
     return render(request, _page_or_live_part(request, f"learn/lessons/{slug}.html"), context)
@@ -48,7 +46,7 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_GET
 @vary_on_headers("HX-Request")
-@closed_in_exams
+@closed_in_quizzes
 @works_figures
 def calculator(request: HttpRequest) -> HttpResponse:
     return calculator_page(request)

@@ -1,17 +1,26 @@
+from operator import eq
 from typing import Any
+from unicodedata import normalize
 
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.hashers import make_password
-from django.db.models.functions import Lower
-from django.db.models.lookups import Exact
 from django.http import HttpRequest
 
 from bayesquiz.accounts.models import User
+from bayesquiz.accounts.usernames import folded
 from bayesquiz.queries import prepared
 
-# `iexact` would read every row, and each guest is one.
-_named = prepared(lambda name: User.objects.filter(Exact(Lower("username"), Lower(name))))
+_named = prepared(lambda name: User.objects.filter(folded_username=name).order_by("pk"))
 _active = prepared(lambda id: User.objects.filter(pk=id, is_active=True))
+
+
+def account_named(typed: str) -> User | None:
+    """Release 0.1.0 let Élodie and élodie both sign up. The nearer spelling is the one meant."""
+
+    def nearness(user: User) -> tuple[bool, int]:
+        return user.username == typed, sum(map(eq, user.username, normalize("NFC", typed)))
+
+    return max(_named(folded(typed)), key=nearness, default=None)
 
 
 class Backend(ModelBackend):
@@ -24,12 +33,10 @@ class Backend(ModelBackend):
         password: str | None = None,
         **kwargs: Any,
     ) -> User | None:
-        # The same comparison as the limit's, so that no other spelling gets more guesses.
-        named = _named(username)
-        users = [user for user in named if user.username.lower() == str(username).lower()]
-        if not users:
+        if (user := account_named(username or "")) is None:
             make_password(password)  # an unknown name takes as long as a known one
-        return next((u for u in users if u.check_password(password or "") and u.is_active), None)
+            return None
+        return user if user.check_password(password or "") and user.is_active else None
 
     def get_user(self, user_id: int) -> User | None:
         return next(iter(_active(user_id)), None)

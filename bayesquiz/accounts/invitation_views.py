@@ -17,7 +17,8 @@ class _SignUpAndAccept(SignUp):
 
     def form_valid(self, form: Form) -> HttpResponse:
         response: HttpResponse = super().form_valid(form)
-        invitations.accept(self.kwargs["token"], self.request.user, timezone.now())
+        if isinstance(self.request.user, User):
+            invitations.accept(self.kwargs["token"], self.request.user, timezone.now())
         return response
 
 
@@ -27,6 +28,7 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
     found = invitations.valid(token, timezone.now()).first()
     if found is None:
         return render(request, "accounts/invitation.html", status=404)
+    invitations.invitation_opened.send(Invitation, invitation=found, request=request)
     if not isinstance(request.user, User):
         view = _SignUpAndAccept.as_view(extra_context={"invitation": found})
         response: HttpResponse = view(request, token=token)

@@ -15,6 +15,8 @@ from bayesquiz.accounts.models import Invitation, User
 OWNER, TEACHER = "owner", "teacher"
 LIFETIME = timedelta(days=7)
 
+invitation_opened = Signal()
+"""Sent with `invitation` and `request` before it is shown or accepted. A receiver may raise."""
 invitation_accepted = Signal()
 """Sent with `grant` and `user`, for grants that a higher package made."""
 
@@ -23,11 +25,15 @@ def hashed(token: str) -> str:
     return sha256(token.encode()).hexdigest()
 
 
-def invite(grant: str, description: str, now: datetime) -> str:
+def invite(grant: str, description: str, now: datetime, by: User | None = None) -> str:
     """Return the link's path. It cannot be shown again."""
     token = secrets.token_urlsafe(24)
     Invitation.objects.create(
-        token_hash=hashed(token), grant=grant, description=description, expires_at=now + LIFETIME
+        token_hash=hashed(token),
+        grant=grant,
+        description=description,
+        expires_at=now + LIFETIME,
+        made_by=by,
     )
     return reverse("invitation", args=[token])
 

@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from ipaddress import ip_network
@@ -57,6 +57,10 @@ class Limit:
         if used > self.most:
             raise TooManyError(wait)
 
+    def used_up_by(self, user_ids: Iterable[int]) -> set[int]:
+        names = {f"{self.name}:{pk}": pk for pk in user_ids}
+        return {names[name] for name in tallies.at_least(self.most, names)}
+
     def forget(self, who: object) -> None:
         tallies.forget(f"{self.name}:{who}")
 
@@ -86,6 +90,7 @@ class WorkLimit(Limit):
 
 SIGN_INS = Limit("sign-ins from an address", 1500)
 WRONG_PASSWORDS = Limit("wrong passwords for an account", 10, minutes=5)
+UNLOCKS = Limit("lock-outs lifted for an account", 3, minutes=60)
 PASSWORD_CHECKS = Limit("passwords retyped by a signed-in user", 10, minutes=5)
 SIGN_UPS = Limit("sign-ups from an address", 2000, minutes=10)
 GUESTS = Limit("new guests from an address", 1500, minutes=10)

@@ -2,13 +2,15 @@ from zoneinfo import ZoneInfo
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
-from django.db.models.functions import Lower
 from django.utils.dateformat import format as format_date
+
+from bayesquiz.accounts.usernames import FoldedUsernameField
 
 
 class User(AbstractUser):
     """Anyone whose work is kept. A guest cannot sign in: only a browser's session knows it."""
 
+    folded_username = FoldedUsernameField(db_index=True, editable=False)
     is_guest = models.BooleanField(default=False)
     is_teacher = models.BooleanField(default=False)
     """A teacher may create courses."""
@@ -18,7 +20,6 @@ class User(AbstractUser):
 
     class Meta:
         verbose_name, verbose_name_plural = "user", "users"
-        indexes = [models.Index(Lower("username"), name="username_in_any_case")]
 
 
 class Invitation(models.Model):
@@ -28,6 +29,7 @@ class Invitation(models.Model):
     grant = models.CharField(max_length=60)
     description = models.CharField(max_length=300)
     expires_at = models.DateTimeField()
+    made_by = models.ForeignKey(User, models.CASCADE, null=True)
 
     def __str__(self) -> str:
         return self.description

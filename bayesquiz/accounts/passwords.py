@@ -44,5 +44,5 @@ def _announce(instance: User, created: bool, **kwargs: Any) -> None:
     """Django keeps `_password` while it saves a new password, but not a new hash of the old one."""
     if instance._password is not None and not created:
         logging.getLogger("bayesquiz.security").info("A password was changed or reset")
-        limits.WRONG_PASSWORDS.forget(instance.username.lower())
+        limits.WRONG_PASSWORDS.forget(instance.pk)
         password_replaced.send(User, user=instance)

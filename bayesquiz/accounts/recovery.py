@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods
 
 from bayesquiz.accounts import limits
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
-from bayesquiz.accounts.views import PlainForm
+from bayesquiz.accounts.views import PasswordPage
 
 
 @require_http_methods(["GET", "POST"])
@@ -37,7 +37,7 @@ def ask_for_reset(request: HttpRequest) -> HttpResponse:
     )
 
 
-class ChoosePassword(PlainForm, PasswordResetConfirmView):  # type: ignore[misc]
+class ChoosePassword(PasswordPage, PasswordResetConfirmView):  # type: ignore[misc]
     template_name = "accounts/reset.html"
     success_url = reverse_lazy("arrive")
     post_reset_login = True

@@ -1,7 +1,12 @@
-"""Whose work a request is: a signed-in user's, or a guest's until they sign in."""
+"""Whose work a request is: a signed-in user's, or else a guest's.
+
+A computer may be shared, so a guest's work joins an account only when somebody says it is theirs.
+Until then the session carries it along, and hands it back on signing out.
+"""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from django.contrib.auth import SESSION_KEY
@@ -16,7 +21,7 @@ from bayesquiz.accounts.models import User
 NOBODY = 0
 """An id that owns nothing, for a visitor who has not practised yet."""
 
-_GUEST = "guest_id"
+_GUEST, _DISOWNED = "guest_id", "disowned_guest_id"
 _GUEST_SESSION_SECONDS = 365 * 24 * 3600
 
 guest_adopted = Signal()
@@ -28,10 +33,9 @@ def student_id(request: HttpRequest) -> int | None:
     return request.user.pk or request.session.get(_GUEST)
 
 
-def owner_of(session: Mapping[str, Any]) -> int | None:
-    """Return whose stored session this is, whether or not it would still sign them in."""
-    owner = session.get(SESSION_KEY) or session.get(_GUEST)
-    return int(owner) if owner else None
+def people_in(session: Mapping[str, Any]) -> list[int]:
+    """Return whom a stored session names, whether or not it would still sign them in."""
+    return [int(session[key]) for key in (SESSION_KEY, _GUEST, _DISOWNED) if key in session]
 
 
 def ensure_student(request: HttpRequest) -> int:
@@ -42,18 +46,47 @@ def ensure_student(request: HttpRequest) -> int:
     guest = User(username=f"guest:{secrets.token_hex(12)}", is_guest=True, is_active=False)
     guest.set_unusable_password()
     guest.save()
-    request.session[_GUEST] = guest.pk
-    request.session.set_expiry(_GUEST_SESSION_SECONDS)
+    _be_guest(request, guest.pk)
     return guest.pk
 
 
+def _be_guest(request: HttpRequest, guest_id: int) -> None:
+    request.session[_GUEST] = guest_id
+    request.session.set_expiry(_GUEST_SESSION_SECONDS)
+
+
+def guest_has_worked(request: HttpRequest) -> bool:
+    guest = User.objects.filter(pk=request.session.get(_GUEST, NOBODY))
+    return _GUEST in request.session and (
+        guest.filter(attempt__submissions__isnull=False).exists()
+        or guest.filter(round__beliefs__isnull=False).exists()
+    )
+
+
+def adopt_guest(request: HttpRequest, user: User) -> None:
+    if (guest_id := request.session.pop(_GUEST, None)) is not None:
+        with transaction.atomic():
+            guest_adopted.send(User, guest_id=guest_id, user_id=user.pk)
+            User.objects.filter(pk=guest_id, is_guest=True).delete()
+
+
+def disown_guest(request: HttpRequest) -> None:
+    if _GUEST in request.session:
+        request.session[_DISOWNED] = request.session.pop(_GUEST)
+
+
+@contextmanager
+def keeping_guest(request: HttpRequest) -> Iterator[None]:
+    """Sign out inside this, and the browser is once more the guest that it was."""
+    guest_id = request.session.get(_GUEST) or request.session.get(_DISOWNED)
+    yield
+    if guest_id:
+        _be_guest(request, guest_id)
+
+
 @receiver(user_logged_in)
-def _adopt_guest(request: HttpRequest, user: User, **kwargs: Any) -> None:
-    guest_id = request.session.get(_GUEST)
-    if guest_id is None:
-        return
-    with transaction.atomic():
-        guest_adopted.send(User, guest_id=guest_id, user_id=user.pk)
-        User.objects.filter(pk=guest_id, is_guest=True).delete()
-    del request.session[_GUEST]
-    request.session.set_expiry(None)
+def _leave_guest_behind(request: HttpRequest, user: User, **kwargs: Any) -> None:
+    if _GUEST in request.session:
+        request.session.set_expiry(None)
+        if not guest_has_worked(request):  # at most a problem is open, and it stays open
+            adopt_guest(request, user)

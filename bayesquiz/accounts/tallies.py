@@ -1,12 +1,14 @@
 """Count use within a window of time, exactly, across every worker and machine."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db import connection
 from django.db.backends.utils import CursorWrapper
 from django.utils.crypto import salted_hmac
+
+from bayesquiz.accounts.models import Tally
 
 # One statement, so two requests cannot both read the same count.
 _ADD = """
@@ -44,6 +46,13 @@ def add(name: str, amount: int, seconds: int) -> tuple[int, float]:
         cursor.execute(_ADD, {"id": _id(name), "amount": amount, "now": now, "ends": now + seconds})
         [(used, ends)] = cursor.fetchall()
     return used, ends - now
+
+
+def at_least(amount: int, names: Iterable[str]) -> set[str]:
+    """Return the names whose present window holds this amount or more."""
+    full = Tally.objects.filter(used__gte=amount, ends__gt=time.time())
+    ids = set(full.values_list("pk", flat=True))
+    return {name for name in names if _id(name) in ids}
 
 
 def forget(name: str) -> None:

@@ -10,6 +10,10 @@ urlpatterns = [
     path("logout/", views.SignOut.as_view(), name="account_logout"),
     path("invitation/<str:token>/", invitation_views.invitation, name="invitation"),
     path("teachers/", invitation_views.teachers, name="teachers"),
+    path(
+        "own-password/", signed_in("GET", "POST")(views.OwnPassword.as_view()), name="own_password"
+    ),
+    path("guest-work/", views.guest_work, name="guest_work"),
     path("email/", recovery.set_email, name="set_email"),
     path("reset/", recovery.ask_for_reset, name="ask_for_reset"),
     path("reset/<uidb64>/<token>/", recovery.ChoosePassword.as_view(), name="choose_password"),

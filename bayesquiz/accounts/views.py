@@ -1,15 +1,20 @@
 from typing import Any
 
 from allauth.account import views as allauth
-from allauth.account.forms import SignupForm
+from allauth.account.forms import ChangePasswordForm, SignupForm
 from django.conf import settings
-from django.core.exceptions import NON_FIELD_ERRORS
-from django.forms import BooleanField, Form
-from django.http import HttpRequest, HttpResponse
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.forms import BooleanField, EmailField, Form
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.urls import reverse, reverse_lazy
+from django.utils.http import url_has_allowed_host_and_scheme
 
-from bayesquiz.accounts import limits
+from bayesquiz.accounts import browsers, limits, students
+from bayesquiz.accounts.models import User
+from bayesquiz.accounts.signed_in import UserRequest, signed_in
 
 _WORDING = {
+    "email": ("E-mail, for resetting a password", "Empty it if this address is not yours."),
     "username": ("Username", "Letters and digits, with no spaces."),
     "remember": ("Stay signed in on this device", ""),
     "oldpassword": ("Current password", ""),
@@ -20,8 +25,16 @@ _WORDING = {
 }
 
 
-class PlainForm:
-    """Short labels and hints in place of allauth's placeholders."""
+class PasswordPage:
+    """A form that takes a password, with short labels and hints in place of placeholders."""
+
+    request: HttpRequest
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        response: HttpResponse = super().form_valid(form)  # type: ignore[misc]
+        if isinstance(self.request.user, User):
+            browsers.remember(self.request, response, self.request.user)
+        return response
 
     def get_form(self, *args: Any) -> Form:
         form: Form = super().get_form(*args)  # type: ignore[misc]
@@ -37,24 +50,37 @@ class PlainForm:
 
 class _SignUpForm(SignupForm):  # type: ignore[misc]
     remember = BooleanField(required=False)
-    field_order = ["username", "password1", "password2", "remember"]
+    not_mine = BooleanField(
+        label="The practice done so far in this browser is not mine", required=False
+    )
+    field_order = ["username", "password1", "password2", "remember", "not_mine"]
 
 
-class SignUp(PlainForm, allauth.SignupView):  # type: ignore[misc]
+class SignUp(PasswordPage, allauth.SignupView):  # type: ignore[misc]
     template_name = "accounts/sign_up.html"
     form_class = _SignUpForm
+
+    def get_form(self, *args: Any) -> Form:
+        form = super().get_form(*args)
+        if not students.guest_has_worked(self.request):
+            del form.fields["not_mine"]
+        return form
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         limits.SIGN_UPS.spend(limits.address_of(request))
         return super().post(request, *args, **kwargs)
 
     def form_valid(self, form: Form) -> HttpResponse:
-        response: HttpResponse = super().form_valid(form)
+        response = super().form_valid(form)
         self.request.session.set_expiry(None if form.cleaned_data["remember"] else 0)
+        if form.cleaned_data.get("not_mine"):
+            students.disown_guest(self.request)
+        elif isinstance(self.request.user, User):
+            students.adopt_guest(self.request, self.request.user)
         return response
 
 
-class SignIn(PlainForm, allauth.LoginView):  # type: ignore[misc]
+class SignIn(PasswordPage, allauth.LoginView):  # type: ignore[misc]
     template_name = "accounts/sign_in.html"
 
     def form_invalid(self, form: Form) -> HttpResponse:
@@ -64,7 +90,7 @@ class SignIn(PlainForm, allauth.LoginView):  # type: ignore[misc]
         return response
 
 
-class Account(PlainForm, allauth.PasswordChangeView):  # type: ignore[misc]
+class Account(PasswordPage, allauth.PasswordChangeView):  # type: ignore[misc]
     template_name = "accounts/account.html"
     success_url = "?changed"
 
@@ -73,10 +99,50 @@ class Account(PlainForm, allauth.PasswordChangeView):  # type: ignore[misc]
         return super().post(request, *args, **kwargs)
 
 
+class _OwnPasswordForm(ChangePasswordForm):  # type: ignore[misc]
+    """The roster's address is a way into the account as well, so its owner checks it."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.user.email:
+            self.fields["email"] = EmailField(
+                required=False, max_length=254, initial=self.user.email
+            )
+
+    def clean_password1(self) -> Any:
+        if self.cleaned_data["password1"] == self.data.get("oldpassword"):
+            raise ValidationError("That is the password on your slip. Choose another.")
+        return self.cleaned_data["password1"]
+
+    def save(self) -> None:
+        self.user.email = self.cleaned_data.get("email", "")
+        self.user.save(update_fields=["email"])
+        super().save()
+
+
+class OwnPassword(Account):
+    template_name = "accounts/own_password.html"
+    form_class = _OwnPasswordForm
+    success_url = reverse_lazy("arrive")
+
+
+@signed_in("POST")
+def guest_work(request: UserRequest) -> HttpResponse:
+    if request.POST.get("mine") == "yes":
+        students.adopt_guest(request, request.user)
+    else:
+        students.disown_guest(request)
+    back = request.POST.get("next", "")
+    return HttpResponseRedirect(
+        back if url_has_allowed_host_and_scheme(back, None) else reverse("arrive")
+    )
+
+
 class SignOut(allauth.LogoutView):  # type: ignore[misc]
     template_name = "accounts/sign_out.html"
 
     def post(self, *args: Any, **kwargs: Any) -> HttpResponse:
-        response: HttpResponse = super().post(*args, **kwargs)
+        with students.keeping_guest(self.request):
+            response: HttpResponse = super().post(*args, **kwargs)
         response["Clear-Site-Data"] = '"storage"'  # half-typed answers are kept there
         return response

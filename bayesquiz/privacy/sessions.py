@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from django.contrib.sessions.models import Session
 
 from bayesquiz.accounts.sessions import SessionStore
-from bayesquiz.accounts.students import owner_of
+from bayesquiz.accounts.students import people_in
 from bayesquiz.privacy.batches import in_batches
 
 
 def sessions_by_person() -> dict[int, list[str]]:
     found, decode = defaultdict(list), SessionStore().decode
     for key, stored in Session.objects.values_list("pk", "session_data").iterator():
-        if person := owner_of(decode(stored)):
+        for person in people_in(decode(stored)):
             found[person].append(key)
     return found
 

@@ -29,6 +29,7 @@ LATER = DUE + timedelta(days=3)
 HANDLED = {
     "accounts.User_groups.user",
     "accounts.User_user_permissions.user",
+    "accounts.Invitation.made_by",
     "account.EmailAddress.user",
     "api.Token.user",
     "assignments.Change.by",

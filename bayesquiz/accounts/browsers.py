@@ -4,6 +4,7 @@ Its cookie holds a mark for each account: a random tag, and a keyed hash that ti
 account's password. A mark signs nobody in. It only earns an allowance of wrong passwords.
 """
 
+import re
 import secrets
 
 from django.conf import settings
@@ -24,7 +25,7 @@ def _mark(tag: str, user: User) -> str:
 
 
 def _marks(request: HttpRequest) -> list[str]:
-    return request.COOKIES.get(_COOKIE, "").split(".")[:_MOST_MARKS]
+    return re.findall("[0-9a-f]{24}", request.COOKIES.get(_COOKIE, ""))[:_MOST_MARKS]
 
 
 def mark_of(request: HttpRequest, user: User) -> str | None:
@@ -35,7 +36,7 @@ def mark_of(request: HttpRequest, user: User) -> str | None:
 
 def remember(request: HttpRequest, response: HttpResponse, user: User) -> None:
     mark = mark_of(request, user) or _mark(secrets.token_hex(_TAG // 2), user)
-    marks = [mark, *(other for other in _marks(request) if other.isalnum() and other != mark)]
+    marks = [mark, *(other for other in _marks(request) if other != mark)]
     response.set_cookie(
         _COOKIE,
         ".".join(marks[:_MOST_MARKS]),

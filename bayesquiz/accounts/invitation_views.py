@@ -10,6 +10,7 @@ from bayesquiz.accounts import invitations
 from bayesquiz.accounts.models import Invitation, User
 from bayesquiz.accounts.signed_in import UserRequest, public_url, signed_in
 from bayesquiz.accounts.views import SignUp
+from bayesquiz.addresses import is_only_here
 
 
 class _SignUpAndAccept(SignUp):
@@ -52,5 +53,10 @@ def teachers(request: UserRequest) -> HttpResponse:
             request, invitations.invite(invitations.TEACHER, "a teacher on this site", now)
         )
     everyone = User.objects.filter(is_teacher=True).order_by("username")
-    context = {"teachers": everyone, "link": link, "waiting": waiting.count()}
+    context = {
+        "teachers": everyone,
+        "link": link,
+        "only_here": is_only_here(link),
+        "waiting": waiting.count(),
+    }
     return render(request, "accounts/teachers.html", context)

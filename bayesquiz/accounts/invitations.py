@@ -51,13 +51,13 @@ def valid(token: str, now: datetime) -> QuerySet[Invitation]:
     return Invitation.objects.filter(token_hash=hashed(token), expires_at__gt=now)
 
 
-@transaction.atomic
 def accept(token: str, user: User, now: datetime) -> None:
-    invitation = valid(token, now).first()
-    if invitation is None or not invitation.delete()[0]:
-        return
-    user.is_owner |= invitation.grant == OWNER
-    user.is_teacher |= invitation.grant in (OWNER, TEACHER)
-    user.save(update_fields=["is_owner", "is_teacher"])
+    with transaction.atomic():
+        invitation = valid(token, now).first()
+        if invitation is None or not invitation.delete()[0]:
+            return
+        user.is_owner |= invitation.grant == OWNER
+        user.is_teacher |= invitation.grant in (OWNER, TEACHER)
+        user.save(update_fields=["is_owner", "is_teacher"])
     logging.getLogger("bayesquiz.security").info("Invitation accepted: %s", invitation.grant)
     invitation_accepted.send(Invitation, grant=invitation.grant, user=user)

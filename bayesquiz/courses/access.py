@@ -1,9 +1,16 @@
 """The one way a view finds a course. To anyone outside it, a course does not exist."""
 
-from django.core.exceptions import PermissionDenied
-from django.http import Http404
+from urllib.parse import urlencode
 
+from allauth.core.exceptions import ImmediateHttpResponse
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from bayesquiz.accounts.models import User
 from bayesquiz.accounts.signed_in import UserRequest
+from bayesquiz.courses import slips
 from bayesquiz.courses.models import Member
 from bayesquiz.queries import prepared
 
@@ -13,7 +20,13 @@ _enrolled = prepared(
         course=course, user=user, dropped=False
     ).select_related("course")
 )
-_POSTS_WHEN_ARCHIVED = ("archive_course", "delete_course", "copy_course", "export_set")
+_POSTS_WHEN_ARCHIVED = (
+    "archive_course",
+    "delete_course",
+    "copy_course",
+    "export_set",
+    "erase_work",
+)
 
 
 def membership(course_id: int, user_id: int) -> Member | None:
@@ -42,3 +55,10 @@ def teacher_of(request: UserRequest, course_id: int) -> Member:
     if not member.is_teacher:
         raise PermissionDenied("Only a teacher of the course can do that.")
     return member
+
+
+def require_own_password(request: HttpRequest) -> None:
+    """Call before an account gains anything beyond the course whose teachers printed its slip."""
+    if isinstance(request.user, User) and slips.has_slip_password(request.user):
+        back = urlencode({"next": request.get_full_path()})
+        raise ImmediateHttpResponse(redirect(f"{reverse('own_password')}?{back}"))

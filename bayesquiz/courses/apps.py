@@ -7,4 +7,5 @@ class CoursesConfig(AppConfig):
     name = "bayesquiz.courses"
 
     def ready(self) -> None:
-        import_module("bayesquiz.courses.enrolment")  # connects its receiver
+        for name in ("enrolment", "staff"):  # connects their receivers
+            import_module(f"{self.name}.{name}")

@@ -3,19 +3,23 @@
 from datetime import datetime
 from typing import Any
 
+from django.contrib.auth.signals import user_logged_in
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.dispatch import Signal, receiver
 
 from bayesquiz import locks
-from bayesquiz.accounts import invitations
 from bayesquiz.accounts.models import User
 from bayesquiz.courses.models import Course, Member, Role
-from bayesquiz.courses.slips import managed
+from bayesquiz.courses.slips import pass_on_emails
 
 members_changed = Signal()
-"""Sent with `course`, `member_ids` and `now`, after a change that may move their deadlines."""
+"""Sent with `course`, `member_ids` and `now`, after a change that may move their deadlines.
+
+Send it once the change has committed: the receiver works in short transactions of its own.
+"""
+_STANDING = ("dropped", "role", "extra_time_percent")
 
 
 @transaction.atomic
@@ -25,48 +29,41 @@ def create_course(teacher: User, title: str, time_zone: str) -> Course:
     return course
 
 
-def join(course: Course, user: User, name: str, section: str) -> None:
+def join(course: Course, user: User, **details: str) -> None:
     if course.archived_at:
         raise PermissionDenied("This course is archived, so nobody can join it.")
-    member, _ = course.members.get_or_create(user=user, defaults={"name": name, "section": section})
+    member, _ = course.members.get_or_create(user=user, defaults=details)
     if member.dropped:
         raise PermissionDenied("You were dropped from this course. Its teacher can bring you back.")
 
 
-@transaction.atomic
 def update_members(course: Course, members: QuerySet[Member], now: datetime, **values: Any) -> None:
-    locks.change_course(course.pk)
-    member_ids = list(members.values_list("pk", flat=True))
-    if "email" in values:
-        pass_on_email(course, members, values["email"])
-    members.update(**values)
-    members_changed.send(Course, course=course, member_ids=member_ids, now=now)
+    standing = {name: values[name] for name in _STANDING if name in values}
+    with transaction.atomic():
+        locks.change_course(course.pk)
+        moved = list(members.exclude(**standing).values_list("pk", flat=True)) if standing else []
+        if "email" in values:
+            ids = members.values_list("pk", flat=True)
+            pass_on_emails(course, dict.fromkeys(ids, values["email"]))
+        members.update(**values)
+    if moved:
+        members_changed.send(Course, course=course, member_ids=moved, now=now)
 
 
-def pass_on_email(course: Course, members: QuerySet[Member], email: str) -> None:
-    """Call before a member's address changes. An account that the roster made follows it,
-    unless its owner has set an address of their own."""
-    following = managed(course).filter(pk__in=members, user__email=F("email"))
-    User.objects.filter(pk__in=following.values("user")).update(email=email)
+@receiver(user_logged_in)
+def _welcome_back(user: User, **kwargs: Any) -> None:
+    """An LMS signs a student who had deleted their account in to the work that was kept."""
+    if not user.has_usable_password() and (left := user.memberships.exclude(left_at=None)).exists():
+        left.update(left_at=None)
+
+
+def may_remove(me: Member, member: Member) -> bool:
+    """The longest-standing teacher, at first the course's creator, goes only by their own wish,
+    and only if another stays."""
+    teachers = me.course.members.filter(role=Role.TEACHER, dropped=False).order_by("pk")
+    first, *others = teachers.values_list("pk", flat=True)
+    return member.pk != first or (member == me and bool(others))
 
 
 def grant_for(course: Course, role: str = "") -> str:
     return f"course:{course.pk}:{role}"
-
-
-def invite_staff(course: Course, role: str, now: datetime) -> str:
-    title = "a co-teacher" if role == Role.TEACHER else "an assistant"
-    return invitations.invite(grant_for(course, role), f"{title} of “{course.title}”", now)
-
-
-@receiver(invitations.invitation_accepted)
-def _make_staff(grant: str, user: User, **kwargs: Any) -> None:
-    if not grant.startswith("course:"):
-        return
-    _, course_id, role = grant.split(":")
-    member, _ = Member.objects.get_or_create(
-        course_id=int(course_id), user=user, defaults={"name": user.username}
-    )
-    if member.dropped or not member.is_teacher:
-        member.role, member.dropped = role, False
-        member.save()

@@ -1,8 +1,10 @@
+from collections.abc import Sequence
+from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
 
-from bayesquiz.courses.models import Course, Member
+from bayesquiz.courses.models import Course, Member, Role
 
 MAX_EXTRA_TIME = 300
 
@@ -32,25 +34,51 @@ class CourseForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Course
-        fields = ["title", "time_zone", "open_to_join"]
-        labels = {"open_to_join": "Students can join with the code"}
+        fields = ["title", "time_zone", "open_to_join", "asks_for"]
+        labels = {"open_to_join": "Students can join with the code", "asks_for": "Ask students for"}
+        help_texts = {
+            "asks_for": "An LMS needs one of these to match the grades that you download. "
+            "Students who joined without it are asked when they open a set."
+        }
 
 
-class JoinForm(forms.Form):
+class DetailsForm(forms.Form):
+    """What a course asks its students for, so that an LMS can match their grades."""
+
+    def __init__(self, course: Course, asked: Sequence[str], data: Any) -> None:
+        super().__init__(data)
+        self.course, self.asked = course, asked
+        fields = {
+            "student_id": forms.CharField(label="Your student ID", max_length=150),
+            "email": forms.EmailField(label="Your school e-mail address", max_length=150),
+            "login": forms.CharField(label="Your login at your school", max_length=150),
+        }
+        self.fields |= {name: fields[name] for name in asked}
+
+    def clean(self) -> None:
+        """Two students with one ID would overwrite each other's grades in the LMS."""
+        others = self.course.members.filter(role=Role.STUDENT)
+        for name in self.asked:
+            given = self.cleaned_data.get(name)
+            if given and others.filter(**{f"{name}__iexact": given}).exists():
+                self.add_error(
+                    name,
+                    "Somebody in this course has that already. If it is you, use your sign-in "
+                    "slip or your earlier account, or ask your teacher.",
+                )
+
+
+class JoinForm(DetailsForm):
     name = forms.CharField(label="Your name, as your teacher knows it", max_length=150)
 
-    def __init__(self, course: Course, data: dict[str, str] | None) -> None:
-        super().__init__(data)
+    def __init__(self, course: Course, data: Any) -> None:
+        super().__init__(course, course.asks_for.split(), data)
         if sections := course.sections:
             choices = [("", "I do not know"), *((name, name) for name in sections)]
             self.fields["section"] = forms.ChoiceField(choices=choices, required=False)
 
 
 class StudentForm(forms.ModelForm):  # type: ignore[type-arg]
-    extra_time_percent = forms.IntegerField(
-        label="Extra time on every timed set, in per cent", min_value=0, max_value=MAX_EXTRA_TIME
-    )
-
     class Meta:
         model = Member
         fields = [
@@ -60,6 +88,5 @@ class StudentForm(forms.ModelForm):  # type: ignore[type-arg]
             "login",
             "email",
             "section",
-            "extra_time_percent",
         ]
         labels = {"student_id": "Student ID", "login": "Login in your LMS", "email": "E-mail"}

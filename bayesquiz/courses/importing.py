@@ -5,15 +5,18 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import Max
 
 from bayesquiz import locks
 from bayesquiz.courses import slips
-from bayesquiz.courses.enrolment import members_changed, pass_on_email
-from bayesquiz.courses.models import Course, Member, Role
+from bayesquiz.courses.enrolment import members_changed
+from bayesquiz.courses.models import Course, Member, Role, plain_name
+from bayesquiz.queries import update
 from bayesquiz.rosters import Person, Roster
 
 _KEYS = ("student_id", "canvas_id", "login", "email")
 _DETAILS = ("name", "family_name", *_KEYS, "section")
+_BATCH = 100
 
 
 @dataclass
@@ -29,15 +32,11 @@ def _keys(who: Person | Member) -> dict[str, str]:
     return {key: value.casefold() for key in _KEYS if (value := getattr(who, key))}
 
 
-def _plain(name: str) -> str:
-    return " ".join(name.casefold().split())
-
-
 def plan_import(course: Course, roster: Roster) -> Plan:
     members = list(course.members.filter(role=Role.STUDENT))
     index: dict[tuple[str, str], list[Member]] = defaultdict(list)
     for member in members:
-        for entry in (*_keys(member).items(), ("name", _plain(member.name))):
+        for entry in (*_keys(member).items(), ("name", plain_name(member.name))):
             index[entry].append(member)
     by_key = {p: {m for entry in _keys(p).items() for m in index[entry]} for p in roster.people}
     identified = set().union(*by_key.values())
@@ -48,7 +47,7 @@ def plan_import(course: Course, roster: Roster) -> Plan:
         # A name is enough only where no identifier says that they are different people.
         namesakes = {
             m
-            for m in index["name", _plain(person.name)]
+            for m in index["name", plain_name(person.name)]
             if not _keys(m).keys() & _keys(person).keys()
         }
         matches = by_key[person] or namesakes - identified
@@ -102,24 +101,59 @@ def _difference(person: Person, member: Member) -> str:
     return "; ".join(["returns, with their work"] * member.dropped + changes)
 
 
-@transaction.atomic
 def import_roster(course: Course, roster: Roster, drop_absent: bool, now: datetime) -> Plan:
-    locks.change_course(course.pk)  # a double click waits, then finds nothing new
-    plan = plan_import(course, roster)
-    users = slips.create_accounts([(person.name, person.email) for person in plan.new], now)
-    Member.objects.bulk_create(
-        Member(
-            course=course, user=user, slip_made_at=now, **{n: getattr(person, n) for n in _DETAILS}
-        )
-        for person, user in zip(plan.new, users, strict=True)
-    )
-    for person, member, _ in plan.changed:
-        stored, updates = Member.objects.filter(pk=member.pk), _updates(person, member)
-        if "email" in updates:
-            pass_on_email(course, stored, updates["email"])
-        stored.update(dropped=False, **updates)
+    """Work in short transactions. If it is cut off, importing again does the rest."""
+    while True:
+        newest = _newest(course)
+        plan = plan_import(course, roster)
+        if _add(course, plan.new, newest, now):
+            break
+    for start in locks.giving_way(range(0, len(plan.changed), _BATCH)):
+        _correct(course, plan.changed[start : start + _BATCH])
     dropping = [member.pk for member in plan.absent if drop_absent]
-    course.members.filter(pk__in=dropping).update(dropped=True)
-    if moved := dropping + [member.pk for _, member, _ in plan.changed]:
+    returning = [member.pk for _, member, _ in plan.changed if member.dropped]
+    if moved := dropping + returning:
+        with transaction.atomic():
+            locks.change_course(course.pk)
+            course.members.filter(pk__in=dropping).update(dropped=True)
+            course.members.filter(pk__in=returning).update(dropped=False)
         members_changed.send(Course, course=course, member_ids=moved, now=now)
     return plan
+
+
+def _newest(course: Course) -> int | None:
+    newest: int | None = course.members.aggregate(pk=Max("pk"))["pk"]
+    return newest
+
+
+def _add(course: Course, people: list[Person], newest: int | None, now: datetime) -> bool:
+    """Return False on finding that somebody else has added members, which outdates the plan."""
+    for start in locks.giving_way(range(0, len(people), _BATCH)):
+        batch = people[start : start + _BATCH]
+        with transaction.atomic():
+            locks.change_course(course.pk)
+            if _newest(course) != newest:
+                return False
+            users = slips.create_accounts([(person.name, person.email) for person in batch], now)
+            Member.objects.bulk_create(
+                Member(
+                    course=course,
+                    user=user,
+                    slip_made_at=now,
+                    **{name: getattr(person, name) for name in _DETAILS},
+                )
+                for person, user in zip(batch, users, strict=True)
+            )
+            newest = _newest(course)
+    return True
+
+
+@transaction.atomic
+def _correct(course: Course, changed: list[tuple[Person, Member, str]]) -> None:
+    updates = {member: _updates(person, member) for person, member, _ in changed}
+    slips.pass_on_emails(
+        course, {member.pk: new["email"] for member, new in updates.items() if "email" in new}
+    )
+    for member, new in updates.items():
+        if new:
+            update(member, **new)

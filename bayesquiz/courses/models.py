@@ -1,6 +1,6 @@
 import secrets
 from collections import Counter, defaultdict
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 from unicodedata import normalize
 from zoneinfo import ZoneInfo
@@ -23,11 +23,22 @@ def plain_name(name: str) -> str:
     return " ".join(normalize("NFKC", name).casefold().split())
 
 
+class AsksFor(models.TextChoices):
+    """Each value lists fields of `Member`."""
+
+    NAME = "", "Their name only"
+    STUDENT_ID = "student_id", "Their name and student ID"
+    EMAIL = "email", "Their name and e-mail address"
+    BOTH = "student_id email", "Their name, student ID and e-mail address"
+    LOGIN = "login", "Their name and their login in your LMS"
+
+
 class Course(models.Model):
     title = models.CharField(max_length=100)
     time_zone = models.CharField(max_length=60)
     join_code = models.CharField(max_length=8, unique=True, default=new_join_code)
     open_to_join = models.BooleanField(default=True)
+    asks_for = models.CharField(max_length=20, choices=AsksFor, blank=True, default="")
     archived_at = models.DateTimeField(null=True)
     """While set, the course can be read but not changed."""
     being_deleted = models.BooleanField(default=False)
@@ -55,6 +66,8 @@ class Course(models.Model):
 
     def label(self, member: "Member") -> str:
         """Return the member's name, with a detail that tells them from any namesake."""
+        if member.left_at:
+            return f"{member.name} (account deleted)"
         detail = self._namesakes_details.get(member.pk)
         return f"{member.name} ({detail})" if detail else member.name
 
@@ -73,13 +86,11 @@ class Course(models.Model):
 
     @property
     def has_unseen_departures(self) -> bool:
-        """Whether a student has deleted their account, or may have come back, unnoticed."""
-        departures, seen = list(self.departures.all()), self.departures_seen_at
-        if not departures or seen is None:
-            return bool(departures)
-        return any(departure.at > seen for departure in departures) or (
-            any(departure.sets for departure in departures)
-            and self.students.filter(joined_at__gt=seen).exists()
+        """Whether a student has deleted their account unnoticed."""
+        seen = self.departures_seen_at or datetime.min.replace(tzinfo=UTC)
+        return (
+            self.departures.filter(at__gt=seen).exists()
+            or self.members.filter(left_at__gt=seen).exists()
         )
 
 
@@ -109,6 +120,8 @@ class Member(models.Model):
 
     slip_made_at = models.DateTimeField(null=True)
     """Set only where this course's roster created the account."""
+    left_at = models.DateTimeField(null=True)
+    """When they deleted their account. `user` then stands in for it, with only course work."""
 
     class Meta:
         constraints = [models.UniqueConstraint("course", "user", name="one_membership_a_course")]
@@ -120,6 +133,12 @@ class Member(models.Model):
     def label(self) -> str:
         """The name to show staff. Members that share a `course` object share its one query."""
         return self.course.label(self)
+
+    @property
+    def missing_details(self) -> list[str]:
+        """The fields that the course asks its students for, and this one has not given."""
+        asked = [] if self.is_staff else self.course.asks_for.split()
+        return [name for name in asked if not getattr(self, name)]
 
     @property
     def is_staff(self) -> bool:
@@ -136,7 +155,7 @@ class Member(models.Model):
 
 
 class Departure(models.Model):
-    """A student deleted their account. Nothing here says who."""
+    """A student deleted their account, and nothing of theirs is kept. Nothing here says who."""
 
     course = models.ForeignKey(Course, models.CASCADE, related_name="departures")
     at = models.DateTimeField()

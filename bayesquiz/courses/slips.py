@@ -5,17 +5,23 @@ again, until the student has signed in with it.
 """
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
+from django.contrib.auth.hashers import check_password
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils.crypto import salted_hmac
 from django.utils.text import slugify
 
 from bayesquiz.accounts.models import User
 from bayesquiz.accounts.passwords import hash_random_password, reset_to_random_password
-from bayesquiz.courses.models import UNAMBIGUOUS, Course, Member, Role
+from bayesquiz.courses.models import UNAMBIGUOUS, Course, Member
+from bayesquiz.locks import giving_way
+from bayesquiz.queries import update
+
+_UNUSED = Q(user__last_login=None) | Q(user__last_login__lt=F("slip_made_at"))
+_BATCH = 25
 
 
 def slip_password(username: str, made_at: datetime) -> str:
@@ -27,18 +33,18 @@ def slip_password(username: str, made_at: datetime) -> str:
 
 def new_usernames(names: Sequence[str]) -> list[str]:
     """Return one for each name. None can be, or hint at, an existing account's."""
-    taken = {
-        name.lower()
-        for name in User.objects.filter(is_guest=False).values_list("username", flat=True)
-    }
-    usernames = []
-    for name in names:
-        stem, username = slugify(name).split("-")[0][:12] or "student", ""
-        while not username or username in taken:
-            username = f"{stem}.{''.join(secrets.choice(UNAMBIGUOUS) for _ in range(4)).lower()}"
-        taken.add(username)
-        usernames.append(username)
-    return usernames
+    stems = [slugify(name).split("-")[0][:12] or "student" for name in names]
+    chosen: dict[int, str] = {}
+    while wanting := [place for place in range(len(names)) if place not in chosen]:
+        drawn = {f"{stems[place]}.{_suffix()}": place for place in wanting}
+        existing = User.objects.filter(folded_username__in=drawn)
+        taken = {*chosen.values(), *existing.values_list("folded_username", flat=True)}
+        chosen |= {place: username for username, place in drawn.items() if username not in taken}
+    return [chosen[place] for place in range(len(names))]
+
+
+def _suffix() -> str:
+    return "".join(secrets.choice(UNAMBIGUOUS) for _ in range(4)).lower()
 
 
 def create_accounts(people: Sequence[tuple[str, str]], now: datetime) -> list[User]:
@@ -51,25 +57,44 @@ def create_accounts(people: Sequence[tuple[str, str]], now: datetime) -> list[Us
 
 
 def managed(course: Course) -> QuerySet[Member]:
-    """Return the students whose password this course may reset: never anyone with staff rights."""
-    staff = Member.objects.exclude(role=Role.STUDENT).values("user")
-    return course.students.filter(slip_made_at__isnull=False, user__is_teacher=False).exclude(
-        user__in=staff
+    """Return the students whose accounts this course made, and that lead to no other course."""
+    elsewhere = Member.objects.filter(user=OuterRef("user")).exclude(course=course)
+    return course.students.filter(
+        ~Exists(elsewhere), slip_made_at__isnull=False, user__is_teacher=False
     )
+
+
+def is_in_use(member: Member) -> bool:
+    """Return whether the member's slip still has their password. It costs as much as a sign-in."""
+    user, made_at = member.user, member.slip_made_at
+    return bool(made_at and check_password(slip_password(user.username, made_at), user.password))
+
+
+def has_slip_password(user: User) -> bool:
+    return any(map(is_in_use, user.memberships.exclude(slip_made_at=None)))
 
 
 def unused_slips(course: Course) -> list[tuple[Member, str]]:
-    unused = Q(user__last_login=None) | Q(user__last_login__lt=F("slip_made_at"))
-    members = sorted(
-        managed(course).filter(unused).select_related("user"), key=lambda m: m.sort_key
-    )
+    unused = managed(course).filter(_UNUSED).select_related("user")
+    members = sorted(unused, key=lambda member: member.sort_key)
     return [(m, slip_password(m.user.username, m.slip_made_at)) for m in members if m.slip_made_at]
 
 
-@transaction.atomic
-def reset_passwords(course: Course, member_ids: Sequence[int], now: datetime) -> int:
-    """Give new slips to those that the course manages, which signs them out. Return how many."""
-    members = managed(course).filter(pk__in=member_ids).select_related("user")
-    for member in members:
-        reset_to_random_password(member.user, slip_password(member.user.username, now))
-    return managed(course).filter(pk__in=member_ids).update(slip_made_at=now)
+def pass_on_emails(course: Course, emails: Mapping[int, str]) -> None:
+    """Call before members' addresses change, with the new ones by member id.
+
+    An address is a way into an account, so it follows only until somebody has signed in.
+    """
+    following = managed(course).filter(pk__in=emails, user__last_login=None, user__email=F("email"))
+    for member in following.select_related("user"):
+        update(member.user, email=emails[member.pk])
+
+
+def reset_passwords(course: Course, member_ids: Sequence[int], now: datetime) -> None:
+    """Give new slips to those that the course manages, which signs them out."""
+    for start in giving_way(range(0, len(member_ids), _BATCH)):
+        with transaction.atomic():
+            members = managed(course).filter(pk__in=member_ids[start : start + _BATCH])
+            for member in members.select_related("user"):
+                reset_to_random_password(member.user, slip_password(member.user.username, now))
+            members.update(slip_made_at=now)

@@ -5,6 +5,7 @@ from bayesquiz.courses import people_views, roster_views, views
 _in_a_course = [
     path("settings/", views.course_settings, name="course_settings"),
     path("invite/", views.invite_students, name="invite_students"),
+    path("details/", views.own_details, name="own_details"),
     path("lab/", views.class_lab, name="class_lab"),
     path("people/", people_views.people, name="people"),
     path("people/change/", people_views.change_people, name="change_people"),

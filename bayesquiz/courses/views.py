@@ -1,11 +1,9 @@
 """Making a course, joining one, and its settings."""
 
 import re
-from urllib.parse import urlsplit
 
 import segno
 from django.core.exceptions import PermissionDenied
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,11 +11,15 @@ from django.utils import timezone
 
 from bayesquiz.accounts import limits
 from bayesquiz.accounts.signed_in import UserRequest, public_url, signed_in
+from bayesquiz.addresses import is_only_here
 from bayesquiz.courses import enrolment
-from bayesquiz.courses.access import member_of, staff_of, teacher_of
-from bayesquiz.courses.forms import CourseForm, JoinForm, NewCourseForm
+from bayesquiz.courses.access import member_of, require_own_password, staff_of, teacher_of
+from bayesquiz.courses.forms import CourseForm, DetailsForm, JoinForm, NewCourseForm
 from bayesquiz.courses.models import Course, new_join_code
+from bayesquiz.jobs.deferring import put_off
 from bayesquiz.lab.rounds import start_round
+
+_AT_ONCE = 40
 
 
 @signed_in("GET", "POST")
@@ -39,10 +41,15 @@ def course_settings(request: UserRequest, course_id: int) -> HttpResponse:
         Course.objects.filter(pk=course_id).update(join_code=new_join_code())
         return redirect("invite_students", course_id)
     if form.is_valid():
-        with transaction.atomic():
-            form.save()
-            if "time_zone" in form.changed_data:  # each problem's page words its deadline
-                enrolment.update_members(me.course, me.course.members.all(), timezone.now())
+        rezoned = "time_zone" in form.changed_data  # each problem's page words its deadline
+        everyone = list(me.course.members.values_list("pk", flat=True)) if rezoned else []
+        if waiting := put_off(request, "Changing the time zone", when=len(everyone) > _AT_ONCE):
+            return waiting
+        Course.objects.filter(pk=course_id).update(**form.cleaned_data)
+        if rezoned:
+            enrolment.members_changed.send(
+                Course, course=me.course, member_ids=everyone, now=timezone.now()
+            )
         return redirect("course", course_id)
     return render(request, "courses/settings.html", {"me": me, "form": form})
 
@@ -58,7 +65,7 @@ def invite_students(request: UserRequest, course_id: int) -> HttpResponse:
         "qr": segno.make_qr(link).svg_inline(
             omitsize=True, light="#fff", title="QR code of the link"
         ),
-        "only_here": urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"),
+        "only_here": is_only_here(link),
     }
     return render(request, "courses/invite_students.html", context)
 
@@ -77,16 +84,35 @@ def join(request: UserRequest, code: str) -> HttpResponse:
     limits.CODES_TOGETHER.spend(limits.address_of(request))
     if course is None:
         return render(request, "courses/join.html", {"unknown": code}, status=404)
+    if course.members.filter(user=request.user, dropped=False).exists():
+        return redirect("course", course.pk)
+    require_own_password(request)
     form = JoinForm(course, request.POST or None)
     if form.is_valid():
-        name, section = form.cleaned_data["name"], form.cleaned_data.get("section", "")
-        enrolment.join(course, request.user, name, section)
-    if course.members.filter(user=request.user, dropped=False).exists():
+        enrolment.join(course, request.user, **form.cleaned_data)
         return redirect("course", course.pk)
     page = {"title": f"Join {course.title}", "form": form, "button": "Join"}
     page["text"] = (
-        "Its teachers will see the work you do in this course, and none of your own practice."
+        "Its teachers will see the work you do in this course, and none of your own practice. "
+        "That work and its marks stay with the course, even if you delete your account."
     )
+    return render(request, "courses/form_page.html", page)
+
+
+@signed_in("GET", "POST")
+def own_details(request: UserRequest, course_id: int) -> HttpResponse:
+    """A student fills in what is missing. Only a teacher changes what is there."""
+    me = member_of(request, course_id)
+    if not me.missing_details:
+        return redirect("course", course_id)
+    form = DetailsForm(me.course, me.missing_details, request.POST or None)
+    if form.is_bound:
+        limits.CODES.spend(request.user.pk)  # the reply says whether a classmate has that ID
+    if form.is_valid():
+        me.course.members.filter(pk=me.pk).update(**form.cleaned_data)
+        return redirect("course", course_id)
+    page = {"title": f"Your details in {me.course.title}", "form": form, "button": "Save"}
+    page["text"] = "Your teacher needs this to pass on your grades, and can correct it later."
     return render(request, "courses/form_page.html", page)
 
 

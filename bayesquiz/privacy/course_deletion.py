@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.urls import reverse
 from django.utils import timezone
 from django_tasks import task
 
@@ -15,11 +14,12 @@ from bayesquiz.attempts.models import Attempt
 from bayesquiz.background import enqueue_once
 from bayesquiz.courses.enrolment import grant_for
 from bayesquiz.courses.models import Course, Member, Role
+from bayesquiz.courses.staff import withdraw_invitations
 from bayesquiz.lab.models import Round
 from bayesquiz.lti.models import Context
 from bayesquiz.paper.models import Draw, Version
-from bayesquiz.privacy.archiving import withdraw_invitations
 from bayesquiz.privacy.batches import delete_in_batches, in_batches
+from bayesquiz.privacy.course_work import origins
 from bayesquiz.privacy.erasing import delete_people
 from bayesquiz.privacy.sessions import end_sessions
 
@@ -43,10 +43,10 @@ def finish(course_id: int) -> None:
     if course is None:
         return
     enqueue_once(finish, course_id, at=timezone.now() + _IN_CASE_OF_FAILURE)
-    # By origin, as a withdrawn entry or a restarted trial is tied to its set by nothing else.
-    sets = [reverse("set", args=[pk]) for pk in course.assignments.values_list("pk", flat=True)]
     for rows in (
-        Attempt.objects.filter(student__in=course.members.values("user"), origin__in=sets),
+        Attempt.objects.filter(
+            student__in=course.members.values("user"), origin__in=origins(course)
+        ),
         Round.objects.filter(shared_with=grant_for(course)),
         Draw.objects.filter(version__printing__assignment__course=course),
         Version.objects.filter(printing__assignment__course=course),

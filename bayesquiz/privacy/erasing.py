@@ -1,4 +1,4 @@
-"""Delete a person, and everything that is stored about them."""
+"""Delete a person. Their work in a course is the course's, and stays until a teacher erases it."""
 
 from collections.abc import Collection
 from datetime import datetime
@@ -7,15 +7,17 @@ from django.contrib.auth.hashers import make_password
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
+from bayesquiz import locks
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments.models import Change
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.courses.enrolment import members_changed
 from bayesquiz.courses.models import Course, Member, Role
+from bayesquiz.courses.slips import new_usernames
 from bayesquiz.lab.models import Round
 from bayesquiz.lti.models import Context, Launch
 from bayesquiz.paper.models import Entry, Version
-from bayesquiz.privacy import logs
+from bayesquiz.privacy import course_work, logs
 from bayesquiz.privacy.sessions import end_sessions
 
 FORMER_STAFF = "A former member of staff"
@@ -29,19 +31,77 @@ def taught_alone(user: User) -> list[Course]:
     return list(mine.exclude(pk__in=teachers.exclude(user=user).values("course")).order_by("pk"))
 
 
+def kept_places(user: User) -> list[Member]:
+    """Return the places in courses that would outlast the account."""
+    studying = user.memberships.filter(role=Role.STUDENT, course__being_deleted=False)
+    members = studying.select_related("course").order_by("pk")
+    return [member for member in members if course_work.sets_worked_in(member).exists()]
+
+
 def erase(user: User, now: datetime) -> None:
-    """All of it goes, or none."""
+    """All of it happens, or none."""
     with transaction.atomic():
         # Co-teachers who leave at the same moment take turns, and so do two clicks.
         courses = Course.objects.filter(pk__in=user.memberships.values("course")).order_by("pk")
         list(courses.select_for_update(no_key=True))
         if taught_alone(user):
             raise PermissionDenied("That would leave a course with no teacher.")
-        for member in user.memberships.select_related("course"):
-            _leave(member, now)
         _forget_at_platforms(user)
+        _keep(kept_places(user), now)
+        leaving = list(user.memberships.select_related("course"))
+        awaited = [member.course for member in leaving if _had_longer(member)]
+        for member in leaving:
+            _leave(member, now)
         delete_people([user.pk])
+    for course in awaited:
+        members_changed.send(Course, course=course, member_ids=[], now=now)
     end_sessions([user.pk])
+
+
+def erase_kept_work(member: Member, now: datetime) -> None:
+    """A teacher agrees that what was kept of a deleted account may go."""
+    assert member.left_at
+    course, stand_in, awaited = member.course, member.user, _had_longer(member)
+    with transaction.atomic():
+        locks.change_course(course.pk)
+        if not course.members.filter(pk=member.pk, user=stand_in).exclude(left_at=None).exists():
+            return
+        _leave(member, member.left_at)
+        Attempt.objects.filter(student=stand_in, origin__in=course_work.origins(course)).delete()
+        delete_if_idle(stand_in)
+    if awaited:
+        members_changed.send(Course, course=course, member_ids=[], now=now)
+
+
+def delete_if_idle(stand_in: User) -> None:
+    """Delete a stand-in for a deleted account once it is in no course."""
+    if not stand_in.memberships.exists():
+        _forget_at_platforms(stand_in)
+        delete_people([stand_in.pk])
+
+
+def _keep(members: list[Member], now: datetime) -> None:
+    """Move each place to a stand-in with no name or password.
+
+    Where the course has an LMS, its launches lead to the stand-in, or the student could start
+    again and have the new score sent back. So that LMS's courses share one.
+    """
+    identities = [
+        course_work.identities_in(m.course).filter(user=m.user_id).first() for m in members
+    ]
+    stand_ins: dict[object, User] = {}
+    for member, identity in zip(members, identities, strict=True):
+        if (key := identity or member) not in stand_ins:
+            stand_ins[key] = User.objects.create_user(new_usernames([""])[0])
+        course_work.move(member, stand_ins[key], left_at=now, slip_made_at=None)
+        if identity:
+            identity.user = stand_ins[key]
+            identity.save(update_fields=["user"])
+
+
+def _had_longer(member: Member) -> bool:
+    """Return whether everyone else's marks may be waiting for them."""
+    return bool(member.extra_time_percent) or member.extension_set.exists()
 
 
 def delete_people(user_ids: Collection[int]) -> None:
@@ -55,19 +115,14 @@ def delete_people(user_ids: Collection[int]) -> None:
     User.objects.filter(pk__in=user_ids).delete()
 
 
-def _leave(member: Member, now: datetime) -> None:
-    course = member.course
+def _leave(member: Member, at: datetime) -> None:
     if not member.is_staff:
-        marked = member.sittings.exclude(earned=None, override=None, excused=False)
-        sets = course.assignments.filter(pk__in=marked.values("assignment"))
-        course.departures.create(at=now, sets=[assignment.title for assignment in sets])
+        titles = [assignment.title for assignment in course_work.sets_worked_in(member)]
+        member.course.departures.create(at=at, sets=titles)
     logs.forget(member)
     # The sheet becomes a spare, as somebody else may have written on it.
     Version.objects.filter(member=member).update(name="", student_id="")
-    had_longer = member.extra_time_percent or member.extension_set.exists()
     member.delete()
-    if had_longer:  # everyone else's marks may have been waiting for them
-        members_changed.send(Course, course=course, member_ids=[], now=now)
 
 
 def _forget_at_platforms(user: User) -> None:

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_GET, require_http_methods
 from bayesquiz.accounts import limits
 from bayesquiz.accounts.models import User
 from bayesquiz.accounts.students import NOBODY, student_id
-from bayesquiz.courses.models import Role
+from bayesquiz.courses import slips
 from bayesquiz.downloads import attachment
 from bayesquiz.privacy import erasing
 from bayesquiz.privacy.forms import PasswordForm, TypedForm
@@ -28,7 +28,9 @@ def _person(request: HttpRequest) -> User | None:
 @require_GET
 @never_cache
 def your_data(request: HttpRequest) -> HttpResponse:
-    return render(request, "privacy/your_data.html", {"person": _person(request)})
+    person = _person(request)
+    page = {"person": person, "on_slip": person and slips.has_slip_password(person)}
+    return render(request, "privacy/your_data.html", page)
 
 
 @require_GET
@@ -54,14 +56,15 @@ def delete_account(request: HttpRequest) -> HttpResponse:
         form = PasswordForm(person, sent)
     stranded = erasing.taught_alone(person)
     if not stranded and form.is_valid():
+        kept = erasing.kept_places(person)
         erasing.erase(person, timezone.now())
         auth.logout(request)
-        return redirect(f"{reverse('your_data')}?deleted")
+        return redirect(f"{reverse('your_data')}?deleted{'&kept' if kept else ''}")
     context = {
         "person": person,
         "form": form,
         "stranded": stranded,
-        "studying": person.memberships.filter(role=Role.STUDENT).select_related("course"),
+        "kept": erasing.kept_places(person),
         "only_owner": person.is_owner and User.objects.filter(is_owner=True).count() == 1,
     }
     return render(request, "privacy/delete_account.html", context)

@@ -10,8 +10,8 @@ from django.utils import timezone
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import syncing
 from bayesquiz.attempts.models import Attempt
-from bayesquiz.courses import slips
-from bayesquiz.courses.enrolment import create_course, invite_staff
+from bayesquiz.courses import slips, staff
+from bayesquiz.courses.enrolment import create_course
 from bayesquiz.courses.models import Course
 from bayesquiz.privacy import course_deletion
 from tests.paper.room import Room
@@ -43,11 +43,12 @@ def test_an_archived_course_refuses_every_post_but_these(school):
             if school.teacher.post(url, {"archived": "yes"}).status_code not in (403, 405):
                 taken.add(route.split("/")[-2])
 
-    assert taken == {"archive", "delete", "copy", "export"}
+    assert taken == {"archive", "delete", "copy", "export", "erase"}
 
 
 def test_nobody_joins_an_archived_course(school):
-    invitation, newcomer = invite_staff(school.course, "teacher", NOON), Person("new")
+    me = school.teacher.user.memberships.get()
+    invitation, newcomer = staff.invite(me, "teacher", NOON), Person("new")
     archive(school)
 
     refusal = newcomer.post(f"/join/{school.course.join_code}/", {"name": "New"})

@@ -11,6 +11,7 @@ from bayesquiz.accounts.models import User
 from bayesquiz.api.tokens import make_token
 from bayesquiz.assignments import building
 from bayesquiz.attempts.models import Attempt, Submission
+from bayesquiz.courses.enrolment import create_course
 from bayesquiz.courses.models import Member
 from problems import bank
 from tests.paper.room import Room
@@ -22,7 +23,7 @@ from tests.privacy.traces import (
     state_beliefs,
     tables_with,
 )
-from tests.school import DUE, NOON, Person, words
+from tests.school import DUE, NOON, WRONG, Person, School, words
 
 LATER = DUE + timedelta(days=3)
 # Before adding one, see to it in privacy/erasing.py, record.py and course_deletion.py, and docs.
@@ -47,6 +48,12 @@ HANDLED = {
 }
 
 
+def agree(school, member):
+    url = f"{school.url}people/{member.pk}/erase/"
+    assert "cannot be undone" in school.teacher.reads(url)
+    assert school.teacher.post(url).status_code == 302
+
+
 def test_every_table_that_refers_to_a_person_is_handled():
     assert {
         f"{relation.field.model._meta.label}.{relation.field.name}"
@@ -56,7 +63,7 @@ def test_every_table_that_refers_to_a_person_is_handled():
     } == HANDLED
 
 
-def test_no_table_holds_anything_of_a_student_who_has_left(school):
+def test_no_table_holds_anything_of_a_student_who_has_left_once_the_teacher_agrees(school):
     zoe = school.enrol("Zebedee Quixley", student_id="S-90210", email="zq@example.org")
     room, quiz = Room(school), school.assign("quiz")
     room.type(zoe, "0.918273", code=room.version(zoe).code)
@@ -92,6 +99,8 @@ def test_no_table_holds_anything_of_a_student_who_has_left(school):
     }
 
     zoe.post("/your-data/delete/", {"password": PASSWORD})
+    assert tables_with("0.657483", "laptop", "'zebedee'") == set()
+    agree(school, zoe.member)
 
     assert tables_with(*traces) == set()
     assert not Attempt.objects.exists()
@@ -113,11 +122,27 @@ def test_nor_of_somebody_from_an_lms_who_types_a_word_instead(campus, school):
     assert "does not match" in words(campus.cara.post("/your-data/delete/", {"typed": "no"}))
     for person in (campus.cara, campus.tess):
         person.post("/your-data/delete/", {"typed": " Delete "})
+    agree(school, school.course.members.get(name="Cara Cedar"))
 
     assert tables_with(*traces) == set()
     campus.wait(minutes=10)
     assert campus.cara.launch().status_code == 200
-    assert "Joined since: Cara Cedar" in school.teacher.reads(f"{school.url}people/")
+    assert "Their work was erased from: Week one" in school.teacher.reads(f"{school.url}people/")
+
+
+def test_a_launch_after_deleting_the_account_finds_the_same_work(campus, school, lms):
+    work = campus.assign()
+    campus.cara.launch()
+    campus.cara.solve(work)
+    practise(campus.cara.client, "0.657483")
+    campus.cara.post("/your-data/delete/", {"typed": "delete"})
+    campus.wait(minutes=10)
+
+    campus.cara.launch()
+    assert "1 of 2" in campus.cara.reads(f"/sets/{work.pk}/")
+    assert tables_with("0.657483") == set()
+    assert school.course.members.get(name="Cara Cedar").left_at is None
+    assert lms.grade("cara", 0) == (1, 2)
 
 
 def test_a_wrong_password_deletes_nothing_and_guessing_is_limited(school):
@@ -141,21 +166,52 @@ def test_a_guest_deletes_only_their_own_work_and_starts_afresh(db):
     assert guest.get("/practice/").status_code == 200
 
 
-def test_the_teacher_is_told_of_a_deletion_and_again_of_a_return(school):
+def test_a_failed_quiz_stays_in_the_gradebook_beside_a_second_accounts(school):
     quiz, teacher, notice = school.assign("quiz"), school.teacher, "A student has deleted their"
     school.ana.post(f"/sets/{quiz.pk}/start/")
+    school.ana.answer(school.ana.open(quiz), WRONG)
+    Person("again").post(f"/join/{school.course.join_code}/", {"name": "ana alder"})
     assert notice not in teacher.reads(f"{school.url}grades/")
+    assert "Statistics stay with that course" in school.ana.reads("/your-data/delete/")
 
     leave(school.ana)
 
+    assert not User.objects.filter(username="ana").exists()
+    assert school.score(school.ana) == "0"
+    assert WRONG in teacher.reads(f"/sets/{quiz.pk}/students/{school.ana.member.pk}/")
     assert notice in teacher.reads(f"{school.url}grades/")
-    assert "a mark in: Week one.Nobody has joined since" in teacher.reads(f"{school.url}people/")
+    listed = "two accounts.Ana Alder (account deleted)ana alder (again)"
+    assert listed in teacher.reads(f"{school.url}people/")
     teacher.post(f"{school.url}people/change/", {"action": "seen"})
     assert notice not in teacher.reads(school.url)
-    school.at(NOON, minutes=5)
-    Person("again").post(f"/join/{school.course.join_code}/", {"name": "Ana A"})
-    assert notice in teacher.reads(school.url)
-    assert "Joined since: Ana A." in teacher.reads(f"{school.url}people/")
+
+
+def test_each_course_keeps_its_marks_until_its_own_teacher_agrees(school):
+    ana, other = school.ana, School.__new__(School)
+    ana.solve(school.assign())
+    other.teacher = Person("other", is_teacher=True)
+    other.course = create_course(other.teacher.user, "Physics", "UTC")
+    other.url = f"/courses/{other.course.pk}/"
+    there = other.course.members.create(user=ana.user, name="Ana")
+    ana.solve(other.assign())
+    school.teacher.post(f"{school.url}archive/", {"archived": "yes"})
+
+    leave(ana)
+    other.teacher.post(f"{other.url}people/{ana.member.pk}/erase/")
+    agree(other, there)
+
+    assert (school.score(ana), Attempt.objects.count()) == ("1", 1)
+    agree(school, ana.member)
+    assert not Attempt.objects.exists()
+    assert User.objects.count() == 3
+
+
+def test_the_work_of_a_student_who_has_an_account_cannot_be_erased(school):
+    school.ana.solve(school.assign())
+
+    school.teacher.post(f"{school.url}people/{school.ana.member.pk}/erase/")
+
+    assert school.score(school.ana) == "1"
 
 
 def test_what_is_left_of_the_log_can_be_undone(school):
@@ -164,6 +220,7 @@ def test_what_is_left_of_the_log_can_be_undone(school):
     school.change(work, f"students/{school.ana.member.pk}/override", override=2)
 
     leave(school.ana)
+    agree(school, school.ana.member)
 
     page = school.teacher.reads(f"/sets/{work.pk}/manage/")
     assert "for Ben Birch, a student whose account is deleted." in page

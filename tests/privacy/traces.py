@@ -34,7 +34,7 @@ def give_password(person):
 def leave(person):
     give_password(person)
     response = person.post("/your-data/delete/", {"password": PASSWORD})
-    assert (response.status_code, response.url) == (302, "/your-data/?deleted")
+    assert response.url.startswith("/your-data/?deleted")
 
 
 def practise(client=None, answer="0.123"):

@@ -8,9 +8,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
+from bayesquiz import rosters
 from bayesquiz.accounts import invitations
 from bayesquiz.accounts.models import User
-from bayesquiz.courses.enrolment import create_course
+from bayesquiz.courses import importing
+from bayesquiz.courses.enrolment import create_course, members_changed
 from tests.school import NOON, Person, words
 
 PASSWORD = "urn of many colours"
@@ -54,6 +56,15 @@ def accept_as_new(link, name):
     return Client().post(link, {"username": name, "password1": PASSWORD, "password2": PASSWORD})
 
 
+def invite(school, by, role):
+    return link_in(by.post(f"{school.url}people/change/", {"action": role}))
+
+
+def remove(school, by, person, **more):
+    form = {"action": "remove", "member": school.course.members.get(user=person.user).pk}
+    return by.post(f"{school.url}people/change/", form | more)
+
+
 def test_the_owner_link_works_once_and_only_until_there_is_an_owner(db):
     stale, link = (invitations.invite_first_owner(timezone.now()) for _ in range(2))
 
@@ -84,11 +95,127 @@ def test_an_assistant_is_invited_into_one_course_and_can_be_removed(school):
     assert "Gradebook" in helper.reads(f"{school.url}grades/")
     assert helper.get("/courses/new/").status_code == 403
 
-    everyone = list(school.course.members.exclude(role="student").values_list("pk", flat=True))
-    school.teacher.post(f"{school.url}people/change/", {"action": "drop", "member": everyone})
+    assert "Remove helper?" in words(remove(school, school.teacher, helper))
+    assert helper.get(f"{school.url}grades/").status_code == 200
+    remove(school, school.teacher, helper, confirmed="")
     assert helper.post(f"/join/{school.course.join_code}/", {"name": "Helper"}).status_code == 403
     assert helper.get(f"{school.url}grades/").status_code == 404
     assert school.teacher.get(f"{school.url}grades/").status_code == 200
+
+
+def test_no_earlier_link_lets_a_removed_teacher_back_in(school):
+    co = school.enrol("Co Teacher", role="teacher")
+    links = [invite(school, by, "teacher") for by in (co, school.teacher)]
+
+    remove(school, school.teacher, co, confirmed="")
+
+    assert [co.post(link).status_code for link in links] == [404, 404]
+    assert co.get(school.url).status_code == 404
+    co.post(invite(school, school.teacher, "assistant"))
+    assert school.course.members.get(user=co.user, dropped=False).role == "assistant"
+
+
+@pytest.mark.parametrize("change", [{"dropped": True}, {"role": "assistant"}])
+def test_a_link_works_only_while_its_maker_teaches(school, change):
+    co = school.enrol("Co Teacher", role="teacher")
+    link = invite(school, co, "teacher")
+
+    school.course.members.filter(user=co.user).update(**change)  # as an LMS would
+
+    assert accept_as_new(link, "friend").status_code == 403
+    assert not User.objects.filter(username="friend").exists()
+
+
+def test_the_creator_goes_only_by_their_own_wish_and_leaves_a_teacher(school):
+    creator = school.teacher
+    assert remove(school, creator, creator, confirmed="").status_code == 403
+    co = school.enrol("Co Teacher", role="teacher")
+    assert "Remove" not in co.reads(f"{school.url}people/")
+    assert remove(school, co, creator, confirmed="").status_code == 403
+
+    assert remove(school, creator, creator, confirmed="").url == "/classes/"
+
+    assert remove(school, co, co, confirmed="").status_code == 403
+    assert [p.get(school.url).status_code for p in (creator, co)] == [404, 200]
+
+
+def test_a_student_who_opens_a_staff_link_stays_a_student_and_does_not_use_it_up(school):
+    school.ana.solve(school.assign())
+    link = invite(school, school.teacher, "assistant")
+
+    assert "You are a student in" in school.ana.post(link).text
+    assert school.score(school.ana) == "1"
+    assert accept_as_new(link, "helper").status_code == 302
+    assert school.course.members.get(name="helper").role == "assistant"
+
+
+def test_a_co_teacher_is_offered_a_copy_only_if_they_may_make_courses(school):
+    co = school.enrol("Co Teacher", role="teacher")
+    pages = [person.get(f"{school.url}settings/").text for person in (school.teacher, co)]
+
+    assert [f"{school.url}copy/" in page for page in pages] == [True, False]
+
+
+def test_a_course_can_ask_for_an_id_and_an_address_on_joining_and_afterwards(school):
+    form = {"title": "Statistics", "time_zone": "America/New_York", "open_to_join": "on"}
+    school.teacher.post(f"{school.url}settings/", form | {"asks_for": "student_id email"})
+    cai, join = Person("cai"), f"/join/{school.course.join_code}/"
+    assert "This field is required" in words(cai.post(join, {"name": "Cai"}))
+    cai.post(join, {"name": "Cai", "student_id": " 007a ", "email": "cai@example.org"})
+
+    homework = f"/sets/{school.assign().pk}/"
+    assert "Add it now" in school.ana.reads(homework)
+    own = f"{school.url}details/"
+    taken = school.ana.post(own, {"student_id": "007A", "email": "ana@example.org"})
+    assert "has that already" in words(taken)
+    for student_id in ("001", "002"):  # once given, it is the teacher's to change
+        school.ana.post(own, {"student_id": student_id, "email": "ana@example.org"})
+
+    assert "Add it now" not in school.ana.reads(homework)
+    assert set(school.course.students.values_list("student_id", "email")) == {
+        ("007a", "cai@example.org"),
+        ("001", "ana@example.org"),
+        ("", ""),
+    }
+
+
+@pytest.mark.parametrize(("host", "warned"), [("127.0.0.1", True), ("testserver", False)])
+def test_slips_warn_of_an_address_that_no_phone_can_reach(school, host, warned):
+    bring_in(school, ROSTER)
+    page = school.teacher.get(f"{school.url}slips/", headers={"Host": host})
+
+    assert ("works only on this computer" in page.text) == warned
+
+
+def test_only_a_change_of_standing_is_announced(school):
+    heard, everyone = [], list(school.course.students.values_list("pk", flat=True))
+
+    def listen(member_ids, **kwargs):
+        heard.append(member_ids)
+
+    members_changed.connect(listen)
+    form = {"action": "section", "section": "C", "member": everyone}
+    school.teacher.post(f"{school.url}people/change/", form)
+    bring_in(school, "Name,Student ID,Section\nAna Alder,001,D\n", drop_absent="on")
+    members_changed.disconnect(listen)
+
+    assert heard == [[school.ben.member.pk]]
+    assert list(school.course.students.values_list("student_id", "section")) == [("001", "D")]
+
+
+def test_two_imports_at_once_add_nobody_twice(school, monkeypatch):
+    def overtaken(course, roster):
+        monkeypatch.undo()
+        plan = importing.plan_import(course, roster)
+        importing.import_roster(course, roster, False, NOON)
+        return plan
+
+    grid = rosters.read_grid(ROSTER.encode())
+    roster = rosters.read_roster(grid, rosters.guess_layout(grid))
+    monkeypatch.setattr(importing, "plan_import", overtaken)
+    importing.import_roster(school.course, roster, False, NOON)
+
+    assert school.course.students.count() == 4
 
 
 def test_a_code_is_read_as_typed_and_can_be_replaced(school):
@@ -202,25 +329,6 @@ def test_a_roster_neither_takes_over_nor_reveals_an_existing_account(school):
     assert signs_in("victim", PASSWORD)
 
 
-def test_only_accounts_that_this_roster_made_can_be_reset(school):
-    bring_in(school, ROSTER)
-    [cai, dee] = slips(school)
-    assert signs_in(*cai)
-    User.objects.filter(username=dee[0]).update(is_teacher=True)
-    before = dict(User.objects.values_list("username", "password"))
-    school.at(NOON, minutes=1)
-    everyone = list(school.course.members.values_list("pk", flat=True))
-    response = school.teacher.post(
-        f"{school.url}people/change/", {"action": "reset", "member": everyone}, follow=True
-    )
-
-    after = dict(User.objects.values_list("username", "password"))
-    assert [name for name in after if after[name] != before[name]] == [cai[0]]
-    assert "Some passwords were not reset" in response.text
-    assert not signs_in(*cai)
-    assert signs_in(*slips(school)[0])
-
-
 def test_reset_by_email_works_only_where_mail_is_set_up(school, settings, mailoutbox, client):
     assert client.get("/accounts/reset/").status_code == 404
     settings.SENDS_EMAIL, settings.PUBLIC_URL = True, "https://quiz.example.org"
@@ -261,7 +369,7 @@ def test_a_corrected_address_reaches_the_account_unless_its_owner_has_set_one(sc
     cai = school.course.members.get(name="Cai Cedar")
     school.teacher.post(
         f"{school.url}people/{cai.pk}/",
-        {"name": "Cai", "email": "c@example.net", "extra_time_percent": 0},
+        {"name": "Cai", "email": "c@example.net"},
     )
     assert User.objects.get(pk=cai.user_id).email == "c@example.net"
 

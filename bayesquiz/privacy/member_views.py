@@ -1,0 +1,48 @@
+"""What a teacher may do about a student's account. Each page asks first."""
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+
+from bayesquiz.accounts.signed_in import UserRequest, signed_in
+from bayesquiz.courses import slips
+from bayesquiz.courses.access import teacher_of
+from bayesquiz.courses.models import Role
+from bayesquiz.courses.people_views import people_page, ticked
+from bayesquiz.jobs.deferring import put_off
+from bayesquiz.privacy import course_work, erasing, resetting
+
+_AT_ONCE = 8  # each may cost a password check
+
+
+@signed_in("POST")
+def reset_passwords(request: UserRequest, course_id: int) -> HttpResponse:
+    me, now = teacher_of(request, course_id), timezone.now()
+    students = ticked(request, me.course).filter(role=Role.STUDENT, dropped=False)
+    if not (count := students.count()):
+        return people_page(request, me, news="Tick at least one person first.")
+    confirmed = "confirmed" in request.POST
+    title = "Resetting passwords" if confirmed else "Checking whose passwords can be reset"
+    if waiting := put_off(request, title, when=count > _AT_ONCE):
+        return waiting
+    plan = resetting.plan_reset(me.course, students)
+    agreed = set(request.POST.getlist("new_account"))
+    moving = [member for member in plan.own if str(member.pk) in agreed]
+    if not confirmed or not (plan.reset or moving):
+        page = {"me": me, "plan": plan, "nothing_chosen": confirmed}
+        return render(request, "privacy/reset_passwords.html", page)
+    slips.reset_passwords(me.course, [member.pk for member in plan.reset], now)
+    resetting.give_new_accounts(moving, now)
+    return redirect("slips", course_id)
+
+
+@signed_in("GET", "POST")
+def erase_work(request: UserRequest, course_id: int, member_id: int) -> HttpResponse:
+    me = teacher_of(request, course_id)
+    member = me.course.members.filter(pk=member_id, left_at__isnull=False).first()
+    if member and request.method == "GET":
+        page = {"me": me, "member": member, "sets": course_work.sets_worked_in(member)}
+        return render(request, "privacy/erase_work.html", page)
+    if member:
+        erasing.erase_kept_work(member, timezone.now())
+    return redirect("people", course_id)

@@ -4,6 +4,7 @@ It runs none of the site's pages, and so is always free to note when a request h
 """
 
 import asyncio
+import socket
 from contextlib import suppress
 from math import inf
 from urllib.parse import unquote_to_bytes
@@ -18,6 +19,7 @@ PATIENCE_SECONDS = 30
 """How long a client has to send its headers, and to move each piece of a body in either way."""
 _PIECE = 64 * 1024
 _TICKS_A_SECOND = 10
+_SECONDS_AFTER_FAILING = 0.01
 _LONGEST_LINE = 64 * 1024
 
 
@@ -33,6 +35,25 @@ class Front:
             max_line_size=_LONGEST_LINE,
             max_field_size=_LONGEST_LINE,
         )
+
+    async def accept(self, listener: socket.socket) -> None:
+        """On Windows, asyncio's own server closes the port for good if one client fails to join."""
+        loop = asyncio.get_running_loop()
+        listener.setblocking(False)
+        async with asyncio.TaskGroup() as joining:
+            while True:
+                try:
+                    client, _ = await loop.sock_accept(listener)
+                except OSError:  # it has gone already, or there is no room for it until another has
+                    await asyncio.sleep(_SECONDS_AFTER_FAILING)
+                else:
+                    joining.create_task(self._join(client))
+
+    async def _join(self, client: socket.socket) -> None:
+        try:
+            await asyncio.get_running_loop().connect_accepted_socket(self.server, client)
+        except OSError:
+            client.close()
 
     async def watch(self) -> None:
         """Keep the clock awake, and drop the clients whose time is up."""

@@ -28,6 +28,7 @@ def serve(listener: socket.socket, workers: int) -> None:
     if sys.platform != "win32":  # macOS allows 256 unless asked, and each connection is one
         allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, min(most, _OPEN_FILES)), most))
+    listener.listen(_BACKLOG)
     try:
         asyncio.run(_serve(listener, workers))
     except* ChildProcessError as errors:
@@ -42,9 +43,11 @@ async def _serve(listener: socket.socket, workers: int) -> None:
     async with asyncio.TaskGroup() as group:
         tasks = [group.create_task(pool.keep_a_worker()) for _ in range(workers)]
         tasks.append(group.create_task(front.watch()))
-        listening = await loop.create_server(front.server, sock=listener, backlog=_BACKLOG)
+        accepting = group.create_task(front.accept(listener))
         await stop.wait()
-        listening.close()
+        accepting.cancel()
+        await asyncio.wait([accepting])
+        listener.close()
         with suppress(TimeoutError):
             await asyncio.wait_for(pool.finished(), _SECONDS_TO_FINISH)
         await front.server.shutdown(timeout=0.5)

@@ -103,12 +103,13 @@ def gradebook(
     ) -> Cell:
         return cell(_points(earned), _points(override), bool(excused), worth[assignment])
 
-    sittings = Sitting.objects.filter(assignment__in=list(worth))
+    sittings = Sitting.objects.filter(assignment__in=sets)
     unanswered = _unanswered(sittings)
     stored: dict[int, dict[int, Cell]] = defaultdict(dict)
     fields = ("member", "assignment", "earned", "override", "excused")
     for member, assignment, earned, override, excused in plain_rows(sittings.values_list(*fields)):
-        stored[member][assignment] = cell_from(assignment, earned, override, excused)
+        if assignment in worth:  # not one that has been published just now
+            stored[member][assignment] = cell_from(assignment, earned, override, excused)
 
     def counted(student: Member, column: Column, cell: Cell) -> Decimal | None:
         if cell.points or cell.excused or cell.overridden:

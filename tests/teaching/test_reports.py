@@ -90,6 +90,10 @@ def test_a_set_counts_towards_the_total_once_it_is_answered_or_past_due(school):
     assert "Alder00 of 20% Ben BirchMissed: 00 of 2" in page
 
 
+def test_a_course_with_no_set_has_an_empty_gradebook(school):
+    assert "once there is a published set" in school.teacher.reads(f"{school.url}grades/")
+
+
 def test_namesakes_are_told_apart(school):
     work = school.assign()
     for person, number in ((school.ana, "101"), (school.ben, "102")):

@@ -66,7 +66,7 @@ def checked(scenario: Scenario, task: Task | None, values: Values, random: Rando
     for requirement in scenario.require:
         if not requirement.holds(values):
             raise ImpossibleError(f"The requirement “{requirement.text}” fails.")
-    problem = _tell(scenario, task, _shuffled(scenario, values, random), random)
+    problem = _tell(scenario, task, shuffled(scenario, values, random), random)
     if min(problem.model.priors) <= 0:
         raise ImpossibleError("A hypothesis has no share of the cases.")
     if not any(problem.model.joints):
@@ -78,7 +78,7 @@ def checked(scenario: Scenario, task: Task | None, values: Values, random: Rando
     return problem
 
 
-def _shuffled(scenario: Scenario, values: Values, random: Random) -> Values:
+def shuffled(scenario: Scenario, values: Values, random: Random) -> Values:
     rows = scenario.shuffle
     places = zip(chain(*rows), chain(*random.sample(rows, len(rows))), strict=True)
     return {**values, **{name: values[source] for name, source in places}}

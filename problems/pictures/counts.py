@@ -1,6 +1,6 @@
 """The two-way table, holding only what the student has reached."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple, dataclass
 
 from problems.display import sentence
@@ -8,6 +8,14 @@ from problems.expressions import Expression, as_text, evaluate, minus, names, nu
 from problems.steps import Ladder
 
 UNKNOWN, NOT_NEEDED = "?", "–"
+_CHARACTERS_ACROSS_A_PHONE = 30
+
+
+def is_wide(rows: Iterable[Sequence[str]]) -> bool:
+    """Return whether a table's rows, their words wrapped, are too long for a narrow screen."""
+    columns = zip(*rows, strict=True)
+    widths = (max(map(len, " ".join(column).split()), default=0) for column in columns)
+    return sum(widths) > _CHARACTERS_ACROSS_A_PHONE
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +34,10 @@ class CountTable:
     no_evidence: str
     rows: list[TableRow]
     totals: TableRow
+
+    @property
+    def is_wide(self) -> bool:
+        return is_wide(self.cells()[1:])
 
     def cells(self) -> list[tuple[str, ...]]:
         """Return every row as plain text, headings first."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from problems import display
 from problems.kinds import rules_for
 from problems.model import Kind
-from problems.pictures import charts, icons, shares, trees
+from problems.pictures import charts, counts, icons, shares, trees
 from problems.problem import Problem
 
 
@@ -63,6 +63,10 @@ class Gallery:
             ),
             BayesRow("All", "1", "", display.brief(model.evidence), "1"),
         ]
+
+    @property
+    def rows_are_wide(self) -> bool:
+        return counts.is_wide(self.rows)
 
 
 def gallery_of(problem: Problem) -> Gallery | None:

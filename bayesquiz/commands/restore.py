@@ -16,8 +16,10 @@ def run(arguments: Namespace) -> int:
                     "site and add --overwrite. Or restore into an empty BAYESQUIZ_DATA_DIR."
                 )
             print(f"What was here is kept in {backups.keep_a_backup('restore', timezone.now())}.")
-        backups.replace_site_with(backup)
+        has_lms = backups.replace_site_with(backup, timezone.now())
     with site("starting") as starting:
         starting.prepare(timezone.now())
     print(f"Restored from {arguments.file}.")
+    if has_lms:
+        print("No scores go to an LMS until this site's owner resumes sending, at /lti/platforms/.")
     return 0

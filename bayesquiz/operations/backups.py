@@ -15,6 +15,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.utils import ConnectionHandler
 
 from bayesquiz.files import replacing
+from bayesquiz.lti import pausing
 from bayesquiz.operations import schema
 from bayesquiz.operations.schema import SiteError
 from bayesquiz.operations.tables import copy_rows
@@ -142,11 +143,16 @@ def has_data() -> bool:
         return cursor.fetchone() is not None
 
 
-def replace_site_with(backup: BaseDatabaseWrapper) -> None:
-    """In one transaction, so that a failure leaves the site as it was."""
+def replace_site_with(backup: BaseDatabaseWrapper, now: datetime) -> bool:
+    """In one transaction, so that a failure leaves the site as it was.
+
+    Return whether there is an LMS, to which sending is now paused.
+    """
+    paused = pausing.pause(now, using=backup.alias)
     if connection.vendor == "sqlite":
         _copy_pages(backup, connection)
     else:
         copy_rows(schema.migrate(connection), backup, connection)
         with connection.cursor() as cursor:
             cursor.execute("ANALYZE")  # or the first queries are planned for the old rows
+    return paused > 0

@@ -21,6 +21,8 @@ FOR_STAFF = {
     "paper_upload": _SPREADSHEET,
     "paper_answers": _LONG_FORM,
     "change_people": _LONG_FORM,
+    "change_standing": _LONG_FORM,
+    "reset_passwords": _LONG_FORM,
     "slips": _LONG_FORM,
     "extend": _LONG_FORM,
     "scenarios": _LONG_FORM,

@@ -72,6 +72,16 @@ def test_data_is_overwritten_only_when_asked_and_is_kept_even_then(original, tmp
     assert b"Later" in gzip.decompress(kept.read_bytes())
 
 
+def test_a_restored_site_sends_nothing_to_its_lms_and_says_so(original, site, tmp_path):
+    live = copy_of(original, tmp_path / "live")
+    live.python("from bayesquiz.lti.models import Platform; Platform.objects.create(name='LMS')")
+    live.run("backup", tmp_path / "file")
+
+    assert "No scores go to an LMS" in site.run("restore", tmp_path / "file")[1]
+    paused = "SELECT paused_at IS NOT NULL FROM lti_platform"
+    assert (live.sql(paused), site.sql(paused)) == ([(False,)], [(True,)])
+
+
 def test_a_site_that_is_running_is_not_replaced(original, site):
     assert site.run("restore", original.backup)[0] == 0
     site.sql("UPDATE courses_course SET title = 'Later'")

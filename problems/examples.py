@@ -16,3 +16,15 @@ def example_for(rules: Rules, scenario: Scenario, seed: int) -> Rules | None:
         if rules.grade(twin.key).verdict is Verdict.INCORRECT:
             return twin
     return None
+
+
+def worth_of_copying(seen: Rules, asked: Rules) -> Verdict:
+    """Return what one problem's key earns on another, leaving aside a lucky choice."""
+    if asked.choices and _told(seen) != _told(asked):
+        return Verdict.INCORRECT
+    verdict = asked.grade(seen.key).verdict
+    return Verdict.INCORRECT if verdict is Verdict.UNREADABLE else verdict
+
+
+def _told(rules: Rules) -> tuple[object, ...]:
+    return rules.problem.model, rules.problem.task

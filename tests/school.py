@@ -94,7 +94,7 @@ class School:
     def settings_form(self, assignment, **changed):
         assignment.refresh_from_db()
         names = "title opens_at due_at late_until late_penalty minutes tries fresh_on_retry hints "
-        names += "hint_cost close_credit final_number feedback_held keys"
+        names += "retry_choices hint_cost close_credit final_number feedback_held keys"
         values = {name: getattr(assignment, name) for name in names.split()} | changed
         return {
             name: local(value) if isinstance(value, datetime) else value
@@ -110,6 +110,11 @@ class School:
         self.change(
             assignment, "extend", until=local(until), members=members, section=section, **more
         )
+
+    def standing(self, action, *people, **more):
+        data = {"action": action, "member": [person.member.pk for person in people]}
+        response = self.teacher.post(f"{self.url}people/standing/", data | more | {"confirmed": ""})
+        assert response.status_code == 302, words(response)
 
     def score(self, person, column=0):
         rows = gradebook(self.course, timezone.now()).rows

@@ -38,8 +38,9 @@ def browse_bank(request: UserRequest, assignment_id: int) -> HttpResponse:
         scenario, source = _find(request, chosen)
         if source and assignment.is_mastery:
             raise Http404
-        if assignment.begun:
-            return confirm(request, me, assignment, proposals.adding(assignment, scenario, source))
+        if assignment.published:
+            proposal = proposals.adding(assignment, scenario, source)
+            return confirm(request, me, assignment, proposal, request.path, unless_harmless=True)
         building.add_item(assignment, scenario.id, source)
         return redirect(f"{request.path}#{scenario.id}")
     items = [item for item in assignment.items.all() if not item.void]

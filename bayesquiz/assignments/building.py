@@ -89,10 +89,16 @@ def create_set(
 
 
 @transaction.atomic
-def add_item(
+def add_item(assignment: Assignment, scenario_id: str, source: str = "") -> Item | None:
+    if item := new_item(assignment, scenario_id, source):
+        item.save()
+    return item
+
+
+def new_item(
     assignment: Assignment, scenario_id: str, source: str = "", *, void: bool = False
 ) -> Item | None:
-    """Add the scenario or, to a mastery set, its skill. Adding either twice adds it once."""
+    """Return an item for the scenario or, in a mastery set, its skill, unless the set has one."""
     item, items = Item(scenario=scenario_id, source=source, void=void), assignment.items
     scenario = scenario_of(item)
     item.assignment, item.skill = assignment, skill_of(scenario)
@@ -101,7 +107,6 @@ def add_item(
         return None
     item.title = SKILLS[item.skill].name if assignment.is_mastery else scenario.title
     item.position = (items.aggregate(last=Max("position"))["last"] or 0) + 1
-    item.save()
     return item
 
 

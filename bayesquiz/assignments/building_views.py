@@ -7,12 +7,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
-from bayesquiz.assignments import building
+from bayesquiz.assignments import building, log, proposals
 from bayesquiz.assignments.access import find_set
+from bayesquiz.assignments.confirming import confirm
 from bayesquiz.assignments.forms import CopyForm, NewSetForm
-from bayesquiz.assignments.models import Assignment, Handout
+from bayesquiz.assignments.models import Assignment
 from bayesquiz.assignments.scoring import possible
-from bayesquiz.assignments.versions import bring_up_to_date, newer_version
+from bayesquiz.assignments.versions import newer_version, taking
 from bayesquiz.courses.access import member_of, staff_of, teacher_of
 from bayesquiz.courses.models import Role
 
@@ -34,6 +35,8 @@ def course(request: UserRequest, course_id: int) -> HttpResponse:
         "me": me,
         "sets": [(a, a.due_at and me.course.when(a.due_at)) for a in sets],
         "students": me.course.students.count(),
+        "may_change": me.is_teacher and not me.course.archived_at,
+        "log": log.lines(me.course, me.course.changes.filter(assignment=None).select_related("by")),
     }
     return render(request, "assignments/course.html", context)
 
@@ -62,11 +65,7 @@ def new_set(request: UserRequest, course_id: int) -> HttpResponse:
 @signed_in("GET")
 def manage(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, staff_of)
-    handed_out = Handout.objects.filter(
-        item__assignment=assignment, sitting__member__role=Role.STUDENT
-    )
     when = me.course.when
-    log = assignment.changes.select_related("by").annotate(can_undo=~Q(edits=[])).defer("edits")
     extensions = assignment.extensions.filter(until__isnull=False).select_related("member")
     context = {
         "me": me,
@@ -79,44 +78,37 @@ def manage(request: UserRequest, assignment_id: int) -> HttpResponse:
             if (at := getattr(assignment, name))
         },
         "outdated": {i.pk for i in assignment.items.all() if newer_version(i, request.user)},
-        "in_use": set(handed_out.values_list("item", flat=True).distinct()),
+        "bears_on_marks": assignment.bears_on_marks(timezone.now()),
         "obstacle": "" if assignment.published else building.obstacle(assignment),
-        "extensions": [(e.member, when(e.until)) for e in extensions if e.until],
-        "log": [(change, when(change.at)) for change in log],
+        "extensions": [
+            (e.member, me.course.label(e.member), when(e.until)) for e in extensions if e.until
+        ],
+        "log": log.lines(me.course, assignment.changes.select_related("by")),
     }
     return render(request, "assignments/manage.html", context)
 
 
 @signed_in("POST")
 def arrange(request: UserRequest, assignment_id: int) -> HttpResponse:
-    """Changes that cannot touch anyone's work."""
     me, assignment = find_set(request, assignment_id, teacher_of)
-    handed_out = Handout.objects.filter(
-        item__assignment=assignment, sitting__member__role=Role.STUDENT
-    )
     action, _, item_id = request.POST.get("action", "").partition(":")
     item = get_object_or_404(assignment.items, pk=item_id[:18]) if item_id.isdecimal() else None
-    if action in ("remove", "withdraw", "delete"):
-        has_marks = assignment.sittings.filter(Q(override__isnull=False) | Q(excused=True)).exists()
-        if (handed_out.filter(item=item) if item else handed_out).exists() or (
-            has_marks and not item
-        ):
-            raise PermissionDenied(
-                "Students have work or marks there. Void a problem, or close the set, instead."
-            )
+    if action in ("publish", "withdraw"):
+        proposal = proposals.publishing(assignment, action == "publish")
+        return confirm(request, me, assignment, proposal, unless_harmless=True)
+    if action == "update" and item and (own := newer_version(item, request.user)):
+        return confirm(request, me, assignment, taking(item, own))
     if action == "up" and item:
         building.move_up(item)
-    elif action == "update" and item and (own := newer_version(item, request.user)):
-        bring_up_to_date(assignment.items.filter(pk=item.pk), own)
     elif action == "remove" and item:
+        if assignment.bears_on_marks(timezone.now()):
+            return confirm(request, me, assignment, proposals.voiding(item, True))
         item.delete()
     elif action == "delete":
+        if assignment.bears_on_marks(timezone.now()):
+            raise PermissionDenied("Students have work or marks there, so it cannot be deleted.")
         assignment.delete()
         return redirect("course", me.course_id)
-    elif action in ("publish", "withdraw"):
-        if action == "publish" and (reason := building.obstacle(assignment)):
-            raise PermissionDenied(reason)
-        Assignment.objects.filter(pk=assignment_id).update(published=action == "publish")
     else:
         raise BadRequest
     return redirect("manage_set", assignment_id)

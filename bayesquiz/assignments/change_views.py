@@ -14,7 +14,7 @@ from bayesquiz.assignments.confirming import confirm
 from bayesquiz.assignments.forms import ExtensionForm, OverrideForm, PointsForm, SettingsForm
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.assignments.scoring import possible
-from bayesquiz.courses.access import staff_of, teacher_of
+from bayesquiz.courses.access import ARCHIVED, staff_of, teacher_of
 
 
 @signed_in("GET", "POST")
@@ -57,6 +57,8 @@ def change_item(request: UserRequest, assignment_id: int, item_id: int) -> HttpR
 @signed_in("GET", "POST")
 def extend(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, staff_of)
+    if me.course.archived_at:
+        raise PermissionDenied(ARCHIVED)
     if assignment.due_at is None:
         raise PermissionDenied("This set has no due date to extend.")
     with timezone.override(me.course.zone):
@@ -64,7 +66,9 @@ def extend(request: UserRequest, assignment_id: int) -> HttpResponse:
         if form.is_valid():
             data = form.cleaned_data
             restart_at = timezone.now() if data.get("new_clock") else None
-            proposal = proposals.extension(assignment, form.students(), data["until"], restart_at)
+            proposal = proposals.extension(
+                assignment, list(data["members"]), form.in_section(), data["until"], restart_at
+            )
             return confirm(request, me, assignment, proposal)
         context = {
             "me": me,
@@ -74,6 +78,13 @@ def extend(request: UserRequest, assignment_id: int) -> HttpResponse:
             "ticked": set((request.POST or request.GET).getlist("members")),
         }
         return render(request, "assignments/extend.html", context)
+
+
+@signed_in("POST")
+def withdraw_extension(request: UserRequest, assignment_id: int, member_id: int) -> HttpResponse:
+    me, assignment = find_set(request, assignment_id, staff_of)
+    extension = get_object_or_404(assignment.extensions, member=member_id)
+    return confirm(request, me, assignment, proposals.withdrawing(extension))
 
 
 @signed_in("POST")

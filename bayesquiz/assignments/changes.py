@@ -1,83 +1,157 @@
-"""Changes that can move scores. Each can be previewed, is logged, and can be undone."""
+"""The one path for whatever can change a mark: it is previewed, logged, and can be undone."""
 
 from collections import defaultdict
-from collections.abc import Callable
-from datetime import datetime
+from collections.abc import Callable, Collection
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 
+from bayesquiz import locks
 from bayesquiz.accounts.models import User
-from bayesquiz.assignments import syncing
-from bayesquiz.assignments.effects import Effect, effect, position
+from bayesquiz.assignments import effects, syncing
+from bayesquiz.assignments.effects import Edit, Effect
 from bayesquiz.assignments.models import Assignment, Change, Extension, Item, Sitting
+from bayesquiz.background import enqueue_once
+from bayesquiz.courses.models import Course, Member
 
 _MODELS: dict[str, type[models.Model]] = {
-    m.__name__: m for m in (Assignment, Extension, Item, Sitting)
+    model.__name__: model for model in (Assignment, Course, Extension, Item, Member, Sitting)
 }
-Edit = tuple[models.Model, dict[str, Any]]
+_IN_CASE_CUT_OFF = timedelta(minutes=2)
 
 
 class Proposal(NamedTuple):
     description: str
     edits: Callable[[], list[Edit]]
-    """Called inside the transaction, so that a preview leaves no row behind."""
+    """Reads what it needs and stores nothing. It is called again when the change is made."""
+    aimed_at: Collection[Member] = ()
+    """The preview names any of these for whom nothing would change."""
 
 
-def preview(assignment: Assignment, proposal: Proposal, now: datetime) -> Effect:
-    syncing.hand_in_drafts(now, assignment=assignment)
+class Preview(NamedTuple):
+    edits: list[Edit]
+    effects: list[Effect]
+
+
+def _differing(proposal: Proposal) -> list[Edit]:
+    """Raise ValidationError if the result would break a rule."""
+    found = []
+    for target, values in proposal.edits():
+        is_shared = target.pk and isinstance(target, Assignment | Course | Item)
+        row = type(target)._default_manager.get(pk=target.pk) if is_shared else target
+        if changed := {name: new for name, new in values.items() if new != getattr(row, name)}:
+            effects.edited(row, changed).clean()
+            found.append((row, changed))
+    return found
+
+
+def preview(
+    course: Course, assignment: Assignment | None, proposal: Proposal, now: datetime
+) -> Preview:
+    """With no `assignment`, the change is to the course or its people."""
+    syncing.hand_in_drafts(now, assignment__course=course)
+    edits = _differing(proposal)
+    found = (effects.effect_of(r, now) for r in effects.revisions(course, assignment, edits))
+    return Preview(edits, [effect for effect in found if effect])
+
+
+def apply(
+    course: Course, assignment: Assignment | None, proposal: Proposal, by: User, now: datetime
+) -> bool:
+    """Return whether anything changed.
+
+    The edits and their log line are one short transaction. Scores and attempts follow in others.
+    """
+    foreseen = preview(course, assignment, proposal, now)
     with transaction.atomic():
-        syncing.lock_set(assignment)
-        result, _ = _carry_out(assignment, proposal, now)
-        transaction.set_rollback(True)
-    return result
-
-
-@transaction.atomic
-def apply(assignment: Assignment, proposal: Proposal, by: User, now: datetime) -> None:
-    """A change that changes nothing, such as a second click, is not logged."""
-    syncing.lock_set(assignment)
-    syncing.hand_in_drafts(now, assignment=assignment)
-    result, done = _carry_out(assignment, proposal, now)
-    if done:
-        assignment.changes.create(
+        locks.change_course(course.pk)
+        if not (edits := _differing(proposal)):
+            return False
+        revisions = list(effects.revisions(course, assignment, edits))
+        course.changes.create(
+            assignment=assignment,
             by=by,
             at=now,
             description=proposal.description,
-            edits=done,
-            scores_changed=len(result.scores),
+            edits=_store(edits),
+            scores_changed=sum(len(effect.scores) for effect in foreseen.effects),
         )
+        for before, _, members in revisions:
+            everyone = len(members) == len(before.members)
+            sittings = Sitting.objects.filter(assignment=before.assignment)
+            (sittings if everyone else sittings.filter(member__in=members)).update(stale=True)
+        enqueue_once(syncing.catch_up, course.pk, at=now + _IN_CASE_CUT_OFF)
+    syncing.catch_up.call(course.pk)
+    return True
+
+
+def _store(edits: list[Edit]) -> list[list[Any]]:
+    """Make the edits, and return them as the log keeps them."""
+    for model in _MODELS.values():
+        new = [row for row, _ in edits if type(row) is model and row.pk is None]
+        model._default_manager.bulk_create(new)
+    alike = defaultdict(list)
+    for row, values in edits:
+        alike[type(row), tuple(values.items())].append(row.pk)
+    for (model, columns), ids in alike.items():
+        model._default_manager.filter(pk__in=ids).update(**dict(columns))
+    return [
+        [type(row).__name__, row.pk, name, getattr(row, name), value]
+        for row, values in edits
+        for name, value in values.items()
+    ]
+
+
+def record(
+    assignment: Assignment, by: User, now: datetime, description: str, scores_changed: int
+) -> None:
+    """Log a change to the work itself, which is corrected where it was made and not by an undo."""
+    assignment.changes.create(
+        course_id=assignment.course_id,
+        by=by,
+        at=now,
+        description=description,
+        edits=[],
+        scores_changed=scores_changed,
+    )
+
+
+def rows_in(log: Collection[Change]) -> dict[tuple[str, int], models.Model]:
+    """Return the rows that these lines edited, as they are now."""
+    ids = defaultdict(set)
+    for change in log:
+        for model, pk, *_ in change.edits:
+            ids[model].add(pk)
+    return {
+        (model, pk): row
+        for model in ids
+        for pk, row in _MODELS[model]._default_manager.in_bulk(ids[model]).items()
+    }
+
+
+def reversal(change: Change, rows: dict[tuple[str, int], models.Model]) -> list[Edit]:
+    """Return the edits that would undo the change: none, if it has been undone."""
+    found: dict[models.Model, dict[str, Any]] = defaultdict(dict)
+    for model, pk, name, old, new in change.edits:
+        if (row := rows.get((model, pk))) is None:
+            continue
+        read = _MODELS[model]._meta.get_field(name).to_python  # type: ignore[union-attr]
+        if _same(getattr(row, name), read(old)):
+            continue
+        # A student may have started the clock that they were given, and that is no obstacle.
+        if name != "started_at" and not _same(getattr(row, name), read(new)):
+            raise ValidationError("The same thing has been changed since. Undo that first.")
+        found[row][name] = read(old)
+    return list(found.items())
+
+
+def _same(stored: object, logged: object) -> bool:
+    if isinstance(stored, datetime):  # the log keeps milliseconds
+        stored = stored.replace(microsecond=stored.microsecond // 1000 * 1000)
+    return stored == logged
 
 
 def undoing(change: Change) -> Proposal:
-    def edits() -> list[Edit]:
-        reversal: dict[models.Model, dict[str, Any]] = defaultdict(dict)
-        for model, pk, name, old, new in change.edits:
-            row = _MODELS[model]._default_manager.filter(pk=pk).first()
-            read = _MODELS[model]._meta.get_field(name).to_python  # type: ignore[union-attr]
-            if row is None or getattr(row, name) not in (read(new), read(old)):
-                raise ValidationError("The same thing has been changed since. Undo that first.")
-            reversal[row][name] = read(old)
-        return list(reversal.items())
-
-    return Proposal(f"Undid: {change.description}", edits)
-
-
-def _carry_out(
-    assignment: Assignment, proposal: Proposal, now: datetime
-) -> tuple[Effect, list[list[Any]]]:
-    """Raise ValidationError if the result would break a rule of the set."""
-    before = position(assignment, now)
-    done: list[list[Any]] = []
-    for target, values in proposal.edits():
-        row = type(target)._default_manager.get(pk=target.pk)
-        changed = {name: value for name, value in values.items() if value != getattr(row, name)}
-        for name, value in changed.items():
-            done.append([type(row).__name__, row.pk, name, getattr(row, name), value])
-            setattr(row, name, value)
-        row.clean()
-        row.save(update_fields=changed)
-    if any(name not in ("override", "excused") for _, _, name, *_ in done):
-        syncing.sync(assignment.pk, now)
-    return effect(before, position(assignment, now)), done
+    return Proposal(f"Undid: {change.description}", lambda: reversal(change, rows_in([change])))

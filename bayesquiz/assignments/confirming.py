@@ -1,50 +1,65 @@
 """The step that every change goes through: show what it would do, then do it."""
 
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 
 from bayesquiz.accounts.signed_in import UserRequest
-from bayesquiz.assignments import changes
-from bayesquiz.assignments.models import Assignment
+from bayesquiz.assignments import changes, log
+from bayesquiz.assignments.models import Assignment, Sitting
+from bayesquiz.assignments.syncing import SITTINGS_AT_ONCE
 from bayesquiz.courses.models import Member
 from bayesquiz.jobs.deferring import put_off
 
-_SITTINGS_AT_ONCE = 200
+PAGE = "assignments/confirm.html"
 
 
 def confirm(
     request: UserRequest,
     me: Member,
-    assignment: Assignment,
+    assignment: Assignment | None,
     proposal: changes.Proposal,
     back: str = "",
+    *,
+    unless_harmless: bool = False,
 ) -> HttpResponse:
-    back, now = back or reverse("manage_set", args=[assignment.pk]), timezone.now()
-    title = "Regrading" if "confirmed" in request.POST else "Working out what would change"
-    if later := put_off(request, title, when=assignment.sittings.count() > _SITTINGS_AT_ONCE):
+    """With `unless_harmless`, a change that no student's marks or dates feel is made at once."""
+    course, now, confirmed = me.course, timezone.now(), "confirmed" in request.POST
+    back = back or (
+        reverse("manage_set", args=[assignment.pk])
+        if assignment
+        else reverse("course", args=[course.pk])
+    )
+    sittings = Sitting.objects.filter(assignment__course=course)
+    size = (sittings.filter(assignment=assignment) if assignment else sittings).count()
+    title = "Making the change" if confirmed else "Working out what would change"
+    if later := put_off(request, title, when=size > SITTINGS_AT_ONCE):
         return later
+    context = {"me": me, "set": assignment, "proposal": proposal, "back": back}
     try:
-        if "confirmed" in request.POST or not assignment.published:
-            changes.apply(assignment, proposal, request.user, now)
-            return redirect(back)
-        effect = changes.preview(assignment, proposal, now)
+        if not confirmed:
+            edits, effects = changes.preview(course, assignment, proposal, now)
+            harmless = unless_harmless or (assignment and not assignment.published)
+            if effects or not harmless:
+                reached = set().union(*(effect.reached for effect in effects))
+                context |= {
+                    "edits": edits,
+                    "effects": effects,
+                    "people": log.people_in(course, edits),
+                    "unreached": [
+                        course.label(m) for m in proposal.aimed_at if m.pk not in reached
+                    ],
+                    "fields": _fields(request),
+                }
+                return render(request, PAGE, context)
+        changed = changes.apply(course, assignment, proposal, request.user, now)
     except ValidationError as error:
-        raise PermissionDenied(" ".join(error.messages)) from None
-    fields = [
-        (name, value)
-        for name, values in request.POST.lists()
-        for value in values
-        if "csrf" not in name
-    ]
-    context = {
-        "me": me,
-        "set": assignment,
-        "proposal": proposal,
-        "effect": effect,
-        "fields": fields,
-        "back": back,
-    }
-    return render(request, "assignments/confirm.html", context)
+        return render(request, PAGE, context | {"obstacles": error.messages}, status=409)
+    return redirect(back if changed else f"{back}?unchanged")
+
+
+def _fields(request: UserRequest) -> list[tuple[str, str]]:
+    posted = request.POST.lists()
+    return [(name, value) for name, values in posted for value in values if "csrf" not in name]

@@ -1,7 +1,7 @@
 """Draw the problems that an item of a set stands for."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from django.core.exceptions import PermissionDenied
@@ -10,11 +10,14 @@ from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.attempts.issuing import Variant, fresh_variant
 from bayesquiz.practice.tutor import scenarios_for
 from problems import bank
+from problems.examples import worth_of_copying
 from problems.generation import generate
+from problems.grading import Verdict
 from problems.kinds import rules_for
 from problems.kinds.rules import Rules
 from problems.loading import parse_scenario
 from problems.scenario import Scenario
+from problems.skills import skill_of
 
 _DRAWS_FOR_A_TELLING_VARIANT = 6
 
@@ -39,8 +42,13 @@ def samples(scenario_id: str, source: str) -> list[Rules]:
     return [rules_for(generate(scenario, seed)) for seed in range(8)]
 
 
-def variant_for(assignment: Assignment, item: Item, last_key: str = "") -> Variant:
-    """Prefer a draw on which no wrong method passes, and whose key is not the last one's."""
+def variant_for(
+    assignment: Assignment, item: Item, last_key: str = "", seen: Sequence[Rules] = ()
+) -> Variant:
+    """Prefer a draw on which no wrong method passes, and whose key is not the last one's.
+
+    No key in `seen` earns anything on it. Ask `has_unseen_variant` first.
+    """
     pool, drawn = pool_of(assignment, item), []
     # Where a wrong method passes by the scenario's nature, drawing again would not help.
     hopeless = not assignment.is_mastery and all(
@@ -48,8 +56,34 @@ def variant_for(assignment: Assignment, item: Item, last_key: str = "") -> Varia
     )
     for _ in range(_DRAWS_FOR_A_TELLING_VARIANT):
         variant = fresh_variant(random.choice(pool))
+        if _is_spoilt(variant.rules, seen):
+            continue
         faults = variant.rules.key == last_key, not hopeless and variant.rules.is_guessable()
         if variant.rules.choices or not any(faults):  # ruling a key out would narrow the choice
             return variant
         drawn.append((faults, variant))
-    return min(drawn, key=lambda pair: pair[0])[1]
+    if drawn:
+        return min(drawn, key=lambda pair: pair[0])[1]
+    return random.choice(list(_unspoilt_samples(assignment, item, seen)))
+
+
+def has_unseen_variant(assignment: Assignment, item: Item, seen: Sequence[Rules]) -> bool:
+    """A scenario with fixed numbers, or few, runs out of problems whose key is a secret."""
+    return not seen or any(_unspoilt_samples(assignment, item, seen))
+
+
+def _unspoilt_samples(
+    assignment: Assignment, item: Item, seen: Sequence[Rules]
+) -> Iterator[Variant]:
+    for scenario in pool_of(assignment, item):
+        for seed, rules in enumerate(samples(scenario.id, item.source)):
+            if not _is_spoilt(rules, seen):
+                yield Variant(seed, rules, skill_of(scenario))
+
+
+def _is_spoilt(rules: Rules, seen: Sequence[Rules]) -> bool:
+    return any(
+        worth_of_copying(earlier, rules) is not Verdict.INCORRECT
+        for earlier in seen
+        if earlier.problem.scenario == rules.problem.scenario
+    )

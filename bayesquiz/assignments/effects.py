@@ -1,69 +1,231 @@
-"""What a change does to a set's students, found by looking before and after it."""
+"""What some edits would do to a course's students. It is worked out in memory, with no lock."""
 
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from datetime import datetime
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from django.db.models import Q
+from django.db.models import Model
 
-from bayesquiz.assignments.cells import Cell, cell_of
-from bayesquiz.assignments.models import Assignment, Handout, Item
+from bayesquiz.assignments import syncing
+from bayesquiz.assignments.cells import Cell, cell
+from bayesquiz.assignments.models import Assignment, Extension, Handout, Item, Keys, Sitting
 from bayesquiz.assignments.scoring import possible
-from bayesquiz.courses.models import Role
+from bayesquiz.assignments.windows import NEVER, Schedule
+from bayesquiz.courses.models import Course, Member
+
+Edit = tuple[Model, dict[str, Any]]
+"""A row, which may not be stored yet, and new values for some of its fields."""
+_Row = TypeVar("_Row", bound=Model)
+
+
+def edited(row: _Row, values: dict[str, Any]) -> _Row:
+    changed = copy(row)
+    for name, value in values.items():
+        setattr(changed, name, value)
+    return changed
+
+
+class Edits:
+    """Shows rows as they would be after the edits."""
+
+    def __init__(self, edits: Iterable[Edit]) -> None:
+        self._edits = list(edits)
+        self._stored = {row: values for row, values in self._edits if row.pk}
+
+    def row(self, row: _Row) -> _Row:
+        return edited(row, self._stored[row]) if row in self._stored else row
+
+    def rows(self, model: type[_Row], assignment: Assignment, stored: Iterable[_Row]) -> list[_Row]:
+        new = [edited(row, values) for row, values in self.of(model, assignment) if not row.pk]
+        return [*map(self.row, stored), *new]
+
+    def of(self, model: type[_Row], assignment: Assignment) -> list[tuple[_Row, dict[str, Any]]]:
+        return [
+            (row, values)
+            for row, values in self._edits
+            if isinstance(row, model) and vars(row)["assignment_id"] == assignment.pk
+        ]
+
+
+class Terms:
+    """All that decides a set's deadlines and scores, apart from the students' own work."""
+
+    def __init__(self, assignment: Assignment, members: list[Member], edits: Edits) -> None:
+        self.edits, self.assignment = edits, copy(edits.row(assignment))
+        self.assignment.course = edits.row(assignment.course)
+        self.members = {member.pk: edits.row(member) for member in members}
+        self.items = edits.rows(Item, assignment, assignment.items.all())
+        extensions = edits.rows(Extension, assignment, assignment.extensions.all())
+        self.schedule = Schedule(self.assignment, extensions, list(self.members.values()))
+
+    def shared(self) -> tuple[object, ...]:
+        archived_at, release = self.assignment.course.archived_at, self.schedule.release
+        return (
+            [getattr(self.assignment, field.attname) for field in Assignment._meta.fields],
+            [(item.pk, item.points, item.void) for item in self.items],
+            release,
+            archived_at and archived_at <= release,
+        )
+
+    def own(self, member_id: int) -> tuple[object, ...]:
+        member, until = self.members[member_id], self.schedule.extended.get(member_id)
+        return member.dropped, member.role, member.extra_time_percent, until
+
+
+class Revision(NamedTuple):
+    before: Terms
+    after: Terms
+    members: set[int]
+    """Those whom it can touch."""
+
+
+def revisions(
+    course: Course, assignment: Assignment | None, edits: list[Edit]
+) -> Iterator[Revision]:
+    """Yield the revision of each set that the edits touch. Name the set, if only one can be."""
+    members, changes = list(course.members.all()), Edits(edits)
+    sets = Assignment.objects.filter(course=course).select_related("course")
+    for stored in (sets.filter(pk=assignment.pk) if assignment else sets).prefetch_related(
+        "items", "extensions"
+    ):
+        before, after = Terms(stored, members, Edits([])), Terms(stored, members, changes)
+        touched = set(before.members)
+        if before.shared() == after.shared():
+            touched = {pk for pk in touched if before.own(pk) != after.own(pk)}
+            touched |= {sitting.member_id for sitting, _ in changes.of(Sitting, stored)}
+        if touched:
+            yield Revision(before, after, touched)
 
 
 class Position(NamedTuple):
-    possible: Decimal
-    names: dict[int, str]
-    cells: dict[int, Cell]
-    shut_out: set[int]
-    shown_answers: set[int]
-    on_the_clock: set[int]
+    """Where one student stands in one set."""
+
+    cell: Cell | None = None
+    """None if the gradebook has no cell for them there."""
+    missed: bool = False
+    due: datetime | None = None
+    started_at: datetime | None = None
+    is_open: bool = False
+    shown_answers: bool = False
 
 
 class Effect(NamedTuple):
-    scores: list[tuple[str, Cell, Cell]]
+    assignment: Assignment
+    scores: list[tuple[str, Cell | None, Cell | None]]
     """Each student whose score changes, with the old and the new."""
-    possible: tuple[Decimal, Decimal]
+    possible: tuple[Decimal, Decimal] | None
+    release: tuple[str, str] | None
+    """When held marks and solutions show, before and after, if that moves."""
     warnings: list[tuple[str, list[str]]]
     """What else happens, and to whom."""
+    reached: set[int]
 
 
-def position(assignment: Assignment, now: datetime) -> Position:
-    students = assignment.sittings.filter(member__role=Role.STUDENT, member__dropped=False)
-    sittings = list(students.select_related("member"))
-    out_of = possible(Item.objects.filter(assignment=assignment))
+def effect_of(revision: Revision, now: datetime) -> Effect | None:
+    """Return None if no student would notice."""
+    before, after, _ = revision
+    course, moves = before.assignment.course, dict(_moves(revision, now))
+    label = {pk: course.label(before.members[pk]) for pk in moves}
+    scores = [
+        (label[pk], old.cell, new.cell)
+        for pk, (old, new) in moves.items()
+        if (old.cell or Cell()) != (new.cell or Cell())
+    ]
+    warnings = [
+        (words, sorted(who))
+        for words, applies in _WARNINGS.items()
+        if (who := [label[pk] for pk, (old, new) in moves.items() if applies(old, new)])
+    ]
+    out_of = possible(before.items), possible(after.items)
+    counts = any(new.missed or new.cell not in (None, Cell()) for _, new in moves.values())
+    holds = after.assignment.feedback_held or after.assignment.keys == Keys.AFTER_CLOSE
+    dates = before.schedule.release, after.schedule.release
+    waits = holds and after.assignment.published and dates[0] != dates[1] and NEVER not in dates
+    effect = Effect(
+        after.assignment,
+        sorted(scores, key=lambda row: row[0]),
+        out_of if counts and out_of[0] != out_of[1] else None,
+        (course.when(dates[0]), course.when(dates[1])) if waits else None,
+        warnings,
+        {pk for pk, (old, new) in moves.items() if old != new},
+    )
+    return effect if effect.scores or effect.possible or effect.release or warnings else None
 
-    def with_an_attempt(condition: Q) -> set[int]:
-        handouts = Handout.objects.filter(condition, sitting__in=students)
-        return set(handouts.values_list("sitting__member", flat=True))
 
-    closed = Q(attempt__closes_at__lt=now)
-    keys_out = Q(attempt__key_from__lt=now) | (closed & Q(attempt__key_from=None))
+def _stays(old: Position, new: Position) -> bool:
+    return old.cell is not None and new.cell is not None
+
+
+_WARNINGS: dict[str, Callable[[Position, Position], object]] = {
+    "It is past due, so it counts as missed and lowers the total of these students.": (
+        lambda old, new: new.missed and not old.missed
+    ),
+    "It no longer counts as missed in the total of these students.": (
+        lambda old, new: old.missed and not new.missed and new.cell == Cell()
+    ),
+    "It closes at once for these students.": (
+        lambda old, new: _stays(old, new) and old.is_open and not new.is_open
+    ),
+    "It opens again for these students.": (
+        lambda old, new: _stays(old, new) and new.is_open and not old.is_open
+    ),
+    "Marks or solutions show at once to these students, which no undo can take back.": (
+        lambda old, new: _stays(old, new) and new.shown_answers and not old.shown_answers
+    ),
+    "These students get a new clock.": (
+        lambda old, new: old.started_at and (new.started_at or NEVER) > old.started_at
+    ),
+    "The deadline of these students moves later.": (
+        lambda old, new: _stays(old, new) and (new.due or NEVER) > (old.due or NEVER)
+    ),
+    "The deadline of these students comes forward.": (
+        lambda old, new: _stays(old, new) and (new.due or NEVER) < (old.due or NEVER)
+    ),
+}
+
+
+def _moves(revision: Revision, now: datetime) -> Iterator[tuple[int, tuple[Position, Position]]]:
+    before, after, touched = revision
+    assignment = before.assignment
+    stored = Sitting.objects.filter(assignment=assignment, member__in=touched)
+    works = syncing.load_works(Handout.objects.filter(sitting__in=stored))
+    old = {sitting.member_id: sitting for sitting in stored}
+    new = {row.member_id: row for row in after.edits.rows(Sitting, assignment, old.values())}
+    for pk in touched:
+        was = old.get(pk) or Sitting()
+        will_be, own = copy(new.get(pk, was)), works.get(was.pk, {})
+        will_be.assignment, will_be.member = after.assignment, after.members[pk]
+        will_be.due_at = after.schedule.window(will_be.member).due
+        revised = syncing.revised(after.schedule, will_be, own, now)
+        will_be.earned = syncing.copies(will_be, after.items, revised)["earned"]
+        yield (
+            pk,
+            (_position(before, pk, was, own, now), _position(after, pk, will_be, revised, now)),
+        )
+
+
+def _position(
+    terms: Terms, member_id: int, sitting: Sitting, works: syncing.Works, now: datetime
+) -> Position:
+    member = terms.members[member_id]
+    if member.is_staff or member.dropped or not terms.assignment.published:
+        return Position()
+    window = terms.schedule.window(member)
+    mark = cell(sitting.earned, sitting.override, sitting.excused, possible(terms.items))
+    ends, policies = (
+        window.ends(sitting.started_at),
+        [w.policy for ws in works.values() for w in ws],
+    )
     return Position(
-        possible=out_of,
-        names={sitting.member_id: sitting.member.name for sitting in sittings},
-        cells={sitting.member_id: cell_of(sitting, out_of) for sitting in sittings},
-        shut_out=with_an_attempt(closed),
-        shown_answers=with_an_attempt(keys_out | Q(attempt__verdicts_from__lt=now)),
-        on_the_clock={sitting.member_id for sitting in sittings if sitting.started_at},
-    )
-
-
-def effect(before: Position, after: Position) -> Effect:
-    moved = (
-        (after.names[pk], before.cells.get(pk, Cell()), new) for pk, new in after.cells.items()
-    )
-    affected = {
-        "It closes at once for": after.shut_out - before.shut_out,
-        "Marks or solutions show at once, which no undo can take back, to": after.shown_answers
-        - before.shown_answers,
-        "A new clock goes to": before.on_the_clock - after.on_the_clock,
-    }
-    return Effect(
-        scores=sorted((row for row in moved if row[1] != row[2]), key=lambda row: row[0]),
-        possible=(before.possible, after.possible),
-        warnings=[
-            (words, sorted(after.names[pk] for pk in who)) for words, who in affected.items() if who
-        ],
+        cell=mark,
+        missed=mark == Cell() and window.due is not None and window.due < now,
+        due=min(window.due, ends) if window.due and ends else ends,
+        started_at=sitting.started_at,
+        is_open=window.is_open(sitting.started_at, now),
+        shown_answers=any(
+            policy.shows_verdicts(now) if policy.verdicts_from else policy.shows_key(now)
+            for policy in policies
+        ),
     )

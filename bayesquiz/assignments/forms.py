@@ -7,8 +7,10 @@ from django import forms
 
 from bayesquiz.assignments.building import READY_MADE
 from bayesquiz.assignments.models import Assignment, Preset
+from bayesquiz.assignments.windows import end_of_minute
 from bayesquiz.courses.models import Member
 
+MAX_EXTRA_TIME = 300
 _YEARS = range(2000, 2200)
 
 
@@ -32,6 +34,12 @@ class MomentField(forms.DateTimeField):
             raise forms.ValidationError("Check the year.")
 
 
+class DeadlineField(MomentField):
+    def clean(self, value: Any) -> datetime | None:
+        moment = super().clean(value)
+        return moment and end_of_minute(moment)
+
+
 class NewSetForm(forms.Form):
     ready_made = forms.ChoiceField(
         label="Start from five ready-made problems on",
@@ -46,7 +54,7 @@ class NewSetForm(forms.Form):
         label="Kind of set", choices=Preset, initial=Preset.HOMEWORK, widget=forms.RadioSelect
     )
     title = forms.CharField(label="Title (optional)", max_length=100, required=False)
-    due_at = MomentField(label="Due (a quiz needs this)", required=False)
+    due_at = DeadlineField(label="Due (a quiz needs this)", required=False)
 
 
 class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -54,10 +62,14 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         model = Assignment
         fields = [
             "title", "opens_at", "due_at", "late_until", "late_penalty", "minutes", "tries",
-            "fresh_on_retry", "hints", "hint_cost", "close_credit", "final_number",
-            "feedback_held", "keys",
+            "fresh_on_retry", "retry_choices", "hints", "hint_cost", "close_credit",
+            "final_number", "feedback_held", "keys",
         ]  # fmt: skip
-        field_classes = dict.fromkeys(("opens_at", "due_at", "late_until"), MomentField)
+        field_classes = {
+            "opens_at": MomentField,
+            "due_at": DeadlineField,
+            "late_until": DeadlineField,
+        }
         widgets = {"keys": forms.RadioSelect}
         help_texts = {
             "keys": "What students have already been shown stays open to them.",
@@ -77,11 +89,19 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
                 "minutes",
                 "tries",
                 "fresh_on_retry",
+                "retry_choices",
                 "hint_cost",
                 "close_credit",
                 "feedback_held",
             ):
                 del self.fields[name]
+
+    def clean(self) -> None:
+        """A deadline that is left as it was shown keeps its seconds."""
+        for name in ("due_at", "late_until"):
+            stored = getattr(self.instance, name)
+            if stored and end_of_minute(stored) == self.cleaned_data.get(name):
+                self.cleaned_data[name] = stored
 
 
 class PointsForm(forms.Form):
@@ -102,8 +122,10 @@ class OverrideForm(forms.Form):
 
 
 class ExtensionForm(forms.Form):
-    until = MomentField(
-        label="New due date", help_text="It never brings anyone’s deadline forward."
+    until = DeadlineField(
+        label="New due date",
+        help_text="It replaces the extension of anyone you tick. Others in a section keep a later "
+        "one. Nobody’s deadline comes before the set’s own.",
     )
     section = forms.ChoiceField(label="For a whole section", required=False)
     members = forms.ModelMultipleChoiceField(
@@ -111,7 +133,7 @@ class ExtensionForm(forms.Form):
     )
 
     new_clock = forms.BooleanField(
-        label="Give a new clock to those whose time has run out", initial=True, required=False
+        label="Give a new clock to those who have started", initial=True, required=False
     )
 
     def __init__(self, assignment: Assignment, data: Any) -> None:
@@ -125,18 +147,20 @@ class ExtensionForm(forms.Form):
         else:
             del self.fields["section"]
 
-    def students(self) -> list[Member]:
+    def in_section(self) -> list[Member]:
         """A section means those in it now, so moving a student later changes no past deadline."""
         section = self.cleaned_data.get("section")
-        chosen = {
-            *self.cleaned_data["members"],
-            *(self.course.students.filter(section=section) if section else ()),
-        }
-        return sorted(chosen, key=lambda member: member.sort_key)
+        return list(self.course.students.filter(section=section)) if section else []
 
     def clean(self) -> None:
         if not (self.cleaned_data.get("section") or self.cleaned_data.get("members")):
             raise forms.ValidationError("Choose a section, or tick at least one student.")
+
+
+class ExtraTimeForm(forms.Form):
+    extra_time_percent = forms.IntegerField(
+        label="Extra time on every timed set, in per cent", min_value=0, max_value=MAX_EXTRA_TIME
+    )
 
 
 class CopyForm(forms.Form):

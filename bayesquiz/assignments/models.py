@@ -1,3 +1,4 @@
+from datetime import datetime
 from decimal import Decimal
 
 from django.conf import settings
@@ -5,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.core.serializers.json import DjangoJSONEncoder
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.db.models import Q
 from django.utils import timezone
 
 from bayesquiz.attempts.models import Attempt
@@ -52,6 +54,9 @@ class Assignment(models.Model):
         validators=[MinValueValidator(1), MaxValueValidator(50)],
     )
     fresh_on_retry = models.BooleanField("new numbers for each try", default=False)
+    retry_choices = models.BooleanField(
+        "allow more than one try at a multiple-choice question", default=False
+    )
     hints = models.BooleanField("offer hints", default=True)
     hint_cost = models.PositiveSmallIntegerField(
         "cost of hints, in per cent", default=0, validators=_PERCENT
@@ -77,9 +82,20 @@ class Assignment(models.Model):
     def is_mastery(self) -> bool:
         return self.preset == Preset.MASTERY
 
+    def tries_at(self, is_choice: bool) -> int | None:
+        """Trying each option in turn would earn a choice full marks."""
+        return 1 if is_choice and not (self.retry_choices or self.is_mastery) else self.tries
+
     @property
     def begun(self) -> bool:
         return self.sittings.filter(member__role=Role.STUDENT, earned__isnull=False).exists()
+
+    def bears_on_marks(self, now: datetime) -> bool:
+        """Return whether any student has work or a mark in it, or it counts as missed."""
+        marked = ~Q(earned=None, override=None, excused=False)
+        if self.sittings.filter(marked, member__role=Role.STUDENT).exists():
+            return True
+        return self.published and (self.due_at or now) < now and self.course.students.exists()
 
     def clean(self) -> None:
         """The rules that settings must meet, whether typed or brought back by an undo."""
@@ -125,6 +141,11 @@ class Assignment(models.Model):
                     "fresh_on_retry",
                     self.fresh_on_retry != was.fresh_on_retry,
                     f"{too_late} new numbers cannot be switched.",
+                ),
+                (
+                    "published",
+                    not self.published and was.published,
+                    f"{too_late} it stays published.",
                 ),
                 ("opens_at", opens and opens > timezone.now(), f"{too_late} it cannot open later."),
             ]
@@ -178,6 +199,10 @@ class Sitting(models.Model):
     due_at = models.DateTimeField(null=True)
     earned = models.DecimalField(max_digits=8, decimal_places=2, null=True)
     """None until the student starts."""
+    late_answers = models.PositiveIntegerField(default=0)
+    """How many answers are unmarked only because they missed the deadline."""
+    stale = models.BooleanField(default=False)
+    """Whether a change has still to reach these copies and the attempts."""
 
     class Meta:
         constraints = [models.UniqueConstraint("assignment", "member", name="one_sitting_a_set")]
@@ -200,7 +225,9 @@ class Handout(models.Model):
 class Change(models.Model):
     """A line of the log: which fields were changed, from what and to what."""
 
-    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="changes")
+    course = models.ForeignKey(Course, models.CASCADE, related_name="changes")
+    assignment = models.ForeignKey(Assignment, models.CASCADE, null=True, related_name="changes")
+    """None for a change to the course or its people."""
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
     at = models.DateTimeField()
     description = models.TextField()

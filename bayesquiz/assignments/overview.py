@@ -102,13 +102,17 @@ def item_lines(seat: Seat) -> list[ItemLine]:
                 f"Worth {worth}",
                 "Handed in." if latest and (latest.marks or entered) else "Nothing handed in.",
             )
+        if any(work.late for work in seat.works.get(item.pk, ())):
+            why += " An answer came after the deadline. It is kept, but not marked."
+        if seat.lacks_numbers(item):
+            why += " You have seen its answer, and it has no other numbers."
         if latest and latest.attempt.pk in drafted:
             why += " You have a draft, which is handed in when time runs out."
         button = ""
         if seat.has_work_left(item):
             button = (
                 "Open"
-                if latest is None
+                if latest is None or latest.policy.by_staff
                 else "New numbers"
                 if seat.gets_new_numbers(item)
                 else "Continue"

@@ -12,6 +12,8 @@ from bayesquiz.attempts.work import Work
 from bayesquiz.practice.mastery import Standing
 from problems.grading import Verdict
 
+_ODDS_AGAINST_LUCK = 15
+
 
 class Credit(NamedTuple):
     share: Fraction
@@ -63,33 +65,30 @@ def _item_score(
     if item.void:
         return ItemScore(item, Fraction(0), "Voided: it counts for nobody.")
     credits = (
-        _mastery_credits(item, works)
+        _mastery_credits(assignment, item, works)
         if assignment.is_mastery
         else _answer_credits(assignment, works)
     )
     if not credits:
-        nothing = "No right or close answer."
-        if assignment.is_mastery:
-            run = len(
-                list(
-                    takewhile(
-                        lambda work: work.first_try, reversed([w for w in works if w.tried_at])
-                    )
-                )
-            )
-            nothing = (
-                f"Not mastered yet. Right first tries in a row: {run}. It takes three to five."
-            )
-        return ItemScore(
-            item, Fraction(0), nothing if any(w.marks for w in works) else "No answer."
-        )
+        return ItemScore(item, Fraction(0), _why_nothing(assignment, works))
     best = max(credits, key=lambda credit: credit.share)
+    due = due if assignment.late_until else None  # a set that takes no late work has no penalty
     on_time = max(
         (c.share for c in credits if not (due and c.at and c.at > due)), default=Fraction(0)
     )
     share = on_time + (best.share - on_time) * (1 - Fraction(assignment.late_penalty, 100))
     late = f" What was gained late lost {assignment.late_penalty}%." * (share < best.share)
     return ItemScore(item, share * Fraction(item.points), best.why + late, credited=True)
+
+
+def _why_nothing(assignment: Assignment, works: Sequence[Work]) -> str:
+    if not any(work.marks for work in works):
+        return "No answer."
+    if not assignment.is_mastery:
+        return "No right or close answer."
+    tried = [work for work in reversed(works) if work.tried_at]
+    run = len(list(takewhile(lambda work: work.first_try, tried)))
+    return f"Not mastered yet. Right first tries in a row: {run}. It usually takes three to five."
 
 
 def _answer_credits(assignment: Assignment, works: Sequence[Work]) -> list[Credit]:
@@ -112,12 +111,15 @@ def _answer_credits(assignment: Assignment, works: Sequence[Work]) -> list[Credi
     return credits
 
 
-def _mastery_credits(item: Item, works: Sequence[Work]) -> list[Credit]:
+def _mastery_credits(assignment: Assignment, item: Item, works: Sequence[Work]) -> list[Credit]:
     """Only this set's attempts count, and mastery once reached is kept."""
-    standing = Standing(item.skill, unlocked=True)
+    standing, run = Standing(item.skill, unlocked=True), 0
     tried = [(work.tried_at, n, work) for n, work in enumerate(works) if work.tried_at]
     for at, _, work in sorted(tried):
         standing.trace(bool(work.first_try), work.attempt.guessable)
-        if standing.mastered:
+        run = run + 1 if work.first_try else 0
+        # Enough guesses would bring any fixed run, so the run that choices need grows with them.
+        beyond_luck = standing.proven or 3**run >= _ODDS_AGAINST_LUCK * standing.tries
+        if standing.mastered and (beyond_luck or assignment.retry_choices):
             return [Credit(Fraction(1), at, "Mastered.")]
     return []

@@ -11,15 +11,17 @@ from django.urls import reverse
 from bayesquiz.accounts import limits
 from bayesquiz.assignments import syncing
 from bayesquiz.assignments.access import set_by_id
-from bayesquiz.assignments.drawing import variant_for
+from bayesquiz.assignments.drawing import has_unseen_variant, variant_for
 from bayesquiz.assignments.models import Assignment, Handout, Item, Sitting
 from bayesquiz.assignments.scoring import Score, score
 from bayesquiz.assignments.windows import Schedule
+from bayesquiz.attempts.history import keys_seen
 from bayesquiz.attempts.issuing import issue
 from bayesquiz.attempts.work import Work
 from bayesquiz.courses.access import membership
 from bayesquiz.courses.models import Member
-from bayesquiz.queries import children, insert, prepared
+from bayesquiz.queries import children, prepared
+from problems.kinds.rules import Rules
 
 _sitting = prepared(
     lambda assignment, member: Sitting.objects.filter(assignment=assignment, member=member)
@@ -66,24 +68,41 @@ class Seat:
         """Return whether opening the item would issue a problem."""
         return self.is_open and not self.must_start and self._is_owed(item)
 
+    @cached_property
+    def keys_seen(self) -> list[Rules]:
+        return keys_seen(self.member.user_id, self.origin) if self.sitting.pk else []
+
+    @property
+    def origin(self) -> str:
+        return reverse("set", args=[self.assignment.pk])
+
     def _is_owed(self, item: Item) -> bool:
-        latest, assignment = self.latest(item), self.assignment
-        if item.void or not (assignment.online or self.member.is_staff):
+        if item.void or not (self.assignment.online or self.member.is_staff):
             return False
-        if latest is None:
-            return True
-        if assignment.is_mastery:  # only a first try counts, so nobody need stay after one
+        return self._has_a_go_left(item) and has_unseen_variant(
+            self.assignment, item, self.keys_seen
+        )
+
+    def lacks_numbers(self, item: Item) -> bool:
+        """Return whether the member would have another go, were its key not known to them."""
+        could = self.is_open and self.assignment.online and not item.void
+        return could and self._has_a_go_left(item) and not self._is_owed(item)
+
+    def _has_a_go_left(self, item: Item) -> bool:
+        """An answer on paper, unless it is known to be right, uses up no go online."""
+        assignment, works = self.assignment, self.works.get(item.pk, [])
+        own = [work for work in works if not (work.policy.by_staff or work.forfeited)]
+        if assignment.is_mastery and own:  # only a first try counts, so nobody need stay after one
             mastered = any(entry.item == item and entry.credited for entry in self.score.items)
-            return not mastered and (latest.tried_at is not None or latest.is_finished(self.now))
-        if not latest.is_finished(self.now):
-            return False
-        works = self.works[item.pk]
+            return not mastered and (own[-1].tried_at is not None or own[-1].is_finished(self.now))
         if any(work.is_solved(self.now) for work in works):
             return False
-        if syncing.is_spent(latest, self.now):  # an extension has come after the release
-            return all(syncing.is_spent(w, self.now) for w in works if w.policy.by_staff)
-        live = sum(not syncing.is_spent(work, self.now) for work in works)
-        return assignment.fresh_on_retry and (assignment.tries is None or live < assignment.tries)
+        if not own or syncing.is_spent(own[-1], self.now):  # by an extension after the release
+            return True
+        if not (assignment.fresh_on_retry and own[-1].is_finished(self.now)):
+            return False
+        tries = assignment.tries_at(own[-1].attempt.is_choice)
+        return tries is None or sum(not syncing.is_spent(w, self.now) for w in own) < tries
 
     def has_work_left(self, item: Item) -> bool:
         latest = self.latest(item)
@@ -155,13 +174,15 @@ def _open(seat: Seat, item: Item) -> int | None:
     seat.begin()
     member, started_at = seat.member, seat.sitting.started_at
     limits.count_problem(member.user_id, sum(map(len, seat.works.values())))
+    last_key = latest.attempt.rules.key if latest else ""
+    variant = variant_for(seat.assignment, item, last_key, seat.keys_seen)
     attempt = issue(
         member.user_id,
-        variant_for(seat.assignment, item, latest.attempt.rules.key if latest else ""),
-        seat.schedule.policy(member, started_at),
+        variant,
+        seat.schedule.policy(member, started_at, bool(variant.rules.choices)),
         seat.now,
-        origin=reverse("set", args=[seat.assignment.pk]),
+        origin=seat.origin,
         note=seat.schedule.note(member, started_at),
     )
-    insert(Handout(attempt_id=attempt.pk, sitting_id=seat.sitting.pk, item_id=item.pk))
+    Handout.objects.create(attempt=attempt, sitting=seat.sitting, item=item)
     return attempt.pk

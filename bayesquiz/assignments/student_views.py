@@ -7,6 +7,7 @@ from django.utils import timezone
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.assignments import overview, sitting
 from bayesquiz.assignments.access import find_set
+from bayesquiz.authoring.library import may_author
 from bayesquiz.courses.access import member_of, staff_of
 
 
@@ -31,6 +32,7 @@ def classes(request: UserRequest) -> HttpResponse:
         "teaching": [member for member in current if member.is_staff],
         "studying": [member for member in current if not member.is_staff],
         "taught": [member for member in members if member.is_staff and member not in current],
+        "may_author": may_author(request.user),
         "sets": overview.by_state(listed),
     }
     return render(request, "assignments/classes.html", context)

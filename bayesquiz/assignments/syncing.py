@@ -7,21 +7,27 @@ from datetime import datetime
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.dispatch import receiver
+from django.utils import timezone
+from django_tasks import task
 
 from bayesquiz import locks
-from bayesquiz.assignments.models import Assignment, Handout, Sitting
+from bayesquiz.assignments.models import Assignment, Handout, Item, Sitting
 from bayesquiz.assignments.scoring import Score, score
 from bayesquiz.assignments.windows import NEVER, Schedule
 from bayesquiz.attempts import actions, issuing
 from bayesquiz.attempts.models import Attempt, Draft, Submission
-from bayesquiz.attempts.policy import Policy
 from bayesquiz.attempts.work import Work
+from bayesquiz.background import enqueue_once
 from bayesquiz.courses.enrolment import members_changed
 from bayesquiz.courses.models import Course, Member, Role
+from bayesquiz.jobs.deferring import counted
 from bayesquiz.queries import children, prepared, update
-from problems.grading import Verdict
+
+SITTINGS_AT_ONCE = 100
+"""More than these are left to the worker, as they would hold up a web process."""
+_PROBLEMS_AT_ONCE = 150
 
 Works = dict[int, list[Work]]
 """One student's attempts, oldest first, by item id."""
@@ -87,14 +93,37 @@ def is_spent(work: Work, now: datetime) -> bool:
     return policy.is_closed(now) and (released or policy.shows_key(now))
 
 
-def lock_set(assignment: Assignment, **which: Any) -> None:
-    """Let work in progress on the set finish, and hold up any more until this transaction ends."""
-    locks.change_course(assignment.course_id)
-    _lock_attempts(assignment=assignment, **which)
+def revised(schedule: Schedule, sitting: Sitting, works: Works, now: datetime) -> Works:
+    """Return the attempts as they stand under the schedule. Nothing is stored."""
+
+    def under_schedule(work: Work) -> Work:
+        if work.policy.by_staff:
+            policy = schedule.entered(sitting.member)[0]
+        else:
+            policy = schedule.policy(sitting.member, sitting.started_at, work.attempt.is_choice)
+        if is_spent(work, now):
+            # A key that is still held may be released, but what has been shown stays shown.
+            old, ends = work.policy, policy.closes_at or NEVER
+            policy = replace(
+                old,
+                key_from=old.key_from if old.shows_key(now) else policy.key_from,
+                extended_to=ends if ends != old.closes_at else None,
+            )
+        return work if policy == work.policy else Work(work.attempt, work.submissions, policy)
+
+    return {item: [under_schedule(work) for work in tries] for item, tries in works.items()}
+
+
+def copies(sitting: Sitting, items: Iterable[Item], works: Works) -> dict[str, Any]:
+    """Return the values of the sitting's columns that follow from its attempts."""
+    started = sitting.started_at or any(works.values())
+    earned = score(sitting.assignment, items, sitting.due_at, works).earned if started else None
+    late = sum(len(work.late) for tries in works.values() for work in tries)
+    return {"earned": sitting.earned if earned is None else earned, "late_answers": late}
 
 
 def lock_sitting(assignment: Assignment, member: Member) -> None:
-    """As `lock_set`, for one member's work."""
+    """Let the member's work in progress finish, and hold up more until this transaction ends."""
     locks.rely_on_course(assignment.course_id)
     locks.student(member.user_id)
     _lock_attempts(assignment=assignment, member=member)
@@ -109,68 +138,52 @@ def _lock_attempts(**which: Any) -> None:
 
 @transaction.atomic
 def sync(assignment_id: int, now: datetime, **which: Any) -> None:
-    """Bring the sittings up to date: all of them, unless `which` filters them."""
+    """Bring the sittings that `which` filters up to date, in one transaction."""
     unlocked = Assignment.objects.only("course").get(pk=assignment_id)
     if "member" in which:
         lock_sitting(unlocked, which["member"])
     else:
-        lock_set(unlocked, **which)
+        locks.change_course(unlocked.course_id)
+        _lock_attempts(assignment=assignment_id, **which)
     hand_in_drafts(now, assignment=assignment_id, **which)
-    assignment = (
-        Assignment.objects.select_related("course").prefetch_related("items").get(pk=assignment_id)
-    )
-    schedule, sittings = Schedule(assignment), assignment.sittings.filter(**which)
-    all_works = load_works(Handout.objects.filter(sitting__in=sittings))
-    revisions, stale = [], defaultdict(list)
+    assignment = Assignment.objects.select_related("course").get(pk=assignment_id)
+    schedule, items = Schedule(assignment), list(assignment.items.all())
+    sittings = assignment.sittings.filter(**which)
+    stored = load_works(Handout.objects.filter(sitting__in=sittings))
+    notes, updates = [], defaultdict(list)
     for sitting in sittings.select_related("member"):
-        before = _copies(sitting)
-        window, works = schedule.window(sitting.member), all_works[sitting.pk]
-        sitting.due_at = window.due
-        policy, note = (
-            schedule.policy(sitting.member, sitting.started_at),
-            schedule.note(sitting.member, sitting.started_at),
-        )
-        waits = sitting.member.dropped or bool(window.allowed and sitting.started_at is None)
-        for work in (work for works_for_item in works.values() for work in works_for_item):
-            if work.policy.by_staff:
-                entered, its_note = schedule.entered(sitting.member)
-                revised = _revised(work, entered, sitting.member.dropped, now)
-                revisions.append((work, revised, its_note))
-            else:
-                revisions.append((work, _revised(work, policy, waits, now), note))
-        if works or sitting.started_at:
-            sitting.earned = score_of(sitting, works).earned
-        if _copies(sitting) != before:
-            stale[_copies(sitting)].append(sitting.pk)
-    issuing.revise(revisions)
-    for values, ids in stale.items():
-        Sitting.objects.filter(pk__in=ids).update(**dict(zip(_COPIES, values, strict=True)))
+        member, before = sitting.member, vars(sitting).copy()
+        works = revised(schedule, sitting, stored[sitting.pk], now)
+        own, entered = schedule.note(member, sitting.started_at), schedule.entered(member)[1]
+        notes += [(w, entered if w.policy.by_staff else own) for ws in works.values() for w in ws]
+        sitting.due_at = schedule.window(member).due
+        values = copies(sitting, items, works) | {"due_at": sitting.due_at, "stale": False}
+        if any(before[name] != value for name, value in values.items()):
+            updates[tuple(values.items())].append(sitting.pk)
+    issuing.revise(notes)
+    for columns, ids in updates.items():
+        Sitting.objects.filter(pk__in=ids).update(**dict(columns))
 
 
-_COPIES = ("due_at", "earned")
-
-
-def _copies(sitting: Sitting) -> tuple[Any, ...]:
-    return tuple(getattr(sitting, name) for name in _COPIES)
-
-
-def _revised(work: Work, policy: Policy, waits: bool, now: datetime) -> Policy:
-    if is_spent(work, now):
-        # A key that is still held may be released, but what has been shown cannot be taken back.
-        shown = work.policy.shows_key(now)
-        return work.policy if shown else replace(work.policy, key_from=policy.key_from)
-    if not waits:
-        return policy
-    # Shut, with the key held, so that it can open again unspoilt.
-    closed = min(work.policy.closes_at or now, now)
-    return replace(policy, closes_at=closed, key_from=policy.key_from or NEVER)
+@task()
+def catch_up(course_id: int) -> None:
+    """Sync the course's stale sittings a few at a time, so that no answer waits for long."""
+    stale = Sitting.objects.filter(assignment__course=course_id, stale=True)
+    # Those due last come first, as they are the ones that students are working on.
+    sets = Assignment.objects.filter(pk__in=stale.values("assignment")).reverse()
+    batches = []
+    for assignment in sets.annotate(size=Count("items")):
+        ids = list(stale.filter(assignment=assignment).values_list("pk", flat=True))
+        size = max(_PROBLEMS_AT_ONCE // max(assignment.size, 1), 1)
+        batches += [(assignment.pk, ids[n : n + size]) for n in range(0, len(ids), size)]
+    for assignment_id, batch in locks.giving_way(counted(batches, len(batches))):
+        sync(assignment_id, timezone.now(), pk__in=batch)
 
 
 @receiver(members_changed)
-@transaction.atomic
-def _sync_members(course: Course, member_ids: list[int], now: datetime, **kwargs: Any) -> None:
+def _follow_members(course: Course, member_ids: list[int], now: datetime, **kwargs: Any) -> None:
     """Others are touched only in a set whose release these members have moved."""
-    locks.change_course(course.pk)
+    which = Q(member__in=member_ids)
     for assignment in course.assignments.filter(published=True):
         release = Schedule(assignment).release
         students = Handout.objects.filter(
@@ -182,14 +195,18 @@ def _sync_members(course: Course, member_ids: list[int], now: datetime, **kwargs
                 **{f"{column}__in": (release, NEVER)}
             )
         if students.filter(awaiting_another_time).exists():
-            sync(assignment.pk, now)
-        else:
-            sync(assignment.pk, now, member__in=member_ids)
+            which |= Q(assignment=assignment)
+    with transaction.atomic():
+        stale = Sitting.objects.filter(which, assignment__course=course).update(stale=True)
+        if stale > SITTINGS_AT_ONCE:
+            enqueue_once(catch_up, course.pk, at=now)
+            return
+    catch_up.call(course.pk)
 
 
-@receiver(actions.answer_counted)
+@receiver(actions.marks_changed)
 def _rescore(work: Work, **kwargs: Any) -> None:
-    if not work.attempt.origin.startswith("/sets/") or work.marks[-1].verdict == Verdict.INCORRECT:
-        return
-    for sitting in _sitting_to_rescore(work.attempt.pk):
-        update(sitting, earned=score_of(sitting, works_of(sitting)).earned)
+    if work.attempt.is_set_work:
+        for sitting in _sitting_to_rescore(work.attempt.pk):
+            items = children(sitting.assignment, "items")
+            update(sitting, **copies(sitting, items, works_of(sitting)))

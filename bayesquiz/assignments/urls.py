@@ -1,6 +1,12 @@
 from django.urls import include, path
 
-from bayesquiz.assignments import bank_views, building_views, change_views, student_views
+from bayesquiz.assignments import (
+    bank_views,
+    building_views,
+    change_views,
+    course_change_views,
+    student_views,
+)
 
 _in_a_set = [
     path("", student_views.take, name="set"),
@@ -16,6 +22,11 @@ _in_a_set = [
     path("items/<int:item_id>/change/", change_views.change_item, name="change_item"),
     path("extend/", change_views.extend, name="extend"),
     path("students/<int:member_id>/override/", change_views.override, name="override"),
+    path(
+        "students/<int:member_id>/withdraw/",
+        change_views.withdraw_extension,
+        name="withdraw_extension",
+    ),
     path("log/<int:change_id>/undo/", change_views.undo, name="undo"),
 ]
 urlpatterns = [
@@ -23,6 +34,16 @@ urlpatterns = [
     path("arrive/", student_views.arrive, name="arrive"),
     path("courses/<int:course_id>/", building_views.course, name="course"),
     path("courses/<int:course_id>/sets/new/", building_views.new_set, name="new_set"),
+    path(
+        "courses/<int:course_id>/people/standing/",
+        course_change_views.change_standing,
+        name="change_standing",
+    ),
+    path(
+        "courses/<int:course_id>/log/<int:change_id>/undo/",
+        course_change_views.undo,
+        name="undo_in_course",
+    ),
     path("courses/<int:course_id>/copy/", building_views.copy_course, name="copy_course"),
     path("courses/<int:course_id>/preview/<slug:scenario>/", bank_views.preview, name="preview"),
     path("sets/<int:assignment_id>/", include(_in_a_set)),

@@ -1,25 +1,32 @@
 """The one effective deadline, and the policy that enforces it. See docs/assignments.md."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import NamedTuple
 
-from bayesquiz.assignments.models import Assignment, Keys
+from django.db.models import Q
+
+from bayesquiz.assignments.models import Assignment, Extension, Keys
 from bayesquiz.attempts.policy import Policy, Support
-from bayesquiz.courses.models import Member, Role
+from bayesquiz.courses.models import Member
 from bayesquiz.queries import children, prepared
 
 NEVER = datetime(9000, 1, 1, tzinfo=UTC)
 
-_extended = prepared(
+_with_own_dates = prepared(
     lambda course, assignment: Member.objects.filter(
-        course=course, role=Role.STUDENT, extension__assignment=assignment
+        Q(extra_time_percent__gt=0)
+        | Q(pk__in=Extension.objects.filter(assignment=assignment).values("member")),
+        course=course,
     )
 )
-_with_extra_time = prepared(
-    lambda course: Member.objects.filter(course=course, role=Role.STUDENT, extra_time_percent__gt=0)
-)
+
+
+def end_of_minute(moment: datetime) -> datetime:
+    """A deadline is shown to the minute, and all of that minute counts."""
+    return moment.replace(second=59, microsecond=999_000)  # the log keeps milliseconds
 
 
 class Window(NamedTuple):
@@ -44,15 +51,22 @@ class Window(NamedTuple):
 class Schedule:
     """Everyone's window in one set."""
 
-    def __init__(self, assignment: Assignment) -> None:
-        self.assignment = assignment
-        self._until = {e.member_id: e.until for e in children(assignment, "extensions") if e.until}
+    def __init__(
+        self,
+        assignment: Assignment,
+        extensions: Iterable[Extension] | None = None,
+        members: list[Member] | None = None,
+    ) -> None:
+        """Extensions and members are the stored ones, unless a preview gives others."""
+        self.assignment, self._members = assignment, members
+        extensions = children(assignment, "extensions") if extensions is None else extensions
+        self.extended = {e.member_id: e.until for e in extensions if e.until}
 
     def window(self, member: Member) -> Window:
         if member.is_staff:  # trying it out needs no dates
             window = Window(None, None, None, self._window(None, 0).allowed)
         else:
-            window = self._window(self._until.get(member.pk), member.extra_time_percent)
+            window = self._window(self.extended.get(member.pk), member.extra_time_percent)
         return window._replace(archived=True) if self.assignment.course.archived_at else window
 
     def _window(self, extended: datetime | None, extra_percent: int) -> Window:
@@ -69,31 +83,38 @@ class Schedule:
 
     @cached_property
     def release(self) -> datetime:
-        """When the set has closed for everyone. The dropped count, as they may come back."""
-        assignment = self.assignment
-        students = _extended(assignment.course_id, assignment.pk) if self._until else []
-        students += _with_extra_time(assignment.course_id) if assignment.minutes else []
-        windows = [self._window(None, 0), *map(self.window, students)]
-        return max(window.closes or NEVER for window in windows)
+        """When the set has closed for every student who is in the course."""
+        assignment, members = self.assignment, self._members
+        if members is None and (self.extended or assignment.minutes):
+            members = _with_own_dates(assignment.course_id, assignment.pk)
+        own_dates = {
+            (self.extended.get(member.pk), member.extra_time_percent)
+            for member in members or ()
+            if not (member.is_staff or member.dropped)
+        }
+        return max(self._window(*dates).closes or NEVER for dates in {(None, 0), *own_dates})
 
-    def policy(self, member: Member, started_at: datetime | None) -> Policy:
-        assignment, ends = self.assignment, self.window(member).ends(started_at)
+    def policy(
+        self, member: Member, started_at: datetime | None, is_choice: bool = False
+    ) -> Policy:
+        assignment, window = self.assignment, self.window(member)
+        ends, archived_at = window.ends(started_at), assignment.course.archived_at
         waits = assignment.feedback_held or assignment.keys == Keys.AFTER_CLOSE
         release = ends if member.is_staff or not waits else self.release
         key_from = {Keys.ON_REQUEST: None, Keys.AFTER_CLOSE: release, Keys.NEVER: NEVER}
-        policy = Policy(
-            tries=1 if assignment.fresh_on_retry else assignment.tries,
+        return Policy(
+            tries=1 if assignment.fresh_on_retry else assignment.tries_at(is_choice),
             support=Support.ON_REQUEST if assignment.hints else Support.NONE,
             verdicts_from=release if assignment.feedback_held else None,
             key_from=key_from[Keys(assignment.keys)],
             closes_at=ends,
             final_number=assignment.final_number,
             keeps_drafts=assignment.minutes is not None,
+            paused=member.dropped
+            or bool(window.allowed and started_at is None)
+            or bool(archived_at and archived_at <= (ends or NEVER)),
+            is_quiz=bool(assignment.minutes or assignment.feedback_held) and not member.is_staff,
         )
-        if (archived_at := assignment.course.archived_at) and archived_at <= (ends or NEVER):
-            # Shut early, with the key held, so that it can open again unspoilt.
-            return replace(policy, closes_at=archived_at, key_from=policy.key_from or NEVER)
-        return policy
 
     def entered(self, member: Member) -> tuple[Policy, str]:
         """Return the policy and note of work that staff enter. No clock runs for it."""
@@ -103,6 +124,8 @@ class Schedule:
             support=Support.NONE,
             keeps_drafts=False,
             by_staff=True,
+            paused=False,
+            is_quiz=False,
         )
         return policy, f"{self.assignment.title}. Your teacher entered what you handed in."
 

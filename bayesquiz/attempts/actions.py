@@ -6,7 +6,7 @@ An attempt that is not this student's, or has been withdrawn, raises Attempt.Doe
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime
+from datetime import UTC, datetime
 from fractions import Fraction
 
 from django.core.exceptions import PermissionDenied
@@ -14,10 +14,20 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
-from bayesquiz.attempts.models import Action, Attempt, Draft, Submission, own_attempt
-from bayesquiz.attempts.work import Work
-from bayesquiz.queries import insert, update
+from bayesquiz import locks
+from bayesquiz.attempts import closing
+from bayesquiz.attempts.models import (
+    Action,
+    Attempt,
+    Draft,
+    Submission,
+    own_attempt,
+    standing_attempts,
+)
+from bayesquiz.attempts.work import Mark, Work
+from bayesquiz.queries import update
 from problems import display
+from problems.examples import worth_of_copying
 from problems.grading import Grade, Verdict
 from problems.kinds.rules import Rules
 from problems.reading import is_calculation
@@ -26,8 +36,8 @@ from problems.steps import ANSWER
 MAX_ANSWERS = 500
 MAX_STORED_TEXT = 1000
 
-answer_counted = Signal()
-"""Sent with `work`, in the transaction that stores the answer."""
+marks_changed = Signal()
+"""Sent with `work`, in the transaction that stores an answer which bears on a score."""
 
 
 class TooManyAnswersError(Exception):
@@ -35,24 +45,29 @@ class TooManyAnswersError(Exception):
 
 
 @contextmanager
-def _locked(student_id: int, attempt_id: int) -> Iterator[Work]:
+def _locked(student_id: int, attempt_id: int, now: datetime) -> Iterator[Work]:
     with transaction.atomic():
         work = Work.load(own_attempt(student_id, attempt_id, lock=True))
-        marks_before = len(work.marks)
+        closing.check_attempt(work.attempt, now)
+        before = _scored(work)
         yield work
         stored = vars(work.attempt)
         if changed := {
             name: value for name, value in work.summary.items() if stored[name] != value
         }:
             update(work.attempt, **changed)
-        if len(work.marks) > marks_before:
-            answer_counted.send(Attempt, work=work)
+        if _scored(work) != before:
+            marks_changed.send(Attempt, work=work)
+
+
+def _scored(work: Work) -> tuple[list[Mark], int]:
+    return [mark for mark in work.marks if mark.verdict != Verdict.INCORRECT], len(work.late)
 
 
 def _record(work: Work, now: datetime, action: Action, step_id: str = "", **fields: object) -> None:
     work.add(
-        insert(
-            Submission(attempt_id=work.attempt.pk, at=now, action=action, step=step_id, **fields)
+        Submission.objects.create(
+            attempt_id=work.attempt.pk, at=now, action=action, step=step_id, **fields
         )
     )
 
@@ -73,10 +88,11 @@ def take_answer(
 ) -> Work:
     """Grade and store an answer to the problem (step ANSWER) or to one of its open steps.
 
-    One that the student did not send uses no try, in case they are then given more time.
+    `now` is when it arrived. One that the student did not send uses no try, in case they are then
+    given more time.
     """
     text = _storable(text)
-    with _locked(student_id, attempt_id) as work:
+    with _locked(student_id, attempt_id, now) as work:
         if by_staff != work.policy.by_staff:
             raise PermissionDenied("Your teacher enters the answer to this problem.")
         if step_id != ANSWER:
@@ -87,12 +103,10 @@ def take_answer(
         if len(work.submissions) >= MAX_ANSWERS:
             raise TooManyAnswersError
         result = _grade(work, step_id, text)
-        over = bool(work.marks) if by_staff else work.is_finished(now)
-        too_late = step_id == ANSWER and over
-        counts = step_id == ANSWER and not too_late and result.verdict is not Verdict.UNREADABLE
-        if counts and work.policy.keeps_drafts:
-            Draft.objects.filter(attempt=work.attempt).delete()
         value = "" if result.value is None else display.exact(result.value)
+        standing = {}
+        if step_id == ANSWER:
+            standing = _standing(_on_arrival(work, now), result.verdict, value or text, now, sent)
         _record(
             work,
             now,
@@ -103,16 +117,39 @@ def take_answer(
             value=value,
             mistake=result.methods[0] if result.methods else "",
             message=result.message,
-            too_late=too_late,
-            uses_try=counts and sent and _uses_try(work, result.verdict, value or text, now),
+            **standing,
         )
+        if work.policy.keeps_drafts and work.counted[-1:] == work.submissions[-1:]:
+            Draft.objects.filter(attempt=work.attempt).delete()
     return work
+
+
+def _on_arrival(work: Work, now: datetime) -> Work:
+    """Return the attempt without what its deadline, since passed, has brought about."""
+    before = [done for done in work.submissions if not (done.deadline and now <= done.deadline)]
+    return work if len(before) == len(work.submissions) else Work(work.attempt, before)
+
+
+def _standing(
+    work: Work, verdict: Verdict, value: str, now: datetime, sent: bool
+) -> dict[str, object]:
+    """Return the columns that say whether an answer to the problem counts."""
+    policy, readable = work.policy, verdict is not Verdict.UNREADABLE
+    if policy.by_staff:
+        return {"too_late": bool(work.marks), "uses_try": readable and not work.marks}
+    if not (sent or work.is_over(now)):
+        return {"deadline": policy.closes_at}
+    if not work.is_finished(now):
+        return {"uses_try": readable and _uses_try(work, verdict, value, now)}
+    if policy.is_late(now) and not work.is_over(now):  # it will count if the deadline moves past it
+        return {"too_late": True, "deadline": policy.extended_to or policy.closes_at}
+    return {"too_late": True}
 
 
 def _is_resent(work: Work, last: Submission, text: str, now: datetime) -> bool:
     """A double click or a retry. After work on the steps, the same text may read differently."""
     held = not work.policy.shows_verdicts(last.at)
-    reopened = last.too_late and not work.is_finished(now)
+    reopened = last.too_late and last not in work.counted and not work.is_finished(now)
     return last.text == text and (held or last is work.submissions[-1]) and not reopened
 
 
@@ -135,38 +172,46 @@ def unfinished(rules: Rules, text: str, final_number: bool) -> Grade | None:
 
 
 def _uses_try(work: Work, verdict: Verdict, value: str, now: datetime) -> bool:
-    if work.policy.by_staff:
-        return True
     if not work.policy.shows_verdicts(now):
         return True  # a free try would tell the student that the answer was close
-    alike = [
-        a.value or a.text for a in work.answers(ANSWER) if a.verdict == verdict and not a.too_late
-    ]
+    alike = [answer.value or answer.text for answer in work.counted if answer.verdict == verdict]
     return value not in alike and (verdict is not Verdict.CLOSE or bool(alike))
 
 
 def withdraw(student_id: int, attempt_id: int, now: datetime) -> None:
     """Strike out an attempt that staff entered by mistake. It is kept, but counts nowhere."""
-    with _locked(student_id, attempt_id) as work:
+    with _locked(student_id, attempt_id, now) as work:
         if not work.policy.by_staff:
             raise PermissionDenied("A student’s own work cannot be withdrawn.")
         _record(work, now, Action.WITHDRAW)
 
 
-def keep_draft(student_id: int, attempt_id: int, text: str, now: datetime) -> Work:
+def keep_draft(
+    student_id: int, attempt_id: int, text: str, now: datetime, typed_at: datetime | None = None
+) -> Work:
     """Keep what is being typed, to hand in if time runs out."""
-    with _locked(student_id, attempt_id) as work:
-        if not work.policy.keeps_drafts or work.is_finished(now):
+    with _locked(student_id, attempt_id, now) as work:
+        if not work.policy.keeps_drafts or _on_arrival(work, now).is_finished(now):
             raise PermissionDenied("This problem is not taking drafts.")
-        Draft.objects.update_or_create(
-            attempt=work.attempt, defaults={"text": _storable(text), "at": now}
-        )
+        typed_at = min(typed_at or now, now)
+        if typed_at >= last_typed_at(work):  # or it comes late, from an older tab
+            values = {"text": _storable(text), "at": now, "typed_at": typed_at}
+            Draft.objects.update_or_create(attempt=work.attempt, defaults=values)
     return work
+
+
+def last_typed_at(work: Work) -> datetime:
+    """Return when the answer was last changed, as a draft or by being sent."""
+    times = [answer.at for answer in work.answers(ANSWER)]
+    if work.policy.keeps_drafts:
+        times += (d.typed_at or d.at for d in Draft.objects.filter(attempt=work.attempt))
+    return max(times, default=datetime.fromtimestamp(0, UTC))
 
 
 def hand_in_drafts(drafts: QuerySet[Draft], now: datetime) -> None:
     """Take each draft whose attempt has closed as an answer, given when it was typed."""
-    for attempt_id in drafts.filter(attempt__closes_at__lt=now).values_list("pk", flat=True):
+    closed = drafts.filter(attempt__closes_at__lt=now)
+    for attempt_id in locks.giving_way(closed.values_list("pk", flat=True)):
         _hand_in_draft(attempt_id, now)
 
 
@@ -185,7 +230,7 @@ def _hand_in_draft(attempt_id: int, now: datetime) -> None:
 
 def open_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> Work:
     """Open the next step. Naming it makes a second click harmless."""
-    with _locked(student_id, attempt_id) as work:
+    with _locked(student_id, attempt_id, now) as work:
         _require_help(work)
         if step_id == work.next_step():
             _record(work, now, Action.HINT, step_id)
@@ -195,7 +240,7 @@ def open_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> 
 
 def show_example(student_id: int, attempt_id: int, now: datetime) -> Work:
     """Show a worked example with other numbers. It counts as help."""
-    with _locked(student_id, attempt_id) as work:
+    with _locked(student_id, attempt_id, now) as work:
         _require_help(work)
         if not work.example_shown:
             _record(work, now, Action.EXAMPLE)
@@ -204,7 +249,7 @@ def show_example(student_id: int, attempt_id: int, now: datetime) -> Work:
 
 def take_guess(student_id: int, attempt_id: int, guess: Fraction, now: datetime) -> Work:
     """Keep a hunch, if it comes before any other work. It gets no verdict and costs nothing."""
-    with _locked(student_id, attempt_id) as work:
+    with _locked(student_id, attempt_id, now) as work:
         if work.may_guess:
             _record(work, now, Action.GUESS, value=display.exact(guess))
     return work
@@ -212,10 +257,9 @@ def take_guess(student_id: int, attempt_id: int, guess: Fraction, now: datetime)
 
 def reveal_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> Work:
     """Show an open step's answer. Revealing the key ends the attempt."""
-    with _locked(student_id, attempt_id) as work:
+    lock = _giving_key(student_id, attempt_id, now) if step_id == ANSWER else None
+    with lock or _locked(student_id, attempt_id, now) as work:
         _require_open(work, step_id)
-        if step_id == ANSWER:
-            _require_key(work, now)
         if step_id not in work.settled:
             _record(work, now, Action.REVEAL, step_id)
     return work
@@ -223,11 +267,29 @@ def reveal_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -
 
 def show_solution(student_id: int, attempt_id: int, now: datetime) -> Work:
     """Show the worked solution, which ends the attempt but takes nothing from a solved one."""
-    with _locked(student_id, attempt_id) as work:
-        _require_key(work, now)
+    with _giving_key(student_id, attempt_id, now) as work:
         if not work.solution_shown:
             _record(work, now, Action.SOLUTION)
     return work
+
+
+@contextmanager
+def _giving_key(student_id: int, attempt_id: int, now: datetime) -> Iterator[Work]:
+    """Check that the key may be shown, and end any twin in the same set that it would answer."""
+    shown = own_attempt(student_id, attempt_id)
+    with transaction.atomic():
+        locks.student(student_id)
+        same = standing_attempts(student_id).filter(origin=shown.origin, scenario=shown.scenario)
+        twins = list(same.select_for_update().order_by("pk")) if shown.is_set_work else []
+        with _locked(student_id, attempt_id, now) as work:
+            if not work.shows_key(now):
+                raise PermissionDenied("The answer has not been released yet.")
+            yield work
+        for twin in twins:
+            if twin != shown and worth_of_copying(shown.rules, twin.rules) is Verdict.CORRECT:
+                with _locked(student_id, twin.pk, now) as spoilt:
+                    if not spoilt.is_over(now):
+                        _record(spoilt, now, Action.FORFEIT)
 
 
 def _require_help(work: Work) -> None:
@@ -238,8 +300,3 @@ def _require_help(work: Work) -> None:
 def _require_open(work: Work, step_id: str) -> None:
     if step_id not in work.open_steps():
         raise PermissionDenied("That step is not open yet.")
-
-
-def _require_key(work: Work, now: datetime) -> None:
-    if not work.policy.shows_key(now):
-        raise PermissionDenied("The answer has not been released yet.")

@@ -34,10 +34,31 @@ class Feedback:
         return HEADINGS[self.verdict]
 
 
+def decisive(answers: list[Submission], work: Work, now: datetime) -> Submission:
+    """Return the answer to show first: the right one, or else the latest that stands."""
+    released = work.policy.shows_verdicts(now)
+    standing = [a for a in answers if not a.too_late or a in work.counted or a in work.late]
+    right = [
+        a for a in standing if released and a.verdict == Verdict.CORRECT and a not in work.late
+    ]
+    if work.is_finished(now) or right:
+        return (right or standing or answers)[-1]
+    return answers[-1]
+
+
 def feedback_on(answer: Submission, work: Work, now: datetime) -> Feedback:
-    if answer.too_late:
+    if answer in work.late:
         return Feedback(
-            answer.text, SAVED, "This problem was already finished, so it is not marked."
+            answer.text,
+            SAVED,
+            "It arrived after the deadline, so it is not marked. Your teacher can see it, and it "
+            "will count if they move your deadline past it.",
+        )
+    if any(later.overtakes(answer) for later in work.counted if later.pk > answer.pk):
+        return Feedback(answer.text, SAVED, "This draft gave way to the answer that you sent.")
+    if answer.too_late and answer not in work.counted:
+        return Feedback(
+            answer.text, SAVED, "This problem was not taking answers, so it is not marked."
         )
     if answer.verdict != Verdict.UNREADABLE and not work.policy.shows_verdicts(now):
         return Feedback(answer.text, SAVED, "Your answer is stored. The marking comes later.")

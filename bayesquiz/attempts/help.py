@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from bayesquiz.attempts.feedback import Feedback, feedback_on
+from bayesquiz.attempts.feedback import Feedback, decisive, feedback_on
 from bayesquiz.attempts.unsent import Typed
 from bayesquiz.attempts.work import Work
 from problems.expressions import Equation
@@ -74,7 +74,7 @@ def _open_step(
     step, answers = work.ladder.steps[step_id], work.answers(step_id)
     settled, is_key = step_id in work.settled, step_id == ANSWER
     waiting = not (settled or work.solution_shown)
-    key_is_held = is_key and not work.policy.shows_key(now)
+    key_is_held = is_key and not work.shows_key(now)
     working = work.ladder.working(step) if settled and not key_is_held else ""
     last = answers[-1].text if answers else ""
     return OpenStep(
@@ -85,7 +85,7 @@ def _open_step(
         prompt=step.prompt,
         instruction=INSTRUCTIONS[step.form],
         choices=[(str(choice), choice.content) for choice in step.choices],
-        feedback=feedback_on(answers[-1], work, now) if answers else None,
+        feedback=feedback_on(decisive(answers, work, now), work, now) if answers else None,
         typed=unsent.text if unsent and unsent.step == step_id else last,
         working=working,
         is_key=is_key,

@@ -7,8 +7,11 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 
 from bayesquiz.attempts.models import Action, Attempt, Outcome, Submission, standing_attempts
-from bayesquiz.queries import prepared_rows
+from bayesquiz.attempts.work import Work
+from bayesquiz.queries import prepared, prepared_rows
 from problems.kinds.numeric import Numeric
+from problems.kinds.rules import Rules
+from problems.steps import ANSWER
 
 
 class Past(NamedTuple):
@@ -54,6 +57,28 @@ def _released_submissions(student_id: int, now: datetime) -> QuerySet[Submission
 
 def released_mistakes(student_id: int, now: datetime) -> QuerySet[Submission]:
     return _released_submissions(student_id, now).filter(too_late=False).exclude(mistake="")
+
+
+_quizzes = prepared(
+    lambda student, now: Attempt.objects.filter(student=student, is_quiz=True, closes_at__gte=now)
+)
+
+
+def quiz_ends(student_id: int, now: datetime) -> datetime | None:
+    """Return when the last quiz problem that the student can still answer closes, if any."""
+    unclosed = _quizzes(student_id, now)
+    for attempt in sorted(unclosed, key=lambda attempt: attempt.closes_at or now, reverse=True):
+        if not Work.load(attempt).is_finished(now):
+            return attempt.closes_at
+    return None
+
+
+def keys_seen(student_id: int, origin: str) -> list[Rules]:
+    """Return the problems from this origin whose key the student asked for, withdrawn or not."""
+    asked = Q(submissions__action=Action.SOLUTION) | Q(
+        submissions__action=Action.REVEAL, submissions__step=ANSWER
+    )
+    return [a.rules for a in Attempt.objects.filter(asked, student=student_id, origin=origin)]
 
 
 def guesses_and_truths(

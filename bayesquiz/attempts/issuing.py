@@ -10,14 +10,11 @@ from bayesquiz.accounts.students import guest_adopted
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.attempts.policy import Policy
 from bayesquiz.attempts.work import Work
-from bayesquiz.queries import insert
 from problems.generation import generate
 from problems.kinds import rules_for
 from problems.kinds.rules import Rules
 from problems.scenario import Scenario
 from problems.skills import skill_of
-
-_BATCH = 5000
 
 
 class Variant(NamedTuple):
@@ -56,25 +53,28 @@ def issue(
         level=problem.level,
         skill=variant.skill,
         guessable=variant.rules.is_guessable(),
+        is_choice=bool(variant.rules.choices),
         seed=variant.seed,
         snapshot=problem.snapshot(),
         **policy_columns(policy),
     )
     attempt.rules = variant.rules
-    return insert(attempt)
+    attempt.save()
+    return attempt
 
 
-def revise(changes: Iterable[tuple[Work, Policy, str]]) -> None:
-    """Give each attempt a new policy and note. Answers already judged stay as they were."""
-    batches: dict[tuple[Policy, str, str], list[int]] = defaultdict(list)
-    for work, policy, note in changes:
-        if (policy, note) != (work.policy, work.attempt.note):
-            work.policy = policy
-            batches[policy, note, work.outcome].append(work.attempt.pk)
-    for (policy, note, outcome), ids in batches.items():
-        for start in range(0, len(ids), _BATCH):
-            attempts = Attempt.objects.filter(pk__in=ids[start : start + _BATCH])
-            attempts.update(note=note, outcome=outcome, **policy_columns(policy))
+def revise(revised: Iterable[tuple[Work, str]]) -> None:
+    """Store the policy under which each attempt has been replayed, and its note."""
+    batches: dict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
+    for work, note in revised:
+        columns, stored = policy_columns(work.policy) | work.summary, vars(work.attempt)
+        changed = [
+            pair for pair in (columns | {"note": note}).items() if stored[pair[0]] != pair[1]
+        ]
+        if changed:
+            batches[tuple(changed)].append(work.attempt.pk)
+    for values, ids in batches.items():
+        Attempt.objects.filter(pk__in=ids).update(**dict(values))
 
 
 @receiver(guest_adopted)

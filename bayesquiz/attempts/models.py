@@ -6,9 +6,11 @@ from django.db import models
 
 from bayesquiz.attempts.policy import Policy, Support
 from bayesquiz.queries import prepared
+from problems.grading import Verdict
 from problems.kinds import rules_for
 from problems.kinds.rules import Rules
 from problems.problem import Problem
+from problems.steps import ANSWER
 
 
 class WrittenOnce(models.Model):
@@ -44,6 +46,7 @@ class Attempt(WrittenOnce):
     level = models.PositiveSmallIntegerField()
     skill = models.CharField(max_length=40)
     guessable = models.BooleanField()
+    is_choice = models.BooleanField(default=False)
 
     # The policy. Its issuer may change it, through `issuing.revise`.
     tries = models.PositiveSmallIntegerField(null=True)
@@ -54,6 +57,9 @@ class Attempt(WrittenOnce):
     final_number = models.BooleanField()
     keeps_drafts = models.BooleanField()
     by_staff = models.BooleanField()
+    paused = models.BooleanField(default=False)
+    extended_to = models.DateTimeField(null=True)
+    is_quiz = models.BooleanField(default=False)
 
     # A summary for quick lists. `Work` rebuilds it from the submissions.
     outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.NEW)
@@ -74,6 +80,10 @@ class Attempt(WrittenOnce):
     @property
     def title(self) -> str:
         return str(self.snapshot["title"])
+
+    @property
+    def is_set_work(self) -> bool:
+        return self.origin.startswith("/")
 
     @property
     def policy(self) -> Policy:
@@ -103,6 +113,8 @@ class Action(models.TextChoices):
     REVEAL = "reveal"
     SOLUTION = "solution"
     WITHDRAW = "withdraw"
+    FORFEIT = "forfeit"
+    """The student was shown the same key on another attempt."""
 
 
 class Submission(WrittenOnce):
@@ -119,10 +131,22 @@ class Submission(WrittenOnce):
     message = models.TextField(blank=True)
     uses_try = models.BooleanField(default=False)
     too_late = models.BooleanField(default=False)
-    """Whether the attempt was over. Decided on arrival, so a later policy cannot change it."""
+    """Whether the attempt was over when this arrived."""
+    deadline = models.DateTimeField(null=True)
+    """The deadline that handed this in as a draft, or that was all it missed."""
 
     def __str__(self) -> str:
         return f"{self.action} {self.step} in attempt {self.attempt_id}"
+
+    @property
+    def missed_deadline(self) -> bool:
+        return self.too_late and self.deadline is not None
+
+    def overtakes(self, earlier: "Submission") -> bool:
+        """Return whether this came in time, but was stored only after that draft was handed in."""
+        handed_in_at = None if earlier.too_late else earlier.deadline
+        stands = self.verdict not in ("", Verdict.UNREADABLE) and not self.too_late
+        return stands and self.step == ANSWER and bool(handed_in_at and self.at <= handed_in_at)
 
 
 class Draft(models.Model):
@@ -131,6 +155,8 @@ class Draft(models.Model):
     attempt = models.OneToOneField(Attempt, models.CASCADE, primary_key=True)
     text = models.TextField()
     at = models.DateTimeField()
+    typed_at = models.DateTimeField(null=True)
+    """By the browser's account. It only puts drafts in order: marks depend on `at`."""
 
     def __str__(self) -> str:
         return f"Draft for attempt {self.attempt_id}"

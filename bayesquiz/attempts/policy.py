@@ -33,6 +33,12 @@ class Policy:
     """Whether text that is typed but not sent is handed in when the attempt closes."""
     by_staff: bool = False
     """Whether it was worked away from the site. Staff enter its one answer, at any time."""
+    paused: bool = False
+    """Whether it is taking no answers for now, and must open again unspoilt."""
+    extended_to: datetime | None = None
+    """The student's deadline, if it was moved later when this could no longer reopen."""
+    is_quiz: bool = False
+    """Whether the site's solvers are closed to the student while this can be answered."""
 
     def __post_init__(self) -> None:
         if self.verdicts_from and self.support != Support.NONE:
@@ -40,6 +46,10 @@ class Policy:
 
     def is_closed(self, now: datetime) -> bool:
         return self.closes_at is not None and now > self.closes_at
+
+    def is_late(self, at: datetime) -> bool:
+        deadline = self.extended_to or self.closes_at
+        return deadline is not None and at > deadline
 
     def shows_verdicts(self, now: datetime) -> bool:
         return self.verdicts_from is None or now > self.verdicts_from

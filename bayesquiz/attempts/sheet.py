@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
 
-from bayesquiz.attempts.feedback import Feedback, feedback_on
+from bayesquiz.attempts.feedback import Feedback, decisive, feedback_on
 from bayesquiz.attempts.help import Help, help_for
 from bayesquiz.attempts.models import Attempt, Draft
 from bayesquiz.attempts.policy import Support
@@ -81,6 +81,9 @@ class Sheet:
     can_show_example: bool
     suggests_example: bool
     can_show_solution: bool
+    solution_gives_up: bool
+    """Whether seeing it could cost marks: on this attempt, or on a twin with the same numbers."""
+    forfeited: bool
     help: Help | None
     unsent: Typed | None
     """What was sent while signed out, to put back in its field."""
@@ -95,14 +98,15 @@ class Sheet:
 
 def sheet_for(work: Work, now: datetime, unsent: Typed | None = None) -> Sheet:
     attempt, policy, rules = work.attempt, work.policy, work.attempt.rules
-    tries = [feedback_on(answer, work, now) for answer in work.answers(ANSWER)]
+    answers = work.answers(ANSWER)
+    headline = decisive(answers, work, now) if answers else None
     finished, solved = work.is_finished(now), work.is_solved(now)
     has_key = work.key_shown or (solved and policy.shows_key(now))
     offers_help = work.may_have_help and not finished
     can_show_example = (
         offers_help and not work.example_shown and attempt.scenario in bank.scenarios()
     )
-    home = attempt.origin if attempt.origin.startswith("/") else ""
+    home = attempt.origin if attempt.is_set_work else ""
     drafting = policy.keeps_drafts and not finished
     wants_number = policy.final_number and not rules.choices
     return Sheet(
@@ -122,8 +126,8 @@ def sheet_for(work: Work, now: datetime, unsent: Typed | None = None) -> Sheet:
         form=rules.form,
         instruction=INSTRUCTIONS[rules.form] + " Work any calculation out first." * wants_number,
         choices=[(str(choice), choice.content) for choice in rules.choices],
-        latest=tries[-1] if tries else None,
-        earlier=tries[:-1],
+        latest=feedback_on(headline, work, now) if headline else None,
+        earlier=[feedback_on(answer, work, now) for answer in answers if answer is not headline],
         tries_left=work.tries_left,
         finished=finished,
         key=rules.shown_key if has_key else None,
@@ -131,8 +135,10 @@ def sheet_for(work: Work, now: datetime, unsent: Typed | None = None) -> Sheet:
         can_guess=work.may_guess,
         first_step=FIRST_STEP if offers_help and not work.hinted else None,
         can_show_example=can_show_example,
-        suggests_example=can_show_example and policy.support == Support.OFFER and not tries,
-        can_show_solution=policy.shows_key(now) and not work.solution_shown,
+        suggests_example=can_show_example and policy.support == Support.OFFER and not answers,
+        can_show_solution=work.shows_key(now) and not work.solution_shown,
+        solution_gives_up=bool(home) and not (solved or work.key_shown or policy.is_closed(now)),
+        forfeited=work.forfeited,
         help=help_for(work, now, unsent) if work.hinted or work.solution_shown else None,
         unsent=unsent,
     )

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bayesquiz.attempts.models import Action, Attempt, Outcome, Submission
-from bayesquiz.attempts.policy import Support
+from bayesquiz.attempts.policy import Policy, Support
 from bayesquiz.queries import prepared
 from problems.grading import Verdict
 from problems.reading import Form
@@ -27,13 +27,29 @@ class Mark(NamedTuple):
 class Work:
     """This knows everything, held verdicts included. Pages get a `Sheet` made from it."""
 
-    def __init__(self, attempt: Attempt, submissions: Iterable[Submission]) -> None:
-        self.attempt, self.policy = attempt, attempt.policy
-        self.submissions: list[Submission] = []
+    def __init__(
+        self, attempt: Attempt, submissions: Iterable[Submission], policy: Policy | None = None
+    ) -> None:
+        """Give a policy to see where the attempt would stand under it."""
+        self.attempt, self.policy = attempt, policy or attempt.policy
+        self.submissions = list(submissions)
+        self._replay()
+
+    @classmethod
+    def load(cls, attempt: Attempt) -> "Work":
+        untouched = attempt.outcome == Outcome.NEW
+        return cls(attempt, [] if untouched else _submissions(attempt.pk))
+
+    def add(self, submission: Submission) -> None:
+        self.submissions.append(submission)
+        self._replay()
+
+    def _replay(self) -> None:
         self.tries_used = 0
         self.hinted = self.policy.support == Support.STEPS
         self.example_shown = self.policy.support == Support.EXAMPLE
-        self.key_shown = self.solution_shown = self.withdrawn = False
+        self._took_help = False  # help that came unasked counts only once a step of it is used
+        self.key_shown = self.solution_shown = self.withdrawn = self.forfeited = False
         self.guess: Fraction | None = None
         self.first_try: bool | None = None
         """Whether the first try was right and unaided. Taking help before it makes this False."""
@@ -43,53 +59,64 @@ class Work:
         self.revealed: set[str] = set()
         self.answered: set[str] = set()
         self.marks: list[Mark] = []
-        for submission in submissions:
-            self.add(submission)
+        self.counted: list[Submission] = []
+        self.late: list[Submission] = []
+        """The answers that do not count only because they missed the deadline."""
+        for number, done in enumerate(self.submissions, 1):
+            if not (done.deadline and any(s.overtakes(done) for s in self.submissions[number:])):
+                self._play(done)
 
-    @classmethod
-    def load(cls, attempt: Attempt) -> "Work":
-        untouched = attempt.outcome == Outcome.NEW
-        return cls(attempt, [] if untouched else _submissions(attempt.pk))
-
-    def add(self, submission: Submission) -> None:
-        self.submissions.append(submission)
+    def _play(self, submission: Submission) -> None:
         step = submission.step
-        if submission.action == Action.WITHDRAW:
-            self.withdrawn, self.marks = True, []
-        elif submission.action == Action.GUESS:
-            self.guess = Fraction(submission.value)
-        elif submission.action == Action.EXAMPLE:
-            self.example_shown = True
-        elif submission.action == Action.HINT:
-            self.hinted = True
-            self._opened.add(step)
-        elif submission.action == Action.REVEAL:
-            self.revealed.add(step)
-            self.key_shown |= step == ANSWER
-        elif submission.action == Action.SOLUTION:
-            self.key_shown = self.solution_shown = True
-        elif step == ANSWER:
-            self._add_answer(submission)
-        elif submission.verdict == Verdict.CORRECT:
-            self.answered.add(step)
-        if self.first_try is None and submission.action != Action.GUESS:
-            self._note_first_try(submission)
+        if submission.action == Action.ANSWER and step == ANSWER:
+            self._play_answer(submission)
+            return
+        match submission.action:
+            case Action.GUESS:
+                self.guess = Fraction(submission.value)
+                return
+            case Action.FORFEIT:
+                self.forfeited = True
+                return
+            case Action.WITHDRAW:
+                self.withdrawn, self.marks = True, []
+            case Action.EXAMPLE:
+                self.example_shown = True
+            case Action.HINT:
+                self.hinted = True
+                self._opened.add(step)
+            case Action.REVEAL:
+                self.revealed.add(step)
+                self.key_shown |= step == ANSWER
+            case Action.SOLUTION:
+                self.key_shown = self.solution_shown = True
+            case Action.ANSWER if submission.verdict == Verdict.CORRECT:
+                self.answered.add(step)
+        self._took_help |= submission.action not in (Action.SOLUTION, Action.WITHDRAW)
+        self._note_first_try(submission)
+
+    def _play_answer(self, answer: Submission) -> None:
+        if answer.verdict == Verdict.UNREADABLE:
+            return
+        if answer.too_late:
+            if not answer.missed_deadline or self.is_over(answer.at):
+                return
+            if self.policy.is_late(answer.at):
+                self.late.append(answer)
+                return
+        uses_try = answer.uses_try or answer.too_late  # no verdict came back, so none was free
+        self.tries_used += uses_try
+        self.counted.append(answer)
+        self.marks.append(Mark(answer.at, answer.verdict, self._took_help))
+        if answer.verdict == Verdict.CORRECT and not self._solved_as:
+            self._solved_as = Outcome.HINTED if self._took_help else Outcome.UNAIDED
+            self.answered.add(ANSWER)
+        if uses_try or answer.verdict != Verdict.CLOSE:
+            self._note_first_try(answer)
 
     def _note_first_try(self, submission: Submission) -> None:
-        decisive = submission.uses_try or submission.verdict in (Verdict.CORRECT, Verdict.INCORRECT)
-        is_answer = submission.action == Action.ANSWER and submission.step == ANSWER
-        if not is_answer or (decisive and not submission.too_late):
+        if self.first_try is None:
             self.first_try, self.tried_at = self._solved_as == Outcome.UNAIDED, submission.at
-
-    def _add_answer(self, submission: Submission) -> None:
-        if submission.too_late or submission.verdict == Verdict.UNREADABLE:
-            return
-        aided = self.hinted or self.example_shown
-        self.tries_used += submission.uses_try
-        self.marks.append(Mark(submission.at, submission.verdict, aided))
-        if submission.verdict == Verdict.CORRECT and not self._solved_as:
-            self._solved_as = Outcome.HINTED if aided else Outcome.UNAIDED
-            self.answered.add(ANSWER)
 
     @property
     def tries_left(self) -> int | None:
@@ -99,9 +126,19 @@ class Work:
         """Return whether the student has been told of a correct answer."""
         return self._solved_as is not None and self.policy.shows_verdicts(now)
 
+    def is_over(self, now: datetime) -> bool:
+        """Return whether more time would be of no use."""
+        ended = self.key_shown or self.forfeited or self.tries_left == 0 or self.policy.by_staff
+        return ended or self.is_solved(now)
+
     def is_finished(self, now: datetime) -> bool:
-        over = self.key_shown or self.tries_left == 0 or self.policy.is_closed(now)
-        return over or self.policy.by_staff or self.is_solved(now)
+        """Return whether an answer that arrived now would not count."""
+        return self.policy.paused or self.policy.is_closed(now) or self.is_over(now)
+
+    def shows_key(self, now: datetime) -> bool:
+        """Return whether the student may ask for the key."""
+        will_reopen = self.policy.paused and not (self.policy.is_closed(now) or self.is_over(now))
+        return self.policy.shows_key(now) and not will_reopen
 
     @property
     def outcome(self) -> Outcome:
@@ -109,14 +146,14 @@ class Work:
             return Outcome.WITHDRAWN
         if self._solved_as:
             return self._solved_as
-        if self.key_shown or self.tries_left == 0:
+        if self.key_shown or self.forfeited or self.tries_left == 0:
             return Outcome.UNSOLVED
         return Outcome.OPEN if self.submissions else Outcome.NEW
 
     @property
     def summary(self) -> dict[str, object]:
         """Return the values of Attempt's summary columns."""
-        mistakes = (answer.mistake for answer in self.answers(ANSWER) if not answer.too_late)
+        mistakes = (answer.mistake for answer in self.counted)
         return {
             "outcome": self.outcome,
             "first_try": self.first_try,
@@ -132,8 +169,8 @@ class Work:
 
     @property
     def may_guess(self) -> bool:
-        is_set_work = self.attempt.origin.startswith("/")
-        return not (self.submissions or is_set_work) and self.attempt.rules.form is Form.PROBABILITY
+        untouched_practice = not (self.submissions or self.attempt.is_set_work)
+        return untouched_practice and self.attempt.rules.form is Form.PROBABILITY
 
     def answers(self, step_id: str) -> list[Submission]:
         return [s for s in self.submissions if s.step == step_id and s.action == Action.ANSWER]

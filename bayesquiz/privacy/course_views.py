@@ -1,20 +1,27 @@
 """The end of a course."""
 
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 from django.utils import timezone
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
+from bayesquiz.assignments import proposals
+from bayesquiz.assignments.confirming import confirm
 from bayesquiz.courses.access import teacher_of
-from bayesquiz.privacy import archiving, course_deletion
+from bayesquiz.courses.models import Course
+from bayesquiz.courses.staff import withdraw_invitations
+from bayesquiz.privacy import course_deletion
 from bayesquiz.privacy.forms import TypedForm
 
 
 @signed_in("POST")
 def archive(request: UserRequest, course_id: int) -> HttpResponse:
     me = teacher_of(request, course_id)
-    archiving.set_archived(me.course, request.POST.get("archived") == "yes", timezone.now())
-    return redirect("course", course_id)
+    proposal = proposals.archiving(me.course, request.POST.get("archived") == "yes", timezone.now())
+    response = confirm(request, me, None, proposal, unless_harmless=True)
+    if Course.objects.filter(pk=course_id).exclude(archived_at=None).exists():
+        withdraw_invitations(me.course)
+    return response
 
 
 @signed_in("GET", "POST")

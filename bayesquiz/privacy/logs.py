@@ -16,7 +16,7 @@ _BEFORE_THE_REASON = re.compile(r".*? (is excused|is given [\d.]+|has the calcul
 
 def rows_of(member: Member) -> set[tuple[str, int]]:
     """Return the member's rows, as a line's edits name them."""
-    rows = (*member.sittings.all(), *member.extension_set.all())
+    rows = (member, *member.sittings.all(), *member.extension_set.all())
     return {(type(row).__name__, row.pk) for row in rows}
 
 
@@ -24,7 +24,7 @@ def forget(member: Member) -> None:
     """What is left of each line can still be undone."""
     theirs = rows_of(member)
     extended = set(member.extension_set.values_list("assignment", flat=True))
-    for change in Change.objects.filter(assignment__course=member.course_id):
+    for change in Change.objects.filter(course=member.course_id):
         edits = [edit for edit in change.edits if (edit[0], edit[1]) not in theirs]
         words, was_theirs = change.description, edits != change.edits
         if any(name in ("override", "excused") for _, _, name, *_ in change.edits):

@@ -1,8 +1,10 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from bayesquiz.assignments import building
+from bayesquiz.assignments import building, changes, proposals
 from bayesquiz.assignments.models import Assignment, Extension, Sitting
-from tests.school import DUE, WRONG, close_to, local, words
+from tests.school import DUE, NOON, WRONG, close_to, local, words
 
 
 @pytest.fixture
@@ -86,9 +88,10 @@ def test_an_undo_does_not_trample_a_later_change(school, work):
 
     assert (
         school.teacher.post(f"/sets/{work.pk}/log/{first.pk}/undo/", {"confirmed": ""}).status_code
-        == 403
+        == 409
     )
     assert scores(school) == ("1.7", "0.7")
+    assert school.teacher.reads(f"/sets/{work.pk}/manage/").count("Undo") == 1
 
 
 def test_more_tries_reopen_a_problem_but_count_no_answer_sent_after_the_end(school):
@@ -103,11 +106,80 @@ def test_more_tries_reopen_a_problem_but_count_no_answer_sent_after_the_end(scho
 
 
 def test_students_work_cannot_be_removed(school, work):
-    for action in ("delete", "withdraw", f"remove:{work.items.first().pk}"):
-        assert (
-            school.teacher.post(f"/sets/{work.pk}/arrange/", {"action": action}).status_code == 403
-        )
+    for action, status in (("delete", 403), ("withdraw", 409)):
+        form = {"action": action, "confirmed": ""}
+        assert school.teacher.post(f"/sets/{work.pk}/arrange/", form).status_code == status
     assert scores(school) == ("1.5", "0.5")
+
+
+def test_removing_an_unopened_problem_is_previewed_logged_and_undone(school):
+    quiz = school.assign("quiz")
+    school.change(quiz, f"students/{school.ana.member.pk}/override", override="2")
+    school.at(DUE, hours=1)
+    form = {"action": f"remove:{quiz.items.first().pk}"}
+
+    assert "Ana Alder21" in words(school.teacher.post(f"/sets/{quiz.pk}/arrange/", form))
+    school.change(quiz, "arrange", **form)
+    assert school.score(school.ana) == "1"
+    undo_latest(school, quiz)
+    assert school.score(school.ana) == "2"
+
+
+def test_publishing_a_set_that_is_past_due_asks_first(school):
+    work = school.assign(published=False, due_at=DUE.replace(year=2026))
+    preview = words(school.teacher.post(f"/sets/{work.pk}/arrange/", {"action": "publish"}))
+
+    assert "counts as missed and lowers the total of these students. Ana Alder" in preview
+    assert not Assignment.objects.get().published
+
+
+def test_an_undone_line_has_no_undo_button(school, work):
+    school.set(work, close_credit=60)
+    undo_latest(school, work)
+    page = school.teacher.get(f"/sets/{work.pk}/manage/").text
+
+    assert (page.count(">Undo<"), page.count("Undone.")) == (1, 1)
+
+
+def test_a_drop_is_previewed_logged_and_undone(school, work):
+    form = {"action": "drop", "member": school.ana.member.pk}
+    preview = words(school.teacher.post(f"{school.url}people/standing/", form))
+    assert "Ana Alder1.5Not in the gradebook" in preview
+    assert school.course.students.count() == 2
+    school.standing("drop", school.ana)
+    assert "Their work is kept. Ana Alder." in school.teacher.reads(school.url)
+    change = school.course.changes.get()
+    school.teacher.post(f"{school.url}log/{change.pk}/undo/", {"confirmed": ""})
+
+    assert scores(school) == ("1.5", "0.5")
+
+
+def test_an_assistant_made_a_student_again_has_their_marks(school, work):
+    school.course.members.filter(pk=school.ana.member.pk).update(role="assistant")
+    school.standing("student", school.ana)
+
+    assert scores(school) == ("1.5", "0.5")
+
+
+def test_archiving_hides_no_solution_that_a_student_had_and_gives_no_new_tries(school):
+    work, ana = school.assign(keys="on-request", tries=1), school.ana
+    solved, failed = ana.open(work), ana.open(work, 2)
+    ana.answer(solved)
+    ana.answer(failed, WRONG)
+    school.teacher.post(f"{school.url}archive/", {"archived": "yes", "confirmed": ""})
+    assert "The answer:" in ana.reads(f"/problems/{solved.pk}/")
+    assert "Worked solution" in words(ana.act(failed, "solution"))
+    school.teacher.post(f"{school.url}archive/", {"archived": "no", "confirmed": ""})
+
+    assert ana.open(work, 2) == failed
+
+
+def test_a_preview_writes_nothing_and_so_holds_no_lock(school, work):
+    with CaptureQueriesContext(connection) as queries:
+        proposal = proposals.extension(work, [school.ana.member], [], DUE.replace(month=4), None)
+        assert changes.preview(school.course, work, proposal, NOON).effects
+
+    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
 
 
 @pytest.mark.parametrize(
@@ -144,7 +216,7 @@ def test_every_ready_made_set_can_be_published_and_solved(school, name):
 def test_a_set_cannot_rest_on_problems_that_a_wrong_method_passes(school):
     work = school.assign(scenarios=["two-boxes", "two-urns"], published=False)
     url = f"/sets/{work.pk}/"
-    assert school.teacher.post(f"{url}arrange/", {"action": "publish"}).status_code == 403
+    assert school.teacher.post(f"{url}arrange/", {"action": "publish"}).status_code == 409
     school.teacher.post(f"{url}bank/", {"scenario": "clinic-test"})
     assert school.teacher.post(f"{url}arrange/", {"action": "publish"}).status_code == 302
 
@@ -153,8 +225,8 @@ def test_a_preview_warns_of_what_no_undo_can_take_back(school, work):
     typo = school.settings_form(work, due_at="2027-02-03T07:00")
     preview = words(school.teacher.post(f"/sets/{work.pk}/settings/", typo))
 
-    assert "It closes at once for 2 students" in preview
-    assert "no undo can take back, to 2 students" in preview
+    assert "It closes at once for these students. Ana Alder, Ben Birch." in preview
+    assert "no undo can take back. Ana Alder, Ben Birch." in preview
 
 
 def test_an_undo_cannot_bring_back_settings_that_clash(school):
@@ -164,7 +236,7 @@ def test_an_undo_cannot_bring_back_settings_that_clash(school):
     school.set(quiz, hints=True)
     response = school.teacher.post(f"/sets/{quiz.pk}/log/{first.pk}/undo/", {"confirmed": ""})
 
-    assert (response.status_code, "Hints give feedback" in response.text) == (403, True)
+    assert (response.status_code, "Hints give feedback" in response.text) == (409, True)
 
 
 @pytest.mark.parametrize(

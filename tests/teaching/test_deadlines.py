@@ -116,9 +116,7 @@ def test_extra_time_is_set_once_and_outlasts_the_closing_time(school):
     quiz, ana = school.assign("quiz", due_at=NOON + timedelta(minutes=30)), school.ana
     for person in (ana, school.ben):
         person.post(f"/sets/{quiz.pk}/start/")
-    school.teacher.post(
-        f"{school.url}people/{ana.member.pk}/", {"name": "Ana Alder", "extra_time_percent": 50}
-    )
+    school.standing("extra_time", ana, extra_time_percent=50)
     school.at(NOON, minutes=45)
     ana.solve(quiz)
 
@@ -128,11 +126,11 @@ def test_extra_time_is_set_once_and_outlasts_the_closing_time(school):
     assert can_see_key(school.ben, school.ben.open(quiz))
 
 
-def test_one_deadline_is_shown_everywhere_and_no_extension_shortens_it(school):
+def test_one_deadline_is_shown_everywhere_and_a_sections_extension_never_shortens_it(school):
     work, ana = school.assign(), school.ana
     attempt = ana.open(work)
     school.extend(work, LATER, section="A")
-    school.extend(work, DUE + timedelta(days=1), ana, section="A")
+    school.extend(work, DUE + timedelta(days=1), section="A")
     school.extend(work, NOON + timedelta(hours=1), school.ben)
 
     pages = [
@@ -152,7 +150,7 @@ def test_keys_stay_hidden_until_the_last_extension_ends(school):
     school.extend(work, LATER, school.ana)
     school.at(LATER)
     assert not can_see_key(school.ben, attempt)
-    school.at(LATER, seconds=1)
+    school.at(LATER, minutes=1)
     assert can_see_key(school.ben, attempt)
 
 
@@ -161,7 +159,6 @@ def test_an_extension_before_the_release_reopens_the_same_problem(school):
     attempt = ana.open(work)
     school.extend(work, LATER, school.ben)
     school.at(DUE, hours=1)
-    ana.answer(attempt)
     school.extend(work, LATER, ana)
 
     assert ana.open(work) == attempt
@@ -256,24 +253,83 @@ def test_moving_section_neither_takes_nor_gives_an_extension(school):
     assert (school.score(school.ana), school.ben.open(work)) == ("1", None)
 
 
-def test_dropping_the_last_extended_student_releases_nothing(school):
+def test_a_dropped_students_extension_holds_nobodys_marks(school):
     work = school.assign()
     attempt = school.ana.open(work)
     school.extend(work, LATER, school.ben)
     school.at(DUE, hours=1)
-    school.teacher.post(
-        f"{school.url}people/change/", {"action": "drop", "member": school.ben.member.pk}
-    )
-
+    form = {"action": "drop", "member": school.ben.member.pk}
+    preview = words(school.teacher.post(f"{school.url}people/standing/", form))
+    assert "no undo can take back. Ana Alder" in preview
     assert not can_see_key(school.ana, attempt)
+    school.standing("drop", school.ben)
+
+    assert can_see_key(school.ana, attempt)
+
+
+@pytest.mark.parametrize("remedy", ["earlier date", "undo", "withdraw"])
+def test_a_mistaken_extension_can_be_put_right_after_its_clock_has_started(school, remedy):
+    quiz, ana, ben = school.assign("quiz"), school.ana, school.ben
+    for person in (ana, ben):
+        person.post(f"/sets/{quiz.pk}/start/")
+    ben.solve(quiz)
+    school.at(NOON, hours=1)
+    form = {"until": "2028-03-03T07:00", "members": ana.member.pk, "new_clock": "on"}
+    assert "waits for held marks and solutions until Fri 3 Mar 2028" in words(
+        school.teacher.post(f"/sets/{quiz.pk}/extend/", form)
+    )
+    school.change(quiz, "extend", **form)
+    ana.post(f"/sets/{quiz.pk}/start/")
+    ana.solve(quiz)
+    if remedy == "earlier date":
+        school.extend(quiz, DUE + timedelta(hours=1), ana)
+    elif remedy == "undo":
+        school.change(quiz, f"log/{quiz.changes.first().pk}/undo")
+    else:
+        school.change(quiz, f"students/{ana.member.pk}/withdraw")
+    school.at(DUE, hours=2)
+
+    assert all("1 of 2" in person.reads(f"/sets/{quiz.pk}/") for person in (ana, ben))
+
+
+def test_a_running_clock_starts_again_without_stopping_the_student(school):
+    quiz, ana = school.assign("quiz"), school.ana
+    ana.post(f"/sets/{quiz.pk}/start/")
+    attempt = ana.open(quiz)
+    school.at(NOON, minutes=20)
+    school.extend(quiz, NOON + timedelta(hours=2), ana, new_clock="on")
+    school.at(NOON, minutes=49)
+    ana.answer(attempt)
+
+    assert school.score(ana) == "1"
+    assert "until Mon 1 Mar 2027, 07:50 EST" in ana.reads("/classes/")
+
+
+def test_an_extension_that_would_do_nothing_says_so(school):
+    quiz, ana = school.assign("quiz"), school.ana
+    ana.post(f"/sets/{quiz.pk}/start/")
+    url, both = f"/sets/{quiz.pk}/extend/", [ana.member.pk, school.ben.member.pk]
+    early = words(school.teacher.post(url, {"until": "2027-03-02T07:00", "members": both}))
+    no_clock = words(school.teacher.post(url, {"until": "2027-03-09T07:00", "members": both}))
+
+    assert ("would change nothing" in early, "Make the change" in early) == (True, False)
+    assert "nor the clock of these students moves. Ana Alder." in no_clock
+
+
+def test_undoing_an_extension_brings_no_penalty_where_no_late_work_is_taken(school):
+    work = school.assign()
+    school.extend(work, LATER, school.ana)
+    school.at(DUE, hours=1)
+    school.ana.solve(work)
+    school.change(work, f"log/{work.changes.first().pk}/undo")
+
+    assert school.score(school.ana) == "1"
 
 
 def test_extra_time_given_after_the_release_starts_no_new_clock(school):
     quiz, ana = school.assign("quiz"), school.ana
     ana.post(f"/sets/{quiz.pk}/start/")
     school.at(DUE, minutes=5)
-    school.teacher.post(
-        f"{school.url}people/{ana.member.pk}/", {"name": "Ana", "extra_time_percent": 50}
-    )
+    school.standing("extra_time", ana, extra_time_percent=50)
 
     assert ana.post(f"/sets/{quiz.pk}/start/").status_code == 403

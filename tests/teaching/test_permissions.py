@@ -1,6 +1,7 @@
 """Every URL, as every role."""
 
 import re
+from datetime import timedelta
 from importlib import import_module
 from pathlib import Path
 
@@ -73,6 +74,8 @@ ALLOWED = {
                 [
                     "settings/",
                     "people/change/",
+                    "people/standing/",
+                    "log/<change_id>/undo/",
                     "people/<member_id>/",
                     "slips/",
                     "roster/",
@@ -96,6 +99,7 @@ ALLOWED = {
                     "extend/",
                     "students/<member_id>/",
                     "students/<member_id>/override/",
+                    "students/<member_id>/withdraw/",
                 ],
             ),
             (
@@ -141,9 +145,13 @@ def addresses(school, work, attempt):
     }
     for table in OTHER_TABLES:
         values |= table.values(school, work) if hasattr(table, "values") else {}
-    return {
-        route: re.sub(r"<(\w+)>", lambda name: str(values[name[1]]), route) for route in routes()
-    }
+    in_course = {"change_id": getattr(school.course.changes.last(), "pk", 0)}
+
+    def address(route):
+        known = values | (in_course if route.startswith("/courses/") else {})
+        return re.sub(r"<(\w+)>", lambda name: str(known[name[1]]), route)
+
+    return {route: address(route) for route in routes()}
 
 
 def test_every_url_states_who_may_use_it():
@@ -154,7 +162,8 @@ def test_every_url_states_who_may_use_it():
 def test_each_role_gets_in_exactly_where_it_may(school, settings, role):
     settings.SENDS_EMAIL = True
     work = school.assign(keys="on-request", minutes=30)
-    school.set(work, close_credit=60)
+    school.standing("extra_time", school.ben, extra_time_percent=10)
+    school.extend(work, DUE + timedelta(days=1), school.ana)
     school.ana.post(f"/sets/{work.pk}/start/")
     attempt = school.ana.open(work)
     school.ana.act(attempt, "hint", step="asked")
@@ -187,7 +196,8 @@ def test_each_role_gets_in_exactly_where_it_may(school, settings, role):
             client = Client()
             if role in people:
                 client.force_login(people[role].user)
-            data = form | ({"action": "publish"} if "arrange" in route else {})
+            action = {"arrange": "publish", "standing": "drop"}.get(route.split("/")[-2])
+            data = form | ({"action": action} if action else {})
             for response in (client.get(url), client.post(url, data)):
                 sent_to_sign_in = response.status_code == 302 and "/login/?next" in response.url
                 if response.status_code < 400 and not sent_to_sign_in:

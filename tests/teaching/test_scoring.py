@@ -138,7 +138,8 @@ def everywhere(school, work):
         re.search(rf'{work_url}">([\d.]+)', school.teacher.get(f"{school.url}grades/").text)[1],
         re.search(r"Week one: ([\d.]+) of", school.teacher.reads(work_url))[1],
         str(workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()[1][5]),
-        *map(column, ("csv", "canvas", "moodle", "blackboard", "brightspace"), (5, 5, 1, 3, 2)),
+        *map(column, ("csv", "canvas", "blackboard", "brightspace"), (5, 5, 3, 2)),
+        round(Fraction(column("moodle", 1)) / 100 * Fraction("3.35"), 2),  # it takes per cent
     ]
     return set(map(Fraction, found))
 

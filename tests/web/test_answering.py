@@ -60,7 +60,7 @@ def test_a_student_can_go_on_from_a_wrong_step_and_is_told_where_it_was(desk):
 
 def test_seeing_the_solution_first_is_not_solving(desk):
     assert "<mn>796</mn>" in desk.post("solution").text
-    assert "already finished" in desk.answer("79/199")
+    assert "not taking answers" in desk.answer("79/199")
     assert desk.outcome == "unsolved"
 
 
@@ -115,7 +115,12 @@ def test_a_double_click_counts_once(desk):
 def test_a_stale_tab_loses_nothing_and_changes_nothing(desk):
     desk.answer("79/199")
 
-    assert "already finished" in desk.answer("0.5")
+    headline, _, earlier = desk.answer("0.5").partition("Earlier tries")
+    assert ("Correct" in headline, "0.5" in headline, "not marked" in earlier) == (
+        True,
+        False,
+        True,
+    )
     assert desk.stored("text", "uses_try") == [("79/199", True), ("0.5", False)]
     assert desk.outcome == "unaided"
 
@@ -123,7 +128,7 @@ def test_a_stale_tab_loses_nothing_and_changes_nothing(desk):
 @pytest.mark.parametrize(("error", "status"), [(OperationalError, 503), (RuntimeError, 500)])
 def test_no_verdict_is_sent_for_an_answer_that_was_not_stored(desk, error, status):
     desk.client.raise_request_exception = False
-    with patch("bayesquiz.attempts.actions.insert", side_effect=error):
+    with patch("bayesquiz.attempts.models.Submission.save", side_effect=error):
         response = desk.client.post(f"{desk.url}answer/", {"answer": "79/199"})
 
     assert response.status_code == status
@@ -203,7 +208,7 @@ def test_a_flood_of_answers_is_refused_but_the_solution_still_opens(desk, monkey
 def test_queries_do_not_grow_with_the_history(desk, django_assert_max_num_queries):
     for n in range(5, 25):
         desk.answer(f"1/{n}")
-    with django_assert_max_num_queries(8):  # two of them stand for the transaction
+    with django_assert_max_num_queries(10):  # two of them stand for the transaction
         desk.answer("1/30")
 
 

@@ -1,0 +1,55 @@
+import pytest
+from playwright.sync_api import expect
+
+from bayesquiz.courses.enrolment import create_course
+from tests.browser.people import PASSWORD, sign_in, visit_as
+from tests.school import Person, School
+from tests.teaching.test_people import ROSTER, bring_in, slips
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+def test_a_teacher_is_asked_before_resetting_or_removing(visit, seeded, device, accessible):
+    school = School(clock=None)
+    school.enrol("Co Teacher", role="teacher")
+    bring_in(school, ROSTER)
+    before = slips(school)
+    page = visit_as(visit, school.teacher, f"{school.url}people/", **device)
+    accessible(page)
+
+    page.get_by_role("button", name="Remove Co Teacher").click()
+    accessible(page)
+    page.get_by_role("link", name="Cancel").click()
+    page.get_by_label("Tick everyone").click()
+    page.get_by_role("button", name="Reset their passwords").click()
+    page.get_by_text("Make a new account for Ben Birch").click()
+    accessible(page)
+    assert slips(school) == before
+    page.get_by_role("button", name="Make the new slips").click()
+
+    expect(page.locator(".slips b")).to_have_text(["Ben Birch", "Cai Cedar", "Dee Dogwood"])
+    assert not school.course.members.filter(dropped=True).exists()
+
+
+def test_a_student_with_a_slip_joins_a_second_course(visit, seeded, device, accessible):
+    school = School(clock=None)
+    bring_in(school, ROSTER)
+    username, slip = slips(school)[0]
+    other = create_course(Person("other", is_teacher=True).user, "Physics", "UTC")
+    other.asks_for = "student_id"
+    other.save()
+    page = visit(f"/accounts/login/?next=/join/{other.join_code}/", **device)
+    sign_in(page, username, slip)
+
+    page.get_by_label("Current password").fill(slip)
+    page.get_by_label("Choose a password").fill(PASSWORD)
+    page.get_by_label("Type it again").fill(PASSWORD)
+    accessible(page)
+    page.get_by_role("button", name="Save and go on").click()
+    page.get_by_label("Your name").fill("Cai Cedar")
+    page.get_by_label("Your student ID").fill("007")
+    accessible(page)
+    page.get_by_role("button", name="Join", exact=True).click()
+
+    expect(page.get_by_role("heading", name="Your classes")).to_be_visible()
+    assert other.students.get().student_id == "007"

@@ -10,6 +10,7 @@ from bayesquiz.assignments import building, proposals
 from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.confirming import confirm
 from bayesquiz.assignments.drawing import scenario_of
+from bayesquiz.assignments.models import Assignment
 from bayesquiz.attempts.sheet import Statement
 from bayesquiz.authoring.library import find_usable, usable_by
 from bayesquiz.courses.access import staff_of, teacher_of
@@ -74,11 +75,20 @@ def preview(request: UserRequest, course_id: int, scenario: str) -> HttpResponse
 @signed_in("GET")
 def preview_item(request: UserRequest, assignment_id: int, item_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, staff_of)
-    return _draw(request, me, scenario_of(get_object_or_404(assignment.items, pk=item_id)))
+    item = get_object_or_404(assignment.items, pk=item_id)
+    return _draw(request, me, scenario_of(item), assignment)
 
 
-def _draw(request: UserRequest, me: Member, scenario: Scenario) -> HttpResponse:
+def _draw(
+    request: UserRequest, me: Member, scenario: Scenario, assignment: Assignment | None = None
+) -> HttpResponse:
     rules = rules_for(generate(scenario, secrets.randbits(63)))
-    context = {"me": me, "rules": rules, "statement": Statement.of(rules), "scenario": scenario}
+    context = {
+        "me": me,
+        "rules": rules,
+        "statement": Statement.of(rules),
+        "scenario": scenario,
+        "set": assignment,
+    }
     part = "#draw" if request.headers.get("HX-Request") else ""
     return render(request, f"assignments/preview.html{part}", context)

@@ -3,7 +3,6 @@
 import re
 import tomllib
 from decimal import Decimal
-from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,6 +11,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from problems.agreement import faults
+from problems.decoding import decoded
 from problems.families import OWN
 from problems.model import Kind
 from problems.scenario import Scenario, ScenarioError
@@ -40,12 +40,12 @@ def load_scenario(path: str | PathLike[str]) -> Scenario:
 
 
 def text_of(data: bytes) -> str:
-    # Imported here because it is slow to load, and the bank has no need of it.
-    decoded = import_module("bs4").UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    return str(decoded.unicode_markup or "")
+    return decoded(data).text
 
 
 def parse_scenario(text: str, *, id: str, family: str = OWN) -> Scenario:
+    if not text.strip():
+        raise ScenarioError(id, "", "this file is empty")
     try:
         scenario = Scenario.model_validate(document_of(text, id) | {"id": id, "family": family})
     except ValidationError as error:

@@ -9,7 +9,7 @@ from bayesquiz.accounts.metering import teachers_work
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.courses.access import teacher_of
 from bayesquiz.courses.importing import import_roster, plan_import
-from bayesquiz.courses.uploads import carried, sent_file
+from bayesquiz.courses.uploads import carried, chosen_encoding, encoding_choice, sent_file
 
 _SAMPLES = 3
 
@@ -31,15 +31,21 @@ def roster(request: UserRequest, course_id: int) -> HttpResponse:
         return render(request, "courses/roster.html", {"me": me})
     try:
         data = sent_file(request) or request.POST.get("pasted", "").encode()
-        grid = rosters.read_grid(data)
-        layout = _chosen_layout(request, rosters.guess_layout(grid))
+        grid = rosters.read_grid(data, chosen_encoding(request))
     except rosters.RosterError as error:
         return render(request, "courses/roster.html", {"me": me, "error": error})
+    encoding = encoding_choice(data, chosen_encoding(request))
+    assumed = encoding.assumed if encoding else ""
+    layout = rosters.guess_layout(grid)
+    # Another encoding can bring out other headings, so the columns are then guessed afresh.
+    if request.POST.get("read_as", "") == assumed:
+        layout = _chosen_layout(request, layout)
     first = 0 if layout.header_row is None else layout.header_row
     sample = [row for row in grid[first:] if any(row)][: _SAMPLES + 1]
     context = {
         "me": me,
         "carried": carried(data),
+        "encoding": encoding,
         "layout": layout,
         "header_row": 0 if layout.header_row is None else first + 1,
         "roles": rosters.ROLES,
@@ -52,8 +58,8 @@ def roster(request: UserRequest, course_id: int) -> HttpResponse:
         found = rosters.read_roster(grid, layout)
     except rosters.RosterError as error:
         return render(request, "courses/roster_preview.html", context | {"error": error})
-    # Columns changed since the preview get a new preview, not an import of something unseen.
-    context["previewed"] = previewed = f"{layout.header_row}{layout.roles}"
+    # A choice changed since the preview gets a new preview, not an import of something unseen.
+    context["previewed"] = previewed = f"{layout.header_row}{layout.roles}{assumed}"
     if "import" in request.POST and request.POST.get("previewed") == previewed:
         plan = import_roster(me.course, found, "drop_absent" in request.POST, timezone.now())
         return redirect("slips" if plan.new else "people", course_id)

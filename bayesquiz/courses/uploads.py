@@ -4,11 +4,22 @@ The preview carries the file along in its form, so no copy has to wait on the se
 """
 
 from base64 import b64decode, b64encode
+from typing import NamedTuple
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
 
-from bayesquiz.rosters import MAX_BYTES, RosterError
+from bayesquiz.rosters import MAX_BYTES, RosterError, assumed_encoding
+from problems.decoding import ENCODINGS, samples
+
+
+class EncodingChoice(NamedTuple):
+    assumed: str
+    label: str
+    refused: str
+    """The label of an encoding that was asked for and does not fit the file."""
+    options: list[tuple[str, str, str]]
+    """Each encoding's name and label, and some of the file's words as it spells them."""
 
 
 def carried(data: bytes) -> str:
@@ -23,3 +34,17 @@ def sent_file(request: HttpRequest) -> bytes:
         return b64decode(request.POST.get("carried", ""))
     except ValueError:
         raise RosterError("The file did not arrive whole. Choose it again.") from None
+
+
+def chosen_encoding(request: HttpRequest) -> str:
+    encoding = request.POST.get("encoding", "")
+    return encoding if encoding in ENCODINGS else ""
+
+
+def encoding_choice(data: bytes, chosen: str) -> EncodingChoice | None:
+    """Return what `courses/encoding.html` shows, or None if the file leaves no doubt."""
+    if not (assumed := assumed_encoding(data, chosen)):
+        return None
+    refused = ENCODINGS[chosen] if chosen and chosen != assumed else ""
+    options = [(name, ENCODINGS[name], sample) for name, sample in samples(data).items()]
+    return EncodingChoice(assumed, ENCODINGS[assumed], refused, options)

@@ -1,6 +1,6 @@
 """Read a class list: bytes to a grid, the grid to a layout, and both to people. No Django."""
 
-from bayesquiz.rosters.grid import read_grid
+from bayesquiz.rosters.grid import assumed_encoding, read_grid
 from bayesquiz.rosters.layout import guess_layout
 from bayesquiz.rosters.limits import MAX_BYTES
 from bayesquiz.rosters.model import ROLES, Layout, Person, Roster, RosterError
@@ -13,6 +13,7 @@ __all__ = [
     "Person",
     "Roster",
     "RosterError",
+    "assumed_encoding",
     "guess_layout",
     "read_grid",
     "read_roster",

@@ -12,6 +12,9 @@ _ID = re.compile(r"[#']?[A-Za-z]{0,4}-?\d[\d-]{3,}[A-Za-z]?")
 _DATE = re.compile(r"\d{4}-\d\d?-\d\d?|\d\d?-\d\d?-\d{4}")
 _LOGIN = re.compile(r"#?[a-z][a-z0-9._-]+")
 _NOT_IN_NAMES = re.compile(r"[@=<>{}\[\]|\\:;!%$]")
+# Spreadsheets translate these: #VALUE! is also #WERT! and #¡VALOR!. #### is a column too narrow.
+_ERROR = re.compile(r"#[¡¿]?[\w/ .]{2,20}[!?]|#(?:N/[ABD]|NV|Н/Д|GETTING_DATA|#{2,})|Err:\d{3}")
+_COMMENT = re.compile(r"#+ (?!\d{1,3}\b)")
 _MAX_NAME_WORDS = 8
 
 
@@ -35,6 +38,16 @@ def words(text: str) -> list[str]:
 
 def fold(text: str) -> str:
     return "".join(words(text))
+
+
+def is_error(text: str) -> bool:
+    """Whether this is what a spreadsheet shows in place of a value, such as #DIV/0!."""
+    return bool(_ERROR.fullmatch(text))
+
+
+def is_comment(row: list[str]) -> bool:
+    """The space tells a comment from Brightspace's `#20260114`."""
+    return bool(row and _COMMENT.match(row[0]))
 
 
 def is_email(text: str) -> bool:

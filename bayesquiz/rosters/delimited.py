@@ -4,16 +4,16 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator
-from importlib import import_module
 from itertools import islice
 
-from bayesquiz.rosters.cells import clean, is_email, is_id
+from bayesquiz.rosters.cells import clean, is_comment, is_email, is_id
 from bayesquiz.rosters.headings import SEARCH_ROWS, strength
 from bayesquiz.rosters.limits import MAX_COLUMNS
 from bayesquiz.rosters.model import Grid, RosterError
+from problems.decoding import decoded
 
 # In order of preference: names hold commas far more often than tabs.
-_SEPARATORS = "\t;|,"
+_SEPARATORS = "\t;|,:"
 _NO_SEPARATOR = "\x1f"
 _SAMPLE_CHARACTERS = 100_000
 _BINARY = re.compile(r"[\x00-\x08\x0e-\x19]")
@@ -22,11 +22,11 @@ _AFTER_ADDRESS = re.compile(r"(@[^\s,;@]+)[\s,;]+")
 _SAVE_AS = "Save the list as an Excel workbook or as CSV in UTF-8."
 
 
-def text_rows(data: bytes, headings: Callable[[list[str]], int] = strength) -> Iterator[list[str]]:
+def text_rows(
+    data: bytes, headings: Callable[[list[str]], int] = strength, encoding: str = ""
+) -> Iterator[list[str]]:
     """`headings` counts those in a row. The separator that brings out the most is used."""
-    # Imported here because it is slow to load, and the process that reads workbooks has no need.
-    decoded = import_module("bs4").UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text: str = decoded.unicode_markup or ""
+    text = decoded(data, encoding).text
     start = text[:_SAMPLE_CHARACTERS]
     if _DOCUMENT.match(start):
         raise RosterError(f"This is a PDF, RTF, HTML, XML or JSON file, not a table. {_SAVE_AS}")
@@ -58,18 +58,19 @@ def _separator(start: str, headings: Callable[[list[str]], int]) -> str:
     best = max(headed, key=headed.__getitem__)
     if headed[best] > 1:
         return best
-    for separator, rows in samples.items():
+    for separator, sample in samples.items():
+        rows = [row for row in sample if not is_comment(row)]
         split = [row for row in rows if len(row) > 1]
         if not split or len(split) * 2 < len(rows):
             continue
-        if separator != "," or strength(split[0]) or _has_comma_columns(start, split):
+        if separator not in ",:" or strength(split[0]) or _has_columns(start, separator, split):
             return separator
     return "\t" if "\t" in start else _NO_SEPARATOR
 
 
-def _has_comma_columns(start: str, rows: Grid) -> bool:
-    """Tell a table from lines such as `Byron, Ada` and `Byron, Ada <ada@example.edu>`."""
-    if len(re.findall(r",\S", start)) > start.count(", "):
+def _has_columns(start: str, separator: str, rows: Grid) -> bool:
+    """Tell a table from lines such as `Byron, Ada <ada@example.edu>` and `1: Ada Byron`."""
+    if len(re.findall(rf"(?<!<mailto){separator}\S", start)) > start.count(f"{separator} "):
         return True
     tabular = sum(
         len(row) > 3 or any(map(is_email, row)) or (len(row) == 2 and any(map(is_id, row)))

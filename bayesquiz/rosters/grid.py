@@ -8,18 +8,24 @@ from bayesquiz.rosters.layout import guess_layout
 from bayesquiz.rosters.limits import check_bytes, check_size
 from bayesquiz.rosters.model import Grid, RosterError
 from bayesquiz.rosters.workbook import is_workbook, sheets
+from problems.decoding import decoded
 
 
-def read_grid(data: bytes) -> list[list[str]]:
+def read_grid(data: bytes, encoding: str = "") -> list[list[str]]:
     """The bytes decide the format. Row i of the grid is row i + 1 of the file."""
     check_bytes(data)
     if is_workbook(data):
         grid = max(map(_rectangle, sheets(data)), key=_likeness_to_a_roster, default=[])
     else:
-        grid = _rectangle(text_rows(data))
+        grid = _rectangle(text_rows(data, encoding=encoding))
     if not grid:
         raise RosterError("The file is empty.")
     return grid
+
+
+def assumed_encoding(data: bytes, encoding: str = "") -> str:
+    """Return the encoding that the file is read in, or "" if the file leaves no doubt."""
+    return "" if is_workbook(data) else decoded(data, encoding).assumed
 
 
 def _rectangle(rows: Iterable[list[str]]) -> Grid:

@@ -28,7 +28,8 @@ _MEANINGS = {
     for heading in folded(phrases)
 }
 _FILLERS = folded(vocabulary.FILLERS)
-_REMARK = re.compile(r"\(.*?\)|\[.*?\]")
+# WeBWorK's first heading is "# Field order: student_id".
+_REMARK = re.compile(r"\(.*?\)|\[.*?\]|^#.*:(?=.)")
 
 
 def meaning_of(heading: str) -> str:

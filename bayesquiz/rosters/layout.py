@@ -3,7 +3,7 @@
 from itertools import islice, zip_longest
 
 from bayesquiz.rosters import contents
-from bayesquiz.rosters.cells import fold, has_digit, is_id, is_login, words
+from bayesquiz.rosters.cells import fold, has_digit, is_comment, is_id, is_login, words
 from bayesquiz.rosters.contents import Column, mostly
 from bayesquiz.rosters.entries import split_entry
 from bayesquiz.rosters.headings import FAMILY_NAME_PART, VAGUE_ID, find_header, meaning_of, strength
@@ -34,7 +34,8 @@ def guess_layout(grid: list[list[str]]) -> Layout:
 
 
 def _sample(rows: Grid, width: int) -> list[Column]:
-    columns = zip_longest(*islice(filter(any, rows), _SAMPLE_ROWS), fillvalue="")
+    filled = (row for row in rows if any(row) and not is_comment(row))
+    columns = zip_longest(*islice(filled, _SAMPLE_ROWS), fillvalue="")
     found = [list(column) for column in columns]
     return found + [[] for _ in range(width - len(found))]
 
@@ -65,15 +66,23 @@ def _settle_ids(
     from_canvas = any("sis" in words(heading) for heading in header) or any(
         fold(cell) == "pointspossible" for column in columns[:2] for cell in column[:3]
     )
-    vague = [index for index, meaning in enumerate(meanings) if meaning == VAGUE_ID]
-    for index in sorted(vague, key=lambda index: fold(header[index]) != "id"):
-        column, is_plain_id = columns[index], fold(header[index]) == "id"
+    vague = {
+        index: fold(header[index])
+        for index, meaning in enumerate(meanings)
+        if meaning == VAGUE_ID or (fold(header[index]) == "student" and not roles[index])
+    }
+    # In R/exams, "registration" is the student's number and "id" the login.
+    for index in sorted(vague, key=lambda i: (vague[i] != "registration", vague[i] != "id")):
+        column, is_plain_id = columns[index], vague[index] == "id"
+        is_numbered = vague[index] in ("student", "registration") and mostly(str.isdecimal, column)
         if is_plain_id and from_canvas:
             role = "canvas_id"
-        elif is_plain_id or contents.holds_ids(column):
+        elif "student_id" not in roles and (
+            is_plain_id or is_numbered or contents.holds_ids(column)
+        ):
             role = "student_id"
         else:  # perhaps only a row number
-            role = "login" if mostly(is_login, column) else ""
+            role = "login" if vague[index] != "registration" and mostly(is_login, column) else ""
         if role not in roles and (is_plain_id or contents.is_varied(column)):
             roles[index] = role
 
@@ -134,6 +143,9 @@ def _unknown_header(grid: Grid, roles: list[str]) -> int | None:
     keys = [index for index, role in enumerate(roles) if role in ("email", "student_id")]
     last = None
     for index, row in enumerate(grid[:_MAX_TITLE_ROWS]):
+        if is_comment(row):
+            last = index
+            continue
         cells = [row[key] for key in keys if key < len(row)]
         if any("@" in cell or has_digit(cell) for cell in cells):
             break

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from bayesquiz.rosters.cells import has_digit, is_name
+from bayesquiz.rosters.cells import has_digit, is_comment, is_name
 from bayesquiz.rosters.junk import is_label, is_subheading, is_test_student
 from bayesquiz.rosters.limits import MAX_FIELD
 from bayesquiz.rosters.model import KEY_ROLES, ROLES, Grid, Layout, Person, Roster, RosterError
@@ -18,6 +18,11 @@ def read_roster(grid: list[list[str]], layout: Layout) -> Roster:
     seen: _Seen = {}
     for person, row, doubts in _candidates(grid, layout):
         keys = _keys(person)
+        if is_comment(row):
+            roster.conflicts.append(
+                (person.row, "Left out: a row that begins with # is a comment.")
+            )
+            continue
         if not keys and not roster.people and is_subheading(row, layout.roles):
             refusal = _NOT_A_PERSON.format(person.name[:MAX_FIELD])
         else:

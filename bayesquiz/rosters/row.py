@@ -2,7 +2,7 @@
 
 import re
 
-from bayesquiz.rosters.cells import clean, is_email
+from bayesquiz.rosters.cells import clean, is_email, is_error
 from bayesquiz.rosters.entries import Entry, order_name, split_entry
 from bayesquiz.rosters.limits import MAX_FIELD
 from bayesquiz.rosters.model import KEY_ROLES, ROLES, Person
@@ -16,8 +16,13 @@ _WHOLE_NUMBER = re.compile(r"(\d+)[.,]0{1,2}")
 def read_person(number: int, row: list[str], roles: tuple[str, ...]) -> tuple[Person, list[str]]:
     """Return the person, whose name may be empty or too long, and any doubts about the row."""
     cells: dict[str, list[str]] = {role: [] for role in ROLES}
+    doubts: list[str] = []
     for role, cell in zip(roles, row, strict=False):
-        if role and (text := clean(cell)) and not _is_placeholder(role, text):
+        if not role or not (text := clean(cell)) or _is_placeholder(role, text):
+            continue
+        if is_error(text):
+            doubts.append(f"“{text}” is a spreadsheet's error, so it is not used.")
+        else:
             cells[role].append(text)
     first = {role: found[0] if found else "" for role, found in cells.items()}
 
@@ -31,7 +36,6 @@ def read_person(number: int, row: list[str], roles: tuple[str, ...]) -> tuple[Pe
     if not name and address.name:
         name, family = order_name(address.name)
 
-    doubts: list[str] = []
     keys = {role: first[role] for role in KEY_ROLES}
     keys["email"] = (address.email or first["email"] or entry.email).lower()
     keys["student_id"] = first["student_id"] or entry.student_id

@@ -6,7 +6,13 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
-from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineWorkbook,
+    CellError,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from bayesquiz.rosters.archive import ZIP, check_archive
 from bayesquiz.rosters.limits import (
@@ -50,7 +56,13 @@ def _read(data: bytes) -> Iterator[Sheet]:
                 rows, columns = sheet.end[0] + 1, sheet.end[1] + 1
                 check_size(rows, columns)
                 check_cells(cells := cells + rows * columns)
-                yield sheet.name, sheet.to_python(skip_empty_area=False)
+                values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                yield sheet.name, [list(map(_shown, row)) for row in values]
+
+
+def _shown(value: object) -> object:
+    """An error becomes the text that a CSV file would hold."""
+    return value.value if isinstance(value, CellError) else value
 
 
 def _reply(data: bytes) -> bytes:

@@ -72,7 +72,8 @@ HEADINGS = {
 
 # Used only when no heading above names the student's number or login.
 VAGUE_IDS = """
-    ID, user ID, UID, user, account, number, no, nr, num, nummer, numéro, número, código, code
+    ID, user ID, UID, user, account, number, no, nr, num, nummer, numéro, número, código, code,
+    registration
 """
 
 # Further columns that belong to the family name.

@@ -21,6 +21,19 @@ def fits(reading: Reading, target: Fraction, form: Form) -> bool:
     )
 
 
+def figure_fits(reading: Reading, target: Fraction, form: Form, least_digits: int = 2) -> bool:
+    """Return whether the 13 of "1 in 13", or the 0.66 of "0.66...", is the target's, shortened."""
+    if not reading.figure or form is Form.COUNT or not is_within_reach(reading.value, target):
+        return False
+    figure, is_inverse, goes_on = reading.figure
+    if not target or (form is Form.PROBABILITY and 1 in (target, reading.value)):
+        return False
+    own = 1 / target if is_inverse else target
+    return figure.digits >= least_digits and (
+        is_rounded(figure, own) or ((goes_on or figure.digits >= 3) and is_cut_short(figure, own))
+    )
+
+
 def is_within_reach(value: Fraction, target: Fraction) -> bool:
     """Two roundings to two digits span about 10%, so most values need no closer look."""
     top, bottom = target.as_integer_ratio()

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from problems import display
 from problems.expressions import UnreadableError
-from problems.fitting import fits, is_cut_short, is_rounded, within_bands
+from problems.fairness import is_exempt
+from problems.fitting import figure_fits, fits, is_cut_short, is_rounded, within_bands
 from problems.methods import Method, wrong_methods
 from problems.mistakes import MISTAKES, ask_about
 from problems.model import Model, in_common
-from problems.reading import Form, Reading, read
+from problems.reading import Form, Reading, read_answer
 from problems.wording import Wording, storyless
 
 
@@ -32,6 +33,7 @@ class Grade(NamedTuple):
 RIGHT = "That is right."
 NO_MATCH = "That is not the answer, and it matches no common mistake."
 _MORE_DIGITS = "Give a fraction, or more digits."
+_TOO_ROUND = f"That is rounded too far. {_MORE_DIGITS}"
 
 
 def grade(model: Model, text: str, wording: Wording | None = None) -> Grade:
@@ -43,6 +45,7 @@ def grade(model: Model, text: str, wording: Wording | None = None) -> Grade:
         methods=lambda: wrong_methods(model),
         wording=lambda: wording or storyless(model.hypotheses),
         rounded_early=_rounded_early(model),
+        is_excused=lambda slug: is_exempt(slug, model),
     )
 
 
@@ -54,20 +57,31 @@ def judge(
     methods: Callable[[], Iterable[Method]],
     wording: Callable[[], Wording],
     rounded_early: Iterable[tuple[int, Fraction]] = (),
+    is_excused: Callable[[str], bool] = lambda slug: False,
 ) -> Grade:
-    """Apply the rules in order. The last three arguments are worked out only for a wrong answer."""
+    """Apply the rules in order. The keyword arguments are worked out only when needed."""
     try:
-        reading = read(text, form)
+        reading = read_answer(text, form)
     except UnreadableError as error:
         return Grade(Verdict.UNREADABLE, None, str(error))
     value = reading.value
     if fits(reading, key, form):
         return Grade(Verdict.CORRECT, value, RIGHT)
+    if figure_fits(reading, key, form):
+        # Variants are drawn to be fair to decimals, so a wrong method may share "1 in 13".
+        if any(
+            _points_to(reading, method.value, form)
+            and method.value != key
+            and not is_excused(method.slug)
+            for method in methods()
+        ):
+            return Grade(Verdict.CLOSE, value, _TOO_ROUND)
+        return Grade(Verdict.CORRECT, value, RIGHT)
     exact_only = form is Form.COUNT
     bare_one = value == 1 and reading.digits == 1
     if not exact_only and not bare_one and is_rounded(reading, key):
-        return Grade(Verdict.CLOSE, value, f"That is rounded too far. {_MORE_DIGITS}")
-    if matches := [method for method in methods() if fits(reading, method.value, form)]:
+        return Grade(Verdict.CLOSE, value, _TOO_ROUND)
+    if matches := [method for method in methods() if _points_to(reading, method.value, form)]:
         return _diagnosis(value, form, matches, wording())
     if not exact_only and (cause := _near_miss(reading, key, form, rounded_early)):
         return Grade(Verdict.CLOSE, value, cause)
@@ -78,6 +92,10 @@ def judge(
         message = "This count comes out whole. Did you round a fraction before multiplying?"
         return Grade(Verdict.INCORRECT, value, message)
     return Grade(Verdict.INCORRECT, value, NO_MATCH)
+
+
+def _points_to(reading: Reading, target: Fraction, form: Form) -> bool:
+    return fits(reading, target, form) or figure_fits(reading, target, form)
 
 
 def _diagnosis(value: Fraction, form: Form, matches: list[Method], wording: Wording) -> Grade:
@@ -92,6 +110,8 @@ def _diagnosis(value: Fraction, form: Form, matches: list[Method], wording: Word
 def _near_miss(
     reading: Reading, key: Fraction, form: Form, rounded_early: Iterable[tuple[int, Fraction]]
 ) -> str:
+    if figure_fits(reading, key, form, least_digits=1):
+        return _TOO_ROUND
     if is_cut_short(reading, key):
         return f"That looks cut short, not rounded. {_MORE_DIGITS}"
     for places, result in rounded_early:

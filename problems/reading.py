@@ -1,22 +1,24 @@
 """Turn a typed answer into an exact value. Nothing here knows the key."""
 
 import re
-from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
-from typing import NamedTuple
 
-from problems import display, grammar, spelling
-from problems.expressions import Expression, Operation, UnreadableError, evaluate
+from problems import display, grammar, notations, number_words, spelling
+from problems.expressions import Expression, UnreadableError
+from problems.restatements import read_statement
+from problems.values import Form, Reading, read_simple
 
-
-class Form(StrEnum):
-    """What a question wants."""
-
-    PROBABILITY = "probability"
-    ODDS = "odds"
-    COUNT = "count"
-    CHOICE = "choice"
+__all__ = [
+    "INSTRUCTIONS",
+    "Form",
+    "Reading",
+    "is_calculation",
+    "preview",
+    "read",
+    "read_answer",
+    "read_formula",
+]
 
 
 INSTRUCTIONS = {
@@ -29,30 +31,24 @@ INSTRUCTIONS = {
 }
 
 
-class Reading(NamedTuple):
-    """A value and, for a lone decimal or percentage, how precisely it was written."""
-
-    value: Fraction
-    digits: int = 0
-    """Significant digits; 0 for a fraction, an expression or a zero."""
-    power: int = 0
-    """The last digit's place, as a power of ten."""
-    calculated: bool = False
-    """Whether it is more than one number, one fraction or one pair of odds."""
-
-
-_LONE = re.compile(rf"({grammar.NUMBER})(?: ?\* ?10 ?\^ ?\(?([+-]?\d+)\)?)? ?([%‰]?)")
-_SIMPLE_FRACTION = re.compile(r"(\d+)/([1-9]\d*)")
-_DECIMAL_TO_ONE = re.compile(r"(\d*\.\d+) ?: ?1")
-_RESTATED_IN_BRACKETS = re.compile(r"([\d./,]+) \(([\d.,]+ ?%)\)")
+_HAS_WORDS = re.compile("[a-z]{3}|\\dk")
 
 
 def read(text: str, form: Form = Form.PROBABILITY) -> Reading:
     """Return the one value that the text can mean, or raise UnreadableError."""
     grammar.check_length(text)
-    reading = _read_simple(text) or _read_restated(spelling.tidy(text), form)
+    # A count of 9.600 may be nine thousand six hundred.
+    simple = None if form is Form.COUNT and "." in text else read_simple(text)
+    reading = simple or _read_written(text, form)
     _check_range(reading.value, form, "%" in text)
     return reading
+
+
+def read_answer(text: str, form: Form) -> Reading:
+    """Like `read`, for a student's answer. Among a problem's figures, 50/50 is simply 1."""
+    if form is Form.PROBABILITY and text.replace(" ", "") == "50/50":
+        raise UnreadableError("That can be read two ways, as 1 or as 0.5. Type the one you mean.")
+    return read(text, form)
 
 
 @lru_cache(maxsize=4096)
@@ -72,7 +68,7 @@ def is_calculation(text: str, form: Form) -> bool:
 def preview(text: str, form: Form) -> str:
     """Say how the text is being read."""
     try:
-        value, digits, *_ = read(text, form)
+        value, digits, *_ = read_answer(text, form)
     except UnreadableError as error:
         return str(error)
     if form is Form.COUNT:
@@ -86,64 +82,17 @@ def preview(text: str, form: Form) -> str:
     return f"Reads as {about}{shown}"
 
 
-def _read_simple(text: str) -> Reading | None:
-    if lone := _LONE.fullmatch(text):
-        literal, exponent, unit = lone.groups()
-        if exponent and "e" in literal:
-            return None
-        digits, power = grammar.digits_and_power(f"{literal}e{exponent}" if exponent else literal)
-        power -= grammar.UNIT_PLACES[unit]
-        return Reading(grammar.scaled(digits, power), len(str(digits)) if digits else 0, power)
-    if fraction := _SIMPLE_FRACTION.fullmatch(text):
-        return Reading(Fraction(int(fraction[1]), int(fraction[2])))
-    return None
-
-
-def _read_restated(text: str, form: Form) -> Reading:
-    """Read "3/11 = 0.273" and "3/11 (27%)" as 3/11."""
-    if in_brackets := _RESTATED_IN_BRACKETS.fullmatch(text):
-        first, again = (_read_any(part, form) for part in in_brackets.groups())
-        if _restates(again, first):
-            return first
-    first, *rest = (_read_any(side.strip(), form) for side in re.split("[=≈]", text))
-    if not all(_restates(again, first) for again in rest):
-        raise UnreadableError("The two sides of “=” differ. Type only the one you mean.")
-    return first._replace(calculated=rest[-1].calculated) if rest else first
-
-
-def _restates(again: Reading, first: Reading) -> bool:
-    gap = abs(again.value - first.value)
-    return gap < grammar.scaled(1, again.power) if again.digits else gap == 0
-
-
-def _read_any(text: str, form: Form) -> Reading:
-    if not text:
-        raise UnreadableError("A number is missing.")
-    thousands, decimal = spelling.without_commas(text)
-    first = _read_tidy(thousands, form)
-    if decimal == thousands or form is Form.COUNT:
-        return first
-    second = _read_tidy(decimal, form)
-    if first.value == second.value:
-        return first
-    inside = [r for r in (first, second) if r.value > 0 and (form is Form.ODDS or r.value < 1)]
-    if len(inside) == 2:
-        options = f"{thousands} or {decimal}".replace("|", "in")
-        raise UnreadableError(f"The comma can be read two ways. Type {options}, as you mean it.")
-    return inside[0] if inside else min(first, second, key=lambda reading: abs(reading.value))
-
-
-def _read_tidy(text: str, form: Form) -> Reading:
-    if simple := _read_simple(text):
-        return simple
-    if form is Form.ODDS and (to_one := _DECIMAL_TO_ONE.fullmatch(text)):
-        return _read_tidy(to_one[1], form)  # so that 3.8 to 1 may be rounded as 3.8 may
-    tree = grammar.parse(text)
-    if isinstance(tree, Operation) and tree.sign == ":" and form is not Form.ODDS:
-        raise UnreadableError(f"That is written as odds, but the question asks for a {form}.")
-    is_pair = isinstance(tree, Operation) and tree.sign in "/:"
-    parts = (tree.left, tree.right) if isinstance(tree, Operation) and is_pair else (tree,)
-    return Reading(evaluate(tree, {}), calculated=any(isinstance(p, Operation) for p in parts))
+def _read_written(text: str, form: Form) -> Reading:
+    text = spelling.in_plain_symbols(text)
+    if _HAS_WORDS.search(text := spelling.without_slips(text)):
+        text = number_words.in_digits(text)
+    if text == "50-50":
+        text = "1:1" if form is Form.ODDS else "1/2"
+    if "\\" in text or "{" in text or "$" in text:
+        text = notations.without_latex(text)
+    worked = notations.with_counts_worked_out(text)
+    reading = read_statement(notations.with_marked_periods(worked), form)
+    return reading._replace(calculated=True) if worked != text and "=" not in text else reading
 
 
 def _check_range(value: Fraction, form: Form, in_percent: bool) -> None:

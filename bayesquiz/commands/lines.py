@@ -3,6 +3,7 @@
 import io
 import json
 import os
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
@@ -13,12 +14,14 @@ from time import monotonic
 from typing import Any, TextIO
 
 from bayesquiz.cli import CommandError
+from problems.decoding import ENCODINGS, decoded
 from problems.exchange import MAX_TEXT, Work, decode, result_of
 from problems.records import Record, RecordError
 
 SECONDS_BEFORE_A_BAR = 0.1
 BYTES_WORTH_SHARING = 500_000
 _BATCH_SIZE = 100_000
+_NOT_UTF_8 = re.compile("[\udc80-\udcff]")
 
 _Line = tuple[int, str]
 
@@ -62,8 +65,11 @@ def run_lines(arguments: Namespace, work: Work, describe: Callable[[Record], str
     on_screen, source, status = sys.stdout.isatty(), _Source(arguments.file), 0
     job = partial(_shown, work, describe if on_screen and not arguments.json else None)
     raw = io.BufferedReader(source)
-    with io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)), errors="replace") as text:
-        lines = enumerate(_lines(text), start=1)
+    # A stream is cut into lines as Unicode. Bytes that are not UTF-8 are kept for `_decoded`.
+    unicode = json.detect_encoding(raw.peek(4))
+    errors = "surrogateescape" if unicode.startswith("utf-8") else "replace"
+    with io.TextIOWrapper(raw, unicode, errors) as text:
+        lines = _decoded(enumerate(_lines(text), start=1))
         # A pipe is answered line by line, since its writer may be waiting for each result.
         results = (
             import_module("bayesquiz.commands.cores").on_every_core(job, _batches(lines))
@@ -116,6 +122,23 @@ def _lines(source: TextIO) -> Iterator[str]:
         while len(rest) > MAX_TEXT and not rest.endswith("\n"):
             rest = source.readline(MAX_TEXT + 1)
         yield line.removesuffix("\n")
+
+
+def _decoded(lines: Iterable[_Line]) -> Iterator[_Line]:
+    reported = {""}
+    for number, line in lines:
+        if line.isascii() or not _NOT_UTF_8.search(line):
+            yield number, line
+            continue
+        text, assumed = decoded(line.encode(errors="surrogateescape"))
+        if assumed not in reported:
+            reported.add(assumed)
+            print(
+                f"Line {number} is not Unicode, so it and others like it are read as "
+                f"{ENCODINGS[assumed]}. If that is wrong, save the file as UTF-8.",
+                file=sys.stderr,
+            )
+        yield number, text
 
 
 def _result(line: str, work: Work) -> Record:

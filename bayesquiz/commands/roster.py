@@ -1,12 +1,15 @@
+import codecs
 import json
 import sys
 import unicodedata
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
 
 from bayesquiz import rosters
 from bayesquiz.cli import CommandError
 from bayesquiz.rosters import Layout, Person, RosterError
+from problems.decoding import ENCODINGS, samples
 
 _JSON_FIELDS = ("name", "email", "student_id", "login")
 _TABLE_HEADINGS = {
@@ -20,8 +23,10 @@ _TABLE_HEADINGS = {
 
 
 def run(arguments: Namespace) -> int:
+    encoding, data = _encoding(arguments.encoding), _read(arguments.file)
     try:
-        grid = rosters.read_grid(_read(arguments.file))
+        grid = rosters.read_grid(data, encoding)
+        _report_encoding(data, encoding)
         layout = rosters.guess_layout(grid)
         people, conflicts = rosters.read_roster(grid, layout)
     except RosterError as error:
@@ -34,6 +39,32 @@ def run(arguments: Namespace) -> int:
         raise CommandError("The file lists no students.")
     print("\n".join(map(_as_json, people)) if arguments.json else _as_table(people))
     return 0
+
+
+def _encoding(name: str) -> str:
+    """Return our name for an encoding, given any of Python's: cp1250 is windows-1250."""
+    ours = {codecs.lookup(known).name: known for known in ENCODINGS} | {"utf-8": ""}
+    with suppress(LookupError):
+        return name and ours[codecs.lookup(name).name]
+    raise CommandError(f"--encoding must be one of {', '.join(ENCODINGS)}.")
+
+
+def _report_encoding(data: bytes, chosen: str) -> None:
+    assumed = rosters.assumed_encoding(data, chosen)
+    if not assumed or assumed == chosen:
+        return
+    if chosen:
+        raise CommandError(f"The file cannot be in the encoding {ENCODINGS[chosen]}.")
+    names: dict[str, str] = {}
+    for name, sample in samples(data).items():
+        names.setdefault(sample, name)
+    print(
+        f"The file is not Unicode, so it was read as {ENCODINGS[assumed]}. "
+        "If any letters look wrong, add the option that spells them rightly:",
+        *(f"  --encoding {name:<13} {sample}" for sample, name in names.items() if sample),
+        sep="\n",
+        file=sys.stderr,
+    )
 
 
 def _read(name: str) -> bytes:

@@ -5,13 +5,15 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from bayesquiz import rosters
-from bayesquiz.accounts.metering import teachers_work
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
+from bayesquiz.accounts.throttling import teachers_work
 from bayesquiz.courses.access import teacher_of
 from bayesquiz.courses.importing import import_roster, plan_import
 from bayesquiz.courses.uploads import carried, chosen_encoding, encoding_choice, sent_file
+from bayesquiz.jobs.deferring import put_off
 
 _SAMPLES = 3
+_IMPORTED_AT_ONCE, _PREVIEWED_AT_ONCE = 300, 2000
 
 
 def _chosen_layout(request: UserRequest, guessed: rosters.Layout) -> rosters.Layout:
@@ -60,7 +62,12 @@ def roster(request: UserRequest, course_id: int) -> HttpResponse:
         return render(request, "courses/roster_preview.html", context | {"error": error})
     # A choice changed since the preview gets a new preview, not an import of something unseen.
     context["previewed"] = previewed = f"{layout.header_row}{layout.roles}{assumed}"
-    if "import" in request.POST and request.POST.get("previewed") == previewed:
+    importing = "import" in request.POST and request.POST.get("previewed") == previewed
+    title = "Importing the roster" if importing else "Checking the roster"
+    most = _IMPORTED_AT_ONCE if importing else _PREVIEWED_AT_ONCE
+    if waiting := put_off(request, title, when=len(found.people) > most):
+        return waiting
+    if importing:
         plan = import_roster(me.course, found, "drop_absent" in request.POST, timezone.now())
         return redirect("slips" if plan.new else "people", course_id)
     return render(

@@ -89,10 +89,17 @@ def test_files_as_editors_save_them(run, encoding):
     assert (status, [result["verdict"] for result in results]) == (0, ["correct"] * 2)
 
 
-def test_another_encoding_is_named_as_the_cause(run):
-    line = json.dumps(BOXES | {"answer": "3÷11"}, ensure_ascii=False)
+def test_lines_that_are_not_unicode_are_read_with_one_notice(tmp_path, capsys):
+    line = json.dumps(BOXES | {"id": "Zoë", "answer": "3÷11"}, ensure_ascii=False) + "\n"
+    (tmp_path / "in").write_bytes(line.encode() + line.encode("cp1252") * 2)
 
-    assert "UTF-8" in run("grade", lines=[line], encoding="cp1252")[1][0]["error"]
+    assert main(["grade", str(tmp_path / "in")]) == 0
+
+    output = capsys.readouterr()
+    results = [json.loads(result) for result in output.out.splitlines()]
+    assert [(result["id"], result["verdict"]) for result in results] == [("Zoë", "correct")] * 3
+    assert output.err.startswith("Line 2 is not Unicode")
+    assert output.err.count("Windows-1252") == 1
 
 
 BAD_LINES = {

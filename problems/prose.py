@@ -1,0 +1,101 @@
+"""Find the values in an answer that has words round it, or that says its value more than once.
+
+Only words that cannot change the value are dropped. Any other is left for the grammar to refuse.
+"""
+
+import re
+from itertools import accumulate
+from typing import NamedTuple
+
+_HEDGE = (
+    r"about|approx(?:imately)?\.?|roughly|around|circa|ca?\.|nearly|almost|exactly|only|just"
+    r"|probably|maybe|i think|i got|i get|it'?s|that'?s|there'?s|an?"
+)
+_SAME_AS = (
+    r"[=≈~]|\b(?:i\.? ?e\.?|(?:(?:which|that|it) )?is(?: equal to)?|are|equals|gives|so|aka"
+    r"|(?:which )?(?:rounds|rounded|simplifies|reduces) to|(?:would|will|must) be)(?![a-z])"
+)
+_SEPARATOR = re.compile(rf"(?:{_SAME_AS}|\bor\b|;|,(?= ))(?: ?(?:{_SAME_AS}|\bor\b|,))*")
+_MARKED_BRACKET = re.compile(
+    rf" ?[(\[] ?(?:(?:{_SAME_AS}|{_HEDGE})|(or)) ?(?=[\d.]|{_HEDGE})([^()\[\]]*)[)\]]"
+)
+_LEAD = re.compile(
+    r"^(?:(?![a-z' ]*against)[a-z][a-z' ]*:|[a-z]+ ?\([^()]*\):|(?:answer|ans) ?[-.]?(?= ))? ?"
+    rf"(?:(?:{_HEDGE}|the|(?:odds|probability|chance)(?: of)?)(?: |(?=\d)))*"
+)
+_PRECISION = (
+    r"(?:(?:rounded|correct) )?(?:to )?\d ?(?:d\.? ?p|s\.? ?f|sig\.? ?figs?|decimals?(?: places?)?"
+    r"|significant (?:figures|digits))\.?"
+)
+_REMARK = re.compile(
+    rf",? ?\((?:{_PRECISION}|rounded|simplified|exact|{_HEDGE})\)"
+    rf"|,? {_PRECISION}(?![a-z])|,? (?:approx(?:imately)?\.?|roughly|rounded|i think|or so)$"
+    r"| (?:as|in) (?:an? )?(?:percent(?:age)?|decimal|fraction)(?: form)?\b(?<!in percent)"
+)
+# After these, the figure before them is not the answer.
+_CHANGES_THE_VALUE = (
+    r"\b(?:not|no|or|less|fewer|more|least|most|minus|plus|times|squared|cubed|factorial|dozen"
+    r"|against|pct|hundred|thousand|million|mil|grand)s?\b|cent|zent"
+)
+_WORDS = r"(?: [a-z][a-z'-]*)"
+_TRAIL = re.compile(
+    r"(?<=[\d%)])"
+    rf"(?: ?(?:chances?|probability|likelihood|likely|risk|odds)(?: (?:of|that){_WORDS}+)?"
+    rf"| of (?:the|all){_WORDS}+| of (?:them|[a-z]+(?:s|en|ple))|(?:th|rd)s?)\.?$"
+)
+_NOUN = r"(?! (?:in|out|of|per|to|over|x|divided)\b) [a-z]{3,}"
+_NOUNS_IN_A_RATE = re.compile(
+    rf"^([\d.,]+)((?:{_NOUN})*) (?:in|out of|per|of) (?:every |the )?([\d., ]*\d)((?:{_NOUN})*)$"
+)
+_NOUNS_AFTER_A_COUNT = re.compile(rf"(?<=[\d)])(?:{_NOUN}){_WORDS}*$")
+_SYMBOL = re.compile(r"[a-z]\w* ?[(\[][^()\[\]]*(?:\([^()]*\)[^()\[\]]*)*[)\]]|[a-z]\w*")
+_NUMBERED_NAME = re.compile(r"(?:[a-z']+ )+\d(?: [a-z]+)*")
+_ODDS_AGAINST = re.compile(r"^(?:the )?odds against(?: is| are)? ?[:=]? ?(?=\d)(.*?)\.?$")
+_BEFORE_A_HEDGE = re.compile(r"(?<=[\d%]) (?=about|approx|roughly|around)")
+_FIGURE = r"[.,]?\d[\d.,]*(?:/\d+)? ?%?"
+_SIDE_BY_SIDE = re.compile(
+    rf"^(?=.*[.%])(?![1-9]\d*[.,]\d{{3}} \d+ ?%)({_FIGURE}) (?!\d+$|\d+/\d+ ?%$)({_FIGURE})$"
+)
+
+
+class Statement(NamedTuple):
+    values: list[str]
+    """The texts that should all have one value."""
+    offers_a_choice: bool
+    """Whether any are joined by "or", or only listed, rather than said to be equal."""
+
+
+def statement_in(text: str, *, is_count: bool) -> Statement:
+    text = _ODDS_AGAINST.sub(r"\1 against", _TRAIL.sub("", _REMARK.sub("", text)))
+    text = _BEFORE_A_HEDGE.sub(" = ", text)
+    text = _MARKED_BRACKET.sub(lambda aside: f" {aside[1] or '='} {aside[2]}", text)
+    text = _SIDE_BY_SIDE.sub(r"\1 or \2", text)
+    depths = list(accumulate((mark in "([") - (mark in ")]") for mark in text))
+    values, joints, start = [], [], 0
+    for joint in _SEPARATOR.finditer(text):
+        if not depths[joint.start()]:
+            value = _bare(text[start : joint.start()], is_count)
+            if not _is_label(value, joint[0]):
+                values.append(value)
+                joints.append(joint[0])
+            start = joint.end()
+    offers = any("or" in joint or joint in ",;" for joint in joints)
+    return Statement([*values, _bare(text[start:], is_count)], offers)
+
+
+def _is_label(text: str, joint: str) -> bool:
+    """Whether this is a name for the value, such as "P(A|B)", "box 1" or "the chance"."""
+    if "against" in text or (text and "or" in joint):
+        return False
+    return not re.search(r"\d", _SYMBOL.sub("", text)) or bool(_NUMBERED_NAME.fullmatch(text))
+
+
+def _bare(text: str, is_count: bool) -> str:
+    text = re.sub(r"(?<!\.)\.$", "", _LEAD.sub("", text.strip()))
+    text = _TRAIL.sub("", text)
+    if rate := _NOUNS_IN_A_RATE.match(text):
+        return (
+            text if re.search(_CHANGES_THE_VALUE, rate[2] + rate[4]) else f"{rate[1]} in {rate[3]}"
+        )
+    nouns = _NOUNS_AFTER_A_COUNT.search(text) if is_count else None
+    return text[: nouns.start()] if nouns and not re.search(_CHANGES_THE_VALUE, nouns[0]) else text

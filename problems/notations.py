@@ -4,13 +4,10 @@ import re
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
-from math import comb, factorial, perm
+from math import comb, perm
 
 from problems import display
-from problems.expressions import TOO_LARGE, UnreadableError
-
-MAX_COUNTED = 1000
-MAX_FACTORIAL = 200
+from problems.expressions import MAX_BITS, TOO_LARGE, UnreadableError
 
 _COMMANDS = {
     "times": "*",
@@ -58,6 +55,7 @@ _COUNTING = [
         (r"(?<![\w.,])(\d+) ?n?pr? ?(\d+)(?![\d.,]?\d)", perm),
     ]
 ]
+_MAY_COUNT = re.compile(r"[bc]|p[re\d ]")
 _FACTORIAL = re.compile(r"(?:(?<![\d.,])(\d+)|\((\d+) ?- ?(\d+)\))!(?!!)")
 
 _DECIMAL = r"(?<![\d.,])(\d*)[.,]"
@@ -67,6 +65,7 @@ _IN_WORDS = re.compile(rf"{_DECIMAL}(\d+)(?:\.\.+)?( ?%)? ?\(?(?:recurring|repea
 _GOING_ON = re.compile(rf"{_DECIMAL}(\d+) ?\.\.+")
 _REPEATED_END = re.compile(r"(\d*?)(\d{1,6}?)\2+")
 _BRACKETED = re.compile(rf"{_DECIMAL}(\d*) ?\((\d+)\)(?![\d(^])")
+_WHOLE_IN_BRACKETS = re.compile(r"\(\d+\)")
 _BRACKET_FOR_TIMES = re.compile(r"[\d)%]\((?!\d+\))")
 
 
@@ -91,32 +90,30 @@ def _command(match: re.Match[str]) -> str:
 
 def with_counts_worked_out(text: str) -> str:
     """Replace C(5,2), 5P2 and 5! by their values, each in square brackets."""
+    bits_left = MAX_BITS
 
-    def bracketed(match: re.Match[str], value: int) -> str:
+    def worked_out(match: re.Match[str], count: Callable[[int, int], int]) -> str:
+        nonlocal bits_left
+        if match.re is _FACTORIAL:
+            things = chosen = int(match[1]) if match[1] else int(match[2]) - int(match[3])
+        else:
+            things, chosen = int(match[1]), int(match[2])
+        if not 0 <= chosen <= things:
+            raise UnreadableError(f"In “{match[0]}”, the larger number must come first.")
+        bits = chosen * things.bit_length()  # an upper bound, known before any work is done
+        bits_left -= min(bits, things) if count is comb else bits
+        if bits_left < 0:
+            raise UnreadableError(TOO_LARGE)
         before, after = match.string[: match.start()].rstrip(), match.string[match.end() :].lstrip()
         # Without these signs the brackets could be taken for a restatement.
         lead = "*" * (before[-1:].isdigit() and "/" not in before)
-        return f"{lead}[{value}]{'*' * after[:1].isdigit()}"
+        return f"{lead}[{count(things, chosen)}]{'*' * after[:1].isdigit()}"
 
-    def counted(match: re.Match[str], count: Callable[[int, int], int]) -> str:
-        things, chosen = int(match[1]), int(match[2])
-        if things > MAX_COUNTED or (count is perm and chosen > MAX_FACTORIAL):
-            raise UnreadableError(TOO_LARGE)
-        if chosen > things:
-            raise UnreadableError(f"That chooses {chosen} from {things}. Put the larger one first.")
-        return bracketed(match, count(things, chosen))
-
-    def multiplied_down(match: re.Match[str]) -> str:
-        number = int(match[1]) if match[1] else int(match[2]) - int(match[3])
-        if not 0 <= number <= MAX_FACTORIAL:
-            raise UnreadableError(f"A factorial must be of a number from 0 to {MAX_FACTORIAL}.")
-        return bracketed(match, factorial(number))
-
-    for pattern, count in _COUNTING:
-        text = pattern.sub(partial(counted, count=count), text)
+    for pattern, count in _COUNTING if _MAY_COUNT.search(text) else ():
+        text = pattern.sub(partial(worked_out, count=count), text)
     # The one mark at the end of "3/11!" may be an exclamation.
     if "!" in text.rstrip("!") or ("!" in text and re.search(r"[*\]]", text)):
-        text = _FACTORIAL.sub(multiplied_down, text)
+        text = _FACTORIAL.sub(partial(worked_out, count=perm), text)
     return text
 
 
@@ -149,7 +146,8 @@ def with_marked_periods(text: str) -> str:
             )
         return _in_place(match, _recurring(whole, fixed, period) / (100 if percent else 1))
 
-    return _IN_WORDS.sub(in_words, _MARKED.sub(marked, text))
+    text = text if text.isascii() else _MARKED.sub(marked, text)
+    return _IN_WORDS.sub(in_words, text) if "r" in text else text
 
 
 def without_ellipses(text: str) -> str:
@@ -160,7 +158,7 @@ def without_ellipses(text: str) -> str:
             return _in_place(match, _recurring(match[1], *repeated.groups()))
         return f"{match[1]}.{match[2]}"
 
-    return _GOING_ON.sub(continued, text)
+    return _GOING_ON.sub(continued, text) if ".." in text else text
 
 
 def bracketed_periods(text: str) -> list[str]:
@@ -173,6 +171,8 @@ def bracketed_periods(text: str) -> list[str]:
             return match[0]
         return _in_place(match, _recurring(whole, fixed, period))
 
+    if not _WHOLE_IN_BRACKETS.search(text):
+        return [text]
     product = _BRACKETED.sub(partial(recurring, only_if_sure=True), text)
     if _BRACKET_FOR_TIMES.search(text):  # whoever writes 0.5(0.2) means a product by 0.5(1)
         return [product]

@@ -52,6 +52,7 @@ _SYMBOL = re.compile(r"[a-z]\w* ?[(\[][^()\[\]]*(?:\([^()]*\)[^()\[\]]*)*[)\]]|[
 _NUMBERED_NAME = re.compile(r"(?:[a-z']+ )+\d(?: [a-z]+)*")
 _ODDS_AGAINST = re.compile(r"^(?:the )?odds against(?: is| are)? ?[:=]? ?(?=\d)(.*?)\.?$")
 _BEFORE_A_HEDGE = re.compile(r"(?<=[\d%]) (?=about|approx|roughly|around)")
+_MORE_THAN_ARITHMETIC = re.compile(r"[a-z=≈~;]|, |\.$")
 _FIGURE = r"[.,]?\d[\d.,]*(?:/\d+)? ?%?"
 _SIDE_BY_SIDE = re.compile(
     rf"^(?=.*[.%])(?![1-9]\d*[.,]\d{{3}} \d+ ?%)({_FIGURE}) (?!\d+$|\d+/\d+ ?%$)({_FIGURE})$"
@@ -66,10 +67,12 @@ class Statement(NamedTuple):
 
 
 def statement_in(text: str, *, is_count: bool) -> Statement:
+    text = _SIDE_BY_SIDE.sub(r"\1 or \2", text)
+    if not _MORE_THAN_ARITHMETIC.search(text):
+        return Statement([text], offers_a_choice=False)
     text = _ODDS_AGAINST.sub(r"\1 against", _TRAIL.sub("", _REMARK.sub("", text)))
     text = _BEFORE_A_HEDGE.sub(" = ", text)
     text = _MARKED_BRACKET.sub(lambda aside: f" {aside[1] or '='} {aside[2]}", text)
-    text = _SIDE_BY_SIDE.sub(r"\1 or \2", text)
     depths = list(accumulate((mark in "([") - (mark in ")]") for mark in text))
     values, joints, start = [], [], 0
     for joint in _SEPARATOR.finditer(text):

@@ -17,7 +17,8 @@ _DOTTED = r"[1-9]\d{0,2}(?:\.\d{3})+"
 _DOTTED_COUNT = re.compile(rf"^{_DOTTED}$")
 _DOTTED_POPULATION = re.compile(rf"(?<=\d in ){_DOTTED}(?<=00)$")
 _FALLEN_POWER = re.compile(r"(?<=\d)( ?[*x] ?10)-(?=\d+$)")
-_MAX_ASIDES = 2  # each bracket that may be a restatement has its text read up to three times
+# Each bracket that may be a restatement doubles the work, so only a short text may have two.
+_MAX_ASIDES, _SHORT = 2, 30
 
 
 def read_statement(text: str, form: Form, asides: int = _MAX_ASIDES) -> Reading:
@@ -80,13 +81,17 @@ def _read_with_aside(text: str, form: Form, asides: int) -> Reading:
     """Tell the restatement in "3/11 (0.273)" from the product in "0.04(0.79)"."""
     opening = _last_bracket(text)
     head, aside = text[:opening].rstrip(), text[opening + 1 : -1].strip()
-    if not head or not asides or head.endswith(tuple("+-*/^:·")):
+    is_spaced = text[opening - 1 : opening] == " "
+    if not head or not asides or head[-1] in "+-*/^:·" or (len(head) >= _SHORT and not is_spaced):
         return read_value(text, form)
     try:
-        first, again = (read_statement(part, form, asides - 1) for part in (head, aside))
+        first, again = (
+            read_statement(part, form, asides - 1 if len(part) < _SHORT else 0)
+            for part in (head, aside)
+        )
     except UnreadableError:
         return read_value(text, form)
-    restates, multiplies = _uses_of_brackets(head, aside, first, again, text[opening - 1] == " ")
+    restates, multiplies = _uses_of_brackets(head, aside, first, again, is_spaced)
     if restates:
         calculated = first.calculated and again.calculated
         return _more_precise(first, again)._replace(calculated=calculated)

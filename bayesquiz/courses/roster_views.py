@@ -13,7 +13,7 @@ from bayesquiz.courses.uploads import carried, chosen_encoding, encoding_choice,
 from bayesquiz.jobs.deferring import put_off
 
 _SAMPLES = 3
-_IMPORTED_AT_ONCE, _PREVIEWED_AT_ONCE = 300, 2000
+_IMPORTED_AT_ONCE, _PREVIEWED_AT_ONCE, _CHANGED_AT_ONCE = 300, 2000, 100
 
 
 def _chosen_layout(request: UserRequest, guessed: rosters.Layout) -> rosters.Layout:
@@ -64,8 +64,10 @@ def roster(request: UserRequest, course_id: int) -> HttpResponse:
     context["previewed"] = previewed = f"{layout.header_row}{layout.roles}{assumed}"
     importing = "import" in request.POST and request.POST.get("previewed") == previewed
     title = "Importing the roster" if importing else "Checking the roster"
-    most = _IMPORTED_AT_ONCE if importing else _PREVIEWED_AT_ONCE
-    if waiting := put_off(request, title, when=len(found.people) > most):
+    is_slow = len(found.people) > (_IMPORTED_AT_ONCE if importing else _PREVIEWED_AT_ONCE)
+    # Even a short roster can drop or bring back most of a large course.
+    is_slow |= importing and me.course.members.count() > _CHANGED_AT_ONCE
+    if waiting := put_off(request, title, when=is_slow):
         return waiting
     if importing:
         plan = import_roster(me.course, found, "drop_absent" in request.POST, timezone.now())

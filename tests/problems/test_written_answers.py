@@ -195,9 +195,11 @@ def test_one_in_n_is_too_round_if_a_wrong_method_gives_it_too():
     assert grade(record, "1 in 10.4").verdict == "correct"
 
 
-@pytest.mark.parametrize("text", ["C(1001,500)", "C(99999999,9999999)", "999P999", "1/9999999!*1"])
+@pytest.mark.parametrize(
+    "text", ["200!*" * 39 + "1", "C(99999999,9999999)", "999P999", "1/9999999!*1"]
+)
 def test_huge_counts_are_refused(text):
-    with pytest.raises(UnreadableError, match=r"too large|factorial"):
+    with pytest.raises(UnreadableError, match="too large"):
         read(text)
 
 

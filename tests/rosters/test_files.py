@@ -111,3 +111,19 @@ def test_any_input_gives_tidy_people_or_a_message(data):
         for field in person[1:]:
             assert len(field) <= 150
             assert all(mark.isprintable() or mark in "\u200c\u200d" for mark in field)
+
+
+def test_a_spreadsheets_error_is_neither_an_empty_cell_nor_an_id():
+    output = io.BytesIO()
+    with xlsxwriter.Workbook(output, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["Name", "Ada Byron"])
+        sheet.write(0, 1, "ID")
+        sheet.write_formula(1, 1, "=1/0", None, "#DIV/0!")
+
+    grid = read_grid(output.getvalue())
+    people, conflicts = read_roster(grid, guess_layout(grid))
+
+    assert grid[1] == ["Ada Byron", "#DIV/0!"]
+    assert [person.student_id for person in people] == [""]
+    assert conflicts == [(2, "“#DIV/0!” is a spreadsheet's error, so it is not used.")]

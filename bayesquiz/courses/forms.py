@@ -6,8 +6,6 @@ from django import forms
 
 from bayesquiz.courses.models import Course, Member, Role
 
-MAX_EXTRA_TIME = 300
-
 
 def _zones() -> list[tuple[str, str]]:
     places = sorted(name for name in available_timezones() if "/" in name and name[:4] != "Etc/")

@@ -14,7 +14,7 @@ from bayesquiz.accounts.signed_in import UserRequest, public_url, signed_in
 from bayesquiz.addresses import is_only_here
 from bayesquiz.courses import enrolment, slips, staff
 from bayesquiz.courses.access import staff_of, teacher_of
-from bayesquiz.courses.forms import MAX_EXTRA_TIME, StudentForm
+from bayesquiz.courses.forms import StudentForm
 from bayesquiz.courses.models import Course, Member, Role, plain_name
 
 
@@ -68,9 +68,6 @@ def change_people(request: UserRequest, course_id: int) -> HttpResponse:
             Course.objects.filter(pk=course_id).update(departures_seen_at=now)
         case _ if not chosen.exists():
             return people_page(request, me, news="Tick at least one person first.")
-        case "drop" | "restore":
-            students = chosen.filter(role=Role.STUDENT)
-            enrolment.update_members(me.course, students, now, dropped=action == "drop")
         case "section":
             section = " ".join(request.POST.get("section", "").split())[:150]
             enrolment.update_members(me.course, chosen, now, section=section)
@@ -98,7 +95,7 @@ def student_details(request: UserRequest, course_id: int, member_id: int) -> Htt
     me = teacher_of(request, course_id)
     students = me.course.members.filter(pk=member_id, role=Role.STUDENT)
     student = get_object_or_404(students)
-    page = {"me": me, "student": student, "title": student.label, "most": MAX_EXTRA_TIME}
+    page = {"me": me, "student": student, "title": student.label}
     form = StudentForm(request.POST or None, instance=student)
     if form.is_valid():
         enrolment.update_members(me.course, students, timezone.now(), **form.cleaned_data)

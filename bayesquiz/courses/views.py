@@ -16,10 +16,7 @@ from bayesquiz.courses import enrolment
 from bayesquiz.courses.access import member_of, require_own_password, staff_of, teacher_of
 from bayesquiz.courses.forms import CourseForm, DetailsForm, JoinForm, NewCourseForm
 from bayesquiz.courses.models import Course, new_join_code
-from bayesquiz.jobs.deferring import put_off
 from bayesquiz.lab.rounds import start_round
-
-_AT_ONCE = 40
 
 
 @signed_in("GET", "POST")
@@ -41,12 +38,9 @@ def course_settings(request: UserRequest, course_id: int) -> HttpResponse:
         Course.objects.filter(pk=course_id).update(join_code=new_join_code())
         return redirect("invite_students", course_id)
     if form.is_valid():
-        rezoned = "time_zone" in form.changed_data  # each problem's page words its deadline
-        everyone = list(me.course.members.values_list("pk", flat=True)) if rezoned else []
-        if waiting := put_off(request, "Changing the time zone", when=len(everyone) > _AT_ONCE):
-            return waiting
         Course.objects.filter(pk=course_id).update(**form.cleaned_data)
-        if rezoned:
+        if "time_zone" in form.changed_data:  # each problem's page words its deadline
+            everyone = list(me.course.members.values_list("pk", flat=True))
             enrolment.members_changed.send(
                 Course, course=me.course, member_ids=everyone, now=timezone.now()
             )

@@ -5,7 +5,8 @@ A line is theirs by the rows that it edited, as their name may have been correct
 
 import re
 
-from bayesquiz.assignments.models import Change, Extension
+from bayesquiz.assignments.changes import rows_in
+from bayesquiz.assignments.models import Change, Extension, Sitting
 from bayesquiz.courses.models import Member
 
 _GONE = "a student whose account is deleted"
@@ -29,11 +30,13 @@ def forget(member: Member) -> None:
         words, was_theirs = change.description, edits != change.edits
         if any(name in ("override", "excused") for _, _, name, *_ in change.edits):
             words = f"A score was changed for {_GONE}." if was_theirs else _unnamed(words, member)
-        elif change.assignment_id in extended and (start := _EXTENSION.match(words)):
+        elif (start := _EXTENSION.match(words)) and (
+            was_theirs or change.assignment_id in extended or member.name in words
+        ):
             # It may list somebody whose date it did not move, so the list is made afresh.
-            ids = [pk for model, pk, *_ in edits if model == Extension.__name__]
-            others = Extension.objects.filter(pk__in=ids).order_by("member__name")
-            names = [*others.values_list("member__name", flat=True), *[_GONE] * was_theirs]
+            rows = rows_in([change]).values()
+            others = {row.member for row in rows if isinstance(row, Extension | Sitting)} - {member}
+            names = [*sorted(map(member.course.label, others)), *[_GONE] * was_theirs]
             words = f"{start[0]}{', '.join(names) or _GONE}."
         if was_theirs or words != change.description:
             Change.objects.filter(pk=change.pk).update(description=words, edits=edits)

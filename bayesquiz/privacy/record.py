@@ -40,7 +40,7 @@ def _fields(row: object, names: str) -> Record:
 def record_of(user: User, now: datetime) -> Record:
     members = user.memberships.filter(course__being_deleted=False).select_related("course")
     rounds = Round.objects.filter(student=user).order_by("pk").prefetch_related("beliefs")
-    changes = Change.objects.filter(by=user).select_related("assignment").order_by("pk")
+    changes = Change.objects.filter(by=user).select_related("assignment", "course").order_by("pk")
     return {
         "about": _ABOUT,
         "made_at": now,
@@ -62,7 +62,10 @@ def record_of(user: User, now: datetime) -> Record:
         "api_tokens": [_fields(token, "name made_on used_on") for token in user.api_tokens.all()],
         "scenarios": [_fields(own, "title sharing source") for own in user.scenarios.all()],
         # Without their wording, which names students.
-        "changes_you_made": [{"set": c.assignment.title, "at": c.at} for c in changes],
+        "changes_you_made": [
+            {"course": c.course.title, "set": c.assignment and c.assignment.title, "at": c.at}
+            for c in changes
+        ],
         "paper_answers_you_entered": Entry.objects.filter(by=user).count(),
     }
 
@@ -72,6 +75,12 @@ def _course(member: Member, now: datetime) -> Record:
     return {
         "course": member.course.title,
         **_fields(member, _MEMBER),
+        "changes_by_staff": [
+            {"at": change.at, "changed": name, "from": old, "to": new}
+            for change in member.course.changes.filter(assignment=None).order_by("pk")
+            for model, pk, name, old, new in change.edits
+            if (model, pk) == (Member.__name__, member.pk)
+        ],
         "sets": _sets(member, now),
         "worksheets": [
             {"printed_at": sheet.printing.made_at, **_fields(sheet, "name student_id")}

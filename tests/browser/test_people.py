@@ -18,6 +18,7 @@ def test_a_teacher_is_asked_before_resetting_or_removing(visit, seeded, device, 
     accessible(page)
 
     page.get_by_role("button", name="Remove Co Teacher").click()
+    expect(page.get_by_role("heading", name="Remove Co Teacher?")).to_be_visible()
     accessible(page)
     page.get_by_role("link", name="Cancel").click()
     page.get_by_label("Tick everyone").click()
@@ -29,6 +30,38 @@ def test_a_teacher_is_asked_before_resetting_or_removing(visit, seeded, device, 
 
     expect(page.locator(".slips b")).to_have_text(["Ben Birch", "Cai Cedar", "Dee Dogwood"])
     assert not school.course.members.filter(dropped=True).exists()
+
+
+def test_peoples_buttons_lead_through_a_preview(visit, seeded, device, accessible):
+    def confirm():
+        expect(page.locator("button[name=confirmed]")).to_be_visible()
+        accessible(page)
+        page.locator("button[name=confirmed]").click()
+        expect(page.get_by_role("heading", name="People", exact=True)).to_be_visible()
+
+    school = School(clock=None)
+    school.enrol("Hal Helper", role="assistant")
+    page = visit_as(visit, school.teacher, f"{school.url}people/", **device)
+
+    page.get_by_role("link", name="Ana Alder").click()
+    page.get_by_label("Extra time on every").fill("25")
+    accessible(page)
+    page.keyboard.press("Enter")
+    confirm()
+    page.get_by_role("checkbox", name="Ben Birch").click()
+    page.get_by_role("button", name="Drop them").click()
+    confirm()
+    accessible(page)
+    page.get_by_role("button", name="Bring back Ben Birch").click()
+    confirm()
+    page.get_by_role("button", name="Make a student of Hal Helper").click()
+    confirm()
+
+    assert dict(school.course.students.values_list("name", "extra_time_percent")) == {
+        "Ana Alder": 25,
+        "Ben Birch": 0,
+        "Hal Helper": 0,
+    }
 
 
 def test_a_student_with_a_slip_joins_a_second_course(visit, seeded, device, accessible):

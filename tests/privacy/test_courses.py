@@ -22,7 +22,8 @@ from tests.teaching.test_permissions import addresses
 
 
 def archive(school, archived="yes"):
-    assert school.teacher.post(f"{school.url}archive/", {"archived": archived}).url == school.url
+    form = {"archived": archived, "confirmed": ""}
+    assert school.teacher.post(f"{school.url}archive/", form).url == school.url
     school.at(timezone.now(), seconds=1)
 
 

@@ -230,6 +230,24 @@ def test_what_is_left_of_the_log_can_be_undone(school):
     assert work.extensions.get().until is None
 
 
+def test_the_log_forgets_a_student_whom_it_named_without_changing_anything_for_them(school):
+    work = school.assign()
+    school.extend(work, LATER, school.ben)
+    school.standing("extra_time", school.ana, extra_time_percent=50)
+    school.extend(work, DUE, school.ana, school.ben)
+    assert "assignments_change" in tables_with("Alder")
+    [course] = school.ana.get("/your-data/download/").json()["courses"]
+    assert [(c["changed"], c["to"]) for c in course["changes_by_staff"]] == [
+        ("extra_time_percent", 50)
+    ]
+    assert len(school.teacher.get("/your-data/download/").json()["changes_you_made"]) == 3
+
+    leave(school.ana)
+
+    assert tables_with("Alder") == set()
+    assert "Extra time on timed sets becomes 50%" in school.teacher.reads(school.url)
+
+
 def test_marks_stop_waiting_for_the_extension_of_a_student_who_has_left(school):
     quiz, ben = school.assign("quiz"), school.ben
     school.extend(quiz, LATER, school.ana)

@@ -149,6 +149,17 @@ def test_a_student_who_opens_a_staff_link_stays_a_student_and_does_not_use_it_up
     assert school.course.members.get(name="helper").role == "assistant"
 
 
+def test_a_student_who_became_an_assistant_can_be_made_a_student_again_with_their_marks(school):
+    school.ana.solve(school.assign())
+    school.standing("drop", school.ana)
+    school.ana.post(invite(school, school.teacher, "assistant"))
+    assert "Make a student of Ana Alder" in school.teacher.reads(f"{school.url}people/")
+
+    school.standing("student", school.ana)
+
+    assert school.score(school.ana) == "1"
+
+
 def test_a_co_teacher_is_offered_a_copy_only_if_they_may_make_courses(school):
     co = school.enrol("Co Teacher", role="teacher")
     pages = [person.get(f"{school.url}settings/").text for person in (school.teacher, co)]

@@ -16,6 +16,7 @@ from bayesquiz.accounts.models import User
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.courses.models import Role
 from bayesquiz.lti import choosing_views, joining, launching, linking, people
+from bayesquiz.lti.addresses import origin
 from bayesquiz.lti.errors import RefusalError
 from bayesquiz.lti.forms import OtherAccountForm
 from bayesquiz.lti.framing import framed, from_the_lms
@@ -40,14 +41,16 @@ def login(request: HttpRequest) -> HttpResponse:
     platform = launching.find_platform(told.get("iss", ""), told.get("client_id", ""))
     if not told.get("login_hint"):
         raise RefusalError("The LMS did not say who is signing in.", 400)
-    if _may_be_in_frame(request) and not told.get("target_link_uri", "").endswith(CHOOSING):
+    frame_secret = told.get("frame_secret", "")
+    stays = frame_secret or told.get("target_link_uri", "").endswith(CHOOSING)
+    if _may_be_in_frame(request) and not stays:
         # Before the LMS is asked, as Moodle answers each hint only once.
         return framed(request, "lti/new_window.html", {"query": urlencode(told | {_OPENED: "1"})})
     try:
         limits.LAUNCHES.spend(limits.address_of(request))
     except limits.TooManyError:
         raise RefusalError("There have been too many launches in the last minute.", 429) from None
-    launch, cookie = launching.begin(platform, timezone.now())
+    launch, cookie = launching.begin(platform, timezone.now(), frame_secret)
     query = {name: told[name] for name in _HINTS if name in told} | {
         "scope": "openid",
         "response_type": "id_token",
@@ -78,19 +81,25 @@ def launch(request: HttpRequest) -> HttpResponse:
         said = request.POST.get("error_description") or request.POST.get("error", "")
         reason = f" It said: {said[:200]}" if said else ""
         raise RefusalError(f"No signed message came from an LMS.{reason}", 400)
-    platform, message, ticket = launching.receive(
+    received, message, ticket = launching.receive(
         request.POST.get("state", ""), request.POST["id_token"], timezone.now()
     )
     if message.deep_linking:
-        return choosing_views.page(request, platform, message, ticket)
+        return choosing_views.page(request, received.platform, message, ticket)
+    if received.in_frame:
+        return framed(request, "lti/new_window.html", {"ticket": ticket}, received.platform)
     # Another site's POST brings none of our cookies. The GET that follows it does.
     return HttpResponseRedirect(f"{reverse('lti_enter')}?ticket={ticket}", status=303)
 
 
-@from_the_lms("GET")
+@from_the_lms("GET", "POST")
 def enter(request: HttpRequest) -> HttpResponse:
     now = timezone.now()
-    admitted, ticket = launching.admit(request.GET.get("ticket", ""), request.COOKIES, now)
+    # Only our own frame may give a secret, or a site could sign its visitors in as its author.
+    is_ours = request.headers.get("Origin") == origin(Tool.at(request).launch)
+    frame_secret = request.POST.get("frame_secret", "") if is_ours else ""
+    ticket = (request.POST or request.GET).get("ticket", "")
+    admitted, ticket = launching.admit(ticket, request.COOKIES, frame_secret, now)
     platform, message = admitted.platform, Message.model_validate(admitted.message)
     context, role = linking.context_of(platform, message), message.person.role
     if context is None and role != Role.TEACHER:

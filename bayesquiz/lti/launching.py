@@ -3,6 +3,9 @@
 `begin` gives the browser a cookie and the platform a state and nonce. `receive` checks the signed
 message, spends the nonce and gives a ticket to whoever brought it. `admit` takes the ticket and the
 cookie together, so that nobody can be signed in by a launch that another browser began.
+
+A frame has no cookies, and the LMS's invitation to begin may last only minutes. So a frame that is
+left waiting begins the launch itself, with a secret from its session storage for a cookie.
 """
 
 import secrets
@@ -44,12 +47,16 @@ def find_platform(issuer: str, client_id: str) -> Platform:
 
 
 @transaction.atomic
-def begin(platform: Platform, now: datetime) -> tuple[Launch, str]:
+def begin(platform: Platform, now: datetime, frame_secret: str = "") -> tuple[Launch, str]:
     """Return the launch and its cookie's value."""
     Launch.objects.filter(expires_at__lt=now).delete()
     state, nonce, cookie = (secrets.token_hex(24) for _ in range(3))
     launch = platform.launch_set.create(
-        state=state, nonce=nonce, browser=_hashed(cookie), expires_at=now + TIME_TO_ARRIVE
+        state=state,
+        nonce=nonce,
+        browser=_hashed(frame_secret or cookie),
+        in_frame=bool(frame_secret),
+        expires_at=now + TIME_TO_ARRIVE,
     )
     return launch, cookie
 
@@ -70,7 +77,7 @@ def _advance(launch: Launch, **values: object) -> str:
     return ticket
 
 
-def receive(state: str, token: str, now: datetime) -> tuple[Platform, Message, str]:
+def receive(state: str, token: str, now: datetime) -> tuple[Launch, Message, str]:
     from bayesquiz.lti import tokens, wire
 
     launch = _find(now, state=tidy(state), ticket="")
@@ -85,18 +92,22 @@ def receive(state: str, token: str, now: datetime) -> tuple[Platform, Message, s
         raise RefusalError("The LMS does not list you as a student or teacher of this course.")
     stored = message.model_dump()
     if not message.deep_linking:
-        return platform, message, _advance(launch, message=stored)
+        expires_at = now + _TIME_TO_CHOOSE if launch.in_frame else launch.expires_at
+        return launch, message, _advance(launch, message=stored, expires_at=expires_at)
     if origin(way_back := message.deep_linking.deep_link_return_url) not in platform.origins:
         raise RefusalError(wire.not_registered(way_back))
     # Choosing a set happens in a frame, where no cookie may arrive. So it signs nobody in.
     ticket = _advance(launch, message=stored, browser="", expires_at=now + _TIME_TO_CHOOSE)
-    return platform, message, ticket
+    return launch, message, ticket
 
 
-def admit(ticket: str, cookies: Mapping[str, str], now: datetime) -> tuple[Launch, str]:
+def admit(
+    ticket: str, cookies: Mapping[str, str], frame_secret: str, now: datetime
+) -> tuple[Launch, str]:
     """Return the launch and a ticket for choosing, in place of the one that was in an address."""
     launch = _find(now, ticket=_hashed(ticket))
-    if launch.browser != _hashed(cookies.get(cookie_name(launch), "")):
+    secret = frame_secret if launch.in_frame else cookies.get(cookie_name(launch), "")
+    if launch.browser != _hashed(secret):
         launch.delete()
         raise RefusalError(
             "This launch did not begin in this browser, or the browser is blocking cookies. "

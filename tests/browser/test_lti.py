@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.lti import tasks
+from bayesquiz.lti.models import Platform
 from tests.browser.conftest import DESKTOP, PHONE
 from tests.browser.people import visit_as
 from tests.lti.lms import INSTRUCTOR, Lms
@@ -62,6 +63,20 @@ def test_register_deep_link_launch_roster_and_score(visit, live_server, accessib
         tasks.keep_sending(timezone.now())
         run_tasks()
         assert (lms.grade("cara"), lms.grade("dev")) == ((1, 5), "nothing sent")
+
+        # Under our own host name, as this browser gives another site's frames no storage.
+        campus = lms.url.replace("127.0.0.1", "localhost")
+        Platform.objects.update(other_addresses=campus)
+        reader = visit("/healthz", **PHONE)
+        reader.clock.install()
+        reader.goto(f"{campus}/course?{urlencode({'frame': lms.click('dev', 0)})}")
+        reader.clock.fast_forward("04:00")
+        button = reader.frame_locator("iframe").get_by_role("button", name="Open in a new window")
+        expect(button).to_be_visible()
+        lms.clicks.clear()  # as Canvas does after five minutes
+        with reader.context.expect_page() as opened:
+            button.click()
+        expect(opened.value.get_by_role("heading", level=1)).to_have_text("Many hypotheses")
 
         tess = in_a_window("tess", PHONE)
         tess.get_by_role("link", name="People").click()

@@ -12,7 +12,7 @@ from bayesquiz.accounts import limits
 from bayesquiz.accounts.models import User
 from bayesquiz.courses.models import Course, Member
 from bayesquiz.lti.models import Identity, Launch, Platform
-from tests.lti.campus import Visitor, field, query_of, refusal
+from tests.lti.campus import SITE, Visitor, field, query_of, refusal
 from tests.lti.lms import CLAIM, INSTRUCTOR, LEARNER, MEMBERSHIP, key_pair
 from tests.school import DUE, words
 
@@ -158,6 +158,30 @@ def test_only_the_pages_that_need_it_may_be_framed(campus, lms):
     assert page["X-Frame-Options"] == "DENY"
     assert "frame-ancestors 'none'" in page["Content-Security-Policy"]
     assert {cookie["samesite"] for cookie in campus.cara.client.cookies.values()} == {"Lax"}
+
+
+def test_a_launch_begun_in_a_waiting_frame_lasts_and_opens_only_from_that_frame(campus, school):
+    work, cara = campus.assign(), campus.cara
+
+    def ticket():
+        address = f"{campus.lms.click('cara', 0)}&frame_secret=hers"
+        redirect = cara.get(address, headers={"Sec-Fetch-Dest": "iframe"})
+        return field(cara.bring(campus.lms.authorise(query_of(redirect.url))), "ticket")
+
+    def enter(ticket, secret="hers", site=SITE):
+        form = {"ticket": ticket, "frame_secret": secret}
+        return cara.post("/lti/enter/", form, headers={"Origin": site})
+
+    refusal(enter(ticket(), secret="another"))
+    refusal(enter(ticket(), site=campus.lms.url))
+    refusal(cara.get("/lti/enter/", {"ticket": ticket(), "frame_secret": "hers"}))
+    assert cara.user is None
+
+    kept = ticket()
+    school.clock.shift(timedelta(minutes=50))
+    enter(kept)
+    assert cara.get(f"/sets/{work.pk}/").status_code == 200
+    refusal(enter(kept))
 
 
 def test_a_safari_that_does_not_say_it_is_in_a_frame_is_offered_a_window_once(lms, client):

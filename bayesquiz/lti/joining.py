@@ -8,17 +8,29 @@ from django.db.models import PROTECT, ForeignObjectRel
 
 from bayesquiz.accounts.models import User
 from bayesquiz.accounts.students import guest_adopted
-from bayesquiz.courses.enrolment import members_changed
-from bayesquiz.courses.models import Course, Member
+from bayesquiz.courses.models import Member
+from bayesquiz.courses.slips import has_slip_password
+from bayesquiz.lti.people import announce
+
+
+def join_accounts(launched: User, kept: User, now: datetime) -> None:
+    # Whoever printed its slip could open it, and so every course that the LMS leads to.
+    if has_slip_password(kept):
+        raise ValidationError("Sign in to that account and choose a password of your own first.")
+    for member in _join(launched, kept):
+        announce(member.course, [member.pk], now)
 
 
 @transaction.atomic
-def join_accounts(launched: User, kept: User, now: datetime) -> None:
+def _join(launched: User, kept: User) -> list[Member]:
+    """Return the members that have taken over another's work."""
     if kept.identities.filter(platform__identities__user=launched).exists():
         raise ValidationError("That account is joined to somebody else in your LMS already.")
+    merged = []
     for member in launched.memberships.select_related("course"):
         if twin := kept.memberships.filter(course=member.course).first():
-            _merge(member, twin, now)
+            _merge(member, twin)
+            merged.append(twin)
     # It now leads to other courses too, so the one that printed its slip may no longer reset it.
     kept.memberships.update(slip_made_at=None)
     launched.memberships.update(user=kept)
@@ -31,9 +43,10 @@ def join_accounts(launched: User, kept: User, now: datetime) -> None:
             name = relation.field.name
             relation.field.model._base_manager.filter(**{name: launched}).update(**{name: kept})
     User.objects.filter(pk=launched.pk).delete()
+    return merged
 
 
-def _merge(member: Member, twin: Member, now: datetime) -> None:
+def _merge(member: Member, twin: Member) -> None:
     if member.is_staff != twin.is_staff:
         raise ValidationError(f"In “{member.course}” one account is a student’s and one is not.")
     doubled = member.sittings.filter(assignment__in=twin.sittings.values("assignment"))
@@ -55,4 +68,3 @@ def _merge(member: Member, twin: Member, now: datetime) -> None:
     twin.dropped &= member.dropped
     twin.extra_time_percent = max(twin.extra_time_percent, member.extra_time_percent)
     twin.save()
-    members_changed.send(Course, course=twin.course, member_ids=[twin.pk], now=now)

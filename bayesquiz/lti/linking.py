@@ -68,12 +68,11 @@ def link_copy(
     return context
 
 
-@transaction.atomic
 def arrive(context: Context, message: Message, now: datetime) -> Assignment | None:
     """Take in what a launch says of its person, course and link. Return the link's set."""
     if context.course.archived_at:
         return _set_of(context, message)
-    people.enrol(context, [message.person], now)
+    people.announce(context.course, people.enrol(context, [message.person]), now)
     told = {
         "title": message.context.title,
         "roster_url": message.roster_url,

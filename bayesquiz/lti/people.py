@@ -56,8 +56,11 @@ def _details(person: Person) -> dict[str, object]:
 
 
 @transaction.atomic
-def enrol(context: Context, people: Sequence[Person], now: datetime) -> None:
-    """Put these people in the course, with the role and details that the LMS gives them."""
+def enrol(context: Context, people: Sequence[Person]) -> list[int]:
+    """Put these people in the course, with the role and details that the LMS gives them.
+
+    Return the members to `announce`: those who have come back, or have another role.
+    """
     course, accounts = context.course, accounts_for(context.platform, people)
     members = {m.user_id: m for m in course.members.filter(user__in=accounts.values())}
     new, moved = [], []
@@ -70,8 +73,13 @@ def enrol(context: Context, people: Sequence[Person], now: datetime) -> None:
             if member.dropped or member.role != person.role:
                 moved.append(member.pk)
     Member.objects.bulk_create(new, ignore_conflicts=True)
-    if moved:
-        members_changed.send(Course, course=course, member_ids=moved, now=now)
+    return moved
+
+
+def announce(course: Course, member_ids: list[int], now: datetime) -> None:
+    """Have these members' sets brought up to date. Call it once their change is committed."""
+    if member_ids:
+        members_changed.send(Course, course=course, member_ids=member_ids, now=now)
 
 
 def has_others_like(context: Context, person: Person) -> bool:

@@ -42,10 +42,11 @@ def sync(context: Context, now: datetime) -> None:
         enrolled = [
             p for s, p in listed.items() if staff.get(s) != Role.STUDENT and not p.is_test_user
         ]
-        people.enrol(context, enrolled, now)
-        if gone:
-            update_members(course, course.members.filter(pk__in=gone), now, dropped=True)
-        stored.update(roster_at=now, roster_fault="", listed_staff=staff)
+        moved = people.enrol(context, enrolled)
+    people.announce(course, moved, now)
+    if gone:
+        update_members(course, course.members.filter(pk__in=gone), now, dropped=True)
+    stored.update(roster_at=now, roster_fault="", listed_staff=staff)
 
 
 def _launched_as_staff(context: Context) -> set[str]:

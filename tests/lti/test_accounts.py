@@ -4,9 +4,10 @@ from datetime import timedelta
 
 import pytest
 
+from bayesquiz.courses import slips
 from tests.lti.campus import Visitor
 from tests.paper.room import Room
-from tests.school import words
+from tests.school import NOON, words
 
 
 @pytest.fixture
@@ -55,6 +56,17 @@ def test_joining_keeps_the_work_of_both_accounts_and_sends_it(campus, ana, schoo
     assert again.user == ana.user
     campus.dev.launch()
     assert "joined to somebody else" in words(join(campus.dev))
+
+
+def test_an_account_that_a_teachers_slip_still_opens_is_not_joined(campus, ana, school):
+    school.course.members.filter(pk=ana.member.pk).update(slip_made_at=NOON)
+    printed = slips.slip_password("ana", NOON)
+    ana.user.set_password(printed)
+    ana.user.save()
+    campus.cara.launch()
+
+    assert "a password of your own first" in words(join(campus.cara, printed))
+    assert ana.user.identities.count() == 0
 
 
 def test_joining_keeps_what_was_entered_from_paper(campus, ana, school):

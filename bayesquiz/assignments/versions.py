@@ -35,10 +35,17 @@ def bring_up_to_date(items: QuerySet[Item], own: OwnScenario) -> None:
     items.update(**_copy_of(own))
 
 
+def sets_using(own: OwnScenario) -> QuerySet[Assignment]:
+    """Return those in the courses that its author teaches now."""
+    teaching = own.author.memberships.filter(
+        role=Role.TEACHER, dropped=False, course__archived_at=None
+    )
+    courses = teaching.values("course")
+    return Assignment.objects.filter(course__in=courses, items__scenario=own.slug).distinct()
+
+
 @receiver(scenario_ready)
 def _follow(own: OwnScenario, **kwargs: Any) -> None:
     """The author's own sets follow an edit until a student starts them."""
-    teaching = own.author.memberships.filter(role=Role.TEACHER, dropped=False)
-    sets = Assignment.objects.filter(course__in=teaching.values("course"), items__scenario=own.slug)
-    waiting = [assignment for assignment in sets if not assignment.begun]
+    waiting = [assignment for assignment in sets_using(own) if not assignment.begun]
     bring_up_to_date(Item.objects.filter(assignment__in=waiting, scenario=own.slug), own)

@@ -186,6 +186,10 @@ class EditorForm(forms.Form):
         texts = {
             "table": ("A table after the story", "A row to a line, with | between cells."),
             "require": ("Conditions on a draw", "One to a line, such as red < total."),
+            "shuffle": (
+                "Numbers that change places",
+                "A row of names to a line, such as rate_a, hit_a. The rows swap values at random.",
+            ),
             "settings": ("Words that vary", "A line of names (pet | food), then lines of words."),
         }
         total = "With this, give every chance above as a number of cases."

@@ -8,21 +8,26 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.text import slugify
+from problems.decoding import decoded
 
-from bayesquiz.accounts.metering import teachers_work
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
+from bayesquiz.accounts.throttling import teachers_work
 from bayesquiz.authoring import library
 from bayesquiz.authoring.documents import BLANK, document_from, reshape
 from bayesquiz.authoring.forms import EditorForm
 from bayesquiz.authoring.models import OwnScenario, Sharing
 from bayesquiz.authoring.previews import preview_of, source_of
 from bayesquiz.authoring.ranges import Table
+from bayesquiz.courses import uploads
 from bayesquiz.downloads import attachment
+from bayesquiz.rosters import RosterError
 from problems import bank
 from problems.families import FAMILIES
-from problems.loading import MAX_BYTES, document_of, parse_scenario, text_of
+from problems.loading import MAX_BYTES, document_of, parse_scenario
 from problems.scenario import ScenarioError
 from problems.survey import survey
+
+_LINES_SHOWN = 8
 
 
 def _mine(request: UserRequest, scenario_id: int) -> OwnScenario:
@@ -51,21 +56,32 @@ def scenarios(request: UserRequest) -> HttpResponse:
             for slug, family in FAMILIES.items()
         ],
     }
-    if isinstance(upload := request.FILES.get("file"), UploadedFile):
+    if request.method == "POST":
         try:
-            return redirect("edit_scenario", _imported(request, upload).pk)
-        except ScenarioError as error:
+            return _import(request)
+        except (ScenarioError, RosterError) as error:
             context["error"] = error
     return render(request, "authoring/scenarios.html", context)
 
 
-def _imported(request: UserRequest, upload: "UploadedFile[bytes]") -> OwnScenario:
-    source = text_of(upload.read(MAX_BYTES + 1))
-    scenario = parse_scenario(source, id=PurePath(upload.name or "").name)
+def _import(request: UserRequest) -> HttpResponse:
+    """A file that is not Unicode is shown first, so that the teacher can name its encoding."""
+    data, chosen = uploads.sent_file(request)[: MAX_BYTES + 1], uploads.chosen_encoding(request)
+    source, assumed = decoded(data, chosen)
+    upload = request.FILES.get("file")
+    name = PurePath(upload.name or "").name if isinstance(upload, UploadedFile) else ""
+    if assumed and request.POST.get("import") != assumed:
+        context = {
+            "carried": uploads.carried(data),
+            "encoding": uploads.encoding_choice(data, chosen),
+            "lines": [line for line in source.splitlines() if not line.isascii()][:_LINES_SHOWN],
+        }
+        return render(request, "authoring/import.html", context)
+    scenario = parse_scenario(source, id=name)
     survey(scenario)
     own = request.user.scenarios.filter(source=source).first() or OwnScenario(author=request.user)
     library.save(own, scenario.title, source)
-    return own
+    return redirect("edit_scenario", own.pk)
 
 
 @signed_in("GET", "POST")

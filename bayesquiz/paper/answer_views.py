@@ -1,29 +1,33 @@
 """Entering what students wrote: in a grid, or from a spreadsheet."""
 
+from datetime import datetime
+
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 
-from bayesquiz.accounts.metering import teachers_work
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
+from bayesquiz.accounts.throttling import teachers_work
 from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.attempts.models import Outcome
 from bayesquiz.courses.access import staff_of
 from bayesquiz.courses.models import Member
-from bayesquiz.courses.uploads import carried, sent_file
+from bayesquiz.courses.uploads import carried, chosen_encoding, encoding_choice, sent_file
 from bayesquiz.downloads import XLSX, attachment
 from bayesquiz.jobs.deferring import put_off
 from bayesquiz.paper import entering, grid, tables
 from bayesquiz.paper.models import Entry
-from bayesquiz.paper.pile import VERSION, Cells, Pile, Row
+from bayesquiz.paper.pile import VERSION, Cells, Pile, Row, digest
 from bayesquiz.paper.uploading import plan_upload
 from bayesquiz.paper.views import file_name
 from bayesquiz.rosters import RosterError
 
-_READ_AT_ONCE = 100
+_STORED_AT_ONCE = 40
+"""Cells. Any more are stored by the worker."""
+_TEMPLATE_CELLS_AT_ONCE = 5000
 
 
 def _students(me: Member) -> list[Member]:
@@ -45,53 +49,65 @@ def answers(request: UserRequest, assignment_id: int) -> HttpResponse:
     obstacle, pages = entering.obstacle(assignment, now), grid.pages(students)
     page = min(_number(request.GET.get("page"), 1) or 1, len(pages))
     saved = _number(request.GET.get("saved"), None)
-    shown, read = pages[page - 1], {}
+    onward = _number(request.POST.get("page") or request.GET.get("then"), page)
+    shown, read, held = pages[page - 1], {}, list[Row]()
     if request.method == "POST":
         shown = grid.posted(request.POST, students)
         pile = Pile(assignment, shown)
-        read = {member: grid.read_row(pile, member, request.POST) for member in shown}
-        rows = [row for row, _ in read.values()]
-        saved = None if obstacle else entering.enter_rows(pile, rows, request.user, now)
-        if saved is not None and not any(row.errors or row.notes for row in rows):
-            return _to_grid(assignment, saved, _number(request.POST.get("page"), page))
-    lines = _lines(assignment, shown, read, keep_typed=bool(obstacle))
-    withdrawn = Entry.objects.filter(
-        draw__version__printing__assignment=assignment,
-        member__in=shown,
-        attempt__outcome=Outcome.WITHDRAWN,
-    )
+        touched = [member for member in shown if grid.is_touched(pile, member, request.POST)]
+        many = len(touched) * (pile.width + 1) > _STORED_AT_ONCE and len(touched) > 1
+        if later := put_off(request, "Saving the answers", when=many):
+            return later
+        read = {member: grid.read_row(pile, member, request.POST) for member in touched}
+        saved, held = (
+            (None, []) if obstacle else _save(request, pile, [r for r, _ in read.values()], now)
+        )
+    lines = _lines(assignment, shown, read, list(read) if obstacle else [r.member for r in held])
+    unsaved = [line for line in lines if line.row.errors]
+    queried = [line for line in lines if line.row.member in read and line.row.notes]
+    if request.method == "POST" and saved is not None and not (unsaved or held or queried):
+        return _to_grid(assignment, saved, onward)
     context = {
         "me": me,
         "set": assignment,
         "obstacle": obstacle,
         "lines": lines if read or not obstacle else [],
-        "unsaved": [line for line in lines if line.row.errors],
+        "unsaved": unsaved,
+        "queried": queried,
+        "held": held,
+        "digest": digest(held),
         "saved": saved,
         "page": page,
+        "onward": onward,
         "pages": pages,
         "possible": possible(assignment.items.all()),
-        "replaced": withdrawn.exclude(text="")
-        .order_by("-pk")
-        .values_list(
-            "member__name",
-            "draw__version__code",
-            "draw__number",
-            "text",
-            "by__username",
-            "attempt__issued_at",
-        ),
+        "replaced": _replaced(assignment, shown),
     }
     with timezone.override(me.course.zone):
         return render(request, "paper/answers.html", context)
+
+
+def _save(
+    request: UserRequest, pile: Pile, rows: list[Row], now: datetime
+) -> tuple[int, list[Row]]:
+    """Return how many rows were stored, and the corrections that wait to be confirmed."""
+    sound = [row for row in rows if not row.errors]
+    corrections = [row for row in sound if row.replaced]
+    if request.POST.get("confirmed") == digest(corrections):
+        return entering.enter_rows(pile, sound, request.user, now), []
+    held = [] if "keep" in request.POST else corrections
+    entering.try_out(pile, held, request.user, now)
+    additions = [row for row in sound if not row.replaced]
+    return entering.enter_rows(pile, additions, request.user, now), held
 
 
 def _lines(
     assignment: Assignment,
     members: list[Member],
     read: dict[Member, tuple[Row, Cells]],
-    keep_typed: bool,
+    not_stored: list[Member],
 ) -> list[grid.Line]:
-    """Return each row as it is stored now or, where it could not be saved, as it was typed."""
+    """Return each row as it is stored now or, where it was not saved, as it was typed."""
     pile, lines = Pile(assignment, members), []
     earned = dict(assignment.sittings.filter(member__in=members).values_list("member", "earned"))
     for member in members:
@@ -99,15 +115,30 @@ def _lines(
         row.earned = earned.get(member.pk)
         sent, typed = read.get(member, (row, None))
         row.errors, row.notes = sent.errors, sent.notes
-        lines.append(grid.line(pile, row, typed if row.errors or keep_typed else None))
-    pile.add_doubts([line.row for line in lines])
+        lines.append(grid.line(pile, row, typed if row.errors or member in not_stored else None))
+    pile.add_doubts([line.row for line in lines if line.row.member not in not_stored])
     return lines
+
+
+def _replaced(assignment: Assignment, members: list[Member]) -> list[tuple[object, ...]]:
+    labels = {member.pk: member.label for member in members}
+    withdrawn = Entry.objects.filter(
+        draw__version__printing__assignment=assignment,
+        member__in=members,
+        attempt__outcome=Outcome.WITHDRAWN,
+    ).exclude(text="")
+    details = ("draw__version__code", "draw__number", "text", "by__username", "attempt__issued_at")
+    found = withdrawn.order_by("-pk").values_list("member", *details)
+    return [(labels[member], *rest) for member, *rest in found]
 
 
 @signed_in("GET")
 def template(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, staff_of)
     students = _students(me)
+    many = len(students) * len(assignment.items.all()) > _TEMPLATE_CELLS_AT_ONCE
+    if later := put_off(request, "Making the template", when=many):
+        return later
     pile = Pile(assignment, students)
     rows = [
         (s.name, s.student_id, s.user.username, pile.expected(s).get(VERSION, "")) for s in students
@@ -126,30 +157,35 @@ def upload(request: UserRequest, assignment_id: int) -> HttpResponse:
     if request.method == "GET" or obstacle:
         return render(request, "paper/upload.html", context)
     students = _students(me)
-    many = len(students) * len(assignment.items.all()) > _READ_AT_ONCE
+    many = len(students) * len(assignment.items.all()) > _STORED_AT_ONCE
     if later := put_off(
         request,
         "Saving the answers" if "digest" in request.POST else "Reading the answers",
         when=many,
     ):
         return later
-    pile = Pile(assignment, students)
+    pile, encoding = Pile(assignment, students), chosen_encoding(request)
     try:
         data = sent_file(request)
-        plan = plan_upload(pile, students, data, now.date())
+        plan = plan_upload(pile, students, data, now.date(), encoding)
     except RosterError as error:
         return render(request, "paper/upload.html", context | {"error": error})
     # A confirmation that is sent twice finds nothing left to do.
-    if "digest" in request.POST and (request.POST["digest"] == plan.digest or not plan.rows):
+    if "digest" in request.POST and (request.POST["digest"] == digest(plan.rows) or not plan.rows):
         saved = entering.enter_rows(pile, plan.rows, request.user, now)
         if not any(row.errors for row in plan.rows):
             return _to_grid(assignment, saved)
-        plan = plan_upload(Pile(assignment, students), students, data, now.date())
+        plan = plan_upload(Pile(assignment, students), students, data, now.date(), encoding)
+    corrections = [row for row in plan.rows if row.replaced]
+    entering.try_out(pile, corrections, request.user, now)
     context |= {
         "plan": plan,
+        "digest": digest(plan.rows),
+        "corrections": corrections,
         "overtaken": "digest" in request.POST,
         "numbers": range(1, pile.width + 1),
         "lines": [grid.line(pile, row, row.cells) for row in plan.rows],
         "carried": carried(data),
+        "encoding": encoding_choice(data, encoding),
     }
     return render(request, "paper/preview.html", context)

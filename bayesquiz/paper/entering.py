@@ -10,22 +10,37 @@ from django.db import transaction
 from django.urls import reverse
 
 from bayesquiz.accounts.models import User
-from bayesquiz.assignments import syncing
+from bayesquiz.assignments import changes, syncing
+from bayesquiz.assignments.cells import Cell, cell_of
 from bayesquiz.assignments.models import Assignment, Handout
+from bayesquiz.assignments.scoring import possible
 from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts import actions, issuing
 from bayesquiz.attempts.work import Work
+from bayesquiz.courses.access import ARCHIVED
+from bayesquiz.courses.models import Member
 from bayesquiz.jobs.deferring import counted
 from bayesquiz.locks import giving_way
 from bayesquiz.paper.models import Entry
-from bayesquiz.paper.pile import NO_ANSWER, VERSION, Cells, Pile, Row, as_submitted, standing
+from bayesquiz.paper.pile import (
+    NO_ANSWER,
+    VERSION,
+    Cells,
+    Pile,
+    Row,
+    as_submitted,
+    draws_of,
+    standing,
+)
 from problems.steps import ANSWER
 
 OVERTAKEN = "Someone else saved this student’s answers at the same moment. Save again."
 
 
 def obstacle(assignment: Assignment, now: datetime) -> str:
-    """Return why answers cannot be entered yet. Students would see work from a hidden set."""
+    """Return why answers cannot be entered. Students would see work from a hidden set."""
+    if assignment.course.archived_at:
+        return ARCHIVED
     if not assignment.printings.exists():
         return "Make the worksheets first."
     if not assignment.published:
@@ -36,18 +51,40 @@ def obstacle(assignment: Assignment, now: datetime) -> str:
 
 
 def enter_rows(pile: Pile, rows: list[Row], by: User, now: datetime) -> int:
-    """Store the rows that are sound and changed, and return how many those were.
+    """Store the rows that are sound and changed, log that, and return how many those were.
 
     Each is a transaction of its own, so a large class does not keep other writers waiting.
     """
     schedule = Schedule(pile.assignment)
     sound = [row for row in rows if row.is_changed and not row.errors]
     steps = giving_way(counted(sound, len(sound)))
-    return sum(_enter(pile, schedule, row, by, now) for row in steps)
+    stored = [row for row in steps if enter(pile, schedule, row, by, now)]
+    for description, alike in (
+        ("Entered answers from paper. Sheets: {}.", [r for r in stored if not r.replaced]),
+        ("Corrected answers from paper. Sheets: {}.", [r for r in stored if r.replaced]),
+    ):
+        if alike:
+            said = description.format(len(alike))
+            changes.record(pile.assignment, by, now, said, len(moved(alike)))
+    return len(stored)
+
+
+def try_out(pile: Pile, rows: list[Row], by: User, now: datetime) -> None:
+    """Give each row the scores that storing it would, by storing it and rolling that back."""
+    schedule = Schedule(pile.assignment)
+    for row in giving_way(counted(rows, len(rows))):
+        with transaction.atomic():
+            enter(pile, schedule, row, by, now)
+            transaction.set_rollback(True)
+
+
+def moved(rows: list[Row]) -> list[Row]:
+    return [row for row in rows if row.scores and row.scores[0] != row.scores[1]]
 
 
 @transaction.atomic
-def _enter(pile: Pile, schedule: Schedule, row: Row, by: User, now: datetime) -> bool:
+def enter(pile: Pile, schedule: Schedule, row: Row, by: User, now: datetime) -> bool:
+    """An answer that is as it was stays, unless its sheet has been given another key."""
     assignment, member = pile.assignment, row.member
     syncing.lock_sitting(assignment, member)
     old = list(
@@ -58,14 +95,16 @@ def _enter(pile: Pile, schedule: Schedule, row: Row, by: User, now: datetime) ->
             row.errors[VERSION] = OVERTAKEN
         return False
     code = row.cells.get(VERSION, "")
-    draws = pile.draws(code).values() if code else ()
-    wanted = {(draw, row.cells.get(draw.number, "")) for draw in draws if draw.item_id}
+    # Read again under the lock, as the sheet may have been marked again since it was checked.
+    draws = draws_of(assignment, pile.versions[code]) if code else {}
+    wanted = {(draw, row.cells.get(n, "")) for n, draw in draws.items() if draw.item_id}
+    before = _score(assignment, member)
     policy, note = schedule.entered(member)
     for entry in old:
         # A correction neither hides what has been shown nor uses up an extension given since.
         if syncing.is_spent(Work(entry.attempt, ()), now):
             policy = entry.attempt.policy
-        if (entry.draw, entry.text) in wanted:
+        if (entry.draw, entry.text) in wanted and entry.attempt.rules.key == entry.draw.rules.key:
             wanted.remove((entry.draw, entry.text))
         else:
             actions.withdraw(member.user_id, entry.pk, now)
@@ -85,7 +124,13 @@ def _enter(pile: Pile, schedule: Schedule, row: Row, by: User, now: datetime) ->
     Handout.objects.bulk_create(handouts)
     Entry.objects.bulk_create(entries)
     syncing.sync(assignment.pk, now, member=member)
+    row.scores = before, _score(assignment, member)
     return True
+
+
+def _score(assignment: Assignment, member: Member) -> Cell:
+    sitting = assignment.sittings.filter(member=member).first()
+    return cell_of(sitting, possible(assignment.items.all()))
 
 
 def _cells(entries: list[Entry]) -> Cells:

@@ -58,22 +58,25 @@ def line(pile: Pile, row: Row, typed: Cells | None = None) -> Line:
     return Line(row, boxes)
 
 
+def is_touched(pile: Pile, member: Member, form: QueryDict) -> bool:
+    seen = _seen(form.get(f"seen-{member.pk}", ""))
+    was = ((n, seen.get(n, "")) for n in range(pile.width + 1))
+    return any(clean(form.get(f"cell-{member.pk}-{n}", text)) != text for n, text in was)
+
+
 def read_row(pile: Pile, member: Member, form: QueryDict) -> tuple[Row, Cells]:
     """Return the row checked, and as typed. Two people can each enter a column at once."""
     seen, stored = _seen(form.get(f"seen-{member.pk}", "")), pile.stored(member)
-    merged, clashes, changed = dict(stored), {}, False
+    merged, clashes = dict(stored), {}
     for n in range(pile.width + 1):
         was, standing = seen.get(n, ""), stored.get(n, "")
         typed = clean(form.get(f"cell-{member.pk}-{n}", was))
-        changed |= typed != was
         if typed != was or (n == VERSION and not stored):
             merged[n] = typed
             if standing and standing.casefold() not in (was.casefold(), typed.casefold()):
                 clashes[n] = (
                     f"“{standing}” has been saved here meanwhile. Save again to replace it."
                 )
-    if not changed:
-        return Row(member, stored, stored), merged
     row = pile.check(member, merged)
     row.errors |= clashes
     only_a_code = not stored and [n for n, text in merged.items() if text] == [VERSION]

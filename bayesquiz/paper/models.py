@@ -42,7 +42,10 @@ class Version(WrittenOnce):
 
 
 class Draw(WrittenOnce):
-    """One numbered problem of a version. It has no item once that is removed from the set."""
+    """One numbered problem of a version. It has no item once that is removed from the set.
+
+    Its words never change. Marking again can give it another key.
+    """
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="draws")
     number = models.PositiveSmallIntegerField()

@@ -4,11 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
+from hashlib import sha256
 from string import ascii_uppercase
 from typing import NamedTuple
 
 from django.db.models import Max, QuerySet
 
+from bayesquiz.assignments.cells import Cell
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.attempts.actions import unfinished
 from bayesquiz.attempts.models import Outcome
@@ -45,10 +47,24 @@ class Row:
     errors: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     earned: Decimal | None = None
+    scores: tuple[Cell, Cell] | None = None
+    """The student's score before and after, once the row has been stored or tried out."""
 
     @property
     def is_changed(self) -> bool:
         return self.cells != self.stored
+
+    @property
+    def replaced(self) -> list[tuple[int, str, str]]:
+        """Each stored cell that would change, by number, with its old and its new text."""
+        pairs = ((n, old, self.cells.get(n, "")) for n, old in sorted(self.stored.items()))
+        return [(n, old, new) for n, old, new in pairs if old != new]
+
+
+def digest(rows: list[Row]) -> str:
+    """Tie a confirmation to what was previewed."""
+    changes = [(r.member.pk, sorted(r.stored.items()), sorted(r.cells.items())) for r in rows]
+    return sha256(repr(changes).encode()).hexdigest()
 
 
 def standing(assignment: Assignment) -> QuerySet[Entry]:
@@ -59,6 +75,16 @@ def standing(assignment: Assignment) -> QuerySet[Entry]:
 def as_submitted(rules: Rules, cell: str) -> str:
     """Return the answer as it would be sent online, where a choice goes by its words."""
     return str(rules.choices[ascii_uppercase.index(cell)]) if rules.choices else cell
+
+
+def draws_of(assignment: Assignment, version: Version) -> dict[int, Draw]:
+    draws = list(version.draws.all())
+    taken = {draw.item_id for draw in draws}
+    spare = {item.scenario: item for item in assignment.items.all() if item.pk not in taken}
+    for draw in draws:
+        if draw.item_id is None:  # removed from the set, but perhaps added again
+            draw.item = spare.pop(draw.scenario, None)
+    return {draw.number: draw for draw in draws}
 
 
 class Pile:
@@ -74,7 +100,10 @@ class Pile:
         self._draws: dict[str, dict[int, Draw]] = {}
         self._cells: dict[int, Cells] = defaultdict(dict)
         self._results: dict[int, dict[int, Result]] = defaultdict(dict)
-        entries = standing(assignment).filter(member__in=members)
+        self.read_answers(members)
+
+    def read_answers(self, members: list[Member]) -> None:
+        entries = standing(self.assignment).filter(member__in=members)
         for member, code, number, text in entries.values_list(
             "member", "draw__version__code", "draw__number", "text"
         ):
@@ -94,13 +123,7 @@ class Pile:
 
     def draws(self, code: str) -> dict[int, Draw]:
         if code not in self._draws:
-            draws = list(self.versions[code].draws.all())
-            taken = {draw.item_id for draw in draws}
-            spare = {i.scenario: i for i in self.assignment.items.all() if i.pk not in taken}
-            for draw in draws:
-                if draw.item_id is None:  # removed from the set, but perhaps added again
-                    draw.item = spare.pop(draw.scenario, None)
-            self._draws[code] = {draw.number: draw for draw in draws}
+            self._draws[code] = draws_of(self.assignment, self.versions[code])
         return self._draws[code]
 
     def requires_final_number(self, code: str) -> bool:

@@ -8,12 +8,14 @@ from random import SystemRandom
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
+from bayesquiz import locks
 from bayesquiz.assignments.cells import points_text
 from bayesquiz.assignments.drawing import variant_for
 from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.attempts.models import Outcome
 from bayesquiz.courses.models import Member
 from bayesquiz.jobs.deferring import counted
+from bayesquiz.locks import giving_way
 from bayesquiz.paper import pdf
 from bayesquiz.paper.codes import new_code
 from bayesquiz.paper.models import Draw, Entry, Printing, Version
@@ -22,11 +24,15 @@ from problems.scenario import ScenarioError
 MAX_PROBLEMS = 30_000
 MAX_VERSIONS = 20_000
 """Of one set, over all its printings. There are 130,321 codes."""
-_BATCH = 200
+_PROBLEMS_A_STEP = 200
+_VERSIONS_A_STEP = 10
+_LONGEST_NAME = 150
 
 
 def obstacle(assignment: Assignment) -> str:
     """Return why the set cannot be printed, if it cannot."""
+    if assignment.course.archived_at:
+        return "An archived course makes no new sheets."
     if assignment.is_mastery:
         return (
             "A mastery set cannot be printed, as how many problems it gives depends on each "
@@ -48,28 +54,56 @@ def print_set(
         raise ValidationError(reason)
     # Drawing takes a while, so it is done before anything is locked.
     drawn = list(_draw(assignment, items, len(owners)))
-    with transaction.atomic():
-        Assignment.objects.select_for_update().filter(pk=assignment.pk).exists()
-        if assignment.printings.filter(pk__gt=after).exists():
-            return
-        printing = assignment.printings.create(
-            made_at=now,
-            title=assignment.title,
-            course_title=assignment.course.title,
-            final_number=assignment.final_number,
-        )
-        codes, random = set(earlier.values_list("code", flat=True)), SystemRandom()
-        for owner, draws in zip(owners, drawn, strict=True):
-            version = printing.versions.create(
-                code=new_code(random, codes),
-                member=owner,
-                name=owner.name if owner else "",
-                student_id=owner.student_id if owner else "",
-            )
-            codes.add(version.code)
-            for draw in draws:
-                draw.version = version
-        Draw.objects.bulk_create((draw for draws in drawn for draw in draws), _BATCH)
+    printing = _start(assignment, owners, now, after)
+    # The problems go in a few at a time, so that other writers get their turn. If that is cut
+    # off, the same request made again carries on with the versions that have none.
+    waiting = list(printing.versions.filter(draws=None).order_by("pk").values_list("pk", flat=True))
+    pairs, step = list(zip(waiting, drawn, strict=False)), max(1, _PROBLEMS_A_STEP // len(items))
+    for start in giving_way(range(0, len(pairs), step)):
+        _fill(assignment, dict(pairs[start : start + step]))
+
+
+@transaction.atomic
+def _start(
+    assignment: Assignment, owners: list[Member | None], now: datetime, after: int
+) -> Printing:
+    """Return a new printing whose versions are still empty, or the one made since `after`."""
+    Assignment.objects.select_for_update().filter(pk=assignment.pk).exists()
+    if made := assignment.printings.filter(pk__gt=after).first():
+        return made
+    printing = assignment.printings.create(
+        made_at=now,
+        title=assignment.title,
+        course_title=assignment.course.title,
+        final_number=assignment.final_number,
+    )
+    earlier = Version.objects.filter(printing__assignment=assignment)
+    codes, random, versions = set(earlier.values_list("code", flat=True)), SystemRandom(), []
+    for owner in owners:
+        version = Version(printing=printing, code=new_code(random, codes), member=owner)
+        if owner:  # an ID is printed anyway, and tells namesakes apart
+            version.name = owner.name if owner.student_id else owner.label[-_LONGEST_NAME:]
+            version.student_id = owner.student_id
+        codes.add(version.code)
+        versions.append(version)
+    Version.objects.bulk_create(versions)
+    return printing
+
+
+@transaction.atomic
+def _fill(assignment: Assignment, drawn: dict[int, list[Draw]]) -> None:
+    Assignment.objects.select_for_update().filter(pk=assignment.pk).exists()
+    empty = list(Version.objects.filter(pk__in=drawn, draws=None).values_list("pk", flat=True))
+    for version_id in empty:
+        for draw in drawn[version_id]:
+            draw.version_id = version_id
+    Draw.objects.bulk_create(draw for version_id in empty for draw in drawn[version_id])
+
+
+def unfinished(assignment: Assignment) -> set[int]:
+    """Return the printings that are still being made, or were cut off."""
+    empty = Version.objects.filter(printing__assignment=assignment, draws=None)
+    return set(empty.values_list("printing", flat=True).distinct())
 
 
 def _wrong_size(versions: int, items: int, earlier: int) -> str:
@@ -108,11 +142,17 @@ def _draw(assignment: Assignment, items: list[Item], versions: int) -> Iterator[
         yield draws
 
 
-@transaction.atomic
 def discard(printing: Printing) -> None:
+    """Delete it a few versions at a time. Raise ValidationError if answers have been entered."""
+    ids = list(printing.versions.values_list("pk", flat=True))
     entries = Entry.objects.filter(draw__version__printing=printing)
-    if entries.exclude(attempt__outcome=Outcome.WITHDRAWN).exists():
-        raise ValidationError("Answers have been entered for that printing, so it stays.")
+    starts = range(0, len(ids), _VERSIONS_A_STEP)
+    for start in giving_way(counted(starts, len(starts))):
+        with transaction.atomic():
+            locks.change_course(printing.assignment.course_id)
+            if entries.exclude(attempt__outcome=Outcome.WITHDRAWN).exists():
+                raise ValidationError("Answers have been entered for that printing, so it stays.")
+            Version.objects.filter(pk__in=ids[start : start + _VERSIONS_A_STEP]).delete()
     printing.delete()
 
 

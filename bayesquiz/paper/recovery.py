@@ -7,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from bayesquiz.rosters.cells import clean
+from bayesquiz.rosters.cells import clean, is_error
 from problems.expressions import UnreadableError
 from problems.grading import Verdict
 from problems.kinds.rules import Rules
@@ -64,6 +64,8 @@ def cell_of(value: object) -> Cell:
 def recover(cell: Cell, rules: Rules, today: date) -> Recovered:
     """Raise UnreadableError where the answer is lost, or could be either of two."""
     text = cell.text
+    if is_error(text):
+        raise UnreadableError(f"The cell holds the spreadsheet’s error {text}. {RETYPE}")
     if rules.choices:
         return Recovered([text])
     if parts := _date_parts(text, today):

@@ -57,10 +57,10 @@ class Tables(NamedTuple):
     """The headings and sheets that were not read."""
 
 
-def read_tables(data: bytes, problems: int) -> Tables:
+def read_tables(data: bytes, problems: int, encoding: str = "") -> Tables:
     """Raise RosterError, whose message is for the teacher, if there is no table to read."""
     check_bytes(data)
-    found, sheets = Tables([], []), [sheet for sheet in _sheets(data) if sheet[1]]
+    found, sheets = Tables([], []), [sheet for sheet in _sheets(data, encoding) if sheet[1]]
     headed = 0
     for name, rows in sheets:
         top = max(list(rows)[:SEARCH_ROWS], key=lambda index: _strength(_texts(rows[index])))
@@ -85,12 +85,12 @@ def read_tables(data: bytes, problems: int) -> Tables:
     return found
 
 
-def _sheets(data: bytes) -> Iterator[tuple[str, dict[int, list[Cell]]]]:
+def _sheets(data: bytes, encoding: str) -> Iterator[tuple[str, dict[int, list[Cell]]]]:
     if is_workbook(data):
         for name, values in sheet_values(data):
             yield name, _filled(list(map(cell_of, row)) for row in values)
     else:
-        rows = text_rows(data, _strength)
+        rows = text_rows(data, _strength, encoding)
         # An apostrophe is how a spreadsheet is told to leave a cell alone.
         yield "", _filled([Cell(clean(text).removeprefix("'")) for text in row] for row in rows)
 

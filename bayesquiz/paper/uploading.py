@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
-from hashlib import sha256
 
 from bayesquiz.courses.models import Member
 from bayesquiz.paper import codes
@@ -23,17 +22,11 @@ class Plan:
     empty: int = 0
     faults: list[str] = field(default_factory=list)
 
-    @property
-    def digest(self) -> str:
-        """Ties a confirmation to what was previewed."""
-        changes = [
-            (r.member.pk, sorted(r.stored.items()), sorted(r.cells.items())) for r in self.rows
-        ]
-        return sha256(repr(changes).encode()).hexdigest()
 
-
-def plan_upload(pile: Pile, students: list[Member], data: bytes, today: date) -> Plan:
-    lines, ignored = read_tables(data, pile.width)
+def plan_upload(
+    pile: Pile, students: list[Member], data: bytes, today: date, encoding: str = ""
+) -> Plan:
+    lines, ignored = read_tables(data, pile.width, encoding)
     plan, register = Plan(list(dict.fromkeys(ignored))), Register(students)
     by_id = {student.pk: student for student in students}
     lines_of: dict[Member, list[Line]] = defaultdict(list)
@@ -48,15 +41,17 @@ def plan_upload(pile: Pile, students: list[Member], data: bytes, today: date) ->
     for member, (line, *others) in lines_of.items():
         if other := next((o for o in others if _content(o) != _content(line)), None):
             where = other.place().replace("Row", "row", 1)
-            plan.faults.append(f"{line.place()}: {member} also has answers in {where}. Keep one.")
+            plan.faults.append(
+                f"{line.place()}: {member.label} also has answers in {where}. Keep one."
+            )
         elif line.stray is not None:
             plan.faults.append(
-                f"{line.place()}: {member} has more cells than there are headings. "
+                f"{line.place()}: {member.label} has more cells than there are headings. "
                 "An answer with a comma in it needs quotation marks."
             )
         elif (row := _row(pile, member, line, today)).errors:
             plan.faults += [
-                f"{line.place(n)} ({member}): {e}" for n, e in sorted(row.errors.items())
+                f"{line.place(n)} ({member.label}): {e}" for n, e in sorted(row.errors.items())
             ]
         elif row.is_changed:
             plan.rows.append(row)

@@ -4,23 +4,27 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db.models import Count
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
-from bayesquiz.assignments import changes, proposals
+from bayesquiz.assignments import proposals
 from bayesquiz.assignments.access import find_set
+from bayesquiz.assignments.confirming import confirm
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.models import Member
 from bayesquiz.downloads import attachment
 from bayesquiz.jobs.deferring import put_off
-from bayesquiz.paper import codes, entering, pdf, printing
+from bayesquiz.paper import codes, entering, pdf, printing, rekeying
 from bayesquiz.paper.forms import PrintForm
 from bayesquiz.paper.models import Draw
 from bayesquiz.paper.pile import standing
 
-_DRAWN_AT_ONCE = 200
+_DRAWN_AT_ONCE = 60
+_DISCARDED_AT_ONCE = 500
+_CHECKED_AT_ONCE = 20
 
 
 def file_name(title: str, ending: str) -> str:
@@ -36,9 +40,11 @@ def _printings(assignment: Assignment) -> list[dict[str, object]]:
         sheets=Count("versions"), named=Count("versions__member")
     )
     items = [item for item in assignment.items.all() if not item.void]
+    unfinished = printing.unfinished(assignment)
     return [
         {
             "id": made.pk,
+            "unfinished": made.pk in unfinished,
             "when": assignment.course.when(made.made_at),
             "named": made.named,
             "spares": made.sheets - made.named,
@@ -61,6 +67,8 @@ def _page(
         "set": assignment,
         "form": form,
         "error": error,
+        "may_change": me.is_teacher and not me.course.archived_at,
+        "has_own_scenarios": any(item.source for item in assignment.items.all()),
         "cannot_print": printing.obstacle(assignment),
         "no_pdf": "" if pdf.is_available() else pdf.MISSING,
         "cannot_enter": entering.obstacle(assignment, timezone.now()),
@@ -104,6 +112,8 @@ def download(request: UserRequest, assignment_id: int, printing_id: int) -> Http
     code, error = codes.tidy(request.GET.get("version", "")), ""
     if code and not (codes.is_well_formed(code) and made.versions.filter(code=code).exists()):
         error = f"That printing has no version “{code[:20]}”."
+    if made.pk in printing.unfinished(assignment):
+        error = "Those sheets are not all made."
     if error or not pdf.is_available():
         return _page(request, me, assignment, PrintForm(assignment), error)
     if later := put_off(request, f"Making the {document}", when=True):  # typesetting is never quick
@@ -117,6 +127,9 @@ def download(request: UserRequest, assignment_id: int, printing_id: int) -> Http
 @signed_in("POST")
 def discard(request: UserRequest, assignment_id: int, printing_id: int) -> HttpResponse:
     _, assignment = find_set(request, assignment_id, teacher_of)
+    many = Draw.objects.filter(version__printing=printing_id).count() > _DISCARDED_AT_ONCE
+    if later := put_off(request, "Discarding the sheets", when=many):
+        return later
     try:
         for made in assignment.printings.filter(pk=printing_id):
             printing.discard(made)
@@ -129,10 +142,30 @@ def discard(request: UserRequest, assignment_id: int, printing_id: int) -> HttpR
 def online(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, teacher_of)
     allowed = request.POST.get("online") == "yes" or assignment.is_mastery
-    try:
-        proposal = proposals.settings(assignment, {"online": allowed})
-        changes.apply(assignment, proposal, request.user, timezone.now())
-    except ValidationError as error:
-        advice = f"Put the set’s settings right first. {' '.join(error.messages)}"
-        return _page(request, me, assignment, PrintForm(assignment), advice)
-    return redirect("paper_set", assignment_id)
+    proposal = proposals.settings(assignment, {"online": allowed})
+    back = reverse("paper_set", args=[assignment_id])
+    return confirm(request, me, assignment, proposal, back, unless_harmless=True)
+
+
+@signed_in("GET", "POST")
+def mark_again(request: UserRequest, assignment_id: int) -> HttpResponse:
+    me, assignment = find_set(request, assignment_id, teacher_of)
+    if me.course.archived_at:
+        return redirect("paper_set", assignment_id)
+    title = "Marking again" if request.method == "POST" else "Checking the sheets"
+    many = rekeying.own_draws(assignment).count() > _CHECKED_AT_ONCE
+    if later := put_off(request, title, when=many):
+        return later
+    now, plan = timezone.now(), rekeying.plan(assignment)
+    # A confirmation that is sent twice finds nothing left to do.
+    if request.method == "POST" and (request.POST.get("digest") == plan.digest or not plan.keys):
+        rekeying.mark_again(assignment, plan, request.user, now)
+        return redirect("manage_set", assignment_id)
+    context = {
+        "me": me,
+        "set": assignment,
+        "plan": plan,
+        "overtaken": request.method == "POST",
+        "rows": rekeying.preview(assignment, plan, request.user, now),
+    }
+    return render(request, "paper/mark_again.html", context)

@@ -8,6 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
 from bayesquiz.accounts.students import NOBODY, ensure_student, student_id
+from bayesquiz.attempts.closing import closed_in_quizzes
 from bayesquiz.attempts.history import released_attempts
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.attempts.views import render_attempt
@@ -23,6 +24,7 @@ _PAST_PROBLEMS_PER_PAGE = 15
 
 @require_GET
 @never_cache
+@closed_in_quizzes
 def practice(request: HttpRequest) -> HttpResponse:
     pick = Pick(*(request.GET.get(field.name, "") for field in fields(Pick)))
     if pick and not pick.scenarios():
@@ -33,6 +35,7 @@ def practice(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@closed_in_quizzes
 def another(request: HttpRequest, attempt_id: int) -> HttpResponse:
     """Move on within the student's pick, or to new numbers for the same scenario."""
     left = get_object_or_404(Attempt, pk=attempt_id, student_id=student_id(request) or NOBODY)
@@ -40,6 +43,7 @@ def another(request: HttpRequest, attempt_id: int) -> HttpResponse:
 
 
 @require_GET
+@closed_in_quizzes
 def topics(request: HttpRequest) -> HttpResponse:
     families = [
         (slug, family, {n: name for n, name in LEVELS.items() if Pick(slug, str(n)).scenarios()})

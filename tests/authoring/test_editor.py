@@ -209,7 +209,8 @@ def test_an_edit_reaches_a_set_until_it_is_begun_and_never_alters_issued_work(sc
 
     assert (attempt.title, work.items.get().title) == ("Second", "Second")
     assert "This scenario has been edited" in school.teacher.reads(f"/sets/{work.pk}/manage/")
-    school.teacher.post(f"/sets/{work.pk}/arrange/", {"action": f"update:{work.items.get().pk}"})
+    school.change(work, "arrange", action=f"update:{work.items.get().pk}")
+    assert "Took the new version of “Second”" in school.teacher.reads(f"/sets/{work.pk}/manage/")
     save(school.teacher, at=at, story="")  # a draft again
     school.teacher.post(f"{at}delete/")
     assert school.ben.open(work).title == "Third"
@@ -287,3 +288,17 @@ def test_a_scenario_that_is_queried_is_saved_as_a_draft(school):
 
     assert not own.ready
     assert "Write 1% or 100%" in school.teacher.reads(f"/scenarios/{own.pk}/")
+
+
+def test_a_file_that_is_not_unicode_is_shown_before_it_is_imported(school):
+    source = source_of(document_from(MultiValueDict({n: [t] for n, t in RAIN.items()})))
+    data = source.replace("A full café", "Plná kavárna, déšť").encode("cp1250")
+    asked = school.teacher.post("/scenarios/", {"file": SimpleUploadedFile("a.toml", data)})
+    assert "was read as Western European" in words(asked)
+
+    carried = BeautifulSoup(asked.text, "html.parser").select_one("[name=carried]")["value"]
+    form = {"carried": carried, "encoding": "windows-1250"}
+    assert "déšť" in words(school.teacher.post("/scenarios/", form | {"import": "mac-roman"}))
+    assert not OwnScenario.objects.exists()
+    school.teacher.post("/scenarios/", form | {"import": "windows-1250"})
+    assert OwnScenario.objects.get().title == "Plná kavárna, déšť"

@@ -61,3 +61,22 @@ def test_the_grid_works_without_javascript(visit, room):
     row.get_by_label("Q1").fill(room.keys(room.school.ana)[0])
     page.keyboard.press("Enter")
     expect(row).to_contain_text("1 of 2")
+
+
+def test_a_correction_can_be_declined_and_then_confirmed(visit, room, device, accessible):
+    ana = room.school.ana
+    room.type(ana, *room.keys(ana))
+    page = as_teacher(visit, room, "answers/", **device)
+    row = page.get_by_role("group", name="Ana Alder")
+    for choice, text, score in (
+        ("Keep the old ones", room.keys(ana)[0], "2 of 2"),
+        ("Replace them", "-", "1 of 2"),
+    ):
+        row.get_by_label("Q1").fill("-")
+        page.get_by_role("button", name="Save").click()
+        expect(page.get_by_text("Replace what was entered?")).to_be_visible()
+        accessible(page)
+        page.get_by_role("button", name=choice).click()
+        expect(page.get_by_text("Replace what was entered?")).to_have_count(0)
+        expect(row.get_by_label("Q1")).to_have_value(text)
+        expect(row).to_contain_text(score)

@@ -7,7 +7,7 @@ ALLOWED = {
     f"/sets/<assignment_id>/paper/{path}": who
     for who, paths in (
         (STAFF, ["", "<printing_id>/pdf/", "answers/", "template/", "upload/"]),
-        (TEACHER, ["online/", "<printing_id>/discard/"]),
+        (TEACHER, ["online/", "mark-again/", "<printing_id>/discard/"]),
     )
     for path in paths
 }

@@ -63,11 +63,21 @@ class Room:
     def grid(self):
         return fields_of(self.teacher.get(f"{self.url}answers/"))
 
-    def type(self, person, *answers, code=None, form=None):
+    def type(self, person, *answers, code=None, form=None, confirm=True):
         """None leaves a cell alone."""
         cells = enumerate((code, *answers))
         typed = {f"cell-{person.member.pk}-{n}": text for n, text in cells if text is not None}
-        return self.teacher.post(f"{self.url}answers/", (form or self.grid()) | typed, follow=True)
+        response = self.save((form or self.grid()) | typed)
+        button = BeautifulSoup(response.text, "html.parser").select_one("[name=confirmed]")
+        if button and confirm:
+            return self.save(fields_of(response) | {"confirmed": button["value"]})
+        return response
+
+    def save(self, form):
+        return self.teacher.post(f"{self.url}answers/", form, follow=True)
+
+    def log(self):
+        return list(self.set.changes.order_by("pk").values_list("description", "scores_changed"))
 
     def preview(self, data):
         content = data.encode() if isinstance(data, str) else data

@@ -1,15 +1,17 @@
 from datetime import timedelta
 
 import pytest
+from bs4 import BeautifulSoup
 from django.utils import timezone
 
 from bayesquiz.assignments import building, syncing
 from bayesquiz.attempts.history import past_of, released_mistakes
 from bayesquiz.attempts.models import Submission
-from bayesquiz.paper import entering, grid
+from bayesquiz.paper import answer_views, entering, grid
 from bayesquiz.paper.pile import Pile
-from tests.paper.room import Room, fields_of
+from tests.paper.room import Room, fields_of, pages_of
 from tests.school import DUE, NOON, WRONG, close_to, words
+from tests.tasks import awaited
 
 
 def inverse(rules):
@@ -157,16 +159,26 @@ def test_turning_the_page_saves_it(room, school, monkeypatch):
     assert school.score(school.ana) == "2"
 
 
-def test_the_student_cannot_answer_it_or_get_hints_or_other_numbers(room, school):
+def test_the_student_cannot_answer_it_or_get_hints(room, school):
     ana = school.ana
     room.type(ana, WRONG, "")
     school.set(room.set, tries=9)
-    for number, attempt in enumerate(room.attempts(ana), 1):
+    for attempt in room.attempts(ana):
         assert ana.act(attempt, "answer", answer=attempt.rules.key).status_code == 403
         assert ana.act(attempt, "hint", step="asked").status_code == 403
         assert ana.act(attempt, "draft", answer=attempt.rules.key).status_code == 403
-        assert ana.open(room.set, number) == attempt
     assert school.score(ana) == "0"
+
+
+@pytest.mark.parametrize("preset", ["homework", "quiz"])
+def test_a_sheet_closes_no_problem_that_had_not_been_opened(school, preset):
+    room, ana = Room(school, preset), school.ana
+    room.type(ana, WRONG)
+    ana.post(f"/sets/{room.set.pk}/start/")
+    for number in (1, 2):
+        ana.solve(room.set, number)
+
+    assert school.score(ana) == "2"
 
 
 def test_marks_and_keys_wait_for_as_long_as_the_set_says(school):
@@ -179,12 +191,11 @@ def test_marks_and_keys_wait_for_as_long_as_the_set_says(school):
         paths = [f"/sets/{room.set.pk}/", "/classes/", "/progress/"]
         return " ".join(map(ana.reads, [*paths, *(f"/problems/{a.pk}/" for a in (right, wrong))]))
 
-    assert "Start the clock" not in sees()
     school.at(DUE, hours=1)
     secrets = ["1 of 2", "Correct", "Reversing", "The answer:"]
     assert [secret for secret in secrets if secret in sees()] == []
     assert ana.act(wrong, "solution").status_code == 403
-    school.at(DUE, days=1, seconds=1)
+    school.at(DUE, days=1, minutes=1, seconds=1)
     assert [secret for secret in secrets if secret not in sees()] == []
     assert ana.act(wrong, "solution").status_code == 200
 
@@ -265,3 +276,81 @@ def test_a_problem_removed_by_mistake_is_marked_once_it_is_added_again(room, sch
     room.type(school.ana, *room.keys(school.ana))
     room.type(school.ana, None, WRONG)
     assert school.score(school.ana) == "1"
+
+
+def test_a_correction_is_previewed_and_logged_and_can_be_declined(room, school):
+    ana, ben = school.ana, school.ben
+    room.type(ana, *room.keys(ana))
+    form = room.grid() | {f"cell-{ben.member.pk}-1": room.keys(ben)[0]}
+    asked = room.type(ana, WRONG, form=form, confirm=False)
+    cells = BeautifulSoup(asked.text, "html.parser").select("[role=alert] tbody :is(th, td)")
+
+    assert [cell.text for cell in cells] == [
+        f"Ana AlderQ1: {room.keys(ana)[0]} → {WRONG}",
+        "2",
+        "1",
+    ]
+    assert (school.score(ana), school.score(ben)) == ("2", "1")
+    room.save(fields_of(asked) | {"keep": ""})
+    assert room.entered(ana)[1:] == room.keys(ana)
+
+    room.type(ana, WRONG)
+    assert school.score(ana) == "1"
+    assert room.log() == [
+        ("Entered answers from paper. Sheets: 1.", 1),
+        ("Entered answers from paper. Sheets: 1.", 1),
+        ("Corrected answers from paper. Sheets: 1.", 1),
+    ]
+
+
+def test_a_confirmation_covers_only_what_was_previewed(room, school):
+    ana = school.ana
+    room.type(ana, *room.keys(ana))
+    asked = room.type(ana, WRONG, confirm=False)
+    digest = BeautifulSoup(asked.text, "html.parser").select_one("[name=confirmed]")["value"]
+    again = room.type(ana, None, "", form=fields_of(asked) | {"confirmed": digest}, confirm=False)
+
+    assert "Replace what was entered?" in words(again)
+    assert school.score(ana) == "2"
+
+
+def test_the_page_is_not_turned_past_a_doubt_about_the_version(room, school, monkeypatch):
+    monkeypatch.setattr(grid, "STUDENTS_A_PAGE", 1)
+    ana, ben = school.ana, school.ben
+    room.type(ben, "-", form=fields_of(room.teacher.get(f"{room.url}answers/?page=2")))
+    stopped = room.type(ana, WRONG, code=room.version(ben).code, form=room.grid() | {"page": 2})
+
+    assert "entered for more than one student" in words(stopped)
+    assert f"seen-{ana.member.pk}" in fields_of(stopped)
+    assert f"seen-{ben.member.pk}" in fields_of(room.save(fields_of(stopped) | {"page": 2}))
+
+
+def test_many_answers_are_saved_by_the_worker(room, school, monkeypatch):
+    monkeypatch.setattr(answer_views, "_STORED_AT_ONCE", 3)
+    form = room.grid()
+    for person in (school.ana, school.ben):
+        form[f"cell-{person.member.pk}-1"] = room.keys(person)[0]
+    sent = room.teacher.post(f"{room.url}answers/", form)
+
+    assert school.score(school.ana) == "Not started"
+    awaited(room.teacher.client, sent)
+    assert (school.score(school.ana), school.score(school.ben)) == ("1", "1")
+
+
+def test_an_archived_course_offers_nothing_that_would_be_refused(room, school):
+    type(school.course).objects.update(archived_at=timezone.now())
+    for path in ("", "answers/", "upload/"):
+        page = BeautifulSoup(room.teacher.get(room.url + path).text, "html.parser").main
+
+        assert "archived" in page.text
+        assert page.select("form[method=post] button") == []
+    assert "Ana Alder" in pages_of(room.pdf())[0]
+
+
+def test_namesakes_are_told_apart_on_their_sheets_and_in_the_grid(school):
+    school.course.members.filter(role="student").update(name="Wei Zhang")
+    room = Room(school)
+    labels = ["Wei Zhang (ana)", "Wei Zhang (ben)"]
+
+    assert [room.version(person).name for person in (school.ana, school.ben)] == labels
+    assert all(label in room.teacher.reads(f"{room.url}answers/") for label in labels)

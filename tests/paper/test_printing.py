@@ -84,3 +84,13 @@ def test_without_the_extra_the_page_says_so_and_answers_are_still_taken(room, sc
     assert b".[pdf]" in room.pdf()
     room.type(school.ana, *room.keys(school.ana))
     assert school.score(school.ana) == "2"
+
+
+def test_a_printing_that_was_cut_off_is_not_offered_and_is_finished_by_a_repeat(room, school):
+    version = room.version(school.ben)
+    version.draws.all().delete()
+    assert "still being made" in room.teacher.reads(room.url)
+    assert "not all made" in room.teacher.reads(f"{room.url}{version.printing_id}/pdf/")
+
+    room.teacher.post(room.url, {"who": "all", "spares": 1, "after": ""})
+    assert [version.draws.count() for version in Version.objects.all()] == [2, 2, 2]

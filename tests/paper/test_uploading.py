@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 from python_calamine import CalamineWorkbook
+from xlsxwriter import Workbook
 
 from bayesquiz.attempts.models import Attempt, Submission
 from bayesquiz.paper.models import Version
-from tests.paper.room import Room, workbook
+from tests.paper.room import Room, fields_of, workbook
 from tests.school import WRONG, words
 
 
@@ -150,3 +151,33 @@ def test_each_fault_is_named_and_nothing_is_guessed(room, school):
         page = words(room.preview(data))
         assert cause in page
         assert "Save for" not in page
+
+
+def test_a_cell_that_holds_an_error_is_named_and_not_taken_as_empty(room, school):
+    data = io.BytesIO()
+    with Workbook(data, {"in_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, ["Name", "Q1", "Q2"])
+        sheet.write_row(1, 0, ["Ana Alder", "", "0.25"])
+        sheet.write_formula(1, 1, "=1/0", None, "#DIV/0!")
+    for file in (data.getvalue(), "Name,Q1,Q2\nAna Alder,#DIV/0!,0.25"):
+        page = words(room.preview(file))
+        assert "Cell B2 (Ana Alder): The cell holds the spreadsheet’s error #DIV/0!" in page
+        assert "Save for" not in page
+
+
+def test_the_teacher_can_name_the_encoding_of_a_file_that_is_not_unicode(room, school):
+    school.course.members.filter(name="Ana Alder").update(name="Анна Ольха")
+    first = room.preview(f"Name,Q1\nАнна Ольха,{room.keys(school.ana)[0]}".encode("cp1251"))
+    assert "was read as Western European" in words(first)
+
+    chosen = {"carried": fields_of(first)["carried"], "encoding": "windows-1251"}
+    room.confirm(room.teacher.post(f"{room.url}upload/", chosen))
+    assert school.score(school.ana) == "1"
+
+
+def test_a_file_that_replaces_an_answer_shows_the_score_before_and_after(room, school):
+    room.type(school.ana, *room.keys(school.ana))
+
+    assert f"→ {WRONG}21" in words(room.preview(f"Name,Q1\nAna Alder,{WRONG}"))
+    assert school.score(school.ana) == "2"

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import pytest
 import time_machine
+from django.utils import timezone
 
 from bayesquiz.attempts import actions
 from bayesquiz.attempts.history import Past, past_of
@@ -161,9 +162,9 @@ def test_help_fades_from_a_worked_example_to_none(learner):
     behaviours = [gives_up, gives_up, knows, knows, knows, knows, knows]
 
     assert [learner.work(behaviour).support for behaviour in behaviours] == [
-        "offer", "steps", "example", "steps", "on-request", "on-request", "after-a-try",
+        "offer", "steps", "example", "steps", "on-request", "after-a-try", "after-a-try",
     ]  # fmt: skip
-    assert [p.first_try for p in past_of(learner.id, learner.now)] == [False] * 4 + [True] * 3
+    assert [p.first_try for p in past_of(learner.id, learner.now)] == [False] * 2 + [True] * 5
 
 
 def test_a_mastered_skill_comes_back_after_longer_and_longer_gaps(learner, client, student):
@@ -251,3 +252,23 @@ def test_every_scenario_can_be_worked_on_its_page(sit, scenario):
 
     assert desk.outcome == "hinted"
     assert "Worked solution" in desk.post("solution").text
+
+
+@pytest.mark.parametrize("support", ["example", "steps"])
+def test_help_that_came_unasked_takes_nothing_from_a_right_first_answer(sit, student, support):
+    desk = sit(support=support)
+    desk.answer("79/199")
+
+    assert desk.outcome == "unaided"
+    # As for a guessable problem: 0.09 / (0.09 + 0.9 × 0.35) = 2/9, and a tenth of the rest.
+    known = standings_from(past_of(student.pk, timezone.now()))[desk.attempt.skill].known
+    assert known == pytest.approx(0.3)
+
+
+def test_following_steps_that_came_unasked_leaves_the_skill_as_it_was(sit, student):
+    desk = sit(support="steps")
+    desk.post("reveal", step="asked")
+    desk.answer("79/199")
+
+    assert desk.outcome == "hinted"
+    assert standings_from(past_of(student.pk, timezone.now()))[desk.attempt.skill].tries == 0

@@ -1,0 +1,132 @@
+"""Mark printed sheets again, after the scenario that they came from has been corrected."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import lru_cache
+from hashlib import sha256
+from json import dumps, loads
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from bayesquiz import locks
+from bayesquiz.accounts.models import User
+from bayesquiz.assignments import changes
+from bayesquiz.assignments.drawing import scenario_of
+from bayesquiz.assignments.models import Assignment, Item
+from bayesquiz.assignments.windows import Schedule
+from bayesquiz.jobs.deferring import counted
+from bayesquiz.paper import entering
+from bayesquiz.paper.models import Draw
+from bayesquiz.paper.pile import Pile, Row, standing
+from bayesquiz.paper.retelling import retold
+from problems.kinds.rules import Rules
+
+_GLANCED_AT = 3
+
+
+class NewKey(NamedTuple):
+    draw: Draw
+    rules: Rules
+
+
+@dataclass
+class Plan:
+    keys: list[NewKey] = field(default_factory=list)
+    reworded: list[tuple[Item, int]] = field(default_factory=list)
+    """How many sheets have words or figures for an item that its scenario no longer gives."""
+
+    @property
+    def digest(self) -> str:
+        """Ties a confirmation to what was previewed."""
+        keys = [(draw.pk, draw.rules.key, rules.key) for draw, rules in self.keys]
+        return sha256(repr(keys).encode()).hexdigest()
+
+
+def _printed(assignment: Assignment, item: Item) -> QuerySet[Draw]:
+    of_the_item = Q(item=item) | Q(item=None, scenario=item.scenario)
+    return Draw.objects.filter(of_the_item, version__printing__assignment=assignment)
+
+
+def _own_items(assignment: Assignment) -> list[Item]:
+    return [item for item in assignment.items.all() if item.source]
+
+
+def own_draws(assignment: Assignment) -> QuerySet[Draw]:
+    """Return the printed problems that come from teachers' scenarios, as only those change."""
+    slugs = [item.scenario for item in _own_items(assignment)]
+    return Draw.objects.filter(version__printing__assignment=assignment, scenario__in=slugs)
+
+
+def plan(assignment: Assignment) -> Plan:
+    found, reworded = Plan(), Counter[Item]()
+    printed = [
+        (item, draw)
+        for item in _own_items(assignment)
+        for draw in _printed(assignment, item).select_related("version").order_by("pk")
+    ]
+    for item, draw in counted(printed, len(printed)):
+        if (rules := retold(scenario_of(item), draw.seed, draw.rules)) is None:
+            reworded[item] += 1
+        elif rules.key != draw.rules.key:
+            found.keys.append(NewKey(draw, rules))
+    found.reworded = list(reworded.items())
+    return found
+
+
+def outdated_items(assignment: Assignment) -> list[Item]:
+    """Return the items whose sheets differ from them, going by a few at each end of the pile."""
+    outdated = []
+    for item in _own_items(assignment):
+        printed = _printed(assignment, item).values_list("seed", "snapshot")
+        ends = [*printed.order_by("pk")[:_GLANCED_AT], *printed.order_by("-pk")[:_GLANCED_AT]]
+        if not item.void and any(
+            _differs(item.scenario, item.source, seed, dumps(snapshot)) for seed, snapshot in ends
+        ):
+            outdated.append(item)
+    return outdated
+
+
+@lru_cache(maxsize=512)
+def _differs(slug: str, source: str, seed: int, snapshot: str) -> bool:
+    printed = Draw(snapshot=loads(snapshot)).rules
+    rules = retold(scenario_of(Item(scenario=slug, source=source)), seed, printed)
+    return rules is None or rules.key != printed.key
+
+
+def preview(assignment: Assignment, plan: Plan, by: User, now: datetime) -> list[Row]:
+    """Return the rows of the students whose score would change."""
+    rows = _carry_out(assignment, plan, by, now, for_good=False)
+    return sorted(entering.moved(rows), key=lambda row: row.member.sort_key)
+
+
+def mark_again(assignment: Assignment, plan: Plan, by: User, now: datetime) -> None:
+    rows = _carry_out(assignment, plan, by, now, for_good=True)
+    if sheets := len({draw.version_id for draw, _ in plan.keys}):
+        description = f"Marked paper again with corrected keys. Sheets: {sheets}."
+        changes.record(assignment, by, now, description, len(entering.moved(rows)))
+
+
+def _carry_out(
+    assignment: Assignment, plan: Plan, by: User, now: datetime, *, for_good: bool
+) -> list[Row]:
+    """A sheet's keys and its answers change in one transaction, so they never disagree."""
+    by_version, rows = defaultdict(list), []
+    for key in plan.keys:
+        by_version[key.draw.version_id].append(key)
+    pile, schedule = Pile(assignment, []), Schedule(assignment)
+    for version_id, keys in locks.giving_way(counted(by_version.items(), len(by_version))):
+        with transaction.atomic():
+            locks.change_course(assignment.course_id)
+            for draw, rules in keys:
+                Draw.objects.filter(pk=draw.pk).update(snapshot=rules.problem.snapshot())
+            holders = standing(assignment).filter(draw__version=version_id).values("member")
+            members = list(assignment.course.members.filter(pk__in=holders))
+            pile.read_answers(members)
+            for row in map(pile.as_stored, members):
+                entering.enter(pile, schedule, row, by, now)
+                rows.append(row)
+            transaction.set_rollback(not for_good)
+    return rows

@@ -9,7 +9,6 @@ from django.db.models import Exists, OuterRef, QuerySet
 from bayesquiz import locks
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.courses import slips
-from bayesquiz.courses.enrolment import grant_for
 from bayesquiz.courses.models import Course, Member
 from bayesquiz.jobs.deferring import counted
 from bayesquiz.lab.models import Round
@@ -27,10 +26,9 @@ class Plan:
 
 def plan_reset(course: Course, students: QuerySet[Member]) -> Plan:
     practice = Attempt.objects.exclude(origin__in=course_work.origins(course))
-    rounds = Round.objects.exclude(shared_with=grant_for(course))
     found = students.select_related("user").annotate(
         practised=Exists(practice.filter(student=OuterRef("user"), submissions__isnull=False))
-        | Exists(rounds.filter(student=OuterRef("user")))
+        | Exists(Round.objects.filter(student=OuterRef("user")))
     )
     managed = set(slips.managed(course).values_list("pk", flat=True))
     launching = set(course_work.identities_in(course).values_list("user", flat=True))

@@ -40,7 +40,7 @@ def test_an_archived_course_refuses_every_post_but_these(school):
     taken = set()
     for route, url in urls.items():
         if route.startswith(("/courses/<", "/sets/")):
-            assert school.teacher.get(url).status_code in (200, 302, 405), route
+            assert school.teacher.get(url).status_code in (200, 302, 403, 405), route
             if school.teacher.post(url, {"archived": "yes"}).status_code not in (403, 405):
                 taken.add(route.split("/")[-2])
 

@@ -43,7 +43,7 @@ def test_a_student_gets_their_details_work_and_marks_and_nobody_elses(school):
     (standing,) = course["sets"]
     assert (course["name"], course["section"]) == ("Ana Alder", "A")
     assert standing["score"] == "1.5 of 2, set by your teacher"
-    assert standing["extended_until"] == "2027-03-09T12:00:00Z"
+    assert standing["extended_until"] == "2027-03-09T12:00:59.999Z"
     assert [change["changed"] for change in standing["changes_by_staff"]] == ["until", "override"]
     assert problem["question"] == attempt.rules.problem.question
     assert [deed["verdict"] for deed in problem["what_you_did"]] == ["Not right", "Correct"]

@@ -12,7 +12,7 @@ from bayesquiz.api.tokens import make_token
 from bayesquiz.assignments import building
 from bayesquiz.attempts.models import Attempt, Submission
 from bayesquiz.courses.enrolment import create_course
-from bayesquiz.courses.models import Member
+from bayesquiz.courses.models import Course, Member
 from problems import bank
 from tests.paper.room import Room
 from tests.privacy.traces import (
@@ -194,7 +194,8 @@ def test_each_course_keeps_its_marks_until_its_own_teacher_agrees(school):
     other.url = f"/courses/{other.course.pk}/"
     there = other.course.members.create(user=ana.user, name="Ana")
     ana.solve(other.assign())
-    school.teacher.post(f"{school.url}archive/", {"archived": "yes"})
+    school.teacher.post(f"{school.url}archive/", {"archived": "yes", "confirmed": ""})
+    assert Course.objects.get(pk=school.course.pk).archived_at
 
     leave(ana)
     other.teacher.post(f"{other.url}people/{ana.member.pk}/erase/")

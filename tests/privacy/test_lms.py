@@ -10,7 +10,7 @@ def test_an_lms_changes_nothing_in_an_archived_course(campus, school, lms):
     work = campus.assign()
     campus.cara.launch()
     campus.cara.solve(work)
-    school.teacher.post(f"{school.url}archive/", {"archived": "yes"})
+    school.teacher.post(f"{school.url}archive/", {"archived": "yes", "confirmed": ""})
     members = set(school.course.members.values_list())
     lms.enrol("eve", "Eve Elm")
 

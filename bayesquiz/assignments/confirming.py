@@ -37,7 +37,7 @@ def confirm(
     title = "Making the change" if confirmed else "Working out what would change"
     if later := put_off(request, title, when=size > SITTINGS_AT_ONCE):
         return later
-    context = {"me": me, "set": assignment, "proposal": proposal, "back": back}
+    context: dict[str, object] = {"me": me, "set": assignment, "proposal": proposal, "back": back}
     try:
         if not confirmed:
             edits, effects = changes.preview(course, assignment, proposal, now)

@@ -1,6 +1,7 @@
 """Bring stored sets under today's rules, without moving any mark."""
 
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from django.db import migrations
 from django.db.models import Count, F, OuterRef, Subquery
@@ -10,8 +11,8 @@ NEVER = datetime(9000, 1, 1, tzinfo=UTC)
 REST_OF_THE_MINUTE = timedelta(seconds=59, milliseconds=999)
 
 
-def carry_over(apps, schema_editor):
-    def rows(name):
+def carry_over(apps: Any, schema_editor: Any) -> None:
+    def rows(name: str) -> Any:
         return apps.get_model(name).objects.using(schema_editor.connection.alias)
 
     sets = rows("assignments.Assignment")
@@ -57,11 +58,11 @@ def carry_over(apps, schema_editor):
         task.save(update_fields=["task_path", "args_kwargs"])
 
 
-def _count_the_last_minute(rows, assignment):
+def _count_the_last_minute(rows: Any, assignment: Any) -> None:
     """Move each deadline that is still to come to the end of its minute."""
     due, own = assignment.due_at, {"assignment": assignment}
 
-    def move(found, *names):
+    def move(found: Any, *names: str) -> None:
         for name in names:
             coming = found.filter(**{f"{name}__gte": due, f"{name}__lt": NEVER})
             # One with odd microseconds is the end of a student's clock, which stays.

@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import F, OuterRef, Q, Subquery
 
 CHOICE_KINDS = ("most-likely", "name-quantity", "spot-error")
 
 
-def describe_attempts(apps, schema_editor):
+def describe_attempts(apps: Any, schema_editor: Any) -> None:
     alias = schema_editor.connection.alias
     attempts = apps.get_model("attempts", "Attempt").objects.using(alias)
     attempts.filter(snapshot__task__kind__in=CHOICE_KINDS).update(is_choice=True)
@@ -20,7 +22,7 @@ def describe_attempts(apps, schema_editor):
     )
 
 
-def discount_unused_help(apps, schema_editor):
+def discount_unused_help(apps: Any, schema_editor: Any) -> None:
     """Help that the tutor opened, and the student left alone, does not count as taken."""
     attempts = apps.get_model("attempts", "Attempt").objects.using(schema_editor.connection.alias)
     helped = attempts.filter(support__in=("example", "steps"), outcome="hinted")

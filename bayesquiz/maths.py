@@ -56,6 +56,12 @@ def rule(text: str) -> SafeString:
     return maths(Equation(tuple(map(tree, text.split(" = ")))))
 
 
+@register.filter
+def breakable(figure: str) -> SafeString:
+    """Let a long fraction wrap at its bar, and not within a number."""
+    return mark_safe(escape(figure).replace("/", "/<wbr>"))
+
+
 def _sign(sign: str) -> str:
     return f'<mo form="infix">{sign}</mo>' if sign else ""
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 _LONGEST_DECIMAL = 200
 _LONGEST_SHOWN_EXACTLY = 6
-_LONGEST_BRIEF = 10
+_LONGEST_BRIEF = 9
 
 
 def exact(value: Fraction) -> str:
@@ -71,7 +71,7 @@ def rough(value: Fraction) -> str:
 
 
 def brief(value: Fraction) -> str:
-    """Return `rough` for a picture or a narrow column, where a probability has ten characters."""
+    """Return `rough` for a picture or a narrow column, where a probability has nine characters."""
     text = rough(value)
     if len(text) <= _LONGEST_BRIEF or value >= 1:
         return text

@@ -1,13 +1,9 @@
 """Every rate limit. One for an address has room for a class of 300 behind it."""
 
 import logging
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from ipaddress import ip_network
 from math import ceil
-from time import thread_time
 
 from allauth.core import context
 from allauth.core.exceptions import ImmediateHttpResponse
@@ -45,47 +41,16 @@ class Limit:
     most: int
     minutes: int = 1
 
-    def _add(self, who: object, amount: int) -> tuple[int, float]:
+    def spend(self, who: object, amount: int = 1) -> None:
+        """A transaction that is rolled back takes its count with it."""
         used, wait = tallies.add(f"{self.name}:{who}", amount, 60 * self.minutes)
         if used - amount <= self.most < used:
             _log.warning("Limit reached: %s", self.name)
-        return used, wait
-
-    def spend(self, who: object, amount: int = 1) -> None:
-        """A transaction that is rolled back takes its count with it."""
-        used, wait = self._add(who, amount)
         if used > self.most:
             raise TooManyError(wait)
 
-    def used_up_by(self, user_ids: Iterable[int]) -> set[int]:
-        names = {f"{self.name}:{pk}": pk for pk in user_ids}
-        return {names[name] for name in tallies.at_least(self.most, names)}
-
     def forget(self, who: object) -> None:
         tallies.forget(f"{self.name}:{who}")
-
-
-def _processor_time() -> float:
-    others = os.times()  # workbooks are read in child processes
-    return thread_time() + others.children_user + others.children_system
-
-
-@dataclass
-class WorkLimit(Limit):
-    """In milliseconds of processor time, as requests differ a thousandfold in cost."""
-
-    least: int = 10
-    """What a request is charged before it starts."""
-
-    @contextmanager
-    def metering(self, who: object) -> Iterator[None]:
-        self.spend(who, self.least)
-        started = _processor_time()
-        try:
-            yield
-        finally:
-            if (more := round(1000 * (_processor_time() - started)) - self.least) > 0:
-                self._add(who, more)
 
 
 SIGN_INS = Limit("sign-ins from an address", 1500)
@@ -102,10 +67,10 @@ LAUNCHES = Limit("LMS launches from an address", 3000)
 PROBLEMS = Limit("new problems for a student", 300)
 LAB_ROUNDS = Limit("lab rounds for a student", 30)
 UPLOADS = Limit("uploads by a teacher", 60)
-API = WorkLimit("API work for a teacher or an address", 30_000)
-FIGURES = WorkLimit("calculator work for a student", 15_000)
-VISITORS_FIGURES = WorkLimit("calculator work for an address", 90_000, least=5)
-TEACHERS_WORK = WorkLimit("previews and files for a teacher", 40_000)
+API = Limit("API requests for a teacher or an address", 3000)
+FIGURES = Limit("calculations for a student", 600)
+VISITORS_FIGURES = Limit("calculations for an address", 9000)
+TEACHERS_WORK = Limit("previews and files for a teacher", 300)
 
 
 def count_problem(student_id: int, had: int) -> None:

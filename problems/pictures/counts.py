@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import astuple, dataclass
+from functools import cached_property
 
 from problems.display import sentence
 from problems.expressions import Expression, as_text, evaluate, minus, names, number
@@ -26,7 +27,7 @@ class TableRow:
     total: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class CountTable:
     caption: str
     cases: str
@@ -35,7 +36,7 @@ class CountTable:
     rows: list[TableRow]
     totals: TableRow
 
-    @property
+    @cached_property
     def is_wide(self) -> bool:
         return is_wide(self.cells()[1:])
 

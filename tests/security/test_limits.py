@@ -1,6 +1,5 @@
 import io
 from concurrent.futures import ThreadPoolExecutor
-from itertools import count
 
 import pytest
 from django.db import connection
@@ -74,8 +73,7 @@ def test_counting_keeps_no_address_and_leaves_later_commits_durable():
 def test_each_limit_refuses_and_then_lifts(school, settings, monkeypatch, name, send):
     settings.SENDS_EMAIL, settings.PUBLIC_URL = True, "http://testserver"
     limit = getattr(limits, name)
-    monkeypatch.setattr(limit, "most", 2 * getattr(limit, "least", 1))
-    monkeypatch.setattr(limits, "_processor_time", lambda: 0)
+    monkeypatch.setattr(limit, "most", 2)
 
     assert [send(school).status_code == 429 for _ in range(3)] == [False, False, True]
     school.at(NOON, minutes=limit.minutes)
@@ -94,9 +92,10 @@ def test_a_refusal_says_how_long_to_wait(school, monkeypatch):
 
 
 def test_heavy_figures_use_up_one_students_allowance_and_nobody_elses(school, monkeypatch):
-    monkeypatch.setattr(limits, "_processor_time", count(step=8).__next__)
+    monkeypatch.setattr(limits.FIGURES, "most", 5)
+    many = {"mode": "rates"} | {f"rate{n}_{h}": "1/2" for n in range(1, 16) for h in (1, 2)}
 
-    assert [school.ana.get("/calculator/").status_code for _ in range(3)] == [200, 200, 429]
+    assert [school.ana.get("/calculator/", many).status_code for _ in range(3)] == [200, 200, 429]
     assert school.ben.get("/calculator/").status_code == 200
     assert Client().get("/calculator/").status_code == 200
 

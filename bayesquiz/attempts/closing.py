@@ -18,6 +18,7 @@ from django.utils.cache import add_never_cache_headers
 from bayesquiz.accounts import exams
 from bayesquiz.accounts.models import Exam
 from bayesquiz.accounts.students import student_id
+from bayesquiz.attempts.history import quiz_ends
 from bayesquiz.attempts.models import Attempt
 
 _View = Callable[..., HttpResponse]
@@ -44,7 +45,10 @@ class ClosedError(ImmediateHttpResponse):  # type: ignore[misc]
 
 
 def closure_for(student: int | None, now: datetime) -> Closure | None:
-    exam = exams.current(now)
+    """Return whichever lasts longer, if there are two."""
+    exam, quiz_end = exams.current(now), quiz_ends(student, now) if student else None
+    if quiz_end and not (exam and exam.ends_at > quiz_end):
+        return Closure(quiz_end, None)
     return Closure(exam.ends_at, exam) if exam else None
 
 
@@ -54,7 +58,7 @@ def closure_of(request: HttpRequest) -> Closure | None:
 
 def check_attempt(attempt: Attempt, now: datetime) -> None:
     """Refuse a practice problem. A set's stays open, or its student could lose marks."""
-    if not attempt.origin.startswith("/") and (closure := closure_for(attempt.student_id, now)):
+    if not attempt.is_set_work and (closure := closure_for(attempt.student_id, now)):
         raise ClosedError(closure)
 
 

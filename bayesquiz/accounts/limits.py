@@ -1,6 +1,7 @@
 """Every rate limit. One for an address has room for a class of 300 behind it."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
 from ipaddress import ip_network
 from math import ceil
@@ -48,6 +49,10 @@ class Limit:
             _log.warning("Limit reached: %s", self.name)
         if used > self.most:
             raise TooManyError(wait)
+
+    def used_up_by(self, user_ids: Iterable[int]) -> set[int]:
+        names = {f"{self.name}:{pk}": pk for pk in user_ids}
+        return {names[name] for name in tallies.at_least(self.most, names)}
 
     def forget(self, who: object) -> None:
         tallies.forget(f"{self.name}:{who}")

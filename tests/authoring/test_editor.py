@@ -302,3 +302,11 @@ def test_a_file_that_is_not_unicode_is_shown_before_it_is_imported(school):
     assert not OwnScenario.objects.exists()
     school.teacher.post("/scenarios/", form | {"import": "windows-1250"})
     assert OwnScenario.objects.get().title == "Plná kavárna, déšť"
+
+
+@pytest.mark.parametrize(("role", "may"), [("assistant", False), ("teacher", True)])
+def test_your_scenarios_is_offered_to_those_who_may_open_it(school, role, may):
+    person = school.enrol("Cora C", role=role)
+
+    assert ("Your scenarios" in person.reads("/classes/")) == may
+    assert (person.get("/scenarios/").status_code == 200) == may

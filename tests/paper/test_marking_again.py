@@ -57,6 +57,7 @@ def room(school):
 
 def test_every_page_says_that_the_sheets_keep_the_old_key_until_they_are_marked_again(room, school):
     pages = [room.editor, room.url, f"{room.url}answers/", f"/sets/{room.set.pk}/manage/"]
+    pages.append(f"/sets/{room.set.pk}/items/{room.set.items.first().pk}/preview/")
 
     def notices():
         return ["still marked by the old version" in room.teacher.reads(page) for page in pages]

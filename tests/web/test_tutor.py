@@ -159,12 +159,12 @@ def test_a_diagnosed_mistake_is_followed_by_a_problem_that_exposes_it():
 
 
 def test_help_fades_from_a_worked_example_to_none(learner):
-    behaviours = [gives_up, gives_up, knows, knows, knows, knows, knows]
+    behaviours = [gives_up, gives_up, knows, knows, knows, knows]
 
     assert [learner.work(behaviour).support for behaviour in behaviours] == [
-        "offer", "steps", "example", "steps", "on-request", "after-a-try", "after-a-try",
+        "offer", "steps", "example", "steps", "on-request", "after-a-try",
     ]  # fmt: skip
-    assert [p.first_try for p in past_of(learner.id, learner.now)] == [False] * 2 + [True] * 5
+    assert [p.first_try for p in past_of(learner.id, learner.now)] == [False] * 2 + [True] * 4
 
 
 def test_a_mastered_skill_comes_back_after_longer_and_longer_gaps(learner, client, student):

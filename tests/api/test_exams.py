@@ -16,6 +16,10 @@ def owner(school):
     return Person("owner", is_owner=True, is_teacher=True)
 
 
+def begin(person, quiz):
+    person.post(f"/sets/{quiz.pk}/start/")
+
+
 def statuses_of(person, caller):
     """Return the statuses of everything that would solve a problem for this person."""
     paths = ("/calculator/", "/lab/simulate/", "/practice/?scenario=monty-hall", "/api/scenarios")
@@ -61,7 +65,7 @@ def test_a_quiz_closes_the_solvers_to_whoever_is_sitting_it(school, program, set
     quiz, ana, ben = school.assign("quiz", ["monty-hall"], **settings), school.ana, school.ben
     token = program(ana.user)
     assert statuses_of(ana, token) == {200}
-    ana.open(quiz)
+    begin(ana, quiz)
 
     assert statuses_of(ana, token) == {403}
     assert "Closed during your quiz" in ana.get("/calculator/").text
@@ -81,7 +85,7 @@ def test_homework_closes_nothing(school, program):
 def close(request, school, owner):
     if request.param == "exam":
         return lambda: owner.post("/accounts/exam/", UNTIL_NINE)
-    return lambda: school.ana.open(school.assign("quiz", ["monty-hall"]))
+    return lambda: begin(school.ana, school.assign("quiz", ["monty-hall"]))
 
 
 def test_a_practice_problem_opened_beforehand_gives_nothing_away(school, close):

@@ -108,6 +108,7 @@ def test_no_reply_holds_a_students_key_or_seed(school, program):
     assert "Ana Alder" in replies
     assert str(attempt.seed) not in replies
     assert attempt.rules.key not in replies
+    visitor = program()
     with CaptureQueriesContext(connection) as queries:
-        caller.post("solve", caller.get("generate/screening").json())
+        visitor.post("solve", visitor.get("generate/screening").json())
     assert [query for query in queries if "attempts_" in query["sql"]] == []

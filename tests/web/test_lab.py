@@ -109,6 +109,7 @@ def test_the_weights_come_after_three_rounds_and_follow_a_guest_into_an_account(
         assert "Weight on" not in client.get("/lab/").text
         play(client)
     client.force_login(student)
+    client.post("/accounts/guest-work/", {"mine": "yes"})
 
     assert "Weight on the evidence" in client.get("/lab/").text
     assert Round.objects.filter(student=student).count() == 3

@@ -32,7 +32,7 @@ def public_origin(url: str) -> tuple[str, str]:
 
 def is_only_here(url: str) -> bool:
     """Return whether the address leads here from this machine alone."""
-    return urlsplit(url).hostname in (host.strip("[]") for host in THIS_MACHINE)
+    return urlsplit(url).hostname in [host.strip("[]") for host in THIS_MACHINE]
 
 
 def proxy_networks(addresses: list[str]) -> list[IPv4Network | IPv6Network]:

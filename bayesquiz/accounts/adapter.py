@@ -27,7 +27,8 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         """Say nothing: the page that follows shows who is signed in."""
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
-        username = super().clean_username(normalize("NFKC", username), shallow=True)
+        username = normalize("NFKC", username)
+        super().clean_username(username, shallow=True)
         if not shallow and account_named(username):
             raise self.validation_error("username_taken")
         return username

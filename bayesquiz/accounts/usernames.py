@@ -1,11 +1,9 @@
 """A username is the same in any letter case, in every alphabet. No database can be asked that."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from unicodedata import normalize
 
 from django.db import models
-
-_TextField = models.TextField[str, str] if TYPE_CHECKING else models.TextField
 
 
 def folded(username: str) -> str:
@@ -14,7 +12,7 @@ def folded(username: str) -> str:
     return caseless.replace("i\N{COMBINING DOT ABOVE}", "i").replace("ı", "i")
 
 
-class FoldedUsernameField(_TextField):
+class FoldedUsernameField(models.TextField):  # type: ignore[type-arg]
     """Follows the row's `username`, in `bulk_create` too."""
 
     def pre_save(self, model_instance: Any, add: bool) -> str:

@@ -50,21 +50,20 @@ class PasswordPage:
 
 class _SignUpForm(SignupForm):  # type: ignore[misc]
     remember = BooleanField(required=False)
+    field_order = ["username", "password1", "password2", "remember"]
+
+
+class _GuestSignUpForm(_SignUpForm):
     not_mine = BooleanField(
         label="The practice done so far in this browser is not mine", required=False
     )
-    field_order = ["username", "password1", "password2", "remember", "not_mine"]
 
 
 class SignUp(PasswordPage, allauth.SignupView):  # type: ignore[misc]
     template_name = "accounts/sign_up.html"
-    form_class = _SignUpForm
 
-    def get_form(self, *args: Any) -> Form:
-        form = super().get_form(*args)
-        if not students.guest_has_worked(self.request):
-            del form.fields["not_mine"]
-        return form
+    def get_form_class(self) -> type[Form]:
+        return _GuestSignUpForm if students.guest_has_worked(self.request) else _SignUpForm
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         limits.SIGN_UPS.spend(limits.address_of(request))
@@ -92,7 +91,7 @@ class SignIn(PasswordPage, allauth.LoginView):  # type: ignore[misc]
 
 class Account(PasswordPage, allauth.PasswordChangeView):  # type: ignore[misc]
     template_name = "accounts/account.html"
-    success_url = "?changed"
+    success_url: Any = "?changed"
 
     def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         limits.PASSWORD_CHECKS.spend(request.user.pk)

@@ -36,6 +36,7 @@ def test_a_student_leaves_and_the_teacher_winds_the_course_up(visit, seeded, dev
     expect(page.get_by_text("Their work was erased from: Week one")).to_be_visible()
     page.get_by_role("link", name="Settings").click()
     page.get_by_role("button", name="Archive the course").click()
+    follow(page, "Make the change", "button")
     follow(page, "Classes")
     page.get_by_text("Archived courses").click()
     page.get_by_role("link", name="Statistics").click()

@@ -79,6 +79,7 @@ def test_a_guests_work_waits_for_them_while_somebody_else_uses_the_computer(clie
 
 def test_a_guest_who_only_opened_a_problem_is_not_asked_about(client):
     client.get("/practice/")
+    assert "is not mine" not in client.get("/accounts/signup/").text
     sign_up(Client())
     sign_in(client)
 

@@ -1,13 +1,16 @@
-"""Error pages. Each says what happened and hands back any answer that was typed."""
+"""Error pages. Each says what happened and hands back a form that can be sent again."""
 
 import sys
 from urllib.parse import urlencode
 
+from django.conf import settings
 from django.db import DataError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import escape_leading_slashes
+
+from bayesquiz.sending.unsent import unsent
 
 
 def _page(
@@ -20,7 +23,8 @@ def _page(
         )
     # Rendered without the request, which would need a database that may be the trouble.
     context = {"title": title, "advice": advice, "typed": typed} | more
-    return HttpResponse(render_to_string("error.html", context), status=status)
+    page = render_to_string("error.html", context)
+    return HttpResponse(page, status=status, headers={"Cache-Control": "no-store"})
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -32,23 +36,39 @@ def refused(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    advice = "Nothing was saved. Allow cookies for this site, reload the page and send it again."
-    return _page(request, 403, "That page was out of date", advice)
+    """Signing in renews the CSRF token, which outdates the forms in every other tab."""
+    form = unsent(request)
+    if form and settings.CSRF_COOKIE_NAME not in request.COOKIES:
+        advice = "This site’s cookies have been cleared or blocked. Allow them, and sign in again."
+        return _ask_to_sign_in(request, 403, advice)
+    advice = (
+        "Nothing was saved, because you have signed in again since that page was opened."
+        if form
+        else "Nothing was saved. Allow cookies for this site, reload the page and send it again."
+    )
+    return _page(request, 403, "That page was out of date", advice, unsent=form)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    # The forms that guests may send look for the sender's own record, and so end up here.
+    if request.method == "POST" and request.resolver_match and not request.user.is_authenticated:
+        return signed_out(request, status=404)
     advice = "If you are looking for a problem of your own, you may need to sign in first."
     return _page(request, 404, "There is nothing here", advice)
 
 
-def signed_out(request: HttpRequest, back_to: str) -> HttpResponse:
-    """The same whether or not the page exists, so the status is that of a missing one."""
-    sign_in = f"{reverse('account_login')}?{urlencode({'next': back_to})}"
-    advice = (
-        "If this problem is yours, sign in and you will come back to it, with your answer in "
-        "place. If you came from an LMS, open it from there again."
-    )
-    response = _page(request, 404, "You are not signed in", advice, sign_in=sign_in)
+def signed_out(request: HttpRequest, status: int = 403) -> HttpResponse:
+    advice = "Sign in to carry on. If you came from an LMS, open this site from there again."
+    return _ask_to_sign_in(request, status, advice)
+
+
+def _ask_to_sign_in(request: HttpRequest, status: int, advice: str) -> HttpResponse:
+    """Where there is typing to keep, it stays in this tab while another one signs in."""
+    form = unsent(request)
+    is_page = request.method == "GET" and not request.headers.get("HX-Request")
+    then = request.get_full_path() if is_page else reverse("signed_in_again")
+    sign_in = f"{reverse('account_login')}?{urlencode({'next': then})}"
+    response = _page(request, status, "You are not signed in", advice, sign_in=sign_in, unsent=form)
     response["X-Sign-In"] = sign_in
     return response
 
@@ -61,18 +81,13 @@ def server_error(request: HttpRequest) -> HttpResponse:
         return not_found(request, error)
     twice = "An answer that is sent twice counts only once."
     here = escape_leading_slashes(request.get_full_path())
-    again = {
-        "address": here if request.method == "GET" else "",
-        "action": here,
-        "step": request.POST.get("step", ""),
-        "token": request.POST.get("csrfmiddlewaretoken", ""),
-    }
+    again = {"address": here if request.method == "GET" else "", "unsent": unsent(request)}
     if not isinstance(error, OperationalError | InterfaceError):
         advice = f"Please try again. {twice}"
-        return _page(request, 500, "Something went wrong on our side", advice, again=again)
+        return _page(request, 500, "Something went wrong on our side", advice, **again)
     # The database is out of reach, out of room or too busy.
     advice = f"Your earlier work is safe. Try again in a moment. {twice}"
-    response = _page(request, 503, "The site cannot save anything just now", advice, again=again)
+    response = _page(request, 503, "The site cannot save anything just now", advice, **again)
     response["Retry-After"] = "5"
     return response
 

@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "django_tasks_db",
     "ninja",
     "template_partials",
+    "bayesquiz.sending",
     "bayesquiz.accounts",
     "bayesquiz.jobs",
     "bayesquiz.attempts",
@@ -62,6 +63,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "bayesquiz.sending.once.middleware",  # above all that add cookies or headers to a reply
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -140,8 +142,8 @@ if DEMO:  # cookies ignore ports, so the demo would otherwise sign you out of a 
     SESSION_COOKIE_NAME = "demo_session"
 # Room for a tick beside every student of a large class, and for a roster in a form.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 25_000
-# `gateway` refuses a larger request unread, so an upload never needs the disk.
-DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 20 * 1024 * 1024
+# `server.body_limits` refuses a larger request unread, so an upload never needs the disk.
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 
 LOGGING = {

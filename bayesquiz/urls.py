@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from bayesquiz import pages
+from bayesquiz.accounts.signed_in import signed_in_again
 
 urlpatterns = [
     path("", include("bayesquiz.attempts.urls")),
@@ -17,6 +18,7 @@ urlpatterns = [
     path("", include("bayesquiz.api.urls")),
     path("", include("bayesquiz.lti.urls")),
     path("", include("bayesquiz.privacy.urls")),
+    path("accounts/again/", signed_in_again, name="signed_in_again"),
     path("accounts/", include("bayesquiz.accounts.urls")),
     path("", pages.home, name="home"),
     path("healthz", pages.health),

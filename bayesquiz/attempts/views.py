@@ -1,10 +1,11 @@
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, datetime
 from functools import wraps
 from itertools import dropwhile
 
 from django.core.exceptions import BadRequest, PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
@@ -14,16 +15,17 @@ from django_htmx.http import trigger_client_event
 
 from bayesquiz import errors
 from bayesquiz.accounts.students import student_id
-from bayesquiz.attempts import actions, unsent
+from bayesquiz.attempts import actions
 from bayesquiz.attempts.models import Attempt, Draft, own_attempt
 from bayesquiz.attempts.sheet import Sheet, example_of, sheet_for
-from bayesquiz.attempts.unsent import Typed
 from bayesquiz.attempts.work import Work
+from bayesquiz.gateway import arrival
 from problems.expressions import UnreadableError
 from problems.reading import Form, preview, read
 from problems.steps import ANSWER
 
 PAGE = "attempts/attempt.html"
+_TYPED = "typed"
 _OwnersView = Callable[[HttpRequest, int, int], HttpResponse]
 
 
@@ -37,27 +39,44 @@ def _owner_only(view: _OwnersView) -> Callable[[HttpRequest, int], HttpResponse]
                 return view(request, student, attempt_id)
         if request.user.is_authenticated:
             raise Http404
-        address = reverse("attempt", args=[attempt_id])
-        response = errors.signed_out(request, back_to=address)
-        unsent.keep(request, response, address)
-        return response
+        return errors.signed_out(request, status=404)  # whether or not the attempt exists
 
     return checked
 
 
-def render_attempt(request: HttpRequest, work: Work, typed: Typed | None = None) -> HttpResponse:
-    sheet = sheet_for(work, timezone.now(), typed)
+def render_attempt(request: HttpRequest, work: Work) -> HttpResponse:
+    now = timezone.now()
+    sheet = sheet_for(work, now)
+    context = _context(sheet, now) | {
+        "example": example_of(work),
+        "typed": request.session.get(_TYPED, {}).get(str(sheet.id), sheet.typed),
+        "typed_at": actions.last_typed_at(work).isoformat(),
+    }
+    return render(request, PAGE, context)
+
+
+def _context(sheet: Sheet, now: datetime) -> dict[str, object]:
     address = reverse("attempt", args=[sheet.id])
-    return render(request, PAGE, {"sheet": sheet, "address": address, "example": example_of(work)})
+    return {"sheet": sheet, "address": address, "drawn_at": now.isoformat()}
 
 
 def _reply(request: HttpRequest, sheet: Sheet, focus: str, **extra: object) -> HttpResponse:
     """Update the page in place or, without JavaScript, go back to the part that changed."""
-    address = reverse("attempt", args=[sheet.id])
     if not request.htmx:  # type: ignore[attr-defined]
-        return redirect(f"{address}#{focus}")
-    response = render(request, f"{PAGE}#update", {"sheet": sheet, "address": address} | extra)
+        return redirect(f"{reverse('attempt', args=[sheet.id])}#{focus}")
+    response = render(request, f"{PAGE}#update", _context(sheet, timezone.now()) | extra)
     return trigger_client_event(response, "attend", {"id": focus}, after="settle")
+
+
+def _keep_typing(request: HttpRequest, student: int, sheet: Sheet) -> None:
+    """Without JavaScript, asking for help draws the page afresh, so the answer field comes too."""
+    text = request.POST.get("answer")
+    if request.htmx or text is None:  # type: ignore[attr-defined]
+        return
+    if sheet.draft is None:
+        request.session[_TYPED] = {str(sheet.id): text[: actions.MAX_STORED_TEXT]}
+    elif text and text != sheet.typed:
+        actions.keep_draft(student, sheet.id, text, arrival(request))
 
 
 def _step_to_attend(sheet: Sheet, step_id: str) -> str:
@@ -71,28 +90,24 @@ def _step_to_attend(sheet: Sheet, step_id: str) -> str:
 @never_cache
 @_owner_only
 def attempt(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
-    found, typed = own_attempt(student, attempt_id), unsent.kept(request)
+    found = own_attempt(student, attempt_id)
     if found.keeps_drafts:
-        if typed and typed.step == ANSWER:
-            with suppress(PermissionDenied):  # time has run out
-                actions.keep_draft(student, attempt_id, typed.text, timezone.now())
         actions.hand_in_drafts(Draft.objects.filter(attempt=found), timezone.now())
         found.refresh_from_db()
-    response = render_attempt(request, Work.load(found), typed)
-    if typed:
-        unsent.forget(response, request.path)
-    return response
+    return render_attempt(request, Work.load(found))
 
 
 @require_POST
 @_owner_only
 def answer(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
-    now, step_id, text = timezone.now(), request.POST.get("step"), request.POST.get("answer", "")
+    step_id, text = request.POST.get("step"), request.POST.get("answer", "")
     try:
-        work = actions.take_answer(student, attempt_id, step_id or ANSWER, text, now)
+        work = actions.take_answer(student, attempt_id, step_id or ANSWER, text, arrival(request))
     except actions.TooManyAnswersError:
         return errors.too_many_answers(request)
-    sheet = sheet_for(work, now)
+    if step_id in (None, ANSWER):
+        request.session.pop(_TYPED, None)
+    sheet = sheet_for(work, timezone.now())
     if not step_id or not sheet.help:
         return _reply(
             request, sheet, "results" if sheet.finished else "your-answer", announce=sheet.latest
@@ -101,11 +116,26 @@ def answer(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     return _reply(request, sheet, _step_to_attend(sheet, step_id), announce=feedback)
 
 
+def _typed_at(request: HttpRequest) -> datetime | None:
+    if "typed_at" not in request.POST:
+        return None
+    try:
+        return datetime.fromisoformat(request.POST["typed_at"]).astimezone(UTC)
+    except (ValueError, OverflowError) as error:
+        raise BadRequest from error
+
+
 @require_POST
 @_owner_only
 def draft(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
-    actions.keep_draft(student, attempt_id, request.POST.get("answer", ""), timezone.now())
-    return HttpResponse(status=204) if request.htmx else redirect("attempt", attempt_id)  # type: ignore[attr-defined]
+    now, text = arrival(request), request.POST.get("answer", "")
+    typed_at = _typed_at(request) or now
+    work = actions.keep_draft(student, attempt_id, text, now, typed_at)
+    if not request.htmx:  # type: ignore[attr-defined]
+        return redirect("attempt", attempt_id)
+    if actions.last_typed_at(work) > typed_at:  # on another device, whose text the page now takes
+        return JsonResponse({"text": sheet_for(work, timezone.now()).typed})
+    return HttpResponse(status=204)
 
 
 @require_POST
@@ -113,6 +143,7 @@ def draft(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
 def hint(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now, step_id = timezone.now(), request.POST.get("step", "")
     sheet = sheet_for(actions.open_step(student, attempt_id, step_id, now), now)
+    _keep_typing(request, student, sheet)
     return _reply(request, sheet, _step_to_attend(sheet, step_id))
 
 
@@ -141,7 +172,9 @@ def solution(request: HttpRequest, student: int, attempt_id: int) -> HttpRespons
 def example(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now = timezone.now()
     work = actions.show_example(student, attempt_id, now)
-    return _reply(request, sheet_for(work, now), "example", example=example_of(work))
+    sheet = sheet_for(work, now)
+    _keep_typing(request, student, sheet)
+    return _reply(request, sheet, "example", example=example_of(work))
 
 
 @require_POST

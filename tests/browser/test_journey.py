@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import people
+from tests.browser.conftest import PHONE
 from tests.browser.people import register, sign_in
 from tests.support import SCREENING_STEPS
 
@@ -26,12 +28,13 @@ def journey(page, check):
     for step_id, text in SCREENING_STEPS.items():
         step = page.locator(f"#step-{step_id}")
         if step_id in ("asked", "formula"):
-            step.get_by_role("radio", name=text, exact=True).check()
+            option = page.get_by_role("radio", name=text, exact=True)
+            people.press(page, step.locator("label").filter(has=option).locator("span").first)
         else:
             step.get_by_role("textbox").fill(text)
         if step_id in ("asked", "total", "formula"):
             check(page)
-        press(step, "Check")
+        people.press(page, step.get_by_role("button", name="Check"))
         expect(step).to_contain_text("Correct")
     expect(page.get_by_role("table")).to_contain_text("9,204")
     press(page, "Show solution")
@@ -54,7 +57,7 @@ def test_a_guest_goes_from_a_mistake_to_an_account(visit, device, accessible):
 
 
 def test_the_same_without_javascript(visit):
-    journey(visit(java_script_enabled=False), check=lambda page: None)
+    journey(visit(java_script_enabled=False, **PHONE), check=lambda page: None)
 
 
 def test_the_other_pages_are_accessible(visit, device, accessible):
@@ -122,22 +125,6 @@ def test_a_tab_left_open_while_signing_up_still_works(visit):
     expect(page.locator("#results")).to_contain_text("Correct")
     press(page, "Another like this")
     expect(page.get_by_label("Your answer")).to_be_empty()
-
-
-CLICK_TWO_BUTTONS_AT_ONE_SPOT = """() => {
-    const click = {clientX: 50, clientY: 50, detail: 1, bubbles: true, cancelable: true};
-    for (const selector of ["[value=asked]", "[name=like]"])
-        document.querySelector(selector).dispatchEvent(new MouseEvent("click", click));
-}"""
-
-
-def test_the_second_half_of_a_double_click_cannot_land_on_another_button(visit):
-    page = visit("/practice/")
-    address = page.url
-    page.evaluate(CLICK_TWO_BUTTONS_AT_ONE_SPOT)
-
-    expect(page.locator("#step-asked")).to_be_visible()
-    assert page.url == address
 
 
 def test_after_going_on_from_a_wrong_step_the_focus_keeps_moving_down(visit):

@@ -15,11 +15,3 @@ for (const all of document.querySelectorAll("[data-tick-all]")) {
     for (const box of all.closest("table").querySelectorAll("[name=member]")) box.checked = all.checked;
   });
 }
-
-// A second click on "Create" must not make a second course or set.
-const sentAt = new WeakMap();
-document.addEventListener("submit", (event) => {
-  const button = event.submitter ?? event.target;
-  if (event.timeStamp - (sentAt.get(button) ?? -Infinity) < 1500) event.preventDefault();
-  else sentAt.set(button, event.timeStamp);
-});

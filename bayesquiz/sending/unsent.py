@@ -1,0 +1,37 @@
+"""A form that could not be acted on, to be handed back in the page that says so."""
+
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
+from django.utils.http import escape_leading_slashes
+
+TOKEN = "csrfmiddlewaretoken"
+
+
+@dataclass(frozen=True, slots=True)
+class Unsent:
+    action: str
+    fields: list[tuple[str, str]]
+    is_whole: bool
+    """False if it had a password or a file, which no page is given back."""
+
+
+def is_own_form(request: HttpRequest) -> bool:
+    """Return whether the browser vouches that one of this site's pages posted this."""
+    ours = (f"{request.scheme}://{request.get_host()}", *settings.CSRF_TRUSTED_ORIGINS)
+    return request.method == "POST" and request.headers.get("Origin") in ours
+
+
+def unsent(request: HttpRequest) -> Unsent | None:
+    """Another site's form is not handed back: it would be one click from being obeyed."""
+    if not is_own_form(request):
+        return None
+    sent = [(name, value) for name, values in request.POST.lists() for value in values]
+    kept = [(name, value) for name, value in sent if "password" not in name]
+    return Unsent(
+        action=escape_leading_slashes(request.get_full_path()),
+        fields=[(TOKEN, get_token(request)), *(field for field in kept if field[0] != TOKEN)],
+        is_whole=kept == sent and not request.FILES,
+    )

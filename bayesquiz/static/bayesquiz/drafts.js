@@ -1,0 +1,118 @@
+// Keeps what is typed or chosen on the problem page: in the browser, for reloads and other tabs,
+// and in a timed set on the server too. Wherever two versions meet, the one typed later wins.
+"use strict";
+
+(() => {
+  const { address, typedAt } = document.querySelector("[data-address]").dataset;
+  const kept = forms.storage("localStorage");
+  const KEY = "drafts";
+  const KEPT_MILLISECONDS = 24 * 3600 * 1000;
+  const RETRY_MILLISECONDS = 2000;
+  const ANSWER = "answer";
+
+  // Times are the server's, so that devices agree. Each reply shows how far its clock has got at least.
+  const drawnAt = () => Date.parse(document.querySelector("[data-drawn-at]").dataset.drawnAt) + 1;
+  const sinceReceived = performance.now() - (performance.getEntriesByType("navigation")[0]?.responseStart ?? 0);
+  let ahead = drawnAt() - (Date.now() - sinceReceived);
+  const now = () => Date.now() + ahead;
+
+  // The last hint step asks for the answer itself, so two forms can stand for one step.
+  const fieldsOf = (step) => document.querySelectorAll(`[data-step="${step}"] [name=answer]`);
+  function show(step, text) {
+    for (const field of fieldsOf(step)) {
+      if (field.type === "radio") field.checked = field.value === text;
+      else if (field.value !== text) field.value = text;
+    }
+  }
+
+  const onPage = new Map(); // by step, the newest draft that this tab knows of
+  const stored = () => (kept.get(KEY) ?? []).filter(({ at }) => now() - at < KEPT_MILLISECONDS);
+  const storedForOthers = (step) => stored().filter((draft) => draft.address !== address || draft.step !== step);
+
+  function note(step, text) {
+    const draft = { address, step, text, at: Math.round(Math.max(now(), (onPage.get(step)?.at ?? 0) + 1)) };
+    kept.set(KEY, [...storedForOthers(step), draft]);
+    adopt(draft);
+  }
+
+  function adopt(draft, pause = 0) {
+    onPage.set(draft.step, draft);
+    show(draft.step, draft.text);
+    if (draft.step === ANSWER) save(draft, pause);
+  }
+
+  function adoptNewer(pause) {
+    for (const draft of stored()) {
+      if (draft.address === address && draft.at > (onPage.get(draft.step)?.at ?? 0)) adopt(draft, pause);
+    }
+  }
+
+  function report(words, signIn) {
+    for (const state of document.querySelectorAll("[data-draft-state]")) {
+      if (state.firstChild?.textContent === words) continue; // a link is not replaced under the finger
+      state.replaceChildren(words);
+      if (signIn) state.append(" ", forms.signInLink(signIn));
+    }
+  }
+
+  // One request at a time, and only ever for the newest text.
+  let queue = Promise.resolve();
+  let waiting = null;
+  function save(draft, pause) {
+    if (!document.querySelector("[data-drafts]")) return;
+    waiting = draft;
+    report("Saving…");
+    enqueue(draft, pause);
+  }
+  function enqueue(draft, pause) {
+    const join = () => { queue = queue.then(() => send(draft)); };
+    if (pause) setTimeout(join, pause);
+    else join();
+  }
+  async function send(draft) {
+    const form = document.querySelector("[data-drafts]");
+    if (waiting !== draft || !form) return;
+    const body = forms.addToken(new URLSearchParams({
+      answer: draft.text, typed_at: new Date(draft.at).toISOString(), csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value,
+    }));
+    const request = { method: "POST", body, keepalive: true, headers: { "HX-Request": "true" }, signal: AbortSignal.timeout?.(10000) };
+    const reply = await fetch(form.dataset.drafts, request).catch(() => ({ status: 0 }));
+    const { status, headers } = reply;
+    const newer = status === 200 && await reply.json().catch(() => null);
+    if (waiting !== draft) return;
+    if (status === 204 || newer) {
+      if (newer) show(ANSWER, newer.text);
+      waiting = null;
+      return report("Draft saved.");
+    }
+    const signIn = headers?.get("X-Sign-In");
+    if (signIn) report("This draft is NOT saved, because you are not signed in.", signIn);
+    else if (status === 0) report("This draft is NOT saved. Check your connection.");
+    else if (status >= 500) report("This draft is NOT saved. The site cannot save just now, and is being asked again.");
+    else return report("This draft is NOT saved. Reload the page to see whether the problem is still open.");
+    enqueue(draft, RETRY_MILLISECONDS);
+  }
+
+  document.addEventListener("input", ({ target }) => {
+    if (target.form?.dataset.step) note(target.form.dataset.step, target.value);
+  });
+
+  // What has been sent is no longer a draft. What was typed while it was on its way is a newer one.
+  document.addEventListener("htmx:afterRequest", ({ detail }) => {
+    if (!detail.successful) return;
+    ahead = Math.max(ahead, drawnAt() - Date.now());
+    const { elt, formData } = detail.requestConfig;
+    const draft = onPage.get(elt.dataset.step);
+    if (draft?.text === formData.get("answer")) {
+      kept.set(KEY, storedForOthers(draft.step));
+      if (draft.step === ANSWER) waiting = null;
+    } else if (draft?.text !== undefined) note(draft.step, draft.text);
+    if (elt.dataset.step === ANSWER && !waiting) report("");
+  });
+
+  // The tab that is being typed in saves first. This one follows, in case that one is closed.
+  addEventListener("storage", () => adoptNewer(RETRY_MILLISECONDS));
+  addEventListener("pageshow", () => adoptNewer());
+  onPage.set(ANSWER, { at: Date.parse(typedAt) });
+  adoptNewer();
+})();

@@ -1,0 +1,75 @@
+// What every form needs of the browser. The package `sending` is the server's half.
+"use strict";
+
+const forms = (() => {
+  // A browser may refuse storage, as in an LMS's frame, and pages must go on working.
+  const storage = (kind) => ({
+    get(key) { try { return JSON.parse(window[kind].getItem(key)); } catch { return null; } },
+    set(key, value) { try { window[kind].setItem(key, JSON.stringify(value)); } catch { /* not kept */ } },
+  });
+  const thisTab = storage("sessionStorage");
+
+  // Signing in on another tab changes the token, so add the cookie's at the last moment.
+  const TOKEN = "csrfmiddlewaretoken";
+  function addToken(fields) {
+    const current = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
+    if (current && fields.has(TOKEN)) fields.append(TOKEN, current);
+    return fields;
+  }
+  document.addEventListener("formdata", ({ formData }) => addToken(formData));
+  document.addEventListener("htmx:configRequest", ({ detail }) => addToken(detail.formData));
+
+  // A quick reply can put something else under the second half of a double click, even on a new page.
+  const DOUBLE_CLICK = { milliseconds: 500, pixels: 12 };
+  document.addEventListener("click", (click) => {
+    if (!click.detail) return; // from the keyboard
+    const control = click.target.closest("a[href], button:not([type=button])");
+    const press = { at: Date.now(), x: click.clientX, y: click.clientY, isLink: control?.matches("a") };
+    const last = thisTab.get("press");
+    const isSecondHalf = last && Math.abs(press.at - last.at) < DOUBLE_CLICK.milliseconds
+      && Math.hypot(press.x - last.x, press.y - last.y) < DOUBLE_CLICK.pixels;
+    if (isSecondHalf && !(last.isLink && press.isLink)) { // leafing through pages is harmless
+      click.preventDefault();
+      click.stopPropagation();
+    } else thisTab.set("press", control && press);
+  }, true);
+  document.addEventListener("input", () => thisTab.set("press", null), true);
+
+  function say(words, { signIn, isOver = false } = {}) {
+    const bar = document.getElementById("trouble")
+      ?? document.querySelector("main").appendChild(Object.assign(document.createElement("div"), { id: "trouble" }));
+    bar.setAttribute("role", "alert");
+    bar.classList.toggle("over", isOver);
+    bar.onclick = hush;
+    bar.replaceChildren(words);
+    if (signIn) bar.append(" ", signInLink(signIn));
+  }
+  const hush = () => document.getElementById("trouble")?.replaceChildren();
+  const signInLink = (href) => Object.assign(document.createElement("a"), {
+    href, target: "_blank", rel: "opener", textContent: "Sign in, in a new tab",
+  });
+
+  for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
+    document.addEventListener(failure, ({ detail: { xhr } }) => {
+      const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+      const cause = explained ? xhr.responseText : "The server could not be reached. Check your connection and try again.";
+      say(`${cause} This page could not be updated, but what you typed is still here.`, { signIn: xhr.getResponseHeader("X-Sign-In") });
+    });
+  }
+  document.addEventListener("htmx:afterRequest", ({ detail }) => detail.successful && hush());
+
+  // The tab that was opened to sign in tells the one that is waiting, and gets out of its way.
+  document.addEventListener("DOMContentLoaded", () => {
+    if (!opener || !document.querySelector("[data-signed-in-again]")) return;
+    opener.dispatchEvent(new Event("signed-in"));
+    close();
+  });
+  addEventListener("signed-in", () => {
+    const link = document.querySelector("[data-sign-in]");
+    link?.nextElementSibling.classList.add("primary");
+    link?.remove();
+    say("You are signed in again, and can carry on.", { isOver: true });
+  });
+
+  return { storage, addToken, signInLink };
+})();

@@ -1,0 +1,144 @@
+"""What is typed and not yet sent: across tabs, devices, reloads and the end of the time."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from bayesquiz.attempts import actions
+from bayesquiz.attempts.issuing import fresh_variant, issue
+from bayesquiz.attempts.models import Draft
+from bayesquiz.attempts.policy import Policy
+from problems import bank
+from tests.browser.conftest import PHONE
+from tests.browser.people import (
+    PASSWORD,
+    another_tab,
+    end_sessions,
+    press,
+    sign_in_beside,
+    visit_as,
+)
+from tests.school import Person
+from tests.support import SCREENING_STEPS, screening
+
+
+@pytest.fixture
+def ana(live_server):
+    return Person("ana")
+
+
+def timed(person, scenario=None):
+    now = timezone.now()
+    policy = Policy(closes_at=now + timedelta(hours=1), keeps_drafts=True)
+    attempt = issue(person.user.pk, fresh_variant(scenario or screening()), policy, now)
+    return attempt, f"/problems/{attempt.pk}/"
+
+
+def handed_in(attempt):
+    actions.hand_in_drafts(Draft.objects.all(), timezone.now() + timedelta(hours=2))
+    return [answer.text for answer in attempt.submissions.filter(step="answer", action="answer")]
+
+
+def field(page):
+    return page.get_by_label("Your answer")
+
+
+def type_and_see(page, text, state="Draft saved."):
+    page.bring_to_front()
+    field(page).fill(text)
+    expect(page.locator("#draft-state")).to_contain_text(state)
+
+
+def cut_off(page):
+    page.route("**/draft/", lambda route: route.abort())
+
+
+def test_the_newest_typing_wins_across_tabs(visit, ana):
+    attempt, address = timed(ana)
+    first = visit_as(visit, ana, address, **PHONE)
+    type_and_see(first, "0.99")
+    first.goto("/progress/")
+    second = another_tab(first, address)
+    type_and_see(second, "79/199")
+    first.goto(address)
+    expect(field(first)).to_have_value("79/199")
+
+    type_and_see(first, "316/796")
+    expect(field(second)).to_have_value("316/796")
+    assert handed_in(attempt) == ["316/796"]
+
+
+@pytest.mark.parametrize("reloads", [True, False], ids=["reloading", "retrying"])
+def test_a_phone_that_comes_back_online_does_not_undo_later_typing_elsewhere(visit, ana, reloads):
+    attempt, address = timed(ana)
+    phone = visit_as(visit, ana, address, **PHONE)
+    cut_off(phone)
+    type_and_see(phone, "0.99", "NOT saved")
+    type_and_see(visit_as(visit, ana, address), "79/199")
+    if reloads:
+        phone.reload()
+    phone.unroute("**/draft/")
+
+    expect(field(phone)).to_have_value("79/199")
+    assert handed_in(attempt) == ["79/199"]
+
+
+def test_a_choice_that_failed_to_send_survives_a_reload(visit, ana):
+    attempt, address = timed(ana, bank.scenarios()["test-leaflet"])
+    page = visit_as(visit, ana, address, **PHONE)
+    cut_off(page)
+    option = page.locator("#your-answer label").nth(1)
+    press(page, option.locator("span").first)
+    expect(page.locator("#draft-state")).to_contain_text("NOT saved")
+    page.reload()
+    page.unroute("**/draft/")
+
+    expect(option.get_by_role("radio")).to_be_checked()
+    expect(page.locator("#draft-state")).to_have_text("Draft saved.")
+    assert handed_in(attempt) == [option.get_by_role("radio").get_attribute("value")]
+
+
+def test_an_answer_typed_in_the_last_step_is_a_draft(visit, ana):
+    attempt, address = timed(ana)
+    for step in SCREENING_STEPS:
+        ana.act(attempt, "hint", step=step)
+    page = visit_as(visit, ana, address, **PHONE)
+    last = page.locator("#step-answer")
+    last.get_by_role("textbox").press_sequentially("79/199")
+
+    expect(last).to_contain_text("Draft saved.")
+    expect(page.locator("#answer")).to_have_value("79/199")
+    assert handed_in(attempt) == ["79/199"]
+
+
+def test_a_draft_is_saved_as_soon_as_the_student_has_signed_in_again(visit):
+    ana = Person("ana")
+    ana.user.set_password(PASSWORD)
+    ana.user.save()
+    ana.client.force_login(ana.user)
+    attempt, address = timed(ana)
+    page = visit_as(visit, ana, address, **PHONE)
+    end_sessions()
+    type_and_see(page, "79/199", "you are not signed in")
+    sign_in_beside(page, "ana")
+
+    expect(page.locator("#draft-state")).to_have_text("Draft saved.")
+    assert handed_in(attempt) == ["79/199"]
+
+
+@pytest.mark.parametrize("is_timed", [True, False], ids=["timed", "untimed"])
+def test_without_javascript_the_answer_field_keeps_its_text_through_the_hints(visit, ana, is_timed):
+    address = timed(ana)[1] if is_timed else "/practice/?scenario=screening"
+    page = visit_as(visit, ana, address, java_script_enabled=False, **PHONE)
+    field(page).fill("316/")
+    press(page, page.get_by_role("button", name="Hint"))
+    press(page, page.get_by_role("button", name="Reveal this step"))
+    expect(page.locator("#step-prior")).to_be_visible()
+    expect(field(page)).to_have_value("316/")
+
+    field(page).fill("1/977")
+    field(page).press("Enter")
+    expect(page.locator("#results kbd")).to_have_text("1/977")
+    expect(field(page)).to_have_value("1/977")

@@ -15,7 +15,7 @@ from django_htmx.http import trigger_client_event
 
 from bayesquiz import errors
 from bayesquiz.accounts.students import student_id
-from bayesquiz.attempts import actions
+from bayesquiz.attempts import actions, closing
 from bayesquiz.attempts.models import Attempt, Draft, own_attempt
 from bayesquiz.attempts.sheet import Sheet, example_of, sheet_for
 from bayesquiz.attempts.work import Work
@@ -91,6 +91,7 @@ def _step_to_attend(sheet: Sheet, step_id: str) -> str:
 @_owner_only
 def attempt(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     found = own_attempt(student, attempt_id)
+    closing.check_attempt(found, timezone.now())
     if found.keeps_drafts:
         actions.hand_in_drafts(Draft.objects.filter(attempt=found), timezone.now())
         found.refresh_from_db()

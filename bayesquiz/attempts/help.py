@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bayesquiz.attempts.feedback import Feedback, decisive, feedback_on
-from bayesquiz.attempts.unsent import Typed
 from bayesquiz.attempts.work import Work
 from problems.expressions import Equation
 from problems.grading import Verdict
@@ -46,11 +45,9 @@ class Help:
     gallery: Gallery | None
 
 
-def help_for(work: Work, now: datetime, unsent: Typed | None = None) -> Help:
+def help_for(work: Work, now: datetime) -> Help:
     ladder = work.ladder
-    steps = [
-        _open_step(work, step_id, n, now, unsent) for n, step_id in enumerate(work.open_steps(), 1)
-    ]
+    steps = [_open_step(work, step_id, n, now) for n, step_id in enumerate(work.open_steps(), 1)]
     if work.solution_shown:
         steps = [step for step in steps if step.working or step.feedback]
     counting = any(step.stage not in (Stage.ASKED, Stage.GIVEN) for step in steps)
@@ -68,9 +65,7 @@ def help_for(work: Work, now: datetime, unsent: Typed | None = None) -> Help:
     )
 
 
-def _open_step(
-    work: Work, step_id: str, number: int, now: datetime, unsent: Typed | None
-) -> OpenStep:
+def _open_step(work: Work, step_id: str, number: int, now: datetime) -> OpenStep:
     step, answers = work.ladder.steps[step_id], work.answers(step_id)
     settled, is_key = step_id in work.settled, step_id == ANSWER
     waiting = not (settled or work.solution_shown)
@@ -86,7 +81,7 @@ def _open_step(
         instruction=INSTRUCTIONS[step.form],
         choices=[(str(choice), choice.content) for choice in step.choices],
         feedback=feedback_on(decisive(answers, work, now), work, now) if answers else None,
-        typed=unsent.text if unsent and unsent.step == step_id else last,
+        typed=last,
         working=working,
         is_key=is_key,
         revealed=step_id in work.revealed,

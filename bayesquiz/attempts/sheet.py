@@ -8,7 +8,6 @@ from bayesquiz.attempts.feedback import Feedback, decisive, feedback_on
 from bayesquiz.attempts.help import Help, help_for
 from bayesquiz.attempts.models import Attempt, Draft
 from bayesquiz.attempts.policy import Support
-from bayesquiz.attempts.unsent import Typed
 from bayesquiz.attempts.work import Work
 from problems import bank, display
 from problems.examples import example_for
@@ -85,18 +84,14 @@ class Sheet:
     """Whether seeing it could cost marks: on this attempt, or on a twin with the same numbers."""
     forfeited: bool
     help: Help | None
-    unsent: Typed | None
-    """What was sent while signed out, to put back in its field."""
 
     @property
     def typed(self) -> str:
         """What the answer field starts with."""
-        if self.unsent and self.unsent.step == ANSWER:
-            return self.unsent.text
         return self.draft or (self.latest.text if self.latest else "")
 
 
-def sheet_for(work: Work, now: datetime, unsent: Typed | None = None) -> Sheet:
+def sheet_for(work: Work, now: datetime) -> Sheet:
     attempt, policy, rules = work.attempt, work.policy, work.attempt.rules
     answers = work.answers(ANSWER)
     headline = decisive(answers, work, now) if answers else None
@@ -139,8 +134,7 @@ def sheet_for(work: Work, now: datetime, unsent: Typed | None = None) -> Sheet:
         can_show_solution=work.shows_key(now) and not work.solution_shown,
         solution_gives_up=bool(home) and not (solved or work.key_shown or policy.is_closed(now)),
         forfeited=work.forfeited,
-        help=help_for(work, now, unsent) if work.hinted or work.solution_shown else None,
-        unsent=unsent,
+        help=help_for(work, now) if work.hinted or work.solution_shown else None,
     )
 
 

@@ -153,6 +153,7 @@ def hint(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
 def reveal(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now, step_id = timezone.now(), request.POST.get("step", "")
     sheet = sheet_for(actions.reveal_step(student, attempt_id, step_id, now), now)
+    _keep_typing(request, student, sheet)
     assert sheet.help
     step = next(step for step in sheet.help.steps if step.id == step_id)
     announce = {"heading": f"Step {step.number}", "message": str(step.working)}

@@ -105,21 +105,20 @@ def test_deleting_an_account_twice_ends_at_the_confirmation(as_robin):
 
 
 @pytest.mark.usefixtures("always_screening")
-def test_the_second_half_of_a_double_click_presses_nothing_that_the_first_brought(visit):
-    page = visit("/practice/", **DESKTOP)
+def test_the_second_half_of_a_double_click_presses_nothing_on_the_next_page(visit):
+    page = visit("/practice/", viewport={"width": 1280, "height": 1400})
     # The browser's clock, held still, makes the two presses a double click on any machine.
     page.clock.set_fixed_time(timezone.now())
-    hint = button(page, "Hint").bounding_box()
-    spot = hint["x"] + hint["width"] / 2, hint["y"] + hint["height"] / 2
-    page.mouse.click(*spot)
-    expect(page.locator("#step-asked")).to_be_visible()
-    moved = button(page, "Worked example").bounding_box()
+    skip = button(page, "Skip").bounding_box()
+    spot = skip["x"] + skip["width"] / 2, skip["y"] + skip["height"] / 2
+    with page.expect_navigation():
+        page.mouse.click(*spot)
     sent = []
-    page.on("request", lambda request: sent.append(request.url))
-    page.mouse.click(spot[0], spot[1])
+    page.on("request", lambda request: request.method == "POST" and sent.append(request.url))
+    page.mouse.click(*spot)
     page.wait_for_timeout(300)
 
-    assert moved["x"] < spot[0] < moved["x"] + moved["width"]
+    assert button(page, "Skip").bounding_box() == skip
     assert sent == []
 
 

@@ -111,14 +111,6 @@ def _children(model: type[Model], name: str) -> Callable[..., list[Any]]:
     return prepared(lambda parent: link.model._default_manager.filter(**{link.name: parent}))
 
 
-def insert(row: _Model) -> _Model:
-    """Save a new row. Unlike `save`, this sends no signal."""
-    sql, fields = _insertion(type(row))
-    [(row.pk,)] = _run(sql, _stored(fields, vars(row)))
-    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
-    return row
-
-
 def update(row: Model, **values: Any) -> None:
     """Set these fields of the row, here and in the database."""
     sql, fields = _change(type(row), *values)
@@ -129,17 +121,6 @@ def update(row: Model, **values: Any) -> None:
 def _stored(fields: list[Any], values: dict[str, Any]) -> list[Any]:
     connection = connections[DEFAULT_DB_ALIAS]
     return [field.get_db_prep_save(values[field.attname], connection) for field in fields]
-
-
-@cache
-def _insertion(model: type[Model]) -> tuple[str, list[Any]]:
-    meta = model._meta
-    fields = [field for field in meta.concrete_fields if field is not meta.auto_field]
-    columns, places = ", ".join(f'"{f.column}"' for f in fields), ", ".join(["%s"] * len(fields))
-    sql = (
-        f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({places}) RETURNING "{meta.pk.column}"'
-    )
-    return sql, fields
 
 
 @cache

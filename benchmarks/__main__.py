@@ -8,10 +8,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import engine, large, load, pages
+from benchmarks import changes, engine, large, load, pages
 from tests import postgres
 
-PARTS = {"engine": engine, "pages": pages, "load": load, "large": large}
+PARTS = {"engine": engine, "pages": pages, "load": load, "large": large, "changes": changes}
 
 
 class Run:

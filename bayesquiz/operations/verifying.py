@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from django.db import connection, transaction
 from django.db.models import Model
 
-from bayesquiz.assignments.models import Assignment, Handout, Sitting
-from bayesquiz.assignments.scoring import score
-from bayesquiz.assignments.syncing import Works, load_works, lock_sitting, score_of, works_of
+from bayesquiz.assignments.models import Assignment, Handout, Item, Sitting
+from bayesquiz.assignments.syncing import Works, copies, load_works, lock_sitting, works_of
 from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts.models import Attempt, Submission
 from bayesquiz.attempts.work import Work
@@ -69,11 +69,18 @@ def _differences(row: Model, rebuilt: dict[str, Any]) -> Iterator[Difference]:
 
 def _score_differences(assignment: Assignment, works: dict[int, Works]) -> Iterator[Difference]:
     schedule, items = Schedule(assignment), assignment.items.all()
-    for sitting in assignment.sittings.select_related("member"):
+    # A stale one is known to be behind: a change is still on its way to it.
+    for sitting in assignment.sittings.filter(stale=False).select_related("member"):
         if works[sitting.pk] or sitting.started_at:
-            due = schedule.window(sitting.member).due
-            earned = score(assignment, items, due, works[sitting.pk]).earned
-            yield from _differences(sitting, {"due_at": due, "earned": earned})
+            yield from _differences(sitting, _rebuilt(sitting, schedule, items, works[sitting.pk]))
+
+
+def _rebuilt(
+    stored: Sitting, schedule: Schedule, items: Iterable[Item], works: Works
+) -> dict[str, Any]:
+    sitting = copy(stored)
+    sitting.due_at = schedule.window(sitting.member).due
+    return {"due_at": sitting.due_at} | copies(sitting, items, works)
 
 
 def repair(differences: list[Difference]) -> None:
@@ -88,6 +95,6 @@ def repair(differences: list[Difference]) -> None:
                 sitting = Sitting.objects.get(pk=id)
                 lock_sitting(sitting.assignment, sitting.member)
                 sitting = Sitting.objects.get(pk=id)
-                sitting.due_at = Schedule(sitting.assignment).window(sitting.member).due
-                sitting.earned = score_of(sitting, works_of(sitting)).earned
-                sitting.save(update_fields=["due_at", "earned"])
+                schedule, items = Schedule(sitting.assignment), sitting.assignment.items.all()
+                rebuilt = _rebuilt(sitting, schedule, items, works_of(sitting))
+                Sitting.objects.filter(pk=id).update(**rebuilt)

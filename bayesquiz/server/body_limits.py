@@ -10,12 +10,17 @@ from django.urls import Resolver404, resolve
 
 from bayesquiz.accounts.models import User
 from bayesquiz.courses.models import Member
+from bayesquiz.rosters import MAX_BYTES
 from bayesquiz.server.messages import SMALL_BODY, BodyLimit, Reply, plain_reply
 from problems.exchange import MAX_TEXT
 
 _MEGABYTE = 1024 * 1024
-# A spreadsheet of 5 MB comes back from its preview in base64, and percent-encoded.
-_SPREADSHEET, _LONG_FORM = 10 * _MEGABYTE, _MEGABYTE
+# A spreadsheet comes back from its preview in base64, and percent-encoded.
+_SPREADSHEET = (
+    2 * MAX_BYTES,
+    f"A file may have {MAX_BYTES // _MEGABYTE} MB. Go back and send a smaller one.",
+)
+_LONG_FORM = (_MEGABYTE, "This page takes up to 1 MB. Go back and send less.")
 FOR_STAFF = {
     "roster": _SPREADSHEET,
     "paper_upload": _SPREADSHEET,
@@ -48,8 +53,8 @@ def body_limit(request: HttpRequest) -> BodyLimit:
     if not _is_from_staff(request):
         advice = "Only a teacher or an assistant can send this much. Sign in, then send it again."
         return BodyLimit(SMALL_BODY, _refusal(request, advice))
-    most = FOR_STAFF[match.view_name]
-    return BodyLimit(most, _refusal(request, "Go back and send a smaller file or a shorter list."))
+    most, advice = FOR_STAFF[match.view_name]
+    return BodyLimit(most, _refusal(request, advice))
 
 
 def _is_from_staff(request: HttpRequest) -> bool:

@@ -7,6 +7,8 @@ import socket
 import sys
 from contextlib import suppress
 
+from aiohttp.http import HttpProcessingError
+
 from bayesquiz.cli import CommandError
 from bayesquiz.logs import Formatter, worth_logging
 from bayesquiz.server.front import Front
@@ -24,6 +26,7 @@ def serve(listener: socket.socket, workers: int) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(Formatter())
     handler.addFilter(worth_logging)
+    handler.addFilter(_is_our_fault)
     logging.basicConfig(handlers=[handler])
     if sys.platform != "win32":  # macOS allows 256 unless asked, and each connection is one
         allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -33,6 +36,11 @@ def serve(listener: socket.socket, workers: int) -> None:
         asyncio.run(_serve(listener, workers))
     except* ChildProcessError as errors:
         raise CommandError(str(errors.exceptions[0])) from None
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """A request that is not HTTP has had its 400, and is no event."""
+    return not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
 
 
 async def _serve(listener: socket.socket, workers: int) -> None:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import sqlite3
 from contextlib import closing
 
@@ -34,7 +35,10 @@ print(json.dumps([pages, verify().differences], default=str))
 def tables_in(backup, scratch):
     """Return each table's rows, read without the application."""
 
-    def plain(value):  # PostgreSQL spaces and orders JSON in its own way
+    def plain(value):
+        if isinstance(value, str):  # a deadline that is still to come now ends with its minute
+            value = re.sub(r"(\d\d:\d\d):59\.999(000)?\b", r"\1:00", value)
+        # PostgreSQL spaces and orders JSON in its own way.
         is_json = isinstance(value, str) and value.startswith(('{"', "[", "{}"))
         return json.dumps(json.loads(value), sort_keys=True) if is_json else value
 

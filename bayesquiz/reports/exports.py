@@ -42,6 +42,12 @@ class LmsFile(NamedTuple):
     def moodle_key(self) -> str:
         return MOODLE_KEYS[self.keys[0]]
 
+    @property
+    def weights(self) -> list[tuple[Column, Decimal]]:
+        """Each set's share of the points, in per cent."""
+        total = sum(column.possible for column in self.book.columns)
+        return [(column, 100 * column.possible / total) for column in self.book.columns]
+
     def table(self) -> Table:
         return self.layout(self.book)
 

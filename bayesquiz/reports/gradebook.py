@@ -66,6 +66,8 @@ class Row:
     total: Decimal
     possible: Decimal
     """Over the sets that are counted."""
+    late: set[int]
+    """The ids of the sets in which an answer came late and was not marked."""
 
     @property
     def percent(self) -> Decimal | None:
@@ -106,10 +108,13 @@ def gradebook(
     sittings = Sitting.objects.filter(assignment__in=sets)
     unanswered = _unanswered(sittings)
     stored: dict[int, dict[int, Cell]] = defaultdict(dict)
-    fields = ("member", "assignment", "earned", "override", "excused")
-    for member, assignment, earned, override, excused in plain_rows(sittings.values_list(*fields)):
+    late: dict[int, set[int]] = defaultdict(set)
+    fields = ("member", "assignment", "earned", "override", "excused", "late_answers")
+    for member, assignment, *marks, late_answers in plain_rows(sittings.values_list(*fields)):
         if assignment in worth:  # not one that has been published just now
-            stored[member][assignment] = cell_from(assignment, earned, override, excused)
+            stored[member][assignment] = cell_from(assignment, *marks)
+            if late_answers:
+                late[member].add(assignment)
 
     def counted(student: Member, column: Column, cell: Cell) -> Decimal | None:
         if cell.points or cell.excused or cell.overridden:
@@ -127,7 +132,7 @@ def gradebook(
         for column, points in zip(columns, counts, strict=True):
             if points is not None:
                 total, out_of = total + points, out_of + column.possible
-        rows.append(Row(student, cells, counts, total, out_of))
+        rows.append(Row(student, cells, counts, total, out_of, late[student.pk]))
     return Gradebook(columns, rows)
 
 

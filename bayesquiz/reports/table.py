@@ -11,17 +11,20 @@ from bayesquiz.assignments.cells import Cell, points_text
 from bayesquiz.reports.gradebook import Gradebook
 
 _OVERRIDDEN = '<span aria-hidden="true">*</span><span class="unseen"> (overridden)</span>'
+_LATE = (
+    '<span aria-hidden="true">†</span><span class="unseen"> (a late answer is not marked)</span>'
+)
 
 
 def table_rows(book: Gradebook) -> SafeString:
-    links = [
-        reverse("student_work", args=[c.assignment.pk, 0]).removesuffix("0/") for c in book.columns
-    ]
+    sets = [column.assignment.pk for column in book.columns]
+    links = [reverse("student_work", args=[pk, 0]).removesuffix("0/") for pk in sets]
     words = cache(_words)
     rows = []
     for row in book.rows:
         student, id, percent = row.student, row.student.pk, row.percent
-        shown = zip(links, map(words, row.cells, row.counted), strict=True)
+        late = [pk in row.late for pk in sets]
+        shown = zip(links, map(words, row.cells, row.counted, late), strict=True)
         cells = "".join([f'<td><a href="{link}{id}/">{text}</a></td>' for link, text in shown])
         total = f"{points_text(row.total)} of {points_text(row.possible)}"
         share = "" if percent is None else f"{points_text(percent)}%"
@@ -32,7 +35,9 @@ def table_rows(book: Gradebook) -> SafeString:
     return mark_safe("\n".join(rows))
 
 
-def _words(cell: Cell, counted: Decimal | None) -> str:
+def _words(cell: Cell, counted: Decimal | None, late: bool) -> str:
     if cell.points is None:
         return f"<i>{cell}</i>" if counted is None else "<i>Missed: 0</i>"
-    return "<i>Opened</i>" if counted is None else f"{cell}{_OVERRIDDEN * cell.overridden}"
+    if counted is None:
+        return "<i>Opened</i>"
+    return f"{cell}{_OVERRIDDEN * cell.overridden}{_LATE * late}"

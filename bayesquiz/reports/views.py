@@ -91,6 +91,7 @@ def student_work(request: UserRequest, assignment_id: int, member_id: int) -> Ht
         "set": assignment,
         "student": student,
         "cell": cell_of(sitting, possible(assignment.items.all())),
+        "late_answers": sitting.late_answers,
         "calculated": seat.score.earned,
         "possible": possible(assignment.items.all()),
         "deadline": seat.schedule.deadline(student, sitting.started_at),

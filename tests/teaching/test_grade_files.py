@@ -47,7 +47,7 @@ def test_moodle_gets_percentages_with_the_steps_that_import_them(school, known):
     ]
     steps = beside(school, "moodle")
     assert "Set Map to to Email address." in steps
-    assert "Five: 5 pointsThree: 3 points" in steps
+    assert "Five: 62.500Three: leave it unticked" in steps
 
 
 @pytest.mark.parametrize("kind", PLATFORMS)

@@ -1,6 +1,8 @@
 import csv
 import io
+import re
 import zipfile
+from datetime import timedelta
 
 import pytest
 from django.db import connection
@@ -92,6 +94,21 @@ def test_a_set_counts_towards_the_total_once_it_is_answered_or_past_due(school):
 
 def test_a_course_with_no_set_has_an_empty_gradebook(school):
     assert "once there is a published set" in school.teacher.reads(f"{school.url}grades/")
+
+
+def test_a_late_answer_is_flagged_until_an_extension_makes_it_count(school):
+    work = school.assign()
+    attempt = school.ana.open(work)
+    school.at(DUE, minutes=5)
+    school.ana.answer(attempt)
+    grades, own = f"{school.url}grades/", f"/sets/{work.pk}/students/{school.ana.member.pk}/"
+
+    assert "Alder0† (a late answer is not marked)0 of 2" in school.teacher.reads(grades)
+    assert "came late and are not marked: 1." in school.teacher.reads(own)
+    assert "came late, and is not marked" in school.teacher.reads(own)
+    school.extend(work, DUE + timedelta(hours=1), school.ana)
+    assert "Alder11 of 2" in school.teacher.reads(grades)
+    assert not re.search("not marked|not counted", school.teacher.reads(own))
 
 
 def test_namesakes_are_told_apart(school):
@@ -214,6 +231,7 @@ def test_queries_do_not_grow_with_the_class(school):
 
     def counts(percent):
         found = []
+        work.changes.all().delete()  # the log costs queries by its own length
         for request in [
             *(
                 lambda path=path: school.teacher.get(path)

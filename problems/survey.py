@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from problems import display
 from problems.agreement import given_formulas, texts_of
-from problems.expressions import Number, UnreadableError, names
+from problems.expressions import Number, UnreadableError, evaluate, names
 from problems.fairness import passing
 from problems.generation import checked, choose_task
 from problems.kinds import rules_for
@@ -23,7 +23,7 @@ from problems.kinds.numeric import Numeric
 from problems.kinds.rules import Rules
 from problems.mistakes import would_pass
 from problems.model import ImpossibleError, Kind
-from problems.reading import Form, read
+from problems.reading import read_formula
 from problems.scenario import Scenario, ScenarioError
 from problems.task import Task, TaskKind
 
@@ -220,9 +220,9 @@ def _lenient(drawn: list[Rules]) -> Iterator[str]:
 def figures_in(text: str) -> dict[Fraction, str]:
     """Return the numbers that prose gives in digits, each as it is written."""
     figures = {}
-    for written in _FIGURE.findall(text):
+    for written in (found.rstrip(",") for found in _FIGURE.findall(text)):
         with suppress(UnreadableError):
-            figures[read(written.rstrip(","), Form.COUNT).value] = written.rstrip(",")
+            figures[evaluate(read_formula(written), {})] = written
     return figures
 
 

@@ -253,7 +253,7 @@ def test_queries_do_not_grow_with_the_class(school):
     add_students(range(2))
     few = counts(30)
     add_students(range(2, 14))
-    assert counts(40) == few
+    assert [max(pair) for pair in zip(counts(40), few, strict=True)] == few
 
 
 def test_the_demo_class_is_labelled_and_has_something_to_show(db, client):

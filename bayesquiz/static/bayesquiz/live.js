@@ -59,11 +59,5 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
   for (const part of document.querySelectorAll("#live details")) part.open = unfolded.get(part.id) ?? part.open;
   for (const field of document.querySelectorAll("[aria-invalid]")) field.removeAttribute("aria-invalid");
   document.getElementById("announcer").textContent = document.querySelector("#live .finding").textContent;
-  document.getElementById("trouble").textContent = "";
   if (document.querySelector("[data-shareable]")) history.replaceState(null, "", detail.xhr.responseURL);
 });
-for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
-  document.addEventListener(failure, () => {
-    document.getElementById("trouble").textContent = "The result could not be updated, so it may not match your figures. Try again.";
-  });
-}

@@ -28,7 +28,7 @@ _PRECISION = (
     r"|significant (?:figures|digits))\.?"
 )
 _REMARK = re.compile(
-    rf",? ?\((?:{_PRECISION}|rounded|simplified|exact|{_HEDGE})\)"
+    rf",? ?(?<![a-z])\((?:{_PRECISION}|rounded|simplified|exact|{_HEDGE})\)"
     rf"|,? {_PRECISION}(?![a-z])|,? (?:approx(?:imately)?\.?|roughly|rounded|i think|or so)$"
     r"| (?:as|in) (?:an? )?(?:percent(?:age)?|decimal|fraction)(?: form)?\b(?<!in percent)"
 )
@@ -45,7 +45,7 @@ _TRAIL = re.compile(
 )
 _NOUN = r"(?! (?:in|out|of|per|to|over|x|divided)\b) [a-z]{3,}"
 _NOUNS_IN_A_RATE = re.compile(
-    rf"^([\d.,]+)((?:{_NOUN})*) (?:in|out of|per|of) (?:every |the )?([\d., ]*\d)((?:{_NOUN})*)$"
+    rf"^([\d.,]+)((?:{_NOUN})*) (in|out of|per|of) (?:every |the )?([\d., ]*\d)((?:{_NOUN})*)$"
 )
 _NOUNS_AFTER_A_COUNT = re.compile(rf"(?<=[\d)])(?:{_NOUN}){_WORDS}*$")
 _SYMBOL = re.compile(r"[a-z]\w* ?[(\[][^()\[\]]*(?:\([^()]*\)[^()\[\]]*)*[)\]]|[a-z]\w*")
@@ -97,8 +97,8 @@ def _bare(text: str, is_count: bool) -> str:
     text = re.sub(r"(?<!\.)\.$", "", _LEAD.sub("", text.strip()))
     text = _TRAIL.sub("", text)
     if rate := _NOUNS_IN_A_RATE.match(text):
-        return (
-            text if re.search(_CHANGES_THE_VALUE, rate[2] + rate[4]) else f"{rate[1]} in {rate[3]}"
-        )
+        part, noun, joint, whole, last_noun = rate.groups()
+        changed = re.search(_CHANGES_THE_VALUE, noun + last_noun)
+        return text if changed else f"{part} {joint} {whole}"
     nouns = _NOUNS_AFTER_A_COUNT.search(text) if is_count else None
     return text[: nouns.start()] if nouns and not re.search(_CHANGES_THE_VALUE, nouns[0]) else text

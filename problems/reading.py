@@ -31,23 +31,27 @@ INSTRUCTIONS = {
 }
 
 
+_DOTTED_COUNT = re.compile(r"[^\d.]*([1-9]\d{0,2}\.\d{3})[^\d%]*")
 _HAS_WORDS = re.compile("[a-z]{3}|\\dk")
 
 
 def read(text: str, form: Form = Form.PROBABILITY) -> Reading:
     """Return the one value that the text can mean, or raise UnreadableError."""
     grammar.check_length(text)
-    # A count of 9.600 may be nine thousand six hundred.
-    simple = None if form is Form.COUNT and "." in text else read_simple(text)
-    reading = simple or _read_written(text, form)
+    reading = read_simple(text) or _read_written(text, form)
     _check_range(reading.value, form, "%" in text)
     return reading
 
 
 def read_answer(text: str, form: Form) -> Reading:
-    """Like `read`, for a student's answer. Among a problem's figures, 50/50 is simply 1."""
+    """Like `read`, for what is typed into a field. In a problem's file, 50/50 is simply 1."""
     if form is Form.PROBABILITY and text.replace(" ", "") == "50/50":
         raise UnreadableError("That can be read two ways, as 1 or as 0.5. Type the one you mean.")
+    if form is Form.COUNT and (dotted := _DOTTED_COUNT.fullmatch(text)):
+        whole, decimal = dotted[1].replace(".", ""), dotted[1].rstrip("0").rstrip(".")
+        raise UnreadableError(
+            f"That can be read two ways, as {decimal} or as {whole}. Type the one you mean."
+        )
     return read(text, form)
 
 

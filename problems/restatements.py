@@ -13,9 +13,7 @@ _FIGURE = rf"{grammar.NUMBER}(?:/\d+)? ?%?"
 _JOINED = re.compile(rf"({_FIGURE})( [-/] |[-/](?=.*%)|(?<=%)[-/])({_FIGURE})")
 _ALL_IN_BRACKETS = re.compile(r"(?:[(\[][^()\[\]]*[)\]] ?)+")
 _DASHED = re.compile(r"^([\d.,]+) ?- ?([\d.,]+)(?= against$| in favou?r$| \(|$)")
-_DOTTED = r"[1-9]\d{0,2}(?:\.\d{3})+"
-_DOTTED_COUNT = re.compile(rf"^{_DOTTED}$")
-_DOTTED_POPULATION = re.compile(rf"(?<=\d in ){_DOTTED}(?<=00)$")
+_DOTTED_POPULATION = re.compile(r"(?:(?<= in )|(?<= per )|(?<= of ))[1-9]\d{0,2}(?:\.\d00)+$")
 _FALLEN_POWER = re.compile(r"(?<=\d)( ?[*x] ?10)-(?=\d+$)")
 # Each bracket that may be a restatement doubles the work, so only a short text may have two.
 _MAX_ASIDES, _SHORT = 2, 30
@@ -52,8 +50,9 @@ def _meanings(text: str, form: Form, asides: int) -> list[Reading]:
     """Return each value that the text may stand for and that this form of answer could have."""
     _check_joined(text)
     spellings = notations.bracketed_periods(text)
-    dotted = _DOTTED_COUNT if form is Form.COUNT else _DOTTED_POPULATION
-    spellings.append(dotted.sub(lambda number: number[0].replace(".", ""), spellings[0]))
+    spellings.append(
+        _DOTTED_POPULATION.sub(lambda number: number[0].replace(".", ""), spellings[0])
+    )
     spellings.append(_FALLEN_POWER.sub(r"\1^-", spellings[0]))  # a PDF's 10⁻³ is pasted as 10-3
     if form is Form.ODDS:
         spellings.append(_DASHED.sub(r"\1:\2", spellings[0]))

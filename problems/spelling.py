@@ -35,8 +35,8 @@ _ORNAMENT = re.compile(
 _REWRITE_RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r" ?per ?cent\b", "%"),
     (r" ?per ?mille?\b", "‰"),
-    (r"(?<![a-z_])(?:out of|per)(?![a-z_])", " in "),
-    (r"^([\d,]+) of ([\d,]+)$", r"\1 in \2"),
+    (r" ?(?<![a-z_])(?:out of|per)(?![a-z_]) ?", " in "),
+    (r"^(?!0,)([\d,]+) of ([\d,]+)$", r"\1 in \2"),
     (r"(?<![a-z_])(?:over|divided by)(?![a-z_])", " / "),
     # In 1/8 ÷ 11/24 the spacing says that the fractions come first.
     (r" / +([\d.]+/[\d.]+)(?![\d.,/^%e])", r" / (\1)"),

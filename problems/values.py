@@ -14,7 +14,7 @@ _DECIMAL_TO_ONE = re.compile(r"(\d*\.\d+) ?: ?1")
 _WHOLE_TO_ONE = re.compile(r"(\d+) ?: ?1")
 _ONE_IN = re.compile(r"1 ?(?:[|:]|/(?= ?\d*\.\d)) ?(\d*\.?\d+)")
 _PER_POWER_OF_TEN = re.compile(r"(\d*\.?\d+) ?\| ?1(00+)")
-_GOES_ON = re.compile(r"(\d*\.\d+) ?(?:\.\.+ ?([%‰]?)|([%‰]) ?\.\.+)")
+_GOES_ON = re.compile(r"(?![1-9]\d{0,2},\d00\.)(\d*[.,]\d+) ?(?:\.\.+ ?([%‰]?)|([%‰]) ?\.\.+)")
 
 
 class Form(StrEnum):
@@ -60,8 +60,8 @@ def read_simple(text: str) -> Reading | None:
 
 
 def read_value(text: str, form: Form) -> Reading:
-    goes_on = _GOES_ON.fullmatch(text.replace(",", "."))
-    if goes_on and (typed := read_simple("".join(goes_on.groups("")))):
+    goes_on = _GOES_ON.fullmatch(text)
+    if goes_on and (typed := read_simple("".join(goes_on.groups("")).replace(",", "."))):
         return typed._replace(figure=Figure(typed, goes_on=True))
     text = spelling.tidy(notations.without_ellipses(text))
     if not text:

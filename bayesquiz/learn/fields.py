@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 
 from problems.expressions import UnreadableError
-from problems.reading import Form, read
+from problems.reading import Form, read_answer
 
 MAX_COUNT = 10**9
 
@@ -21,7 +21,7 @@ class _ExactField(forms.Field):
 
     def to_python(self, value: str | None) -> Fraction | None:
         try:
-            return read(value, self.form).value if value and value.strip() else None
+            return read_answer(value, self.form).value if value and value.strip() else None
         except UnreadableError as error:
             raise forms.ValidationError(str(error)) from None
 

@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from bayesquiz.accounts.models import User
+from bayesquiz.attempts.models import Attempt
 from bayesquiz.courses.enrolment import create_course
 from tests.browser.people import PASSWORD, sign_in, visit_as
 from tests.school import Person, School
@@ -62,6 +64,24 @@ def test_peoples_buttons_lead_through_a_preview(visit, seeded, device, accessibl
         "Ben Birch": 0,
         "Hal Helper": 0,
     }
+
+
+def test_signing_in_asks_whose_the_browsers_practice_is(visit, device, accessible):
+    User.objects.create_user("robin", password=PASSWORD)
+    page = visit("/practice/?scenario=screening", **device)
+    page.locator("input[name=answer]").first.fill("1/977")
+    with page.expect_response("**/answer/"):
+        page.keyboard.press("Enter")
+    page.get_by_role("link", name="Sign in").first.click()
+    sign_in(page, "Robin")
+    offer = page.get_by_text("Somebody practised in this browser")
+    expect(offer).to_be_visible()
+    accessible(page)
+
+    page.get_by_role("button", name="It is mine").click()
+
+    expect(offer).to_be_hidden()
+    assert Attempt.objects.get().student.username == "robin"
 
 
 def test_a_student_with_a_slip_joins_a_second_course(visit, seeded, device, accessible):

@@ -1,6 +1,7 @@
 """Everything about one person, and nothing that they may not know yet."""
 
 import json
+import re
 
 from django.db import connection
 from django.test import Client
@@ -84,7 +85,7 @@ def test_only_opened_steps_and_drawn_balls_are_in_it(desk):
     data = record(desk.client)
 
     assert [deed["step"] for deed in data["problems"][0]["what_you_did"]] == ["asked"]
-    assert [text for text in ("79/199", "39.7", "joint-0") if text in str(data)] == []
+    assert re.findall(r"79/199|(?<!:)39\.7|joint-0", str(data)) == []  # a time may have :39.7
     (lab,) = data["lab_rounds"]
     assert (lab["draws"], lab["urn"]) == (round.draws[:2], "Still hidden")
     state_beliefs(desk.client, 4)

@@ -65,12 +65,12 @@ def test_every_table_that_refers_to_a_person_is_handled():
 
 def test_no_table_holds_anything_of_a_student_who_has_left_once_the_teacher_agrees(school):
     zoe = school.enrol("Zebedee Quixley", student_id="S-90210", email="zq@example.org")
+    practise(zoe.client, "0.657483")
     room, quiz = Room(school), school.assign("quiz")
     room.type(zoe, "0.918273", code=room.version(zoe).code)
     room.type(zoe, "0.564738")
     zoe.post(f"/sets/{quiz.pk}/start/")
     zoe.act(zoe.open(quiz), "draft", answer="0.192837")
-    practise(zoe.client, "0.657483")
     zoe.post(f"{school.url}lab/")
     state_beliefs(zoe.client, 1)
     give_password(zoe)
@@ -289,7 +289,7 @@ def test_a_teacher_leaves_only_once_the_course_has_another_and_it_carries_on(sch
 
     assert "A former member of staff" in heir.reads(f"/sets/{room.set.pk}/manage/")
     assert heir.get(f"{room.url}answers/").status_code == 200
-    school.change(room.set, f"log/{room.set.changes.get().pk}/undo")
+    school.change(room.set, f"log/{room.set.changes.first().pk}/undo")
     assert "Correct" in school.ana.solve(room.set, 3)
     assert school.score(school.ana) == "3"
     assert not school.course.departures.exists()

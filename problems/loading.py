@@ -36,11 +36,7 @@ _REASONS = {
 def load_scenario(path: str | PathLike[str]) -> Scenario:
     """Read a scenario file. Its name, less the ending, is the scenario's id."""
     with Path(path).open("rb") as file:
-        return parse_scenario(text_of(file.read(MAX_BYTES + 1)), id=Path(path).stem)
-
-
-def text_of(data: bytes) -> str:
-    return decoded(data).text
+        return parse_scenario(decoded(file.read(MAX_BYTES + 1)).text, id=Path(path).stem)
 
 
 def parse_scenario(text: str, *, id: str, family: str = OWN) -> Scenario:

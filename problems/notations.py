@@ -118,8 +118,8 @@ def with_counts_worked_out(text: str) -> str:
 
 
 def _recurring(whole: str, fixed: str, period: str) -> Fraction:
-    nines = 10 ** len(period) - 1
-    return (int(whole + fixed or 0) + Fraction(int(period), nines)) / 10 ** len(fixed)
+    start = int(whole + fixed or 0)
+    return Fraction(int(whole + fixed + period) - start, int("9" * len(period) + "0" * len(fixed)))
 
 
 def _in_place(match: re.Match[str], value: Fraction) -> str:

@@ -32,6 +32,7 @@ INSTRUCTIONS = {
 
 
 _DOTTED_COUNT = re.compile(r"[^\d.]*([1-9]\d{0,2}\.\d{3})[^\d%]*")
+_OUT_OF = re.compile(r"\b(?:in|out of|per)\b|^[\d,]+ of ", re.IGNORECASE)
 _HAS_WORDS = re.compile("[a-z]{3}|\\dk")
 
 
@@ -52,7 +53,12 @@ def read_answer(text: str, form: Form) -> Reading:
         raise UnreadableError(
             f"That can be read two ways, as {decimal} or as {whole}. Type the one you mean."
         )
-    return read(text, form)
+    reading = read(text, form)
+    if form is Form.COUNT and reading.value.denominator != 1 and _OUT_OF.search(text):
+        raise UnreadableError(
+            "That can be read two ways, as a count or as a rate. Type the count alone."
+        )
+    return reading
 
 
 @lru_cache(maxsize=4096)

@@ -157,8 +157,8 @@ def _more_precise(first: Reading, second: Reading) -> Reading:
 def _shortens(short: Reading, full: Reading) -> bool:
     """Whether one is the other, rounded or cut short."""
     value = full.value
-    if short.figure and value:
-        short, value = short.figure.reading, 1 / value if short.figure.is_inverse else value
+    if (figure := short.figure) and value:
+        short, value = figure.reading, 1 / value if figure.is_inverse else value
     unit = grammar.scaled(1, short.power)
     return short.digits > 0 and -unit <= 2 * (value - short.value) < 2 * unit
 

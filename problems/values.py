@@ -91,10 +91,6 @@ def _read_tidy(text: str, form: Form) -> Reading:
     is_pair = isinstance(tree, Operation) and tree.sign in "/:"
     parts = (tree.left, tree.right) if isinstance(tree, Operation) and is_pair else (tree,)
     value, calculated = evaluate(tree, {}), any(isinstance(part, Operation) for part in parts)
-    if form is Form.COUNT and "|" in text and value.denominator != 1:
-        raise UnreadableError(
-            "That can be read two ways, as a count or as a rate. Type the count alone."
-        )
     return Reading(value, calculated=calculated, figure=_figure_in(text))
 
 

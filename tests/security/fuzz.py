@@ -23,9 +23,10 @@ from random import Random
 
 from bayesquiz import rosters
 from problems import bank
+from problems.decoding import decoded
 from problems.generation import generate
 from problems.kinds import rules_for
-from problems.loading import parse_scenario, text_of
+from problems.loading import parse_scenario
 from problems.reading import Form, preview
 from problems.scenario import ScenarioError
 
@@ -87,7 +88,7 @@ def scenarios(random):
             ]
         )
     with suppress(ScenarioError):
-        rules = rules_for(generate(parse_scenario(text_of(text.encode()), id="fuzz"), 1))
+        rules = rules_for(generate(parse_scenario(decoded(text.encode()).text, id="fuzz"), 1))
         assert rules.grade(rules.key).verdict == "correct"
         rules.solution()
 

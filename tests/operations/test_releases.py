@@ -37,7 +37,7 @@ def tables_in(backup, scratch):
 
     def plain(value):
         if isinstance(value, str):  # a deadline that is still to come now ends with its minute
-            value = re.sub(r"(\d\d:\d\d):59\.999(000)?\b", r"\1:00", value)
+            value = re.sub(r"(\d\d:\d\d):59\.999(000)?(?!\d)", r"\1:00", value)
         # PostgreSQL spaces and orders JSON in its own way.
         is_json = isinstance(value, str) and value.startswith(('{"', "[", "{}"))
         return json.dumps(json.loads(value), sort_keys=True) if is_json else value

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 
-from bayesquiz.assignments import building
+from bayesquiz.assignments import building, changes, proposals
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.courses.access import ARCHIVED
@@ -85,7 +85,9 @@ def _choose_set(
     if chosen is None or _obstacle(chosen):
         rows = [(a, possible(a.items.all()), _obstacle(a)) for a in sets.values()]
         return show("lti/choose_set.html", {"course": course, "sets": rows, "form": form})
-    Assignment.objects.filter(pk=chosen.pk).update(published=True)
+    if not chosen.published:
+        teacher = people.account_for(context.platform, message.person)
+        changes.apply(course, chosen, proposals.publishing(chosen, True), teacher, timezone.now())
     if not message.deep_linking:
         linking.choose_set(context, message, chosen, timezone.now())
         return redirect("manage_set", chosen.pk)
@@ -98,4 +100,8 @@ def _choose_set(
 
 
 def _obstacle(assignment: Assignment) -> str:
-    return "" if assignment.published else building.obstacle(assignment)
+    if assignment.published:
+        return ""
+    if assignment.due_at and assignment.due_at < timezone.now():
+        return "It is past due, so students would get 0. Change its date, or publish it, first."
+    return building.obstacle(assignment)

@@ -3,6 +3,7 @@ from typing import Any
 from allauth.account.forms import LoginForm
 from django import forms
 from django.db.models import QuerySet
+from django.utils import timezone
 
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments.building import READY_MADE
@@ -101,6 +102,8 @@ class QuickSetForm(NewSetForm):
         data = self.cleaned_data
         if data.get("preset") == Preset.QUIZ and "due_at" in data and not data["due_at"]:
             self.add_error("due_at", "A quiz needs a due date.")
+        if data.get("due_at") and data["due_at"] < timezone.now():
+            self.add_error("due_at", "That time has passed, so every student would get 0.")
         if data.get("opens_at") and data.get("due_at") and data["due_at"] <= data["opens_at"]:
             self.add_error("due_at", "It must be due after it opens.")
 

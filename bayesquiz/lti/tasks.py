@@ -82,4 +82,7 @@ def expect_column(context: Context, now: datetime) -> None:
 @receiver(post_save, sender=Change)
 def _hurry(instance: Change, **kwargs: Any) -> None:
     """A teacher's change to a quiet set should not wait for that set's turn."""
-    LineItem.objects.filter(assignment=instance.assignment_id).update(active_at=instance.at)
+    line_items = LineItem.objects.filter(context__course=instance.course_id)
+    if instance.assignment_id:
+        line_items = line_items.filter(assignment=instance.assignment_id)
+    line_items.update(active_at=instance.at)

@@ -53,6 +53,19 @@ def test_a_teachers_first_launch_makes_the_course_and_a_set_whose_points_are_the
     assert tess.launch().redirect_chain == [(f"/sets/{made.pk}/manage/", 302)]
 
 
+def test_choosing_publishes_with_a_line_in_the_log_but_never_a_set_past_due(campus, school):
+    past = school.assign(published=False, due_at=DUE - timedelta(days=300))
+    assert "It is past due" in words(campus.tess.choose(campus.picker, set=past.pk))
+    form = {"action": "build", "ready_made": "Many hypotheses", "preset": "homework"}
+    page = campus.tess.choose(campus.picker, **form, due_at="2026-07-01T09:00")
+    assert "That time has passed" in words(page)
+    assert not campus.course.assignments.filter(published=True).exists()
+
+    coming = campus.assign(published=False)
+    assert campus.course.assignments.get(published=True) == coming
+    assert coming.changes.get().by.identities.get().subject == "tess"
+
+
 def test_bad_launches_are_each_refused_with_the_reason(campus):
     campus.assign()
     cara, past = campus.cara, 1_700_000_000

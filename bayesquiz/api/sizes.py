@@ -15,7 +15,7 @@ MAX_BATCH_SIZE = 400_000
 GENERATED, WORKED = 500, 2_000
 """The size of one generated problem, without and with its steps and solution."""
 
-_RECORD, _FIGURE, _CHARACTER, _DIGIT, _SQUARED_DIGITS_IN_A_POINT = 50, 3, 5, 3, 800
+_RECORD, _FIGURE, _CHARACTER, _DIGIT, _SQUARED_DIGITS_IN_A_POINT = 50, 3, 12, 3, 800
 
 
 def size_of(record: object) -> int:

@@ -111,9 +111,10 @@ def test_the_largest_record_is_solved_if_it_comes_first(api):
 
 def test_a_batch_has_room_for_a_thousand_ordinary_records(api):
     made = api.get("generate/bayes-table/batch", seed=1, count=10).json()
-    answered = [problem | {"answer": "(0.3 × 0.8)/(0.24 + 0.1)"} for problem in made] * 100
+    answers = ["0.27", "27%", "3/11", "1 in 4", "(0.3 × 0.8)/(0.24 + 0.1)"] * 2
+    answered = [problem | {"answer": text} for problem, text in zip(made, answers, strict=True)]
 
-    assert all("verdict" in result for result in api.post("grade/batch", answered).json())
+    assert all("verdict" in result for result in api.post("grade/batch", answered * 100).json())
 
 
 def test_a_flood_is_refused_for_a_minute_and_troubles_nobody_else(school, program, monkeypatch):

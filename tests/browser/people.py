@@ -6,6 +6,8 @@ from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from tests.browser.conftest import PHONE
+
 PASSWORD = "urn of many colours"
 
 
@@ -31,9 +33,13 @@ def visit_as(visit, person, path, **options):
     return page
 
 
+def _is_phone(page):
+    return page.viewport_size == PHONE["viewport"]
+
+
 def press(page, words):
     """Press on the words themselves: with a finger if the device has a screen for it."""
-    if page.evaluate("navigator.maxTouchPoints"):
+    if _is_phone(page):
         words.tap()
     else:
         words.click()
@@ -44,7 +50,7 @@ def press_twice(page, control, apart):
     control.scroll_into_view_if_needed()
     box = control.bounding_box()
     spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    once = page.touchscreen.tap if page.evaluate("navigator.maxTouchPoints") else page.mouse.click
+    once = page.touchscreen.tap if _is_phone(page) else page.mouse.click
     once(*spot)
     time.sleep(apart / 1000)
     once(*spot)

@@ -23,6 +23,8 @@ from tests.browser.people import (
 from tests.school import Person
 from tests.support import SCREENING_STEPS, screening
 
+pytestmark = pytest.mark.once
+
 
 @pytest.fixture
 def ana(live_server):
@@ -113,8 +115,7 @@ def test_an_answer_typed_in_the_last_step_is_a_draft(visit, ana):
     assert handed_in(attempt) == ["79/199"]
 
 
-def test_a_draft_is_saved_as_soon_as_the_student_has_signed_in_again(visit):
-    ana = Person("ana")
+def test_a_draft_is_saved_as_soon_as_the_student_has_signed_in_again(visit, ana):
     ana.user.set_password(PASSWORD)
     ana.user.save()
     ana.client.force_login(ana.user)

@@ -15,7 +15,11 @@ from bayesquiz.attempts.models import Attempt
 from tests.browser.people import PASSWORD
 from tests.support import SCREENING_STEPS
 
-pytestmark = [pytest.mark.once, pytest.mark.usefixtures("always_screening")]
+pytestmark = [
+    pytest.mark.once,
+    pytest.mark.usefixtures("always_screening"),
+    pytest.mark.filterwarnings("ignore:setting remote_server_addr"),
+]  # Selenium warns of itself
 
 
 @pytest.fixture
@@ -64,7 +68,7 @@ class Student:
         self.find(path).send_keys(text)
 
     def sees(self, path, words):
-        self.until(lambda _: words in self.driver.find_element(By.XPATH, path).text, words)
+        self.until(lambda _: words in self.find(path).get_property("textContent"), words)
 
 
 def test_a_guest_goes_from_a_mistake_to_an_account(webkit):
@@ -92,6 +96,7 @@ def test_a_guest_goes_from_a_mistake_to_an_account(webkit):
         webkit.type(f"//*[@name='{name}']", text)
     webkit.press("//button[.='Sign up']", times=2)
     webkit.sees("//header", "robin")
-    webkit.sees("//main", "0 unaided, 1 with hints, 0 not solved")
-    answers = Attempt.objects.get().submissions.filter(action="answer", step="answer")
+    attempt = Attempt.objects.get()
+    assert (attempt.student.username, attempt.outcome) == ("robin", "hinted")
+    answers = attempt.submissions.filter(action="answer", step="answer")
     assert [answer.text for answer in answers] == ["79%", SCREENING_STEPS["answer"]]

@@ -4,19 +4,18 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.backends.utils import CursorWrapper
 from django.utils.crypto import salted_hmac
 
 from bayesquiz.accounts.models import Tally
 
-# One statement, so two requests cannot both read the same count.
+# It locks the row until that has been read back, so two requests cannot both see the same count.
 _ADD = """
 INSERT INTO accounts_tally AS tally (id, used, ends) VALUES (%(id)s, %(amount)s, %(ends)s)
 ON CONFLICT (id) DO UPDATE SET
     used = CASE WHEN tally.ends > %(now)s THEN tally.used ELSE 0 END + excluded.used,
     ends = CASE WHEN tally.ends > %(now)s THEN tally.ends ELSE excluded.ends END
-RETURNING used, ends
 """
 
 
@@ -42,8 +41,9 @@ def _unsynced() -> Iterator[CursorWrapper]:
 def add(name: str, amount: int, seconds: int) -> tuple[int, float]:
     """Return the window's total with this amount, and the seconds that it has left."""
     now = time.time()
-    with _unsynced() as cursor:
+    with _unsynced() as cursor, transaction.atomic(savepoint=False):
         cursor.execute(_ADD, {"id": _id(name), "amount": amount, "now": now, "ends": now + seconds})
+        cursor.execute("SELECT used, ends FROM accounts_tally WHERE id = %s", [_id(name)])
         [(used, ends)] = cursor.fetchall()
     return used, ends - now
 

@@ -12,7 +12,7 @@ def folded(username: str) -> str:
     return caseless.replace("i\N{COMBINING DOT ABOVE}", "i").replace("ı", "i")
 
 
-class FoldedUsernameField(models.TextField):  # type: ignore[type-arg]
+class FoldedUsernameField(models.TextField):
     """Follows the row's `username`, in `bulk_create` too."""
 
     def pre_save(self, model_instance: Any, add: bool) -> str:

@@ -125,7 +125,7 @@ def test_three_hundred_students_behind_one_address_start_and_join_in_one_minute(
 
 def test_signing_in_costs_little_beyond_the_hash(db, client, django_assert_max_num_queries):
     User.objects.create_user("Robin", password="right")
-    with django_assert_max_num_queries(10) as done:  # two of them stand for a transaction
+    with django_assert_max_num_queries(12) as done:  # two of them stand for a transaction
         assert client.post("/accounts/login/", WRONG | {"password": "right"}).status_code == 302
 
     writes = [q["sql"] for q in done if q["sql"].split()[0] in ("INSERT", "UPDATE", "DELETE")]

@@ -53,7 +53,9 @@ def create_accounts(people: Sequence[tuple[str, str]], now: datetime) -> list[Us
     for username, (_, email) in zip(usernames, people, strict=True):
         password = hash_random_password(slip_password(username, now))
         users.append(User(username=username, email=email, password=password))
-    return User.objects.bulk_create(users)
+    User.objects.bulk_create(users)
+    made = User.objects.in_bulk(usernames, field_name="username")  # old SQLite returns no ids
+    return [made[name] for name in usernames]
 
 
 def managed(course: Course) -> QuerySet[Member]:

@@ -89,9 +89,9 @@ def apply(
 
 def _store(edits: list[Edit]) -> list[list[Any]]:
     """Make the edits, and return them as the log keeps them."""
-    for model in _MODELS.values():
-        new = [row for row, _ in edits if type(row) is model and row.pk is None]
-        model._default_manager.bulk_create(new)
+    for row, _ in edits:
+        if row.pk is None:
+            row.save()  # one by one, as older SQLite gives no ids back from `bulk_create`
     alike = defaultdict(list)
     for row, values in edits:
         alike[type(row), tuple(values.items())].append(row.pk)

@@ -28,11 +28,12 @@ def accounts_for(platform: Platform, people: Sequence[Person]) -> dict[str, User
         accounts = known()
         new = [person for person in people if person.subject not in accounts]
         usernames = new_usernames([person.full_name for person in new])
-        users = User.objects.bulk_create(
+        User.objects.bulk_create(
             User(username=name, first_name=p.given_name or p.name, password=make_password(None))
             for p, name in zip(new, usernames, strict=True)
         )
-        made = {person.subject: user for person, user in zip(new, users, strict=True)}
+        users = User.objects.in_bulk(usernames, field_name="username")  # old SQLite returns no ids
+        made = {person.subject: users[name] for person, name in zip(new, usernames, strict=True)}
         Identity.objects.bulk_create(
             Identity(platform=platform, subject=subject, user=made[subject]) for subject in made
         )

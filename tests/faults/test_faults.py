@@ -35,7 +35,8 @@ def test_the_site_outlasts_a_crash_of_postgresql(cluster, tmp_path):
 
 
 def test_two_machines_serve_one_quiz_and_either_can_go(cluster, tmp_path):
-    result = two_machines.run(Site(tmp_path / "first", cluster.new_database()), 20, **SMALL)
+    size = SMALL | {"problems": 30}  # too many to finish before the kill
+    result = two_machines.run(Site(tmp_path / "first", cluster.new_database()), 20, **size)
 
     assert harm(result) == {}
     assert min(result["requests to each before the kill"]) > 10

@@ -6,11 +6,12 @@ from urllib.parse import urlencode
 from django.conf import settings
 from django.db import DataError, InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import escape_leading_slashes
 
-from bayesquiz.sending.unsent import unsent
+from bayesquiz.sending.unsent import Unsent, is_own_form, unsent
 
 
 def _page(
@@ -37,10 +38,11 @@ def refused(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     """Signing in renews the CSRF token, which outdates the forms in every other tab."""
-    form = unsent(request)
+    # A new cookie is given only to this site's own form: a stranger's post must not renew it.
+    form = unsent(request, get_token(request)) if is_own_form(request) else None
     if form and settings.CSRF_COOKIE_NAME not in request.COOKIES:
         advice = "This site’s cookies have been cleared or blocked. Allow them, and sign in again."
-        return _ask_to_sign_in(request, 403, advice)
+        return _ask_to_sign_in(request, 403, advice, form)
     advice = (
         "Nothing was saved, because you have signed in again since that page was opened."
         if form
@@ -59,12 +61,13 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def signed_out(request: HttpRequest, status: int = 403) -> HttpResponse:
     advice = "Sign in to carry on. If you came from an LMS, open this site from there again."
-    return _ask_to_sign_in(request, status, advice)
+    return _ask_to_sign_in(request, status, advice, unsent(request))
 
 
-def _ask_to_sign_in(request: HttpRequest, status: int, advice: str) -> HttpResponse:
+def _ask_to_sign_in(
+    request: HttpRequest, status: int, advice: str, form: Unsent | None
+) -> HttpResponse:
     """Where there is typing to keep, it stays in this tab while another one signs in."""
-    form = unsent(request)
     is_page = request.method == "GET" and not request.headers.get("HX-Request")
     then = request.get_full_path() if is_page else reverse("signed_in_again")
     sign_in = f"{reverse('account_login')}?{urlencode({'next': then})}"

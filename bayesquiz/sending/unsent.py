@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from django.conf import settings
 from django.http import HttpRequest
-from django.middleware.csrf import get_token
 from django.utils.http import escape_leading_slashes
 
 TOKEN = "csrfmiddlewaretoken"
@@ -24,14 +23,15 @@ def is_own_form(request: HttpRequest) -> bool:
     return request.method == "POST" and request.headers.get("Origin") in ours
 
 
-def unsent(request: HttpRequest) -> Unsent | None:
+def unsent(request: HttpRequest, new_token: str = "") -> Unsent | None:
     """Another site's form is not handed back: it would be one click from being obeyed."""
     if not is_own_form(request):
         return None
-    sent = [(name, value) for name, values in request.POST.lists() for value in values]
+    form = dict(request.POST.lists()) | ({TOKEN: [new_token]} if new_token else {})
+    sent = [(name, value) for name, values in form.items() for value in values]
     kept = [(name, value) for name, value in sent if "password" not in name]
     return Unsent(
         action=escape_leading_slashes(request.get_full_path()),
-        fields=[(TOKEN, get_token(request)), *(field for field in kept if field[0] != TOKEN)],
+        fields=kept,
         is_whole=kept == sent and not request.FILES,
     )

@@ -158,6 +158,7 @@ def test_the_editor_loses_nothing_when_the_session_ends(as_robin, robin, ending,
     expect(main(page)).to_contain_text("What you sent is kept on this page")
     accessible(page)
     sign_in_beside(page, "robin")
+    expect(page.get_by_role("heading")).to_have_text("You are signed in again")
     press(page, button(page, "Send it again"))
 
     expect(page.get_by_label("Story", exact=True)).to_have_value(

@@ -65,10 +65,13 @@ const forms = (() => {
     close();
   });
   addEventListener("signed-in", () => {
-    const link = document.querySelector("[data-sign-in]");
-    link?.nextElementSibling.classList.add("primary");
-    link?.remove();
-    say("You are signed in again, and can carry on.", { isOver: true });
+    const heading = document.querySelector("[data-once-signed-in]");
+    if (!heading) return say("You are signed in again. If you were sending something, send it once more.", { isOver: true });
+    for (const part of document.querySelectorAll("[data-until-signed-in]")) part.remove();
+    heading.hidden = false;
+    const again = document.querySelector("main button");
+    again.classList.add("primary");
+    again.focus();
   });
 
   return { storage, addToken, signInLink };

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from functools import wraps
 from itertools import dropwhile
 
-from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse

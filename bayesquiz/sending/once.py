@@ -138,7 +138,7 @@ class _Sending:
 
     def _copy(self, receipt: Receipt) -> HttpResponse | None:
         reply = json.loads(self.cipher.decrypt(receipt.reply))
-        # Otherwise another site could have a visitor repeat its own sign-in, and so plant a session.
+        # Or another site could have a visitor repeat its own sign-in, and so plant a session.
         if self.sender not in (reply["sender"], receipt.sender):
             return None
         content = reply["content"].encode("latin-1")

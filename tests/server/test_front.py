@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import select
 import signal
 import socket
 import time
@@ -148,7 +149,7 @@ def test_fifty_slow_clients_hold_nobody_up_and_are_dropped(served, connect):
         client.sendall(answer.head + answer.body)
         assert reply(client)[0] == 200
     # Not one of them had to go for the answers to be marked.
-    assert not any(map(is_dropped, uploading))
+    assert select.select(uploading, [], [], 0)[0] == []
 
     # Each look sends a byte, so these trickle all the while.
     slow = [*unread, *in_the_headers, *in_the_body, *uploading]

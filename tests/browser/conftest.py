@@ -14,6 +14,8 @@ from tests.support import screening
 
 PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"}
+# Playwright presses on a new page sooner than anyone could read it, which passes for a double click.
+FORGET_THE_LAST_PRESS = "try { sessionStorage.removeItem('press') } catch {}"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -33,8 +35,10 @@ def visit(browser, live_server):
     """Open a page in a fresh browser. A script error or a blocked resource fails the test."""
     contexts, complaints = [], []
 
-    def visit(path="/", **options):
+    def visit(path="/", *, reads_each_page=True, **options):
         contexts.append(browser.new_context(base_url=live_server.url, **options))
+        if reads_each_page:
+            contexts[-1].add_init_script(FORGET_THE_LAST_PRESS)
         page = contexts[-1].new_page()
         page.set_default_timeout(10_000)
         page.on("pageerror", complaints.append)

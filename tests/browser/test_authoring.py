@@ -54,7 +54,7 @@ def test_a_teacher_writes_a_scenario_assigns_it_and_a_student_solves_it(visit, d
     teacher.get_by_role("button", name="Add Late buses").click()
     teacher.get_by_role("link", name="Done").click()
     teacher.get_by_role("button", name="Publish").click()
-    expect(teacher.get_by_text("Published.")).to_be_visible()
+    expect(teacher.get_by_text("Published.", exact=True)).to_be_visible()
 
     pupil, student = signed_in(visit, device, "student")
     course.members.create(user=pupil, name="A Student")

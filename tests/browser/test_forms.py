@@ -107,7 +107,7 @@ def test_deleting_an_account_twice_ends_at_the_confirmation(as_robin):
 
 @pytest.mark.usefixtures("always_screening")
 def test_the_second_half_of_a_double_click_presses_nothing_on_the_next_page(visit):
-    page = visit("/practice/", viewport={"width": 1280, "height": 1400})
+    page = visit("/practice/", reads_each_page=False, viewport={"width": 1280, "height": 1400})
     # The browser's clock, held still, makes the two presses a double click on any machine.
     page.clock.set_fixed_time(timezone.now())
     skip = button(page, "Skip").bounding_box()

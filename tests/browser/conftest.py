@@ -14,7 +14,7 @@ from tests.support import screening
 
 PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"}
-# Playwright presses on a new page sooner than anyone could read it, which passes for a double click.
+# Playwright presses on a new page before anyone could read it, which passes for a double click.
 FORGET_THE_LAST_PRESS = "try { sessionStorage.removeItem('press') } catch {}"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 

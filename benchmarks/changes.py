@@ -35,7 +35,10 @@ async def measure(run):
     site = new_site(run)
     large, small = populate(site, (STUDENTS, SETS), (100, 0))["classes"]
     async with serving(site) as server:
-        students = await seated(site, server, small["students"], *small["live"][0])
+        live, items = small["live"][0]
+        publish = {"action": "publish"}
+        await Browser(server.port, small["teacher"]).visit(f"/sets/{live}/arrange/", publish)
+        students = await seated(site, server, small["students"], live, items)
         teacher, turns = Browser(server.port, large["teacher"]), count()
         for name, (path, form) in changes_to(large).items():
             began, waits = time.perf_counter(), []

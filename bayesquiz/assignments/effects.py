@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from datetime import datetime
 from decimal import Decimal
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from django.db.models import Model
 
@@ -32,10 +32,10 @@ class Edits:
 
     def __init__(self, edits: Iterable[Edit]) -> None:
         self._edits = list(edits)
-        self._stored = {row: values for row, values in self._edits if row.pk}
+        self._stored = {row: edited(row, values) for row, values in self._edits if row.pk}
 
     def row(self, row: _Row) -> _Row:
-        return edited(row, self._stored[row]) if row in self._stored else row
+        return cast(_Row, self._stored.get(row, row))
 
     def rows(self, model: type[_Row], assignment: Assignment, stored: Iterable[_Row]) -> list[_Row]:
         new = [edited(row, values) for row, values in self.of(model, assignment) if not row.pk]
@@ -52,10 +52,10 @@ class Edits:
 class Terms:
     """All that decides a set's deadlines and scores, apart from the students' own work."""
 
-    def __init__(self, assignment: Assignment, members: list[Member], edits: Edits) -> None:
+    def __init__(self, assignment: Assignment, members: dict[int, Member], edits: Edits) -> None:
         self.edits, self.assignment = edits, copy(edits.row(assignment))
         self.assignment.course = edits.row(assignment.course)
-        self.members = {member.pk: edits.row(member) for member in members}
+        self.members = members
         self.items = edits.rows(Item, assignment, assignment.items.all())
         extensions = edits.rows(Extension, assignment, assignment.extensions.all())
         self.schedule = Schedule(self.assignment, extensions, list(self.members.values()))
@@ -85,12 +85,13 @@ def revisions(
     course: Course, assignment: Assignment | None, edits: list[Edit]
 ) -> Iterator[Revision]:
     """Yield the revision of each set that the edits touch. Name the set, if only one can be."""
-    members, changes = list(course.members.all()), Edits(edits)
+    members, changes = course.members.in_bulk(), Edits(edits)
+    members_after = {pk: changes.row(member) for pk, member in members.items()}
     sets = Assignment.objects.filter(course=course).select_related("course")
     for stored in (sets.filter(pk=assignment.pk) if assignment else sets).prefetch_related(
         "items", "extensions"
     ):
-        before, after = Terms(stored, members, Edits([])), Terms(stored, members, changes)
+        before, after = Terms(stored, members, Edits([])), Terms(stored, members_after, changes)
         touched = set(before.members)
         if before.shared() == after.shared():
             touched = {pk for pk in touched if before.own(pk) != after.own(pk)}

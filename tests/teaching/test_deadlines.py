@@ -24,7 +24,7 @@ def test_the_deadlines_own_second_counts_and_the_next_does_not(school):
     assert "not marked" in ana.answer(second)
     assert school.score(ana) == "1"
     assert school.ben.open(work) is None
-    assert "not counted" in school.teacher.reads(f"/sets/{work.pk}/students/{ana.member.pk}/")
+    assert "came late" in school.teacher.reads(f"/sets/{work.pk}/students/{ana.member.pk}/")
 
 
 def test_nothing_opens_or_is_listed_early(school):

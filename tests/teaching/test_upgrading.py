@@ -6,9 +6,13 @@ from types import SimpleNamespace
 
 from django.apps import apps
 from django.db import connection
+from django.utils import timezone
 
+from bayesquiz.assignments import syncing
 from bayesquiz.assignments.models import Sitting
+from bayesquiz.assignments.windows import NEVER
 from bayesquiz.attempts.models import Attempt, Submission
+from bayesquiz.courses.models import Course
 from tests.school import DUE, NOON
 
 HOUR_LATER = DUE + timedelta(hours=1)
@@ -63,3 +67,43 @@ def test_a_penalty_that_was_charged_stays_until_the_teacher_lifts_it(school):
     school.set(work, late_until=None)
 
     assert school.score(ana) == "1"
+
+
+def test_an_answer_sent_to_an_archived_course_never_starts_to_count(school):
+    work, ana = school.assign(), school.ana
+    attempt = ana.open(work)
+    Course.objects.update(archived_at=NOON)
+    Attempt.objects.update(closes_at=NOON, key_from=NEVER)
+    school.at(NOON, hours=1)
+    ana.answer(attempt)
+    upgrade()
+    assert Sitting.objects.get().late_answers == 0
+    syncing.sync(work.pk, timezone.now())
+
+    assert school.score(ana) == "0"
+
+
+def test_a_dropped_students_extension_stops_holding_the_marks_of_others(school):
+    quiz, cy = school.assign("quiz"), school.enrol("Cy Cole", extra_time_percent=50)
+    school.ana.post(f"/sets/{quiz.pk}/start/")
+    school.extend(quiz, DUE + timedelta(days=400), school.ben)
+    school.extend(quiz, HOUR_LATER, cy)
+    school.course.members.filter(pk=school.ben.member.pk).update(dropped=True)
+    school.at(DUE, minutes=1)
+    upgrade()
+
+    last_closes = HOUR_LATER + timedelta(minutes=15, seconds=59, milliseconds=999)
+    assert set(Attempt.objects.values_list("verdicts_from", "key_from")) == {(last_closes,) * 2}
+
+
+def test_an_extension_given_before_the_upgrade_credits_no_answer_afterwards(school):
+    work, ana = school.assign(), school.ana
+    attempt = ana.open(work)
+    school.at(DUE, minutes=5)
+    ana.answer(attempt)
+    work.extensions.create(member=ana.member, until=HOUR_LATER)
+    Sitting.objects.update(due_at=HOUR_LATER)
+    upgrade()
+    syncing.sync(work.pk, timezone.now())
+
+    assert school.score(ana) == "0"

@@ -23,6 +23,13 @@ def carry_over(apps: Any, schema_editor: Any) -> None:
     by_students = attempts.filter(handout__sitting__member__role="student")
     attempts.filter(is_quiz=True).exclude(pk__in=by_students.values("pk")).update(is_quiz=False)
 
+    # An attempt's close could be a pause, or older than an extension. An answer that it alone
+    # shut out would start to count when the set is next synced, with no preview.
+    flagged = answers.filter(deadline__isnull=False, attempt__handout__isnull=False)
+    for answer in list(flagged.select_related("attempt__handout__sitting")):
+        if answer.at <= _ends(answer.attempt.handout.sitting):
+            answers.filter(pk=answer.pk).update(deadline=None)
+
     late = answers.filter(deadline__isnull=False, attempt__outcome="open")
     for sitting, count in (
         late.values_list("attempt__handout__sitting").annotate(Count("pk")).order_by()
@@ -46,6 +53,8 @@ def carry_over(apps: Any, schema_editor: Any) -> None:
 
     for assignment in sets.filter(due_at__gt=timezone.now(), due_at__second=0):
         _count_the_last_minute(rows, assignment)
+    for assignment in sets.filter(course__members__dropped=True).exclude(due_at=None).distinct():
+        _stop_waiting_for_the_dropped(rows, assignment)
 
     unfinished = rows("django_tasks_database.DBTaskResult").filter(
         task_path="bayesquiz.privacy.archiving.revise_attempts"
@@ -56,6 +65,17 @@ def carry_over(apps: Any, schema_editor: Any) -> None:
         task.task_path = "bayesquiz.assignments.syncing.catch_up"
         task.args_kwargs = {"args": [course_id], "kwargs": {}}
         task.save(update_fields=["task_path", "args_kwargs"])
+
+
+def _ends(sitting: Any) -> datetime:
+    """Return the last instant at which the student's answers count."""
+    assignment = sitting.assignment
+    limit = timedelta(minutes=assignment.minutes or 0)
+    extra = limit * sitting.member.extra_time_percent / 100
+    ends: datetime = sitting.due_at or NEVER
+    if assignment.late_until:
+        ends = max(ends, assignment.late_until + extra)
+    return min(ends, sitting.started_at + limit + extra) if limit and sitting.started_at else ends
 
 
 def _count_the_last_minute(rows: Any, assignment: Any) -> None:
@@ -82,6 +102,25 @@ def _count_the_last_minute(rows: Any, assignment: Any) -> None:
                 dates = [text and datetime.fromisoformat(text) for text in edit[3:]]
                 edit[3:] = [at + REST_OF_THE_MINUTE if at and at >= due else at for at in dates]
         change.save(update_fields=["edits"])
+
+
+def _stop_waiting_for_the_dropped(rows: Any, assignment: Any) -> None:
+    """Held marks and solutions now show when the set has closed for those still in the course."""
+    extensions = rows("assignments.Extension").filter(assignment=assignment).exclude(until=None)
+    extended = dict(extensions.values_list("member", "until"))
+    closes, limit = assignment.late_until or assignment.due_at, assignment.minutes or 0
+    students = rows("courses.Member").filter(course=assignment.course_id, role="student")
+    own_closes = [
+        max(closes, extended.get(pk, closes)) + timedelta(minutes=limit) * extra / 100
+        for pk, extra in students.filter(dropped=False).values_list("pk", "extra_time_percent")
+    ]
+    release = max(own_closes, default=closes)
+    attempts = rows("attempts.Attempt").filter(
+        handout__sitting__assignment=assignment, handout__sitting__member__role="student"
+    )
+    for name in ("key_from", "verdicts_from"):
+        held = {f"{name}__gt": max(release, timezone.now()), f"{name}__lt": NEVER}
+        attempts.filter(**held).update(**{name: release})
 
 
 class Migration(migrations.Migration):

@@ -53,7 +53,7 @@ def simulate_class(now: datetime) -> dict[str, tuple[str, str]]:
         )
         for n in range(1, STUDENTS + 1)
     ]
-    import_roster(course, Roster(people, []), False, now)
+    import_roster(course, Roster(people, []), False, teacher, now)
     students = [
         (member, random.uniform(0.3, 0.95), random.choice(_HABITS)) for member in course.students
     ]

@@ -6,10 +6,11 @@ from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Max
+from django.dispatch import Signal
 
 from bayesquiz import locks
+from bayesquiz.accounts.models import User
 from bayesquiz.courses import slips
-from bayesquiz.courses.enrolment import members_changed
 from bayesquiz.courses.models import Course, Member, Role, plain_name
 from bayesquiz.queries import update
 from bayesquiz.rosters import Person, Roster
@@ -17,6 +18,9 @@ from bayesquiz.rosters import Person, Roster
 _KEYS = ("student_id", "canvas_id", "login", "email")
 _DETAILS = ("name", "family_name", *_KEYS, "section")
 _BATCH = 100
+
+roster_moves = Signal()
+"""Sent with `course`, `members`, `dropped`, `by` and `now`. The receiver stores and logs it."""
 
 
 @dataclass
@@ -101,7 +105,9 @@ def _difference(person: Person, member: Member) -> str:
     return "; ".join(["returns, with their work"] * member.dropped + changes)
 
 
-def import_roster(course: Course, roster: Roster, drop_absent: bool, now: datetime) -> Plan:
+def import_roster(
+    course: Course, roster: Roster, drop_absent: bool, by: User, now: datetime
+) -> Plan:
     """Work in short transactions. If it is cut off, importing again does the rest."""
     while True:
         newest = _newest(course)
@@ -110,14 +116,14 @@ def import_roster(course: Course, roster: Roster, drop_absent: bool, now: dateti
             break
     for start in locks.giving_way(range(0, len(plan.changed), _BATCH)):
         _correct(course, plan.changed[start : start + _BATCH])
-    dropping = [member.pk for member in plan.absent if drop_absent]
-    returning = [member.pk for _, member, _ in plan.changed if member.dropped]
-    if moved := dropping + returning:
-        with transaction.atomic():
-            locks.change_course(course.pk)
-            course.members.filter(pk__in=dropping).update(dropped=True)
-            course.members.filter(pk__in=returning).update(dropped=False)
-        members_changed.send(Course, course=course, member_ids=moved, now=now)
+    returning = [member for _, member, _ in plan.changed if member.dropped]
+    # Returns come first: a drop may release marks that a returning student's extension holds.
+    for dropped, moved in ((False, returning), (True, plan.absent if drop_absent else [])):
+        if moved:
+            members = course.members.filter(pk__in=[member.pk for member in moved])
+            roster_moves.send(
+                Course, course=course, members=members, dropped=dropped, by=by, now=now
+            )
     return plan
 
 

@@ -70,7 +70,8 @@ def roster(request: UserRequest, course_id: int) -> HttpResponse:
     if waiting := put_off(request, title, when=is_slow):
         return waiting
     if importing:
-        plan = import_roster(me.course, found, "drop_absent" in request.POST, timezone.now())
+        drop_absent = "drop_absent" in request.POST
+        plan = import_roster(me.course, found, drop_absent, request.user, timezone.now())
         return redirect("slips" if plan.new else "people", course_id)
     return render(
         request, "courses/roster_preview.html", context | {"plan": plan_import(me.course, found)}

@@ -11,6 +11,7 @@ from django.utils import timezone
 from bayesquiz import rosters
 from bayesquiz.accounts import invitations
 from bayesquiz.accounts.models import User
+from bayesquiz.assignments import log
 from bayesquiz.courses import importing
 from bayesquiz.courses.enrolment import create_course, members_changed
 from tests.school import NOON, Person, words
@@ -198,7 +199,7 @@ def test_slips_warn_of_an_address_that_no_phone_can_reach(school, host, warned):
     assert ("works only on this computer" in page.text) == warned
 
 
-def test_only_a_change_of_standing_is_announced(school):
+def test_only_a_change_of_standing_reaches_the_sets(school):
     heard, everyone = [], list(school.course.students.values_list("pk", flat=True))
 
     def listen(member_ids, **kwargs):
@@ -210,7 +211,10 @@ def test_only_a_change_of_standing_is_announced(school):
     bring_in(school, "Name,Student ID,Section\nAna Alder,001,D\n", drop_absent="on")
     members_changed.disconnect(listen)
 
-    assert heard == [[school.ben.member.pk]]
+    assert heard == []
+    assert [edit[:3] for edit in school.course.changes.get().edits] == [
+        ["Member", school.ben.member.pk, "dropped"]
+    ]
     assert list(school.course.students.values_list("student_id", "section")) == [("001", "D")]
 
 
@@ -218,13 +222,13 @@ def test_two_imports_at_once_add_nobody_twice(school, monkeypatch):
     def overtaken(course, roster):
         monkeypatch.undo()
         plan = importing.plan_import(course, roster)
-        importing.import_roster(course, roster, False, NOON)
+        importing.import_roster(course, roster, False, school.teacher.user, NOON)
         return plan
 
     grid = rosters.read_grid(ROSTER.encode())
     roster = rosters.read_roster(grid, rosters.guess_layout(grid))
     monkeypatch.setattr(importing, "plan_import", overtaken)
-    importing.import_roster(school.course, roster, False, NOON)
+    importing.import_roster(school.course, roster, False, school.teacher.user, NOON)
 
     assert school.course.students.count() == 4
 
@@ -402,3 +406,14 @@ def test_namesakes_are_told_apart_in_one_query(school, django_assert_num_queries
             "wei  zhang (wz@example.org)",
             "Wei Zhang (w3)",
         ]
+
+
+def test_a_rosters_drops_and_returns_are_logged_and_can_be_undone(school):
+    school.standing("drop", school.ana)
+    bring_in(school, "Name,Student ID\nAna Alder,001\n", drop_absent="on")
+    dropping, returning, _ = log.lines(school.course, school.course.changes.all())
+    assert (dropping.people, returning.people) == (["Ben Birch"], ["Ana Alder"])
+    assert list(school.course.students) == [school.ana.member]
+    school.teacher.post(f"{school.url}log/{dropping.change.pk}/undo/", {"confirmed": ""})
+
+    assert school.course.students.count() == 2

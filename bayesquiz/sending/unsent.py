@@ -19,8 +19,9 @@ class Unsent:
 
 def is_own_form(request: HttpRequest) -> bool:
     """Return whether the browser vouches that one of this site's pages posted this."""
-    ours = (f"{request.scheme}://{request.get_host()}", *settings.CSRF_TRUSTED_ORIGINS)
-    return request.method == "POST" and request.headers.get("Origin") in ours
+    if request.method != "POST" or not (origin := request.headers.get("Origin")):
+        return False
+    return origin in (f"{request.scheme}://{request.get_host()}", *settings.CSRF_TRUSTED_ORIGINS)
 
 
 def unsent(request: HttpRequest, new_token: str = "") -> Unsent | None:

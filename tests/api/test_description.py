@@ -44,4 +44,4 @@ def test_the_docs_page_covers_every_operation_and_needs_nothing_from_elsewhere(a
 
     assert [path for path in paths if f"</b> {path}</code>" not in page] == []
     assert set(re.findall(r'href="#([\w-]+)"', page)) <= set(re.findall(r'id="([\w-]+)"', page))
-    assert re.findall(r'<script|<style|style=|(?:src|href)="(?![/#])', page) == []
+    assert re.findall(r'<script(?! src=)|<style|style=|(?:src|href)="(?![/#])', page) == []

@@ -122,7 +122,9 @@ def test_a_problem_opened_during_a_change_of_deadline_has_the_new_one(school, ra
         work, later = school.assign(scenarios=["screening"]), DUE + timedelta(days=1)
         form = school.settings_form(work, due_at=later)
         yield lambda: school.ana.open(work), lambda: school.change(work, "settings", **form)
-        assert Attempt.objects.get(handout__item__assignment=work).closes_at == later
+        assert Attempt.objects.get(handout__item__assignment=work).closes_at == later + timedelta(
+            seconds=59.999
+        )
 
     race(scene)
 

@@ -5,6 +5,7 @@ from datetime import date, time
 from pathlib import Path
 
 import pytest
+from django.utils import timezone
 from python_calamine import CalamineWorkbook
 from xlsxwriter import Workbook
 
@@ -46,6 +47,7 @@ def test_nothing_counts_until_it_is_confirmed_and_twice_is_once(room, school):
 
     assert "Saved for 2 students" in room.confirm(preview)
     stored = list(Submission.objects.order_by("pk").values())
+    school.at(timezone.now(), minutes=2)  # sooner, it would get a copy of the first reply
     assert "Nothing new to save" in room.confirm(preview)
     assert "To save: 0. Already entered: 2." in room.upload(data)
     assert list(Submission.objects.order_by("pk").values()) == stored

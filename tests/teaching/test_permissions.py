@@ -12,6 +12,7 @@ from django.urls import URLResolver, get_resolver
 from django.utils import timezone
 
 from bayesquiz.accounts.invitations import invite
+from bayesquiz.attempts.models import Attempt
 from bayesquiz.courses.enrolment import create_course
 from bayesquiz.lab import rounds
 from problems import display
@@ -167,6 +168,7 @@ def test_each_role_gets_in_exactly_where_it_may(school, settings, role):
     school.ana.post(f"/sets/{work.pk}/start/")
     attempt = school.ana.open(work)
     school.ana.act(attempt, "hint", step="asked")
+    Attempt.objects.update(is_quiz=False)  # what a quiz closes is tested with the solvers
     other = Person("other", is_teacher=True)
     create_course(other.user, "Another course", "UTC").members.create(
         user=school.ana.user, name="Ana"

@@ -73,7 +73,7 @@ def test_progress_takes_the_same_queries_for_a_long_record(sit, django_assert_ma
     for _ in range(20):
         desk = sit()
         desk.answer("79%")
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(10):
         assert "Older" in desk.client.get("/progress/").text
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.dispatch import receiver
 from django.urls import reverse
 
 from bayesquiz.accounts import limits
@@ -15,8 +16,9 @@ from bayesquiz.assignments.drawing import has_unseen_variant, variant_for
 from bayesquiz.assignments.models import Assignment, Handout, Item, Sitting
 from bayesquiz.assignments.scoring import Score, score
 from bayesquiz.assignments.windows import Schedule
-from bayesquiz.attempts.history import keys_seen
+from bayesquiz.attempts.history import between_problems, keys_seen
 from bayesquiz.attempts.issuing import issue
+from bayesquiz.attempts.models import Attempt
 from bayesquiz.attempts.work import Work
 from bayesquiz.courses.access import membership
 from bayesquiz.courses.models import Member
@@ -124,6 +126,13 @@ class Seat:
             sitting.save()
             if self.works:
                 syncing.sync(self.assignment.pk, self.now, member=self.member)
+
+
+@receiver(between_problems)
+def _has_unopened_items(attempt: Attempt, **_: object) -> bool:
+    handouts = Handout.objects.filter(sitting__handouts__attempt=attempt)
+    items = Item.objects.filter(assignment__sittings__handouts__attempt=attempt, void=False)
+    return items.exclude(pk__in=handouts.values("item")).exists()
 
 
 def _seat_to_write(assignment: Assignment, member: Member, now: datetime) -> Seat:

@@ -2,9 +2,11 @@
 
 from datetime import UTC, datetime
 from fractions import Fraction
+from itertools import groupby
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
+from django.dispatch import Signal
 
 from bayesquiz.attempts.models import Action, Attempt, Outcome, Submission, standing_attempts
 from bayesquiz.attempts.work import Work
@@ -59,18 +61,27 @@ def released_mistakes(student_id: int, now: datetime) -> QuerySet[Submission]:
     return _released_submissions(student_id, now).filter(too_late=False).exclude(mistake="")
 
 
+between_problems = Signal()
+"""Sent with a quiz's finished `attempt`. Its issuer returns whether any are still unopened."""
+
 _quizzes = prepared(
     lambda student, now: Attempt.objects.filter(student=student, is_quiz=True, closes_at__gte=now)
 )
 
 
 def quiz_ends(student_id: int, now: datetime) -> datetime | None:
-    """Return when the last quiz problem that the student can still answer closes, if any."""
-    unclosed = _quizzes(student_id, now)
-    for attempt in sorted(unclosed, key=lambda attempt: attempt.closes_at or now, reverse=True):
-        if not Work.load(attempt).is_finished(now):
-            return attempt.closes_at
+    """Return when the last quiz that the student has begun and not finished closes, if any."""
+    unclosed = sorted(_quizzes(student_id, now), key=lambda a: a.closes_at or now, reverse=True)
+    for _, of_one_quiz in groupby(unclosed, key=lambda a: (a.origin, a.closes_at)):
+        own = [a for a in of_one_quiz if not (a.paused or a.by_staff)]
+        in_hand = any(not Work.load(attempt).is_finished(now) for attempt in own)
+        if in_hand or (own and _has_more_to_come(own[0])):
+            return own[0].closes_at
     return None
+
+
+def _has_more_to_come(attempt: Attempt) -> bool:
+    return any(reply for _, reply in between_problems.send(Attempt, attempt=attempt))
 
 
 def keys_seen(student_id: int, origin: str) -> list[Rules]:

@@ -75,6 +75,21 @@ def test_a_quiz_closes_the_solvers_to_whoever_is_sitting_it(school, program, set
     assert statuses_of(ana, token) == {200}
 
 
+@pytest.mark.parametrize("minutes", [20, None], ids=["timed", "feedback held"])
+def test_the_solvers_stay_closed_between_the_problems_of_a_quiz(school, program, minutes):
+    quiz = school.assign("quiz", ["screening", "monty-hall", "twins"], minutes=minutes)
+    quiz.items.filter(scenario="twins").update(void=True)
+    ana, token = school.ana, program(school.ana.user)
+    begin(school.ben, quiz)
+    school.ben.open(quiz, 2)
+    begin(ana, quiz)
+
+    ana.solve(quiz, 1)
+    assert statuses_of(ana, token) == {403}
+    ana.solve(quiz, 2)
+    assert statuses_of(ana, token) == {200}
+
+
 def test_homework_closes_nothing(school, program):
     school.ana.open(school.assign())
 

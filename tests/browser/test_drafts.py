@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from bayesquiz.attempts import actions
 from bayesquiz.attempts.issuing import fresh_variant, issue
 from bayesquiz.attempts.models import Draft
-from bayesquiz.attempts.policy import Policy
+from bayesquiz.attempts.policy import Policy, Support
 from problems import bank
 from tests.browser.conftest import PHONE
 from tests.browser.people import (
@@ -143,3 +143,16 @@ def test_without_javascript_the_answer_field_keeps_its_text_through_the_hints(vi
     field(page).press("Enter")
     expect(page.locator("#results kbd")).to_have_text("1/977")
     expect(field(page)).to_have_value("1/977")
+
+
+def test_the_button_that_hands_in_fits_one_line_on_a_phone(visit, ana):
+    now = timezone.now()
+    policy = Policy(support=Support.NONE, verdicts_from=now + timedelta(hours=1))
+    attempt = issue(ana.user.pk, fresh_variant(screening()), policy, now)
+    page = visit_as(visit, ana, f"/problems/{attempt.pk}/", **PHONE)
+    lines = page.get_by_role("button", name="Hand in").evaluate(
+        "button => { const words = new Range(); words.selectNodeContents(button);"
+        " return new Set([...words.getClientRects()].map(box => box.top)).size }"
+    )
+
+    assert lines == 1

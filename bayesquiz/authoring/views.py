@@ -8,7 +8,6 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.text import slugify
-from problems.decoding import decoded
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.accounts.throttling import teachers_work
@@ -22,6 +21,7 @@ from bayesquiz.courses import uploads
 from bayesquiz.downloads import attachment
 from bayesquiz.rosters import RosterError
 from problems import bank
+from problems.decoding import decoded
 from problems.families import FAMILIES
 from problems.loading import MAX_BYTES, document_of, parse_scenario
 from problems.scenario import ScenarioError

@@ -17,7 +17,7 @@ KEY = re.compile(r"199|39\.7|0\.397")
 
 
 def without_tokens(page):
-    return re.sub(r'value="\w{64}"|data-\w+-at="[\d.]+"|/(problems|after)/\d+/', "", page)
+    return re.sub(r'value="\w{64}"|data-\w+-at="[^"]+"|/(problems|after)/\d+/', "", page)
 
 
 def tomorrow():

@@ -13,6 +13,8 @@ from bayesquiz.assignments.cells import Cell, cell
 from bayesquiz.assignments.models import Assignment, Extension, Handout, Item, Keys, Sitting
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.assignments.windows import NEVER, Schedule
+from bayesquiz.attempts.actions import as_handed_in
+from bayesquiz.attempts.models import Draft
 from bayesquiz.courses.models import Course, Member
 
 Edit = tuple[Model, dict[str, Any]]
@@ -192,6 +194,7 @@ def _moves(revision: Revision, now: datetime) -> Iterator[tuple[int, tuple[Posit
     assignment = before.assignment
     stored = Sitting.objects.filter(assignment=assignment, member__in=touched)
     works = syncing.load_works(Handout.objects.filter(sitting__in=stored))
+    drafts = Draft.objects.filter(attempt__handout__sitting__in=stored).in_bulk()
     old = {sitting.member_id: sitting for sitting in stored}
     new = {row.member_id: row for row in after.edits.rows(Sitting, assignment, old.values())}
     for pk in touched:
@@ -199,7 +202,10 @@ def _moves(revision: Revision, now: datetime) -> Iterator[tuple[int, tuple[Posit
         will_be, own = copy(new.get(pk, was)), works.get(was.pk, {})
         will_be.assignment, will_be.member = after.assignment, after.members[pk]
         will_be.due_at = after.schedule.window(will_be.member).due
-        revised = syncing.revised(after.schedule, will_be, own, now)
+        revised = {
+            item: [as_handed_in(work, drafts.get(work.attempt.pk), now) for work in tries]
+            for item, tries in syncing.revised(after.schedule, will_be, own, now).items()
+        }
         will_be.earned = syncing.copies(will_be, after.items, revised)["earned"]
         yield (
             pk,

@@ -102,26 +102,27 @@ def take_answer(
             return work
         if len(work.submissions) >= MAX_ANSWERS:
             raise TooManyAnswersError
-        result = _grade(work, step_id, text)
-        value = "" if result.value is None else display.exact(result.value)
-        standing = {}
-        if step_id == ANSWER:
-            standing = _standing(_on_arrival(work, now), result.verdict, value or text, now, sent)
-        _record(
-            work,
-            now,
-            Action.ANSWER,
-            step_id,
-            text=text,
-            verdict=result.verdict,
-            value=value,
-            mistake=result.methods[0] if result.methods else "",
-            message=result.message,
-            **standing,
-        )
+        _record(work, now, Action.ANSWER, step_id, **_graded(work, step_id, text, now, sent))
         if work.policy.keeps_drafts and work.counted[-1:] == work.submissions[-1:]:
             Draft.objects.filter(attempt=work.attempt).delete()
     return work
+
+
+def _graded(work: Work, step_id: str, text: str, now: datetime, sent: bool) -> dict[str, object]:
+    """Return the columns of an answer's submission."""
+    result = _grade(work, step_id, text)
+    value = "" if result.value is None else display.exact(result.value)
+    standing = {}
+    if step_id == ANSWER:
+        standing = _standing(_on_arrival(work, now), result.verdict, value or text, now, sent)
+    return {
+        "text": text,
+        "verdict": result.verdict,
+        "value": value,
+        "mistake": result.methods[0] if result.methods else "",
+        "message": result.message,
+        **standing,
+    }
 
 
 def _on_arrival(work: Work, now: datetime) -> Work:
@@ -226,6 +227,16 @@ def _hand_in_draft(attempt_id: int, now: datetime) -> None:
                 with suppress(TooManyAnswersError):
                     typed_at = min(at, closes_at or now)  # the limit may have been cut
                     take_answer(student_id, attempt_id, ANSWER, text, typed_at, sent=False)
+
+
+def as_handed_in(work: Work, draft: Draft | None, now: datetime) -> Work:
+    """Return the attempt as `hand_in_drafts` would leave it. Nothing is stored."""
+    if draft is None or not work.policy.is_closed(now):
+        return work
+    at = min(draft.at, work.policy.closes_at or now)
+    columns = _graded(work, ANSWER, draft.text, at, sent=False)
+    answer = Submission(at=at, action=Action.ANSWER, step=ANSWER, **columns)
+    return Work(work.attempt, [*work.submissions, answer], work.policy)
 
 
 def open_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> Work:

@@ -277,3 +277,18 @@ def test_an_override_never_exceeds_what_is_possible(school, work):
     assert school.score(school.ben) == "1"
     undo_latest(school, work)
     assert school.score(school.ben) == "2"
+
+
+def test_the_preview_counts_a_draft_that_the_change_would_hand_in(school):
+    quiz, ana = school.assign("quiz"), school.ana
+    ana.post(f"/sets/{quiz.pk}/start/")
+    attempt = ana.open(quiz)
+    school.at(NOON, minutes=20)
+    ana.act(attempt, "draft", answer=attempt.rules.key)
+    form = school.settings_form(quiz, minutes=10)
+    preview = words(school.teacher.post(f"/sets/{quiz.pk}/settings/", form))
+    assert school.score(ana) == "0"
+    school.set(quiz, minutes=10)
+
+    assert school.score(ana) == "1"
+    assert "Scores that change: 1" in preview

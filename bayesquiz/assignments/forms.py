@@ -133,7 +133,7 @@ class ExtensionForm(forms.Form):
     )
 
     new_clock = forms.BooleanField(
-        label="Give a new clock to those who have started", initial=True, required=False
+        label="Give a new clock to those who have started", required=False
     )
 
     def __init__(self, assignment: Assignment, data: Any) -> None:

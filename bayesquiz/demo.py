@@ -7,7 +7,7 @@ from random import Random
 from django.db import transaction
 
 from bayesquiz.accounts.models import User
-from bayesquiz.assignments import building, sitting
+from bayesquiz.assignments import building, progress
 from bayesquiz.assignments.models import Assignment, Preset
 from bayesquiz.attempts import actions
 from bayesquiz.attempts.models import Attempt
@@ -17,10 +17,10 @@ from bayesquiz.courses.importing import import_roster
 from bayesquiz.courses.models import Member
 from bayesquiz.lab import rounds
 from bayesquiz.rosters import Person, Roster
-from problems import display
-from problems.kinds.numeric import Numeric
-from problems.kinds.rules import Rules
-from problems.steps import ANSWER, FIRST_STEP
+from problems.hints.steps import ANSWER, FIRST_STEP
+from problems.notation import formatting
+from problems.questions.base import Question
+from problems.questions.numeric import Numeric
 
 STUDENTS = 24
 _SETS = [  # with the days from now at which each is due
@@ -72,40 +72,42 @@ def simulate_class(now: datetime) -> dict[str, tuple[str, str]]:
     return {"teacher": (teacher.username, password), "student": (first.user.username, slip)}
 
 
-def _answer(rules: Rules, right: bool, habit: str, random: Random) -> str:
-    if rules.choices:
-        return str(random.choice([c for c in rules.choices if bool(c.objection) != right]))
-    assert isinstance(rules, Numeric)
-    methods = [method for method in rules.methods() if method.value <= 1]
+def _answer(question: Question, right: bool, habit: str, random: Random) -> str:
+    if question.choices:
+        return str(random.choice([c for c in question.choices if bool(c.objection) != right]))
+    assert isinstance(question, Numeric)
+    methods = [method for method in question.methods() if method.value <= 1]
     usual = [method for method in methods if method.slug == habit and random.random() < 0.7]
-    return display.decimal(rules.value if right else random.choice(usual or methods).value)
+    return formatting.decimal(question.value if right else random.choice(usual or methods).value)
 
 
 def _work_through(
     assignment: Assignment, member: Member, ability: float, habit: str, at: datetime, random: Random
 ) -> None:
-    sitting.start(assignment, member, at)
+    progress.start(assignment, member, at)
     for item in assignment.items.all():
         at += timedelta(minutes=3)
-        attempt = Attempt.objects.get(pk=sitting.open_item(assignment, member, item.pk, at) or 0)
-        who, rules = (member.user_id, attempt.pk), attempt.rules
+        attempt = Attempt.objects.get(pk=progress.open_item(assignment, member, item.pk, at) or 0)
+        who, question = (member.user_id, attempt.pk), attempt.question
         work = actions.take_answer(
-            *who, ANSWER, _answer(rules, random.random() < ability, habit, random), at
+            *who, ANSWER, _answer(question, random.random() < ability, habit, random), at
         )
         if work.is_finished(at) or random.random() < 0.25:
             continue
-        ladder = actions.open_step(*who, FIRST_STEP, at).ladder
-        for step in list(ladder.steps.values())[: list(ladder.steps).index(ANSWER)]:
+        hint_steps = actions.open_step(*who, FIRST_STEP, at).hint_steps
+        for step in list(hint_steps.steps.values())[: list(hint_steps.steps).index(ANSWER)]:
             if random.random() < (0.3 if step.id.startswith("joint") else 0.06):
                 actions.reveal_step(*who, step.id, at)
             else:
                 actions.take_answer(
                     *who,
                     step.id,
-                    str(step.right_choice if step.choices else ladder.values[step.id]),
+                    str(step.right_choice if step.choices else hint_steps.values[step.id]),
                     at,
                 )
-        actions.take_answer(*who, ANSWER, _answer(rules, random.random() < 0.85, habit, random), at)
+        actions.take_answer(
+            *who, ANSWER, _answer(question, random.random() < 0.85, habit, random), at
+        )
 
 
 def _play_lab(member: Member, weight: float, now: datetime, random: Random) -> None:

@@ -3,10 +3,10 @@ from pathlib import Path
 import environ
 from csp.constants import NONE, SELF
 
-from bayesquiz.addresses import THIS_MACHINE, proxy_networks, public_origin
-from bayesquiz.databases import database
-from bayesquiz.datadir import data_dir, secret_key
-from bayesquiz.logs import worth_logging
+from bayesquiz.config.addresses import THIS_MACHINE, proxy_networks, public_origin
+from bayesquiz.config.databases import database
+from bayesquiz.config.datadir import data_dir, secret_key
+from bayesquiz.config.logs import worth_logging
 
 env = environ.Env()
 PACKAGE = Path(__file__).parent
@@ -32,7 +32,6 @@ if PUBLIC_URL.startswith("https:"):
 
 DEBUG = env.bool("BAYESQUIZ_DEBUG", default=False) and not PUBLIC_URL
 ROOT_URLCONF = "bayesquiz.urls"
-USE_I18N = False
 TIME_ZONE = "UTC"
 
 INSTALLED_APPS = [
@@ -94,7 +93,10 @@ TEMPLATES = [
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": ["django.template.context_processors.request"],
-            "libraries": {"maths": "bayesquiz.maths", "fragments": "bayesquiz.fragments"},
+            "libraries": {
+                "maths": "bayesquiz.common.maths_tags",
+                "fragments": "bayesquiz.common.fragment_tags",
+            },
         },
     }
 ]
@@ -111,7 +113,7 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": [NONE],
     }
 }
-CSRF_FAILURE_VIEW = "bayesquiz.errors.stale_form"
+CSRF_FAILURE_VIEW = "bayesquiz.common.errors.stale_form"
 SESSION_ENGINE = "bayesquiz.accounts.sessions"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 
@@ -150,7 +152,7 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "filters": {"worth": {"()": "django.utils.log.CallbackFilter", "callback": worth_logging}},
-    "formatters": {"private": {"()": "bayesquiz.logs.Formatter"}},
+    "formatters": {"private": {"()": "bayesquiz.config.logs.Formatter"}},
     "handlers": {
         "stderr": {"class": "logging.StreamHandler", "formatter": "private", "filters": ["worth"]}
     },

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
-from bayesquiz import pages
 from bayesquiz.accounts.signed_in import signed_in_again
+from bayesquiz.common import pages
 
 urlpatterns = [
     path("", include("bayesquiz.attempts.urls")),
@@ -25,7 +25,7 @@ urlpatterns = [
     path("robots.txt", pages.robots),
 ]
 
-handler400 = "bayesquiz.errors.bad_request"
-handler403 = "bayesquiz.errors.refused"
-handler404 = "bayesquiz.errors.not_found"
-handler500 = "bayesquiz.errors.server_error"
+handler400 = "bayesquiz.common.errors.bad_request"
+handler403 = "bayesquiz.common.errors.refused"
+handler404 = "bayesquiz.common.errors.not_found"
+handler500 = "bayesquiz.common.errors.server_error"

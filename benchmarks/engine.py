@@ -8,11 +8,12 @@ import time
 from fractions import Fraction
 
 from benchmarks import plain_grader
-from problems import bank, display
-from problems.generation import generate
-from problems.grading import grade
+from problems import bank
+from problems.grading.verdicts import grade
 from problems.model import Kind
-from problems.records import to_record
+from problems.model.shorthand import to_record
+from problems.notation import formatting
+from problems.scenario.generation import generate
 
 
 def best(work, rounds=5):
@@ -34,7 +35,7 @@ def in_process(run, scenarios, models):
     run.peers("generate_ms")  # so that they are timed just before us
     for name, figure, taken in [
         ("Generate", "generate_ms", best(lambda: [generate(*pair) for pair in seeds]) / len(seeds)),
-        ("Grade a right decimal", "grade_ms", grading([display.decimal(m.key) for m in models])),
+        ("Grade a right decimal", "grade_ms", grading([formatting.decimal(m.key) for m in models])),
         (
             "Grade a wrong decimal",
             "grade_wrong_ms",
@@ -61,7 +62,7 @@ def two_hypothesis_lines(count):
             if index % 3
             else random.choice([h, b * h, Fraction(random.randrange(1, 999), 1000)])
         )
-        answer = display.significant(meant, 3)
+        answer = formatting.significant(meant, 3)
         _, digits, power = answer.as_tuple()
         record = {
             "priors": {"a": str(b), "b": str(1 - b)},
@@ -87,7 +88,7 @@ def batches(path, models):
     for count in (1, 40_000, 400_000):
         with path.open("w") as file:
             for index, model in enumerate(random.choices(models, k=count)):
-                answer = display.decimal(model.key) if index % 3 else "0.61"
+                answer = formatting.decimal(model.key) if index % 3 else "0.61"
                 print(json.dumps(to_record(model) | {"answer": answer}), file=file)
         solve, graded = (
             best(lambda n=name: command(n, path), 1 + (count < 10**5))

@@ -9,7 +9,7 @@ from itertools import count
 
 from benchmarks.browser import Browser
 from benchmarks.servers import new_site, populate, serving
-from problems.records import from_record
+from problems.model.shorthand import from_record
 
 STUDENTS, PROBLEMS, ROUNDS = 20, 10, 9
 WRONG = "0.31"

@@ -21,8 +21,8 @@ from django.utils.crypto import get_random_string
 from bayesquiz.accounts.models import User
 from bayesquiz.accounts.sessions import SessionStore
 from bayesquiz.api.tokens import make_token
-from bayesquiz.assignments import building, sitting
-from bayesquiz.assignments.models import Handout, Sitting
+from bayesquiz.assignments import building, progress
+from bayesquiz.assignments.models import ItemAttempt, Participation
 from bayesquiz.attempts import actions
 from bayesquiz.attempts.issuing import fresh_variant, issue
 from bayesquiz.attempts.models import Attempt, Submission
@@ -77,9 +77,9 @@ def work_of(assignment, member, now):
     """Do the set, mostly after a wrong try, and return the rows that this made."""
     done = []
     for item in assignment.items.all():
-        attempt = Attempt.objects.get(pk=sitting.open_item(assignment, member, item.pk, now))
-        wrong = [str(method.value) for method in attempt.rules.methods()[:4]]
-        for text in [*random.sample(wrong, random.choice([0, 1, 1])), attempt.rules.key]:
+        attempt = Attempt.objects.get(pk=progress.open_item(assignment, member, item.pk, now))
+        wrong = [str(method.value) for method in attempt.question.methods()[:4]]
+        for text in [*random.sample(wrong, random.choice([0, 1, 1])), attempt.question.key]:
             actions.take_answer(member.user_id, attempt.pk, "answer", text, now)
         done.append(
             (
@@ -87,22 +87,22 @@ def work_of(assignment, member, now):
                 rows_of(Submission, "attempt_id = %s", attempt.pk),
             )
         )
-    return *rows_of(Sitting, "member_id = %s", member.pk), done
+    return *rows_of(Participation, "member_id = %s", member.pk), done
 
 
 def copy_work(models, assignment, members):
     ids = {
         m: count((m.objects.aggregate(n=Max("pk"))["n"] or 0) + 1)
-        for m in (Sitting, Attempt, Submission)
+        for m in (Participation, Attempt, Submission)
     }
     made, items = (
-        {Sitting: [], Attempt: [], Submission: [], Handout: []},
+        {Participation: [], Attempt: [], Submission: [], ItemAttempt: []},
         list(assignment.items.all()),
     )
     for member in members:
-        (seat, done), seat_id = random.choice(models), next(ids[Sitting])
-        made[Sitting].append(
-            seat | {"id": seat_id, "member_id": member.pk, "assignment_id": assignment.pk}
+        (set_progress, done), seat_id = random.choice(models), next(ids[Participation])
+        made[Participation].append(
+            set_progress | {"id": seat_id, "member_id": member.pk, "assignment_id": assignment.pk}
         )
         for item, (attempt, answers) in zip(items, done, strict=True):
             id, origin = next(ids[Attempt]), f"/sets/{assignment.pk}/"
@@ -112,7 +112,9 @@ def copy_work(models, assignment, members):
             made[Submission] += [
                 a | {"id": next(ids[Submission]), "attempt_id": id} for a in answers
             ]
-            made[Handout].append({"attempt_id": id, "sitting_id": seat_id, "item_id": item.pk})
+            made[ItemAttempt].append(
+                {"attempt_id": id, "participation_id": seat_id, "item_id": item.pk}
+            )
     for model, rows in made.items():
         if rows:
             store(model, rows)
@@ -158,7 +160,7 @@ def a_learner(answers, now):
     user = User.objects.create(username=f"learner{answers}")
     for scenario in random.choices(list(bank.scenarios().values()), k=answers // 2):
         attempt = issue(user.pk, fresh_variant(scenario), Policy(), now, "practice?")
-        for text in random.sample(["0.5", attempt.rules.key], 2):
+        for text in random.sample(["0.5", attempt.question.key], 2):
             actions.take_answer(user.pk, attempt.pk, "answer", text, now)
     return sessions([user])[0]
 

@@ -6,10 +6,10 @@ The names below are the public library (docs/library.md). The modules behind the
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from problems.grading import Grade, Verdict
-from problems.marking import grade, solve
+from problems.grading.verdicts import Grade, Verdict
 from problems.model import ImpossibleError
-from problems.records import RecordError
+from problems.model.shorthand import RecordError
+from problems.records.operations import grade, solve
 
 __all__ = [
     "Grade",
@@ -28,7 +28,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from problems.catalogue import Hint, Listing, Variant, generate, scenarios
-    from problems.scenario import ScenarioError
+    from problems.scenario.schema import ScenarioError
 else:
 
     def __getattr__(name):

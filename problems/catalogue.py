@@ -7,18 +7,20 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from problems import bank, display, generation
-from problems.grading import Grade
-from problems.kinds import rules_for
-from problems.kinds.rules import Rules
-from problems.loading import load_scenario
-from problems.marking import Answer, grade_under, key_of
-from problems.reading import INSTRUCTIONS
-from problems.records import Record
-from problems.scenario import Scenario, ScenarioError
+from problems import bank
+from problems.grading.verdicts import Grade
+from problems.model.shorthand import Record
+from problems.notation import formatting
+from problems.notation.parse import INSTRUCTIONS
+from problems.questions import question_for
+from problems.questions.base import Question
+from problems.questions.statement import statement
+from problems.records.operations import Answer, grade_under, key_of
+from problems.records.questions import problem_record
+from problems.scenario import generation
+from problems.scenario.loading import load_scenario
+from problems.scenario.schema import Scenario, ScenarioError
 from problems.skills import skill_of
-from problems.statement import statement
-from problems.task_records import problem_record
 
 
 class Listing(NamedTuple):
@@ -47,9 +49,9 @@ class Hint(NamedTuple):
 class Variant:
     """One problem, as `generate` drew it."""
 
-    def __init__(self, rules: Rules, seed: int) -> None:
-        self._rules, self.seed = rules, seed
-        self.scenario, self.title = rules.problem.scenario, rules.problem.title
+    def __init__(self, question: Question, seed: int) -> None:
+        self._rules, self.seed = question, seed
+        self.scenario, self.title = question.problem.scenario, question.problem.title
 
     def __repr__(self) -> str:
         return f"<Variant of {self.scenario}, seed {self.seed}>"
@@ -62,7 +64,7 @@ class Variant:
     @property
     def instructions(self) -> str:
         """Which forms of answer are accepted."""
-        return INSTRUCTIONS[self._rules.form]
+        return INSTRUCTIONS[self._rules.answer_format]
 
     @property
     def key(self) -> Fraction | str:
@@ -82,16 +84,18 @@ class Variant:
     @property
     def steps(self) -> list[Hint]:
         """The hint steps, in order."""
-        ladder = self._rules.ladder()
+        hint_steps = self._rules.hint_steps()
         return [
             Hint(
                 step.id,
                 step.prompt,
                 tuple(map(str, step.choices)),
-                str(step.right_choice) if step.choices else display.exact(ladder.values[step.id]),
-                str(ladder.working(step)),
+                str(step.right_choice)
+                if step.choices
+                else formatting.exact(hint_steps.values[step.id]),
+                str(hint_steps.working(step)),
             )
-            for step in ladder.steps.values()
+            for step in hint_steps.steps.values()
         ]
 
     @property
@@ -123,7 +127,7 @@ def generate(scenario: str | PathLike[str] | Scenario, seed: int | None = None) 
     """
     found = scenario if isinstance(scenario, Scenario) else find_scenario(scenario)
     seed = random_seed() if seed is None else seed
-    return Variant(rules_for(generation.generate(found, seed)), seed)
+    return Variant(question_for(generation.generate(found, seed)), seed)
 
 
 def random_seed() -> int:

@@ -4,9 +4,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from problems.model import Model
-from problems.records import from_record, to_record
-from problems.task import Task, TaskKind
-from problems.wording import Event, Wording, storyless
+from problems.model.phrases import Event, Wording, storyless
+from problems.model.shorthand import from_record, to_record
+from problems.model.task import Task, TaskKind
 
 SNAPSHOT_FORMAT = 1
 _PLAIN_FIELDS = ("scenario", "family", "level", "title", "story", "table", "question")

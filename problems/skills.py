@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from problems.expressions import ONE
 from problems.model import Kind
-from problems.scenario import Scenario
-from problems.task import TaskKind
+from problems.model.task import TaskKind
+from problems.notation.expressions import ONE
+from problems.scenario.schema import Scenario
 
 
 class Skill(NamedTuple):

@@ -40,15 +40,15 @@ _ONCE = (
     "tests/authoring/",
     "tests/browser/test_journey.py::test_the_",
     "tests/faults/test_odd_input.py::test_odd_text",
-    "tests/teaching/test_people.py::test_three_hundred",
-    "tests/commands/test_serve.py::test_the_",
+    "tests/courses/test_people.py::test_three_hundred",
+    "tests/cli/test_serve.py::test_the_",
     "tests/security/test_limits.py::test_three_hundred",
     "tests/security/test_markup",
-    "tests/teaching/test_permissions",
-    "tests/teaching/test_reports.py::test_the_demo",
+    "tests/security/test_permissions",
+    "tests/reports/test_reports.py::test_the_demo",
     "tests/test_docs",
-    "tests/web/test_learn",
-    "tests/web/test_tutor.py::test_every_scenario",
+    "tests/learn/test_learn",
+    "tests/practice/test_tutor.py::test_every_scenario",
 )
 
 

@@ -50,7 +50,7 @@ class Person:
         return self.post(f"/problems/{attempt.pk}/{action}/", data, headers={"HX-Request": "true"})
 
     def answer(self, attempt, text=None):
-        return words(self.act(attempt, "answer", answer=text or attempt.rules.key))
+        return words(self.act(attempt, "answer", answer=text or attempt.question.key))
 
     def solve(self, assignment, number=1):
         return self.answer(self.open(assignment, number))
@@ -58,10 +58,10 @@ class Person:
 
 def close_to(attempt):
     """Three bands off the key. The bank's fairness margin could still make it a wrong method."""
-    key = attempt.rules.value
+    key = attempt.question.value
     band = min(key / 200, (1 - key) / 20)
     options = (str(key + bands * band) for bands in (3, -3, 2, -2))
-    return next(text for text in options if attempt.rules.grade(text).verdict == "close")
+    return next(text for text in options if attempt.question.grade(text).verdict == "close")
 
 
 class School:

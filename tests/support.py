@@ -6,9 +6,9 @@ from itertools import product
 from pathlib import Path
 
 from problems import bank
-from problems.generation import generate
-from problems.parameters import Parameter
-from problems.records import from_record
+from problems.model.shorthand import from_record
+from problems.scenario.generation import generate
+from problems.scenario.parameters import Parameter
 
 DATA = Path(__file__).parent / "data"
 

@@ -4,14 +4,14 @@ from unittest.mock import patch
 
 from django_tasks_db.management.commands import db_worker
 
-from bayesquiz import background
+from bayesquiz.jobs import queue
 
 
 def run_tasks():
     """Run every job that is due by the test's clock, and return how many there were."""
     with patch.object(db_worker, "close_old_connections"):  # it would end the transaction
         count = 0
-        while background.run_next("tests"):
+        while queue.run_next("tests"):
             count += 1
     return count
 

@@ -34,7 +34,7 @@ from django.core.cache import cache
 import problems
 from bayesquiz.api.tokens import make_token
 from bayesquiz.cli import _parser
-from problems.loading import parse_scenario
+from problems.scenario.loading import parse_scenario
 from tests.school import NOON, School
 
 ROOT = Path(__file__).parents[1]

@@ -10,7 +10,7 @@ from bayesquiz.accounts import invitations
 from bayesquiz.accounts.models import Invitation, User
 from bayesquiz.accounts.signed_in import UserRequest, public_url, signed_in
 from bayesquiz.accounts.views import SignUp
-from bayesquiz.addresses import is_only_here
+from bayesquiz.config.addresses import is_only_here
 
 
 class _SignUpAndAccept(SignUp):

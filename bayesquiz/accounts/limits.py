@@ -12,8 +12,8 @@ from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 
-from bayesquiz.accounts import tallies
-from bayesquiz.gateway import parse_address
+from bayesquiz.accounts import counters
+from bayesquiz.server.gateway import parse_address
 
 _log = logging.getLogger("bayesquiz.security")
 
@@ -44,7 +44,7 @@ class Limit:
 
     def spend(self, who: object, amount: int = 1) -> None:
         """A transaction that is rolled back takes its count with it."""
-        used, wait = tallies.add(f"{self.name}:{who}", amount, 60 * self.minutes)
+        used, wait = counters.add(f"{self.name}:{who}", amount, 60 * self.minutes)
         if used - amount <= self.most < used:
             _log.warning("Limit reached: %s", self.name)
         if used > self.most:
@@ -52,10 +52,10 @@ class Limit:
 
     def used_up_by(self, user_ids: Iterable[int]) -> set[int]:
         names = {f"{self.name}:{pk}": pk for pk in user_ids}
-        return {names[name] for name in tallies.at_least(self.most, names)}
+        return {names[name] for name in counters.at_least(self.most, names)}
 
     def forget(self, who: object) -> None:
-        tallies.forget(f"{self.name}:{who}")
+        counters.forget(f"{self.name}:{who}")
 
 
 SIGN_INS = Limit("sign-ins from an address", 1500)

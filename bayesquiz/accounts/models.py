@@ -49,8 +49,8 @@ class Exam(models.Model):
         return format_date(self.ends_at.astimezone(ZoneInfo(self.time_zone)), "D j M Y, H:i T")
 
 
-class Tally(models.Model):
-    """How much of one limit somebody has used. See `tallies`."""
+class RateCounter(models.Model):
+    """How much of one limit somebody has used. See `counters`."""
 
     id = models.CharField(primary_key=True, max_length=32)
     used = models.BigIntegerField()

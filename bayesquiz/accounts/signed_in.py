@@ -10,8 +10,8 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from bayesquiz import errors
 from bayesquiz.accounts.models import User
+from bayesquiz.common import errors
 from bayesquiz.sending.unsent import is_own_form
 
 _View = Callable[..., HttpResponse]

@@ -10,10 +10,10 @@ from pydantic import WrapValidator
 from bayesquiz.api import schemas, sizes
 from bayesquiz.api.guards import closed_in_quizzes, count_work
 from problems import catalogue
-from problems.exchange import Work, result_of
-from problems.marking import graded, solved
-from problems.records import Record, RecordError
-from problems.scenario import ScenarioError
+from problems.model.shorthand import Record, RecordError
+from problems.records.json_lines import Work, result_of
+from problems.records.operations import graded, solved
+from problems.scenario.schema import ScenarioError
 
 MAX_BATCH = 1_000
 MAX_GENERATED = 200

@@ -13,7 +13,7 @@ from ninja.openapi.docs import DocsBase
 from bayesquiz.accounts import limits
 from bayesquiz.accounts.signed_in import public_url
 from bayesquiz.api import public
-from problems.exchange import MAX_TEXT
+from problems.records.json_lines import MAX_TEXT
 
 Described = dict[str, Any]
 Words = list[tuple[str, bool]]

@@ -16,8 +16,8 @@ from bayesquiz.api import public, teaching
 from bayesquiz.api.guards import rate_limited, refusal, too_many
 from bayesquiz.api.reference import Reference
 from bayesquiz.api.tokens import Bearer
-from problems.exchange import MAX_TEXT, decode
-from problems.records import RecordError
+from problems.model.shorthand import RecordError
+from problems.records.json_lines import MAX_TEXT, decode
 
 _TOO_LARGE = f"A request may hold {MAX_TEXT:,} bytes. Send the records in smaller batches."
 

@@ -10,10 +10,9 @@ from pydantic import AwareDatetime, BaseModel, Field
 
 from bayesquiz.assignments.models import Preset
 from bayesquiz.courses.models import Role
-from problems import records
-from problems.grading import Verdict
-from problems.model import Kind
-from problems.task import TaskKind
+from problems.grading.verdicts import Verdict
+from problems.model import Kind, shorthand
+from problems.model.task import TaskKind
 
 
 def _about(words: str, **options: Any) -> Any:
@@ -21,7 +20,7 @@ def _about(words: str, **options: Any) -> Any:
 
 
 Figure = str | float
-Figures = Annotated[dict[str, Figure], Field(min_length=1, max_length=records.MAX_HYPOTHESES)]
+Figures = Annotated[dict[str, Figure], Field(min_length=1, max_length=shorthand.MAX_HYPOTHESES)]
 
 
 class Error(BaseModel):
@@ -46,7 +45,7 @@ class Record(BaseModel):
     priors: Figures = _about("A probability for each hypothesis, summing to exactly 1.")
     observations: list[Figures] = _about(
         "The probability of each under every hypothesis, given the observations before it.",
-        max_length=records.MAX_OBSERVATIONS,
+        max_length=shorthand.MAX_OBSERVATIONS,
     )
     alone: list[Figures] | None = _about(
         "Each observation taken by itself, for draws without replacement.", default=None

@@ -8,8 +8,14 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-from problems.expressions import UnreadableError
-from problems.records import MAX_CALCULATED, Record, as_typed, calculated_length, read_figure
+from problems.model.shorthand import (
+    MAX_CALCULATED,
+    Record,
+    as_typed,
+    calculated_length,
+    read_figure,
+)
+from problems.notation.expressions import UnreadableError
 
 MAX_BATCH_SIZE = 400_000
 GENERATED, WORKED = 500, 2_000

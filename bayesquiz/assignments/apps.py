@@ -7,5 +7,5 @@ class AssignmentsConfig(AppConfig):
     name = "bayesquiz.assignments"
 
     def ready(self) -> None:
-        for name in ("roster_changes", "sitting", "syncing", "versions"):  # for their receivers
+        for name in ("roster_changes", "progress", "syncing", "versions"):  # for their receivers
             import_module(f"{self.name}.{name}")

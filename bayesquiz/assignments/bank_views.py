@@ -11,15 +11,15 @@ from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.confirming import confirm
 from bayesquiz.assignments.drawing import scenario_of
 from bayesquiz.assignments.models import Assignment
-from bayesquiz.attempts.sheet import Statement
+from bayesquiz.attempts.view_model import Statement
 from bayesquiz.authoring.library import find_usable, usable_by
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.models import Member
 from problems import bank
 from problems.families import FAMILIES, OWN, family_name
-from problems.generation import generate
-from problems.kinds import rules_for
-from problems.scenario import LEVELS, Scenario
+from problems.questions import question_for
+from problems.scenario.generation import generate
+from problems.scenario.schema import LEVELS, Scenario
 from problems.skills import SKILLS, skill_of
 
 
@@ -82,11 +82,11 @@ def preview_item(request: UserRequest, assignment_id: int, item_id: int) -> Http
 def _draw(
     request: UserRequest, me: Member, scenario: Scenario, assignment: Assignment | None = None
 ) -> HttpResponse:
-    rules = rules_for(generate(scenario, secrets.randbits(63)))
+    question = question_for(generate(scenario, secrets.randbits(63)))
     context = {
         "me": me,
-        "rules": rules,
-        "statement": Statement.of(rules),
+        "question": question,
+        "statement": Statement.of(question),
         "scenario": scenario,
         "set": assignment,
     }

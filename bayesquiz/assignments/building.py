@@ -15,7 +15,7 @@ from bayesquiz.assignments.models import Assignment, Item, Keys, Preset
 from bayesquiz.courses.enrolment import create_course
 from bayesquiz.courses.models import Course
 from problems import bank
-from problems.mistakes import MISTAKES
+from problems.grading.misconceptions import MISTAKES
 from problems.skills import SKILLS, skill_of
 
 MAX_ITEMS = 50
@@ -130,7 +130,7 @@ def obstacle(assignment: Assignment) -> str:
         r for item in items if item.scenario in bank.scenarios() for r in samples(item.scenario, "")
     ]
     if not assignment.is_mastery and all(
-        rules.is_guessable() and not rules.choices for rules in drawn
+        question.is_guessable() and not question.choices for question in drawn
     ):
         return (
             "On each of these problems a common wrong method happens to give the right answer. "

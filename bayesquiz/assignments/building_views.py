@@ -24,11 +24,11 @@ def course(request: UserRequest, course_id: int) -> HttpResponse:
     if not me.is_staff:
         return redirect("classes")
     began = Q(
-        sittings__earned__isnull=False,
-        sittings__member__role=Role.STUDENT,
-        sittings__member__dropped=False,
+        participations__earned__isnull=False,
+        participations__member__role=Role.STUDENT,
+        participations__member__dropped=False,
     )
-    sets = me.course.assignments.annotate(started=Count("sittings", began)).order_by(
+    sets = me.course.assignments.annotate(started=Count("participations", began)).order_by(
         *Assignment._meta.ordering or ()
     )
     context = {

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from bayesquiz.assignments.models import Sitting
+from bayesquiz.assignments.models import Participation
 
 
 def points_text(points: Decimal) -> str:
@@ -28,5 +28,9 @@ def cell(earned: Decimal | None, override: Decimal | None, excused: bool, out_of
     return Cell(earned) if override is None else Cell(min(override, out_of), overridden=True)
 
 
-def cell_of(sitting: Sitting | None, out_of: Decimal) -> Cell:
-    return cell(sitting.earned, sitting.override, sitting.excused, out_of) if sitting else Cell()
+def cell_of(participation: Participation | None, out_of: Decimal) -> Cell:
+    return (
+        cell(participation.earned, participation.override, participation.excused, out_of)
+        if participation
+        else Cell()
+    )

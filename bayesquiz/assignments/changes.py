@@ -8,16 +8,16 @@ from typing import Any, NamedTuple
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 
-from bayesquiz import locks
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import effects, syncing
 from bayesquiz.assignments.effects import Edit, Effect
-from bayesquiz.assignments.models import Assignment, Change, Extension, Item, Sitting
-from bayesquiz.background import enqueue_once
+from bayesquiz.assignments.models import Assignment, Change, Extension, Item, Participation
+from bayesquiz.common import locks
 from bayesquiz.courses.models import Course, Member
+from bayesquiz.jobs.queue import enqueue_once
 
 _MODELS: dict[str, type[models.Model]] = {
-    model.__name__: model for model in (Assignment, Course, Extension, Item, Member, Sitting)
+    model.__name__: model for model in (Assignment, Course, Extension, Item, Member, Participation)
 }
 _IN_CASE_CUT_OFF = timedelta(minutes=2)
 
@@ -80,8 +80,10 @@ def apply(
         )
         for before, _, members in revisions:
             everyone = len(members) == len(before.members)
-            sittings = Sitting.objects.filter(assignment=before.assignment)
-            (sittings if everyone else sittings.filter(member__in=members)).update(stale=True)
+            participations = Participation.objects.filter(assignment=before.assignment)
+            (participations if everyone else participations.filter(member__in=members)).update(
+                stale=True
+            )
         enqueue_once(syncing.catch_up, course.pk, at=now + _IN_CASE_CUT_OFF)
     syncing.catch_up.call(course.pk)
     return True

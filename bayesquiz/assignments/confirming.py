@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from bayesquiz.accounts.signed_in import UserRequest
 from bayesquiz.assignments import changes, log
-from bayesquiz.assignments.models import Assignment, Sitting
-from bayesquiz.assignments.syncing import SITTINGS_AT_ONCE
+from bayesquiz.assignments.models import Assignment, Participation
+from bayesquiz.assignments.syncing import PARTICIPATIONS_AT_ONCE
 from bayesquiz.courses.models import Member
-from bayesquiz.jobs.deferring import put_off
+from bayesquiz.jobs.deferring import defer
 
 PAGE = "assignments/confirm.html"
 
@@ -32,10 +32,10 @@ def confirm(
         if assignment
         else reverse("course", args=[course.pk])
     )
-    sittings = Sitting.objects.filter(assignment__course=course)
-    size = (sittings.filter(assignment=assignment) if assignment else sittings).count()
+    participations = Participation.objects.filter(assignment__course=course)
+    size = (participations.filter(assignment=assignment) if assignment else participations).count()
     title = "Making the change" if confirmed else "Working out what would change"
-    if later := put_off(request, title, when=size > SITTINGS_AT_ONCE):
+    if later := defer(request, title, when=size > PARTICIPATIONS_AT_ONCE):
         return later
     context: dict[str, object] = {"me": me, "set": assignment, "proposal": proposal, "back": back}
     try:

@@ -10,13 +10,13 @@ from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.attempts.issuing import Variant, fresh_variant
 from bayesquiz.practice.tutor import scenarios_for
 from problems import bank
-from problems.examples import worth_of_copying
-from problems.generation import generate
-from problems.grading import Verdict
-from problems.kinds import rules_for
-from problems.kinds.rules import Rules
-from problems.loading import parse_scenario
-from problems.scenario import Scenario
+from problems.grading.verdicts import Verdict
+from problems.questions import question_for
+from problems.questions.base import Question
+from problems.scenario.examples import worth_of_copying
+from problems.scenario.generation import generate
+from problems.scenario.loading import parse_scenario
+from problems.scenario.schema import Scenario
 from problems.skills import skill_of
 
 _DRAWS_FOR_A_TELLING_VARIANT = 6
@@ -37,13 +37,13 @@ def pool_of(assignment: Assignment, item: Item) -> Sequence[Scenario]:
 
 
 @lru_cache(maxsize=256)
-def samples(scenario_id: str, source: str) -> list[Rules]:
+def samples(scenario_id: str, source: str) -> list[Question]:
     scenario = scenario_of(Item(scenario=scenario_id, source=source))
-    return [rules_for(generate(scenario, seed)) for seed in range(8)]
+    return [question_for(generate(scenario, seed)) for seed in range(8)]
 
 
 def variant_for(
-    assignment: Assignment, item: Item, last_key: str = "", seen: Sequence[Rules] = ()
+    assignment: Assignment, item: Item, last_key: str = "", seen: Sequence[Question] = ()
 ) -> Variant:
     """Prefer a draw on which no wrong method passes, and whose key is not the last one's.
 
@@ -52,14 +52,14 @@ def variant_for(
     pool, drawn = pool_of(assignment, item), []
     # Where a wrong method passes by the scenario's nature, drawing again would not help.
     hopeless = not assignment.is_mastery and all(
-        rules.is_guessable() for rules in samples(item.scenario, item.source)
+        question.is_guessable() for question in samples(item.scenario, item.source)
     )
     for _ in range(_DRAWS_FOR_A_TELLING_VARIANT):
         variant = fresh_variant(random.choice(pool))
-        if _is_spoilt(variant.rules, seen):
+        if _is_spoilt(variant.question, seen):
             continue
-        faults = variant.rules.key == last_key, not hopeless and variant.rules.is_guessable()
-        if variant.rules.choices or not any(faults):  # ruling a key out would narrow the choice
+        faults = variant.question.key == last_key, not hopeless and variant.question.is_guessable()
+        if variant.question.choices or not any(faults):  # ruling a key out would narrow the choice
             return variant
         drawn.append((faults, variant))
     if drawn:
@@ -67,23 +67,23 @@ def variant_for(
     return random.choice(list(_unspoilt_samples(assignment, item, seen)))
 
 
-def has_unseen_variant(assignment: Assignment, item: Item, seen: Sequence[Rules]) -> bool:
+def has_unseen_variant(assignment: Assignment, item: Item, seen: Sequence[Question]) -> bool:
     """A scenario with fixed numbers, or few, runs out of problems whose key is a secret."""
     return not seen or any(_unspoilt_samples(assignment, item, seen))
 
 
 def _unspoilt_samples(
-    assignment: Assignment, item: Item, seen: Sequence[Rules]
+    assignment: Assignment, item: Item, seen: Sequence[Question]
 ) -> Iterator[Variant]:
     for scenario in pool_of(assignment, item):
-        for seed, rules in enumerate(samples(scenario.id, item.source)):
-            if not _is_spoilt(rules, seen):
-                yield Variant(seed, rules, skill_of(scenario))
+        for seed, question in enumerate(samples(scenario.id, item.source)):
+            if not _is_spoilt(question, seen):
+                yield Variant(seed, question, skill_of(scenario))
 
 
-def _is_spoilt(rules: Rules, seen: Sequence[Rules]) -> bool:
+def _is_spoilt(question: Question, seen: Sequence[Question]) -> bool:
     return any(
-        worth_of_copying(earlier, rules) is not Verdict.INCORRECT
+        worth_of_copying(earlier, question) is not Verdict.INCORRECT
         for earlier in seen
-        if earlier.problem.scenario == rules.problem.scenario
+        if earlier.problem.scenario == question.problem.scenario
     )

@@ -10,7 +10,14 @@ from django.db.models import Model
 
 from bayesquiz.assignments import syncing
 from bayesquiz.assignments.cells import Cell, cell
-from bayesquiz.assignments.models import Assignment, Extension, Handout, Item, Keys, Sitting
+from bayesquiz.assignments.models import (
+    Assignment,
+    Extension,
+    Item,
+    ItemAttempt,
+    Keys,
+    Participation,
+)
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.assignments.windows import NEVER, Schedule
 from bayesquiz.attempts.actions import as_handed_in
@@ -97,7 +104,9 @@ def revisions(
         touched = set(before.members)
         if before.shared() == after.shared():
             touched = {pk for pk in touched if before.own(pk) != after.own(pk)}
-            touched |= {sitting.member_id for sitting, _ in changes.of(Sitting, stored)}
+            touched |= {
+                participation.member_id for participation, _ in changes.of(Participation, stored)
+            }
         if touched:
             yield Revision(before, after, touched)
 
@@ -192,13 +201,13 @@ _WARNINGS: dict[str, Callable[[Position, Position], object]] = {
 def _moves(revision: Revision, now: datetime) -> Iterator[tuple[int, tuple[Position, Position]]]:
     before, after, touched = revision
     assignment = before.assignment
-    stored = Sitting.objects.filter(assignment=assignment, member__in=touched)
-    works = syncing.load_works(Handout.objects.filter(sitting__in=stored))
-    drafts = Draft.objects.filter(attempt__handout__sitting__in=stored).in_bulk()
-    old = {sitting.member_id: sitting for sitting in stored}
-    new = {row.member_id: row for row in after.edits.rows(Sitting, assignment, old.values())}
+    stored = Participation.objects.filter(assignment=assignment, member__in=touched)
+    works = syncing.load_works(ItemAttempt.objects.filter(participation__in=stored))
+    drafts = Draft.objects.filter(attempt__item_attempt__participation__in=stored).in_bulk()
+    old = {participation.member_id: participation for participation in stored}
+    new = {row.member_id: row for row in after.edits.rows(Participation, assignment, old.values())}
     for pk in touched:
-        was = old.get(pk) or Sitting()
+        was = old.get(pk) or Participation()
         will_be, own = copy(new.get(pk, was)), works.get(was.pk, {})
         will_be.assignment, will_be.member = after.assignment, after.members[pk]
         will_be.due_at = after.schedule.window(will_be.member).due
@@ -214,23 +223,29 @@ def _moves(revision: Revision, now: datetime) -> Iterator[tuple[int, tuple[Posit
 
 
 def _position(
-    terms: Terms, member_id: int, sitting: Sitting, works: syncing.Works, now: datetime
+    terms: Terms,
+    member_id: int,
+    participation: Participation,
+    works: syncing.AttemptStates,
+    now: datetime,
 ) -> Position:
     member = terms.members[member_id]
     if member.is_staff or member.dropped or not terms.assignment.published:
         return Position()
     window = terms.schedule.window(member)
-    mark = cell(sitting.earned, sitting.override, sitting.excused, possible(terms.items))
+    mark = cell(
+        participation.earned, participation.override, participation.excused, possible(terms.items)
+    )
     ends, policies = (
-        window.ends(sitting.started_at),
+        window.ends(participation.started_at),
         [w.policy for ws in works.values() for w in ws],
     )
     return Position(
         cell=mark,
         missed=mark == Cell() and window.due is not None and window.due < now,
         due=min(window.due, ends) if window.due and ends else ends,
-        started_at=sitting.started_at,
-        is_open=window.is_open(sitting.started_at, now),
+        started_at=participation.started_at,
+        is_open=window.is_open(participation.started_at, now),
         shown_answers=any(
             policy.shows_verdicts(now) if policy.verdicts_from else policy.shows_key(now)
             for policy in policies

@@ -88,12 +88,12 @@ class Assignment(models.Model):
 
     @property
     def begun(self) -> bool:
-        return self.sittings.filter(member__role=Role.STUDENT, earned__isnull=False).exists()
+        return self.participations.filter(member__role=Role.STUDENT, earned__isnull=False).exists()
 
     def bears_on_marks(self, now: datetime) -> bool:
         """Return whether any student has work or a mark in it, or it counts as missed."""
         marked = ~Q(earned=None, override=None, excused=False)
-        if self.sittings.filter(marked, member__role=Role.STUDENT).exists():
+        if self.participations.filter(marked, member__role=Role.STUDENT).exists():
             return True
         return self.published and (self.due_at or now) < now and self.course.students.exists()
 
@@ -186,11 +186,11 @@ class Extension(models.Model):
         return f"Extension for {self.member}"
 
 
-class Sitting(models.Model):
+class Participation(models.Model):
     """One member's standing in one set."""
 
-    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="sittings")
-    member = models.ForeignKey(Member, models.CASCADE, related_name="sittings")
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="participations")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="participations")
     started_at = models.DateTimeField(null=True)
     override = models.DecimalField(max_digits=8, decimal_places=2, null=True)
     excused = models.BooleanField(default=False)
@@ -205,18 +205,22 @@ class Sitting(models.Model):
     """Whether a change has still to reach these copies and the attempts."""
 
     class Meta:
-        constraints = [models.UniqueConstraint("assignment", "member", name="one_sitting_a_set")]
+        constraints = [
+            models.UniqueConstraint("assignment", "member", name="one_participation_a_set")
+        ]
 
     def __str__(self) -> str:
         return f"{self.member} in {self.assignment}"
 
 
-class Handout(models.Model):
+class ItemAttempt(models.Model):
     """Ties an attempt to the item it was issued for."""
 
-    attempt = models.OneToOneField(Attempt, models.CASCADE, primary_key=True)
-    sitting = models.ForeignKey(Sitting, models.CASCADE, related_name="handouts")
-    item = models.ForeignKey(Item, models.CASCADE, related_name="handouts")
+    attempt = models.OneToOneField(
+        Attempt, models.CASCADE, primary_key=True, related_name="item_attempt"
+    )
+    participation = models.ForeignKey(Participation, models.CASCADE, related_name="item_attempts")
+    item = models.ForeignKey(Item, models.CASCADE, related_name="item_attempts")
 
     def __str__(self) -> str:
         return f"Attempt {self.attempt_id} for {self.item}"

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from bayesquiz.assignments import syncing
 from bayesquiz.assignments.cells import cell_of, points_text
-from bayesquiz.assignments.models import Assignment, Handout, Item, Sitting
+from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation
+from bayesquiz.assignments.progress import SetProgress
 from bayesquiz.assignments.scoring import possible
-from bayesquiz.assignments.sitting import Seat
 from bayesquiz.assignments.windows import NEVER, Schedule
 from bayesquiz.attempts.models import Draft
 from bayesquiz.courses.models import Member
@@ -35,11 +35,18 @@ class ItemLine(NamedTuple):
 
 
 def entry_for(
-    schedule: Schedule, member: Member, sitting: Sitting | None, held: bool, now: datetime
+    schedule: Schedule,
+    member: Member,
+    participation: Participation | None,
+    held: bool,
+    now: datetime,
 ) -> Entry:
     assignment, window = schedule.assignment, schedule.window(member)
     out_of = possible(assignment.items.all())
-    started_at, cell = sitting.started_at if sitting else None, cell_of(sitting, out_of)
+    started_at, cell = (
+        participation.started_at if participation else None,
+        cell_of(participation, out_of),
+    )
     deadline, state = (
         schedule.deadline(member, started_at),
         "open" if window.is_open(started_at, now) else "closed",
@@ -60,16 +67,19 @@ def entries_for(members: list[Member], now: datetime) -> list[Entry]:
     """Return every published set in these courses, soonest due first."""
     syncing.hand_in_drafts(now, member__in=members)
     by_course = {member.course_id: member for member in members}
-    sittings = {
-        sitting.assignment_id: sitting for sitting in Sitting.objects.filter(member__in=members)
+    participations = {
+        participation.assignment_id: participation
+        for participation in Participation.objects.filter(member__in=members)
     }
-    holding = Handout.objects.filter(sitting__member__in=members, attempt__verdicts_from__gte=now)
-    held = set(holding.values_list("sitting__assignment", flat=True))
+    holding = ItemAttempt.objects.filter(
+        participation__member__in=members, attempt__verdicts_from__gte=now
+    )
+    held = set(holding.values_list("participation__assignment", flat=True))
     assignments = Assignment.objects.filter(course__in=by_course, published=True).select_related(
         "course"
     )
     entries = [
-        entry_for(Schedule(a), by_course[a.course_id], sittings.get(a.pk), a.pk in held, now)
+        entry_for(Schedule(a), by_course[a.course_id], participations.get(a.pk), a.pk in held, now)
         for a in assignments.prefetch_related("items", "extensions")
     ]
     return sorted(entries, key=lambda entry: entry.due)
@@ -82,41 +92,45 @@ def by_state(entries: list[Entry]) -> dict[str, list[Entry]]:
     return dict(grouped)
 
 
-def is_held(seat: Seat) -> bool:
+def is_held(set_progress: SetProgress) -> bool:
     return any(
-        not work.policy.shows_verdicts(seat.now) for works in seat.works.values() for work in works
+        not work.policy.shows_verdicts(set_progress.now)
+        for works in set_progress.works.values()
+        for work in works
     )
 
 
-def item_lines(seat: Seat) -> list[ItemLine]:
-    lines, held = [], is_held(seat)
-    drafts = Draft.objects.filter(attempt__handout__sitting=seat.sitting.pk or 0).exclude(text="")
-    drafted = set(drafts.values_list("pk", flat=True)) if seat.window.allowed else set()
-    for entry in seat.score.items:
-        item, latest = entry.item, seat.latest(entry.item)
+def item_lines(set_progress: SetProgress) -> list[ItemLine]:
+    lines, held = [], is_held(set_progress)
+    drafts = Draft.objects.filter(
+        attempt__item_attempt__participation=set_progress.participation.pk or 0
+    ).exclude(text="")
+    drafted = set(drafts.values_list("pk", flat=True)) if set_progress.window.allowed else set()
+    for entry in set_progress.score.items:
+        item, latest = entry.item, set_progress.latest(entry.item)
         worth = points_text(Decimal(0) if item.void else item.points)
         points, why = f"{points_text(entry.shown)} of {worth}", entry.why
         if held and not item.void:
-            entered = any(w.marks for w in seat.works.get(item.pk, ()) if w.policy.by_staff)
+            entered = any(w.marks for w in set_progress.works.get(item.pk, ()) if w.policy.by_staff)
             points, why = (
                 f"Worth {worth}",
                 "Handed in." if latest and (latest.marks or entered) else "Nothing handed in.",
             )
-        if any(work.late for work in seat.works.get(item.pk, ())):
+        if any(work.late for work in set_progress.works.get(item.pk, ())):
             why += " An answer came after the deadline. It is kept, but not marked."
-        if seat.lacks_numbers(item):
+        if set_progress.lacks_numbers(item):
             why += " You have seen its answer, and it has no other numbers."
         if latest and latest.attempt.pk in drafted:
             why += " You have a draft, which is handed in when time runs out."
         button = ""
-        if seat.has_work_left(item):
+        if set_progress.has_work_left(item):
             button = (
                 "Open"
                 if latest is None or latest.policy.by_staff
                 else "New numbers"
-                if seat.gets_new_numbers(item)
+                if set_progress.gets_new_numbers(item)
                 else "Continue"
             )
-        attempts = [work.attempt.pk for work in seat.works.get(item.pk, ())]
+        attempts = [work.attempt.pk for work in set_progress.works.get(item.pk, ())]
         lines.append(ItemLine(item, points, why, button, attempts))
     return lines

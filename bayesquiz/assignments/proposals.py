@@ -11,10 +11,10 @@ from bayesquiz.assignments.building import new_item, obstacle
 from bayesquiz.assignments.cells import points_text
 from bayesquiz.assignments.changes import Proposal
 from bayesquiz.assignments.effects import Edit
-from bayesquiz.assignments.models import Assignment, Extension, Item, Keys, Sitting
+from bayesquiz.assignments.models import Assignment, Extension, Item, Keys, Participation
 from bayesquiz.assignments.windows import NEVER, Schedule, end_of_minute
 from bayesquiz.courses.models import Course, Member
-from problems.scenario import Scenario
+from problems.scenario.schema import Scenario
 
 _NAMES_LISTED = 8
 
@@ -66,9 +66,9 @@ def override(
     assignment: Assignment, student: Member, override: Decimal | None, excused: bool, reason: str
 ) -> Proposal:
     def edits() -> list[Edit]:
-        stored = assignment.sittings.filter(member=student).first()
-        sitting = stored or Sitting(assignment=assignment, member=student)
-        return [(sitting, {"override": override, "excused": excused})]
+        stored = assignment.participations.filter(member=student).first()
+        participation = stored or Participation(assignment=assignment, member=student)
+        return [(participation, {"override": override, "excused": excused})]
 
     what = "has the calculated score" if override is None else f"is given {points_text(override)}"
     name = assignment.course.label(student)
@@ -115,7 +115,7 @@ def extension(
 def _new_clocks(assignment: Assignment, students: list[Member], now: datetime) -> list[Edit]:
     """A clock that is running starts again at once, so that nobody is stopped in mid-answer."""
     schedule = Schedule(assignment)
-    started = assignment.sittings.filter(member__in=students, started_at__isnull=False)
+    started = assignment.participations.filter(member__in=students, started_at__isnull=False)
     return [
         (
             row,

@@ -8,9 +8,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from bayesquiz.assignments.models import Assignment, Item
-from bayesquiz.attempts.work import Work
+from bayesquiz.attempts.state import AttemptState
 from bayesquiz.practice.mastery import Standing
-from problems.grading import Verdict
+from problems.grading.verdicts import Verdict
 
 _ODDS_AGAINST_LUCK = 15
 
@@ -53,14 +53,14 @@ def score(
     assignment: Assignment,
     items: Iterable[Item],
     due: datetime | None,
-    works: Mapping[int, Sequence[Work]],
+    works: Mapping[int, Sequence[AttemptState]],
 ) -> Score:
     """Score one student's attempts, given by item id. Adding an answer never lowers the result."""
     return Score([_item_score(assignment, item, due, works.get(item.pk, ())) for item in items])
 
 
 def _item_score(
-    assignment: Assignment, item: Item, due: datetime | None, works: Sequence[Work]
+    assignment: Assignment, item: Item, due: datetime | None, works: Sequence[AttemptState]
 ) -> ItemScore:
     if item.void:
         return ItemScore(item, Fraction(0), "Voided: it counts for nobody.")
@@ -81,7 +81,7 @@ def _item_score(
     return ItemScore(item, share * Fraction(item.points), best.why + late, credited=True)
 
 
-def _why_nothing(assignment: Assignment, works: Sequence[Work]) -> str:
+def _why_nothing(assignment: Assignment, works: Sequence[AttemptState]) -> str:
     if not any(work.marks for work in works):
         return "No answer."
     if not assignment.is_mastery:
@@ -91,7 +91,7 @@ def _why_nothing(assignment: Assignment, works: Sequence[Work]) -> str:
     return f"Not mastered yet. Right first tries in a row: {run}. It usually takes three to five."
 
 
-def _answer_credits(assignment: Assignment, works: Sequence[Work]) -> list[Credit]:
+def _answer_credits(assignment: Assignment, works: Sequence[AttemptState]) -> list[Credit]:
     worth = {
         Verdict.CORRECT: (Fraction(1), "Correct."),
         Verdict.CLOSE: (
@@ -111,7 +111,9 @@ def _answer_credits(assignment: Assignment, works: Sequence[Work]) -> list[Credi
     return credits
 
 
-def _mastery_credits(assignment: Assignment, item: Item, works: Sequence[Work]) -> list[Credit]:
+def _mastery_credits(
+    assignment: Assignment, item: Item, works: Sequence[AttemptState]
+) -> list[Credit]:
     """Only this set's attempts count, and mastery once reached is kept."""
     standing, run = Standing(item.skill, unlocked=True), 0
     tried = [(work.tried_at, n, work) for n, work in enumerate(works) if work.tried_at]

@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
-from bayesquiz.assignments import overview, sitting
+from bayesquiz.assignments import overview, progress
 from bayesquiz.assignments.access import find_set
 from bayesquiz.authoring.library import may_author
 from bayesquiz.courses.access import member_of, staff_of
@@ -41,22 +41,33 @@ def classes(request: UserRequest) -> HttpResponse:
 @signed_in("GET")
 def take(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, member_of)
-    seat = sitting.Seat(assignment, me, timezone.now())
-    entry = overview.entry_for(seat.schedule, me, seat.sitting, overview.is_held(seat), seat.now)
-    ends, allowed = seat.window.ends(seat.sitting.started_at), seat.window.allowed
-    running = allowed and seat.is_open and seat.sitting.started_at
+    set_progress = progress.SetProgress(assignment, me, timezone.now())
+    entry = overview.entry_for(
+        set_progress.schedule,
+        me,
+        set_progress.participation,
+        overview.is_held(set_progress),
+        set_progress.now,
+    )
+    ends, allowed = (
+        set_progress.window.ends(set_progress.participation.started_at),
+        set_progress.window.allowed,
+    )
+    running = allowed and set_progress.is_open and set_progress.participation.started_at
     # Titles alone would help a student who has not started the clock.
     online = assignment.online or me.is_staff
-    unstarted = not seat.works and seat.sitting.started_at is None
+    unstarted = not set_progress.works and set_progress.participation.started_at is None
     veiled = entry.state == "soon" or (unstarted and (allowed or not online))
     context = {
         "me": me,
         "entry": entry,
         "online": online,
-        "must_start": seat.must_start,
+        "must_start": set_progress.must_start,
         "minutes": allowed and -(-int(allowed.total_seconds()) // 60),
-        "seconds_left": int((ends - seat.now).total_seconds()) if running and ends else None,
-        "lines": [] if veiled else overview.item_lines(seat),
+        "seconds_left": int((ends - set_progress.now).total_seconds())
+        if running and ends
+        else None,
+        "lines": [] if veiled else overview.item_lines(set_progress),
     }
     return render(request, "assignments/take.html", context)
 
@@ -68,24 +79,26 @@ def _to_attempt(attempt_id: int | None, assignment_id: int) -> HttpResponse:
 @signed_in("POST")
 def start(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, member_of)
-    sitting.start(assignment, me, timezone.now())
-    return _to_attempt(sitting.open_next(assignment, me, None, timezone.now()), assignment_id)
+    progress.start(assignment, me, timezone.now())
+    return _to_attempt(progress.open_next(assignment, me, None, timezone.now()), assignment_id)
 
 
 @signed_in("POST")
 def open_item(request: UserRequest, assignment_id: int, item_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, member_of, with_items=False)
-    return _to_attempt(sitting.open_item(assignment, me, item_id, timezone.now()), assignment_id)
+    return _to_attempt(progress.open_item(assignment, me, item_id, timezone.now()), assignment_id)
 
 
 @signed_in("POST")
 def open_next(request: UserRequest, assignment_id: int, attempt_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, member_of, with_items=False)
-    return _to_attempt(sitting.open_next(assignment, me, attempt_id, timezone.now()), assignment_id)
+    return _to_attempt(
+        progress.open_next(assignment, me, attempt_id, timezone.now()), assignment_id
+    )
 
 
 @signed_in("POST")
 def restart_trial(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, staff_of)
-    assignment.sittings.filter(member=me).delete()
+    assignment.participations.filter(member=me).delete()
     return redirect("set", assignment_id)

@@ -12,95 +12,110 @@ from django.dispatch import receiver
 from django.utils import timezone
 from django_tasks import task
 
-from bayesquiz import locks
-from bayesquiz.assignments.models import Assignment, Handout, Item, Sitting
+from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation
 from bayesquiz.assignments.scoring import Score, score
 from bayesquiz.assignments.windows import NEVER, Schedule
 from bayesquiz.attempts import actions, issuing
 from bayesquiz.attempts.models import Attempt, Draft, Submission
-from bayesquiz.attempts.work import Work
-from bayesquiz.background import enqueue_once
+from bayesquiz.attempts.state import AttemptState
+from bayesquiz.common import locks
 from bayesquiz.courses.enrolment import members_changed
 from bayesquiz.courses.models import Course, Member, Role
 from bayesquiz.jobs.deferring import counted
+from bayesquiz.jobs.queue import enqueue_once
 from bayesquiz.queries import children, prepared, update
 
-SITTINGS_AT_ONCE = 100
+PARTICIPATIONS_AT_ONCE = 100
 """More than these are left to the worker, as they would hold up a web process."""
 _PROBLEMS_AT_ONCE = 150
 
-Works = dict[int, list[Work]]
+AttemptStates = dict[int, list[AttemptState]]
 """One student's attempts, oldest first, by item id."""
 
 
-def _attempts(handouts: QuerySet[Handout]) -> QuerySet[Handout]:
-    return handouts.select_related("attempt").defer("attempt__snapshot").order_by("pk")
+def _attempts(item_attempts: QuerySet[ItemAttempt]) -> QuerySet[ItemAttempt]:
+    return item_attempts.select_related("attempt").defer("attempt__snapshot").order_by("pk")
 
 
-def _submissions(handouts: QuerySet[Handout]) -> QuerySet[Submission]:
-    return Submission.objects.filter(attempt__in=handouts.values("pk")).order_by("pk")
+def _submissions(item_attempts: QuerySet[ItemAttempt]) -> QuerySet[Submission]:
+    return Submission.objects.filter(attempt__in=item_attempts.values("pk")).order_by("pk")
 
 
-def _gathered(handouts: Iterable[Handout], submissions: Iterable[Submission]) -> dict[int, Works]:
+def _gathered(
+    item_attempts: Iterable[ItemAttempt], submissions: Iterable[Submission]
+) -> dict[int, AttemptStates]:
     by_attempt = defaultdict(list)
     for submission in submissions:
         by_attempt[submission.attempt_id].append(submission)
-    found: dict[int, Works] = defaultdict(lambda: defaultdict(list))
-    for handout in handouts:
-        work = Work(handout.attempt, by_attempt[handout.attempt_id])
-        found[handout.sitting_id][handout.item_id].append(work)
+    found: dict[int, AttemptStates] = defaultdict(lambda: defaultdict(list))
+    for item_attempt in item_attempts:
+        work = AttemptState(item_attempt.attempt, by_attempt[item_attempt.attempt_id])
+        found[item_attempt.participation_id][item_attempt.item_id].append(work)
     return found
 
 
-def load_works(handouts: QuerySet[Handout]) -> dict[int, Works]:
-    """Return the attempts by sitting id, in two queries. A snapshot is read if it is wanted."""
-    return _gathered(_attempts(handouts), _submissions(handouts))
+def load_works(item_attempts: QuerySet[ItemAttempt]) -> dict[int, AttemptStates]:
+    """Return the attempts by participation id. A snapshot is read only if it is wanted."""
+    return _gathered(_attempts(item_attempts), _submissions(item_attempts))
 
 
-_sitting_attempts = prepared(lambda sitting: _attempts(Handout.objects.filter(sitting=sitting)))
-_sitting_submissions = prepared(
-    lambda sitting: _submissions(Handout.objects.filter(sitting=sitting))
+_participation_attempts = prepared(
+    lambda participation: _attempts(ItemAttempt.objects.filter(participation=participation))
 )
-_sitting_to_rescore = prepared(
+_participation_submissions = prepared(
+    lambda participation: _submissions(ItemAttempt.objects.filter(participation=participation))
+)
+_participation_to_rescore = prepared(
     lambda attempt: (
-        Sitting.objects.filter(handouts=attempt)
+        Participation.objects.filter(item_attempts=attempt)
         .select_for_update(of=["self"])
         .select_related("assignment")
     )
 )
 
 
-def works_of(sitting: Sitting) -> Works:
-    if (id := sitting.pk) is None:
+def works_of(participation: Participation) -> AttemptStates:
+    if (id := participation.pk) is None:
         return {}
-    return _gathered(_sitting_attempts(id), _sitting_submissions(id))[id]
+    return _gathered(_participation_attempts(id), _participation_submissions(id))[id]
 
 
-def score_of(sitting: Sitting, works: Works) -> Score:
-    return score(sitting.assignment, children(sitting.assignment, "items"), sitting.due_at, works)
+def score_of(participation: Participation, works: AttemptStates) -> Score:
+    return score(
+        participation.assignment,
+        children(participation.assignment, "items"),
+        participation.due_at,
+        works,
+    )
 
 
 def hand_in_drafts(now: datetime, **which: Any) -> None:
-    """Call before reading scores. `which` filters on the sitting."""
-    lookups = {f"attempt__handout__sitting__{name}": value for name, value in which.items()}
+    """Call before reading scores. `which` filters on the participation."""
+    lookups = {
+        f"attempt__item_attempt__participation__{name}": value for name, value in which.items()
+    }
     actions.hand_in_drafts(Draft.objects.filter(**lookups), now)
 
 
-def is_spent(work: Work, now: datetime) -> bool:
+def is_spent(work: AttemptState, now: datetime) -> bool:
     """Return whether the attempt has closed with its key or held marks out. It never reopens."""
     policy = work.policy
     released = policy.verdicts_from is not None and policy.shows_verdicts(now)
     return policy.is_closed(now) and (released or policy.shows_key(now))
 
 
-def revised(schedule: Schedule, sitting: Sitting, works: Works, now: datetime) -> Works:
+def revised(
+    schedule: Schedule, participation: Participation, works: AttemptStates, now: datetime
+) -> AttemptStates:
     """Return the attempts as they stand under the schedule. Nothing is stored."""
 
-    def under_schedule(work: Work) -> Work:
+    def under_schedule(work: AttemptState) -> AttemptState:
         if work.policy.by_staff:
-            policy = schedule.entered(sitting.member)[0]
+            policy = schedule.entered(participation.member)[0]
         else:
-            policy = schedule.policy(sitting.member, sitting.started_at, work.attempt.is_choice)
+            policy = schedule.policy(
+                participation.member, participation.started_at, work.attempt.is_choice
+            )
         if is_spent(work, now):
             # A key that is still held may be released, but what has been shown stays shown.
             old, ends = work.policy, policy.closes_at or NEVER
@@ -109,20 +124,28 @@ def revised(schedule: Schedule, sitting: Sitting, works: Works, now: datetime) -
                 key_from=old.key_from if old.shows_key(now) else policy.key_from,
                 extended_to=ends if ends != old.closes_at else None,
             )
-        return work if policy == work.policy else Work(work.attempt, work.submissions, policy)
+        return (
+            work if policy == work.policy else AttemptState(work.attempt, work.submissions, policy)
+        )
 
     return {item: [under_schedule(work) for work in tries] for item, tries in works.items()}
 
 
-def copies(sitting: Sitting, items: Iterable[Item], works: Works) -> dict[str, Any]:
-    """Return the values of the sitting's columns that follow from its attempts."""
-    started = sitting.started_at or any(works.values())
-    earned = score(sitting.assignment, items, sitting.due_at, works).earned if started else None
+def copies(
+    participation: Participation, items: Iterable[Item], works: AttemptStates
+) -> dict[str, Any]:
+    """Return the values of the participation's columns that follow from its attempts."""
+    started = participation.started_at or any(works.values())
+    earned = (
+        score(participation.assignment, items, participation.due_at, works).earned
+        if started
+        else None
+    )
     late = sum(len(work.late) for tries in works.values() for work in tries)
-    return {"earned": sitting.earned if earned is None else earned, "late_answers": late}
+    return {"earned": participation.earned if earned is None else earned, "late_answers": late}
 
 
-def lock_sitting(assignment: Assignment, member: Member) -> None:
+def lock_participation(assignment: Assignment, member: Member) -> None:
     """Let the member's work in progress finish, and hold up more until this transaction ends."""
     locks.rely_on_course(assignment.course_id)
     locks.student(member.user_id)
@@ -131,44 +154,49 @@ def lock_sitting(assignment: Assignment, member: Member) -> None:
 
 def _lock_attempts(**which: Any) -> None:
     if connection.features.has_select_for_update:
-        handouts = Handout.objects.filter(sitting__in=Sitting.objects.filter(**which))
-        attempts = Attempt.objects.select_for_update().filter(pk__in=handouts.values("pk"))
+        item_attempts = ItemAttempt.objects.filter(
+            participation__in=Participation.objects.filter(**which)
+        )
+        attempts = Attempt.objects.select_for_update().filter(pk__in=item_attempts.values("pk"))
         list(attempts.order_by("pk").values_list("pk"))
 
 
 @transaction.atomic
 def sync(assignment_id: int, now: datetime, **which: Any) -> None:
-    """Bring the sittings that `which` filters up to date, in one transaction."""
+    """Bring the participations that `which` filters up to date, in one transaction."""
     unlocked = Assignment.objects.only("course").get(pk=assignment_id)
     if "member" in which:
-        lock_sitting(unlocked, which["member"])
+        lock_participation(unlocked, which["member"])
     else:
         locks.change_course(unlocked.course_id)
         _lock_attempts(assignment=assignment_id, **which)
     hand_in_drafts(now, assignment=assignment_id, **which)
     assignment = Assignment.objects.select_related("course").get(pk=assignment_id)
     schedule, items = Schedule(assignment), list(assignment.items.all())
-    sittings = assignment.sittings.filter(**which)
-    stored = load_works(Handout.objects.filter(sitting__in=sittings))
+    participations = assignment.participations.filter(**which)
+    stored = load_works(ItemAttempt.objects.filter(participation__in=participations))
     notes, updates = [], defaultdict(list)
-    for sitting in sittings.select_related("member"):
-        member, before = sitting.member, vars(sitting).copy()
-        works = revised(schedule, sitting, stored[sitting.pk], now)
-        own, entered = schedule.note(member, sitting.started_at), schedule.entered(member)[1]
+    for participation in participations.select_related("member"):
+        member, before = participation.member, vars(participation).copy()
+        works = revised(schedule, participation, stored[participation.pk], now)
+        own, entered = schedule.note(member, participation.started_at), schedule.entered(member)[1]
         notes += [(w, entered if w.policy.by_staff else own) for ws in works.values() for w in ws]
-        sitting.due_at = schedule.window(member).due
-        values = copies(sitting, items, works) | {"due_at": sitting.due_at, "stale": False}
+        participation.due_at = schedule.window(member).due
+        values = copies(participation, items, works) | {
+            "due_at": participation.due_at,
+            "stale": False,
+        }
         if any(before[name] != value for name, value in values.items()):
-            updates[tuple(values.items())].append(sitting.pk)
+            updates[tuple(values.items())].append(participation.pk)
     issuing.revise(notes)
     for columns, ids in updates.items():
-        Sitting.objects.filter(pk__in=ids).update(**dict(columns))
+        Participation.objects.filter(pk__in=ids).update(**dict(columns))
 
 
 @task()
 def catch_up(course_id: int) -> None:
-    """Sync the course's stale sittings a few at a time, so that no answer waits for long."""
-    stale = Sitting.objects.filter(assignment__course=course_id, stale=True)
+    """Sync the course's stale participations a few at a time, so that no answer waits for long."""
+    stale = Participation.objects.filter(assignment__course=course_id, stale=True)
     # Those due last come first, as they are the ones that students are working on.
     sets = Assignment.objects.filter(pk__in=stale.values("assignment")).reverse()
     batches = []
@@ -186,8 +214,8 @@ def _follow_members(course: Course, member_ids: list[int], now: datetime, **kwar
     which = Q(member__in=member_ids)
     for assignment in course.assignments.filter(published=True):
         release = Schedule(assignment).release
-        students = Handout.objects.filter(
-            sitting__assignment=assignment, sitting__member__role=Role.STUDENT
+        students = ItemAttempt.objects.filter(
+            participation__assignment=assignment, participation__member__role=Role.STUDENT
         )
         awaiting_another_time = Q()
         for column in ("attempt__key_from", "attempt__verdicts_from"):
@@ -197,16 +225,16 @@ def _follow_members(course: Course, member_ids: list[int], now: datetime, **kwar
         if students.filter(awaiting_another_time).exists():
             which |= Q(assignment=assignment)
     with transaction.atomic():
-        stale = Sitting.objects.filter(which, assignment__course=course).update(stale=True)
-        if stale > SITTINGS_AT_ONCE:
+        stale = Participation.objects.filter(which, assignment__course=course).update(stale=True)
+        if stale > PARTICIPATIONS_AT_ONCE:
             enqueue_once(catch_up, course.pk, at=now)
             return
     catch_up.call(course.pk)
 
 
 @receiver(actions.marks_changed)
-def _rescore(work: Work, **kwargs: Any) -> None:
+def _rescore(work: AttemptState, **kwargs: Any) -> None:
     if work.attempt.is_set_work:
-        for sitting in _sitting_to_rescore(work.attempt.pk):
-            items = children(sitting.assignment, "items")
-            update(sitting, **copies(sitting, items, works_of(sitting)))
+        for participation in _participation_to_rescore(work.attempt.pk):
+            items = children(participation.assignment, "items")
+            update(participation, **copies(participation, items, works_of(participation)))

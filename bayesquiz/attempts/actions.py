@@ -14,7 +14,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 
-from bayesquiz import locks
 from bayesquiz.attempts import closing
 from bayesquiz.attempts.models import (
     Action,
@@ -24,14 +23,15 @@ from bayesquiz.attempts.models import (
     own_attempt,
     standing_attempts,
 )
-from bayesquiz.attempts.work import Mark, Work
+from bayesquiz.attempts.state import AttemptState, Mark
+from bayesquiz.common import locks
 from bayesquiz.queries import update
-from problems import display
-from problems.examples import worth_of_copying
-from problems.grading import Grade, Verdict
-from problems.kinds.rules import Rules
-from problems.reading import is_calculation
-from problems.steps import ANSWER
+from problems.grading.verdicts import Grade, Verdict
+from problems.hints.steps import ANSWER
+from problems.notation import formatting
+from problems.notation.parse import is_calculation
+from problems.questions.base import Question
+from problems.scenario.examples import worth_of_copying
 
 MAX_ANSWERS = 500
 MAX_STORED_TEXT = 1000
@@ -45,9 +45,9 @@ class TooManyAnswersError(Exception):
 
 
 @contextmanager
-def _locked(student_id: int, attempt_id: int, now: datetime) -> Iterator[Work]:
+def _locked(student_id: int, attempt_id: int, now: datetime) -> Iterator[AttemptState]:
     with transaction.atomic():
-        work = Work.load(own_attempt(student_id, attempt_id, lock=True))
+        work = AttemptState.load(own_attempt(student_id, attempt_id, lock=True))
         closing.check_attempt(work.attempt, now)
         before = _scored(work)
         yield work
@@ -60,11 +60,13 @@ def _locked(student_id: int, attempt_id: int, now: datetime) -> Iterator[Work]:
             marks_changed.send(Attempt, work=work)
 
 
-def _scored(work: Work) -> tuple[list[Mark], int]:
+def _scored(work: AttemptState) -> tuple[list[Mark], int]:
     return [mark for mark in work.marks if mark.verdict != Verdict.INCORRECT], len(work.late)
 
 
-def _record(work: Work, now: datetime, action: Action, step_id: str = "", **fields: object) -> None:
+def _record(
+    work: AttemptState, now: datetime, action: Action, step_id: str = "", **fields: object
+) -> None:
     work.add(
         Submission.objects.create(
             attempt_id=work.attempt.pk, at=now, action=action, step=step_id, **fields
@@ -85,7 +87,7 @@ def take_answer(
     *,
     sent: bool = True,
     by_staff: bool = False,
-) -> Work:
+) -> AttemptState:
     """Grade and store an answer to the problem (step ANSWER) or to one of its open steps.
 
     `now` is when it arrived. One that the student did not send uses no try, in case they are then
@@ -108,10 +110,12 @@ def take_answer(
     return work
 
 
-def _graded(work: Work, step_id: str, text: str, now: datetime, sent: bool) -> dict[str, object]:
+def _graded(
+    work: AttemptState, step_id: str, text: str, now: datetime, sent: bool
+) -> dict[str, object]:
     """Return the columns of an answer's submission."""
     result = _grade(work, step_id, text)
-    value = "" if result.value is None else display.exact(result.value)
+    value = "" if result.value is None else formatting.exact(result.value)
     standing = {}
     if step_id == ANSWER:
         standing = _standing(_on_arrival(work, now), result.verdict, value or text, now, sent)
@@ -125,14 +129,14 @@ def _graded(work: Work, step_id: str, text: str, now: datetime, sent: bool) -> d
     }
 
 
-def _on_arrival(work: Work, now: datetime) -> Work:
+def _on_arrival(work: AttemptState, now: datetime) -> AttemptState:
     """Return the attempt without what its deadline, since passed, has brought about."""
     before = [done for done in work.submissions if not (done.deadline and now <= done.deadline)]
-    return work if len(before) == len(work.submissions) else Work(work.attempt, before)
+    return work if len(before) == len(work.submissions) else AttemptState(work.attempt, before)
 
 
 def _standing(
-    work: Work, verdict: Verdict, value: str, now: datetime, sent: bool
+    work: AttemptState, verdict: Verdict, value: str, now: datetime, sent: bool
 ) -> dict[str, object]:
     """Return the columns that say whether an answer to the problem counts."""
     policy, readable = work.policy, verdict is not Verdict.UNREADABLE
@@ -147,32 +151,32 @@ def _standing(
     return {"too_late": True}
 
 
-def _is_resent(work: Work, last: Submission, text: str, now: datetime) -> bool:
+def _is_resent(work: AttemptState, last: Submission, text: str, now: datetime) -> bool:
     """A double click or a retry. After work on the steps, the same text may read differently."""
     held = not work.policy.shows_verdicts(last.at)
     reopened = last.too_late and last not in work.counted and not work.is_finished(now)
     return last.text == text and (held or last is work.submissions[-1]) and not reopened
 
 
-def _grade(work: Work, step_id: str, text: str) -> Grade:
-    rules = work.attempt.rules
-    if step_id == ANSWER and (refusal := unfinished(rules, text, work.policy.final_number)):
+def _grade(work: AttemptState, step_id: str, text: str) -> Grade:
+    question = work.attempt.question
+    if step_id == ANSWER and (refusal := unfinished(question, text, work.policy.final_number)):
         return refusal
     if work.hinted:
-        return work.ladder.grade(work.ladder.steps[step_id], text, work.slipped())
-    return rules.grade(text)
+        return work.hint_steps.grade(work.hint_steps.steps[step_id], text, work.slipped())
+    return question.grade(text)
 
 
-def unfinished(rules: Rules, text: str, final_number: bool) -> Grade | None:
+def unfinished(question: Question, text: str, final_number: bool) -> Grade | None:
     """Return the refusal of a calculation, where a final number is required."""
-    if final_number and is_calculation(text, rules.form):
+    if final_number and is_calculation(text, question.answer_format):
         return Grade(
             Verdict.UNREADABLE, None, "Work that out, and give one number or one fraction."
         )
     return None
 
 
-def _uses_try(work: Work, verdict: Verdict, value: str, now: datetime) -> bool:
+def _uses_try(work: AttemptState, verdict: Verdict, value: str, now: datetime) -> bool:
     if not work.policy.shows_verdicts(now):
         return True  # a free try would tell the student that the answer was close
     alike = [answer.value or answer.text for answer in work.counted if answer.verdict == verdict]
@@ -189,7 +193,7 @@ def withdraw(student_id: int, attempt_id: int, now: datetime) -> None:
 
 def keep_draft(
     student_id: int, attempt_id: int, text: str, now: datetime, typed_at: datetime | None = None
-) -> Work:
+) -> AttemptState:
     """Keep what is being typed, to hand in if time runs out."""
     with _locked(student_id, attempt_id, now) as work:
         if not work.policy.keeps_drafts or _on_arrival(work, now).is_finished(now):
@@ -201,7 +205,7 @@ def keep_draft(
     return work
 
 
-def last_typed_at(work: Work) -> datetime:
+def last_typed_at(work: AttemptState) -> datetime:
     """Return when the answer was last changed, as a draft or by being sent."""
     times = [answer.at for answer in work.answers(ANSWER)]
     if work.policy.keeps_drafts:
@@ -229,17 +233,17 @@ def _hand_in_draft(attempt_id: int, now: datetime) -> None:
                     take_answer(student_id, attempt_id, ANSWER, text, typed_at, sent=False)
 
 
-def as_handed_in(work: Work, draft: Draft | None, now: datetime) -> Work:
+def as_handed_in(work: AttemptState, draft: Draft | None, now: datetime) -> AttemptState:
     """Return the attempt as `hand_in_drafts` would leave it. Nothing is stored."""
     if draft is None or not work.policy.is_closed(now):
         return work
     at = min(draft.at, work.policy.closes_at or now)
     columns = _graded(work, ANSWER, draft.text, at, sent=False)
     answer = Submission(at=at, action=Action.ANSWER, step=ANSWER, **columns)
-    return Work(work.attempt, [*work.submissions, answer], work.policy)
+    return AttemptState(work.attempt, [*work.submissions, answer], work.policy)
 
 
-def open_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> Work:
+def open_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> AttemptState:
     """Open the next step. Naming it makes a second click harmless."""
     with _locked(student_id, attempt_id, now) as work:
         _require_help(work)
@@ -249,7 +253,7 @@ def open_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> 
     return work
 
 
-def show_example(student_id: int, attempt_id: int, now: datetime) -> Work:
+def show_example(student_id: int, attempt_id: int, now: datetime) -> AttemptState:
     """Show a worked example with other numbers. It counts as help."""
     with _locked(student_id, attempt_id, now) as work:
         _require_help(work)
@@ -258,15 +262,15 @@ def show_example(student_id: int, attempt_id: int, now: datetime) -> Work:
     return work
 
 
-def take_guess(student_id: int, attempt_id: int, guess: Fraction, now: datetime) -> Work:
+def take_guess(student_id: int, attempt_id: int, guess: Fraction, now: datetime) -> AttemptState:
     """Keep a hunch, if it comes before any other work. It gets no verdict and costs nothing."""
     with _locked(student_id, attempt_id, now) as work:
         if work.may_guess:
-            _record(work, now, Action.GUESS, value=display.exact(guess))
+            _record(work, now, Action.GUESS, value=formatting.exact(guess))
     return work
 
 
-def reveal_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> Work:
+def reveal_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> AttemptState:
     """Show an open step's answer. Revealing the key ends the attempt."""
     lock = _giving_key(student_id, attempt_id, now) if step_id == ANSWER else None
     with lock or _locked(student_id, attempt_id, now) as work:
@@ -276,7 +280,7 @@ def reveal_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -
     return work
 
 
-def show_solution(student_id: int, attempt_id: int, now: datetime) -> Work:
+def show_solution(student_id: int, attempt_id: int, now: datetime) -> AttemptState:
     """Show the worked solution, which ends the attempt but takes nothing from a solved one."""
     with _giving_key(student_id, attempt_id, now) as work:
         if not work.solution_shown:
@@ -285,7 +289,7 @@ def show_solution(student_id: int, attempt_id: int, now: datetime) -> Work:
 
 
 @contextmanager
-def _giving_key(student_id: int, attempt_id: int, now: datetime) -> Iterator[Work]:
+def _giving_key(student_id: int, attempt_id: int, now: datetime) -> Iterator[AttemptState]:
     """Check that the key may be shown, and end any twin in the same set that it would answer."""
     shown = own_attempt(student_id, attempt_id)
     with transaction.atomic():
@@ -297,17 +301,17 @@ def _giving_key(student_id: int, attempt_id: int, now: datetime) -> Iterator[Wor
                 raise PermissionDenied("The answer has not been released yet.")
             yield work
         for twin in twins:
-            if twin != shown and worth_of_copying(shown.rules, twin.rules) is Verdict.CORRECT:
+            if twin != shown and worth_of_copying(shown.question, twin.question) is Verdict.CORRECT:
                 with _locked(student_id, twin.pk, now) as spoilt:
                     if not spoilt.is_over(now):
                         _record(spoilt, now, Action.FORFEIT)
 
 
-def _require_help(work: Work) -> None:
+def _require_help(work: AttemptState) -> None:
     if not work.may_have_help:
         raise PermissionDenied("There are no hints for this problem at the moment.")
 
 
-def _require_open(work: Work, step_id: str) -> None:
+def _require_open(work: AttemptState, step_id: str) -> None:
     if step_id not in work.open_steps():
         raise PermissionDenied("That step is not open yet.")

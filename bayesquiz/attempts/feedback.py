@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bayesquiz.attempts.models import Submission
-from bayesquiz.attempts.work import Work
-from problems.grading import NO_MATCH, Verdict
-from problems.mistakes import LESSON_FOR, MISTAKES
+from bayesquiz.attempts.state import AttemptState
+from problems.grading.misconceptions import LESSON_FOR, MISTAKES
+from problems.grading.verdicts import NO_MATCH, Verdict
+from problems.hints.steps import FOLLOWS
 from problems.skills import SKILLS
-from problems.steps import FOLLOWS
 
 SAVED = "saved"
 HEADINGS = {
@@ -34,7 +34,7 @@ class Feedback:
         return HEADINGS[self.verdict]
 
 
-def decisive(answers: list[Submission], work: Work, now: datetime) -> Submission:
+def decisive(answers: list[Submission], work: AttemptState, now: datetime) -> Submission:
     """Return the answer to show first: the right one, or else the latest that stands."""
     released = work.policy.shows_verdicts(now)
     standing = [a for a in answers if not a.too_late or a in work.counted or a in work.late]
@@ -46,7 +46,7 @@ def decisive(answers: list[Submission], work: Work, now: datetime) -> Submission
     return answers[-1]
 
 
-def feedback_on(answer: Submission, work: Work, now: datetime) -> Feedback:
+def feedback_on(answer: Submission, work: AttemptState, now: datetime) -> Feedback:
     if answer in work.late:
         return Feedback(
             answer.text,
@@ -71,12 +71,12 @@ def feedback_on(answer: Submission, work: Work, now: datetime) -> Feedback:
     return Feedback(answer.text, answer.verdict, _current(answer, work), lesson=lesson)
 
 
-def _current(answer: Submission, work: Work) -> str:
+def _current(answer: Submission, work: AttemptState) -> str:
     """Return the stored message, brought up to date with the steps."""
     if answer.message == NO_MATCH and work.may_have_help and not work.hinted:
         return f"{NO_MATCH} The hint steps can find where it goes wrong."
     if answer.message.startswith(FOLLOWS):
         later = (s for s in work.submissions if s.pk > answer.pk and s.step in work.settled)
-        if any(submission.step in work.ladder.sources(answer.step) for submission in later):
+        if any(submission.step in work.hint_steps.sources(answer.step) for submission in later):
             return "That followed from an earlier step, which has changed since. Work it out again."
     return answer.message

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from bayesquiz.attempts.feedback import Feedback, decisive, feedback_on
-from bayesquiz.attempts.work import Work
-from problems.expressions import Equation
-from problems.grading import Verdict
-from problems.pictures.counts import CountTable, count_table
-from problems.pictures.gallery import Gallery, gallery_of
-from problems.reading import INSTRUCTIONS, Form
-from problems.solution import Solution
-from problems.steps import ANSWER, Stage
+from bayesquiz.attempts.state import AttemptState
+from problems.diagrams.counts import CountTable, count_table
+from problems.diagrams.gallery import Gallery, gallery_of
+from problems.grading.verdicts import Verdict
+from problems.hints.solution import Solution
+from problems.hints.steps import ANSWER, Stage
+from problems.notation.expressions import Equation
+from problems.notation.parse import INSTRUCTIONS, AnswerFormat
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,7 +19,7 @@ class OpenStep:
     id: str
     number: int
     stage: str
-    form: Form
+    answer_format: AnswerFormat
     prompt: str
     instruction: str
     choices: list[tuple[str, str | Equation]]
@@ -45,40 +45,40 @@ class Help:
     gallery: Gallery | None
 
 
-def help_for(work: Work, now: datetime) -> Help:
-    ladder = work.ladder
+def help_for(work: AttemptState, now: datetime) -> Help:
+    hint_steps = work.hint_steps
     steps = [_open_step(work, step_id, n, now) for n, step_id in enumerate(work.open_steps(), 1)]
     if work.solution_shown:
         steps = [step for step in steps if step.working or step.feedback]
     counting = any(step.stage not in (Stage.ASKED, Stage.GIVEN) for step in steps)
-    shows_table = counting and ladder.groups and not work.solution_shown
-    rules = work.attempt.rules
+    shows_table = counting and hint_steps.groups and not work.solution_shown
+    question = work.attempt.question
     last = steps[-1] if steps else None
     stuck = last and last.feedback and last.feedback.verdict != Verdict.UNREADABLE
     return Help(
         steps=steps,
-        step_count=len(ladder.steps),
+        step_count=len(hint_steps.steps),
         go_on_to=work.next_step() if stuck and last and last.id != ANSWER else None,
-        solution=rules.solution() if work.solution_shown else None,
-        table=count_table(ladder, work.settled) if shows_table else None,
-        gallery=gallery_of(rules.problem) if work.solution_shown else None,
+        solution=question.solution() if work.solution_shown else None,
+        table=count_table(hint_steps, work.settled) if shows_table else None,
+        gallery=gallery_of(question.problem) if work.solution_shown else None,
     )
 
 
-def _open_step(work: Work, step_id: str, number: int, now: datetime) -> OpenStep:
-    step, answers = work.ladder.steps[step_id], work.answers(step_id)
+def _open_step(work: AttemptState, step_id: str, number: int, now: datetime) -> OpenStep:
+    step, answers = work.hint_steps.steps[step_id], work.answers(step_id)
     settled, is_key = step_id in work.settled, step_id == ANSWER
     waiting = not (settled or work.solution_shown)
     key_is_held = is_key and not work.shows_key(now)
-    working = work.ladder.working(step) if settled and not key_is_held else ""
+    working = work.hint_steps.working(step) if settled and not key_is_held else ""
     last = answers[-1].text if answers else ""
     return OpenStep(
         id=step_id,
         number=number,
         stage=step.stage,
-        form=step.form,
+        answer_format=step.answer_format,
         prompt=step.prompt,
-        instruction=INSTRUCTIONS[step.form],
+        instruction=INSTRUCTIONS[step.answer_format],
         choices=[(str(choice), choice.content) for choice in step.choices],
         feedback=feedback_on(decisive(answers, work, now), work, now) if answers else None,
         typed=last,

@@ -9,11 +9,11 @@ from django.db.models import Q, QuerySet
 from django.dispatch import Signal
 
 from bayesquiz.attempts.models import Action, Attempt, Outcome, Submission, standing_attempts
-from bayesquiz.attempts.work import Work
+from bayesquiz.attempts.state import AttemptState
 from bayesquiz.queries import prepared, prepared_rows
-from problems.kinds.numeric import Numeric
-from problems.kinds.rules import Rules
-from problems.steps import ANSWER
+from problems.hints.steps import ANSWER
+from problems.questions.base import Question
+from problems.questions.numeric import Numeric
 
 
 class Past(NamedTuple):
@@ -74,7 +74,7 @@ def quiz_ends(student_id: int, now: datetime) -> datetime | None:
     unclosed = sorted(_quizzes(student_id, now), key=lambda a: a.closes_at or now, reverse=True)
     for _, of_one_quiz in groupby(unclosed, key=lambda a: (a.origin, a.closes_at)):
         own = [a for a in of_one_quiz if not (a.paused or a.by_staff)]
-        in_hand = any(not Work.load(attempt).is_finished(now) for attempt in own)
+        in_hand = any(not AttemptState.load(attempt).is_finished(now) for attempt in own)
         if in_hand or (own and _has_more_to_come(own[0])):
             return own[0].closes_at
     return None
@@ -84,12 +84,12 @@ def _has_more_to_come(attempt: Attempt) -> bool:
     return any(reply for _, reply in between_problems.send(Attempt, attempt=attempt))
 
 
-def keys_seen(student_id: int, origin: str) -> list[Rules]:
+def keys_seen(student_id: int, origin: str) -> list[Question]:
     """Return the problems from this origin whose key the student asked for, withdrawn or not."""
     asked = Q(submissions__action=Action.SOLUTION) | Q(
         submissions__action=Action.REVEAL, submissions__step=ANSWER
     )
-    return [a.rules for a in Attempt.objects.filter(asked, student=student_id, origin=origin)]
+    return [a.question for a in Attempt.objects.filter(asked, student=student_id, origin=origin)]
 
 
 def guesses_and_truths(
@@ -99,7 +99,8 @@ def guesses_and_truths(
     guesses = _released_submissions(student_id, now).filter(action=Action.GUESS)
     over = guesses.exclude(attempt__outcome=Outcome.OPEN).select_related("attempt").order_by("-pk")
     return [
-        (Fraction(guess.value), rules.value)
+        (Fraction(guess.value), question.value)
         for guess in over[:most]
-        if guess.attempt.policy.shows_key(now) and isinstance(rules := guess.attempt.rules, Numeric)
+        if guess.attempt.policy.shows_key(now)
+        and isinstance(question := guess.attempt.question, Numeric)
     ]

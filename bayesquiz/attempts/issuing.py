@@ -9,24 +9,24 @@ from django.dispatch import receiver
 from bayesquiz.accounts.students import guest_adopted
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.attempts.policy import Policy
-from bayesquiz.attempts.work import Work
-from problems.generation import generate
-from problems.kinds import rules_for
-from problems.kinds.rules import Rules
-from problems.scenario import Scenario
+from bayesquiz.attempts.state import AttemptState
+from problems.questions import question_for
+from problems.questions.base import Question
+from problems.scenario.generation import generate
+from problems.scenario.schema import Scenario
 from problems.skills import skill_of
 
 
 class Variant(NamedTuple):
     seed: int
-    rules: Rules
+    question: Question
     skill: str
 
 
 def fresh_variant(scenario: Scenario) -> Variant:
     """Draw a problem from a seed that nobody can guess."""
     seed = secrets.randbits(63)
-    return Variant(seed, rules_for(generate(scenario, seed)), skill_of(scenario))
+    return Variant(seed, question_for(generate(scenario, seed)), skill_of(scenario))
 
 
 def policy_columns(policy: Policy) -> dict[str, Any]:
@@ -42,7 +42,7 @@ def issue(
     note: str = "",
 ) -> Attempt:
     """Store the problem as it will be shown."""
-    problem = variant.rules.problem
+    problem = variant.question.problem
     attempt = Attempt(
         student_id=student_id,
         issued_at=now,
@@ -52,18 +52,18 @@ def issue(
         family=problem.family,
         level=problem.level,
         skill=variant.skill,
-        guessable=variant.rules.is_guessable(),
-        is_choice=bool(variant.rules.choices),
+        guessable=variant.question.is_guessable(),
+        is_choice=bool(variant.question.choices),
         seed=variant.seed,
         snapshot=problem.snapshot(),
         **policy_columns(policy),
     )
-    attempt.rules = variant.rules
+    attempt.question = variant.question
     attempt.save()
     return attempt
 
 
-def revise(revised: Iterable[tuple[Work, str]]) -> None:
+def revise(revised: Iterable[tuple[AttemptState, str]]) -> None:
     """Store the policy under which each attempt has been replayed, and its note."""
     batches: dict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
     for work, note in revised:

@@ -6,11 +6,11 @@ from django.db import models
 
 from bayesquiz.attempts.policy import Policy, Support
 from bayesquiz.queries import prepared
-from problems.grading import Verdict
-from problems.kinds import rules_for
-from problems.kinds.rules import Rules
+from problems.grading.verdicts import Verdict
+from problems.hints.steps import ANSWER
 from problems.problem import Problem
-from problems.steps import ANSWER
+from problems.questions import question_for
+from problems.questions.base import Question
 
 
 class WrittenOnce(models.Model):
@@ -61,7 +61,7 @@ class Attempt(WrittenOnce):
     extended_to = models.DateTimeField(null=True)
     is_quiz = models.BooleanField(default=False)
 
-    # A summary for quick lists. `Work` rebuilds it from the submissions.
+    # A summary for quick lists. `AttemptState` rebuilds it from the submissions.
     outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.NEW)
     first_try = models.BooleanField(null=True)
     tried_at = models.DateTimeField(null=True)
@@ -74,8 +74,8 @@ class Attempt(WrittenOnce):
         return f"Attempt {self.pk} at {self.scenario}"
 
     @cached_property
-    def rules(self) -> Rules:
-        return rules_for(Problem.from_snapshot(self.snapshot))
+    def question(self) -> Question:
+        return question_for(Problem.from_snapshot(self.snapshot))
 
     @property
     def title(self) -> str:

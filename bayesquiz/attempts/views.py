@@ -13,16 +13,16 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import trigger_client_event
 
-from bayesquiz import errors
 from bayesquiz.accounts.students import student_id
 from bayesquiz.attempts import actions, closing
 from bayesquiz.attempts.models import Attempt, Draft, own_attempt
-from bayesquiz.attempts.sheet import Sheet, example_of, sheet_for
-from bayesquiz.attempts.work import Work
-from bayesquiz.gateway import arrival
-from problems.expressions import UnreadableError
-from problems.reading import Form, preview, read
-from problems.steps import ANSWER
+from bayesquiz.attempts.state import AttemptState
+from bayesquiz.attempts.view_model import AttemptView, example_of, view_of
+from bayesquiz.common import errors
+from bayesquiz.server.gateway import arrival
+from problems.hints.steps import ANSWER
+from problems.notation.expressions import UnreadableError
+from problems.notation.parse import AnswerFormat, preview, read
 
 PAGE = "attempts/attempt.html"
 _TYPED = "typed"
@@ -44,9 +44,9 @@ def _owner_only(view: _OwnersView) -> Callable[[HttpRequest, int], HttpResponse]
     return checked
 
 
-def render_attempt(request: HttpRequest, work: Work) -> HttpResponse:
+def render_attempt(request: HttpRequest, work: AttemptState) -> HttpResponse:
     now = timezone.now()
-    sheet = sheet_for(work, now)
+    sheet = view_of(work, now)
     context = _context(sheet, now) | {
         "example": example_of(work),
         "typed": request.session.get(_TYPED, {}).get(str(sheet.id), sheet.typed),
@@ -55,12 +55,12 @@ def render_attempt(request: HttpRequest, work: Work) -> HttpResponse:
     return render(request, PAGE, context)
 
 
-def _context(sheet: Sheet, now: datetime) -> dict[str, object]:
+def _context(sheet: AttemptView, now: datetime) -> dict[str, object]:
     address = reverse("attempt", args=[sheet.id])
     return {"sheet": sheet, "address": address, "drawn_at": now.isoformat()}
 
 
-def _reply(request: HttpRequest, sheet: Sheet, focus: str, **extra: object) -> HttpResponse:
+def _reply(request: HttpRequest, sheet: AttemptView, focus: str, **extra: object) -> HttpResponse:
     """Update the page in place or, without JavaScript, go back to the part that changed."""
     if not request.htmx:  # type: ignore[attr-defined]
         return redirect(f"{reverse('attempt', args=[sheet.id])}#{focus}")
@@ -68,7 +68,7 @@ def _reply(request: HttpRequest, sheet: Sheet, focus: str, **extra: object) -> H
     return trigger_client_event(response, "attend", {"id": focus}, after="settle")
 
 
-def _keep_typing(request: HttpRequest, student: int, sheet: Sheet) -> None:
+def _keep_typing(request: HttpRequest, student: int, sheet: AttemptView) -> None:
     """Without JavaScript, asking for help draws the page afresh, so the answer field comes too."""
     text = request.POST.get("answer")
     if request.htmx or text is None:  # type: ignore[attr-defined]
@@ -79,7 +79,7 @@ def _keep_typing(request: HttpRequest, student: int, sheet: Sheet) -> None:
         actions.keep_draft(student, sheet.id, text, arrival(request))
 
 
-def _step_to_attend(sheet: Sheet, step_id: str) -> str:
+def _step_to_attend(sheet: AttemptView, step_id: str) -> str:
     """Stay on this step until it is settled, then move down to the next that is not."""
     steps = sheet.help.steps if sheet.help else []
     onward = dropwhile(lambda step: step.id != step_id, steps)
@@ -95,7 +95,7 @@ def attempt(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse
     if found.keeps_drafts:
         actions.hand_in_drafts(Draft.objects.filter(attempt=found), timezone.now())
         found.refresh_from_db()
-    return render_attempt(request, Work.load(found))
+    return render_attempt(request, AttemptState.load(found))
 
 
 @require_POST
@@ -108,7 +108,7 @@ def answer(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
         return errors.too_many_answers(request)
     if step_id in (None, ANSWER):
         request.session.pop(_TYPED, None)
-    sheet = sheet_for(work, timezone.now())
+    sheet = view_of(work, timezone.now())
     if not step_id or not sheet.help:
         return _reply(
             request, sheet, "results" if sheet.finished else "your-answer", announce=sheet.latest
@@ -135,7 +135,7 @@ def draft(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     if not request.htmx:  # type: ignore[attr-defined]
         return redirect("attempt", attempt_id)
     if actions.last_typed_at(work) > typed_at:  # on another device, whose text the page now takes
-        return JsonResponse({"text": sheet_for(work, timezone.now()).typed})
+        return JsonResponse({"text": view_of(work, timezone.now()).typed})
     return HttpResponse(status=204)
 
 
@@ -143,7 +143,7 @@ def draft(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
 @_owner_only
 def hint(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now, step_id = timezone.now(), request.POST.get("step", "")
-    sheet = sheet_for(actions.open_step(student, attempt_id, step_id, now), now)
+    sheet = view_of(actions.open_step(student, attempt_id, step_id, now), now)
     _keep_typing(request, student, sheet)
     return _reply(request, sheet, _step_to_attend(sheet, step_id))
 
@@ -152,7 +152,7 @@ def hint(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
 @_owner_only
 def reveal(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now, step_id = timezone.now(), request.POST.get("step", "")
-    sheet = sheet_for(actions.reveal_step(student, attempt_id, step_id, now), now)
+    sheet = view_of(actions.reveal_step(student, attempt_id, step_id, now), now)
     _keep_typing(request, student, sheet)
     assert sheet.help
     step = next(step for step in sheet.help.steps if step.id == step_id)
@@ -165,7 +165,7 @@ def reveal(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
 def solution(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now = timezone.now()
     return _reply(
-        request, sheet_for(actions.show_solution(student, attempt_id, now), now), "solution"
+        request, view_of(actions.show_solution(student, attempt_id, now), now), "solution"
     )
 
 
@@ -174,7 +174,7 @@ def solution(request: HttpRequest, student: int, attempt_id: int) -> HttpRespons
 def example(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now = timezone.now()
     work = actions.show_example(student, attempt_id, now)
-    sheet = sheet_for(work, now)
+    sheet = view_of(work, now)
     _keep_typing(request, student, sheet)
     return _reply(request, sheet, "example", example=example_of(work))
 
@@ -187,7 +187,7 @@ def guess(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     except UnreadableError as error:  # the field itself admits only 0 to 100
         raise BadRequest from error
     now = timezone.now()
-    sheet = sheet_for(actions.take_guess(student, attempt_id, value, now), now)
+    sheet = view_of(actions.take_guess(student, attempt_id, value, now), now)
     announce = {"heading": "Guess kept", "message": "Now work it out."}
     return _reply(request, sheet, "your-answer", announce=announce)
 
@@ -195,8 +195,8 @@ def guess(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
 @require_GET
 def reading(request: HttpRequest, form: str) -> HttpResponse:
     """Say how text is being read. This is told of no attempt, so it cannot hint at a verdict."""
-    if form not in (Form.PROBABILITY, Form.ODDS, Form.COUNT):
+    if form not in (AnswerFormat.PROBABILITY, AnswerFormat.ODDS, AnswerFormat.COUNT):
         raise Http404
     text = request.GET.get("answer", "")
-    said = preview(text, Form(form)) if text.strip() else ""
+    said = preview(text, AnswerFormat(form)) if text.strip() else ""
     return HttpResponse(said, content_type="text/plain; charset=utf-8")

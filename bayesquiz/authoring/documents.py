@@ -12,12 +12,12 @@ from django.utils.datastructures import MultiValueDict
 from django.utils.text import slugify
 
 from bayesquiz.authoring.ranges import Table, parameter_from, typed_form
-from problems.agreement import ABOUT_EVERY_HYPOTHESIS
-from problems.formulas import names_in
 from problems.model import Kind
-from problems.scenario import MAX_HYPOTHESES, MAX_OBSERVATIONS, MAX_PARAMETERS
-from problems.task import TaskKind
-from problems.telling import mid_sentence
+from problems.model.task import TaskKind
+from problems.scenario.formulas import names_in
+from problems.scenario.render import mid_sentence
+from problems.scenario.schema import MAX_HYPOTHESES, MAX_OBSERVATIONS, MAX_PARAMETERS
+from problems.scenario.validate import ABOUT_EVERY_HYPOTHESIS
 
 BLANK: Table = {
     "hypotheses": {"first": {}, "second": {}},

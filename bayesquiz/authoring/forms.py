@@ -8,10 +8,10 @@ from django import forms
 from bayesquiz.authoring.documents import fields_from
 from bayesquiz.authoring.models import Sharing
 from bayesquiz.authoring.ranges import Table
-from problems.mistakes import MISTAKES
+from problems.grading.misconceptions import MISTAKES
 from problems.model import Kind
-from problems.scenario import LEVELS
-from problems.task import TaskKind
+from problems.model.task import TaskKind
+from problems.scenario.schema import LEVELS
 
 _KINDS = {
     Kind.POSTERIOR: "How likely a hypothesis now is",

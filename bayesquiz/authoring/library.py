@@ -9,8 +9,8 @@ from bayesquiz.accounts.models import User
 from bayesquiz.authoring.models import ID_PREFIX, OwnScenario, Sharing
 from bayesquiz.authoring.queries import settled_survey
 from bayesquiz.courses.models import Member, Role
-from problems.loading import document_of, parse_scenario
-from problems.scenario import ScenarioError
+from problems.scenario.loading import document_of, parse_scenario
+from problems.scenario.schema import ScenarioError
 
 MAX_SCENARIOS = 1000
 

@@ -1,8 +1,8 @@
 from django.conf import settings
 from django.db import models
 
-from problems.loading import parse_scenario
-from problems.scenario import Scenario
+from problems.scenario.loading import parse_scenario
+from problems.scenario.schema import Scenario
 
 ID_PREFIX = "own-"
 

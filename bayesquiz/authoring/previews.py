@@ -4,15 +4,15 @@ from typing import Any
 
 import tomli_w
 
-from bayesquiz.attempts.sheet import Statement
+from bayesquiz.attempts.view_model import Statement
 from bayesquiz.authoring.forms import EditorForm
 from bayesquiz.authoring.queries import settled_survey
 from bayesquiz.authoring.ranges import Table
-from problems.display import sentence
-from problems.kinds.rules import Rules
-from problems.loading import parse_scenario
-from problems.pictures.gallery import gallery_of
-from problems.scenario import ScenarioError
+from problems.diagrams.gallery import gallery_of
+from problems.notation.formatting import sentence
+from problems.questions.base import Question
+from problems.scenario.loading import parse_scenario
+from problems.scenario.schema import ScenarioError
 
 # The file's terms, and the form's.
 _REWORDED = {
@@ -31,13 +31,13 @@ def source_of(document: Table) -> str:
     return tomli_w.dumps(document, multiline_strings=True)
 
 
-def shown(rules: Rules) -> dict[str, Any]:
-    ladder = rules.ladder()
+def shown(question: Question) -> dict[str, Any]:
+    hint_steps = question.hint_steps()
     return {
-        "rules": rules,
-        "statement": Statement.of(rules),
-        "steps": [(step.prompt, ladder.working(step)) for step in ladder.steps.values()],
-        "pictures": gallery_of(rules.problem),
+        "question": question,
+        "statement": Statement.of(question),
+        "steps": [(step.prompt, hint_steps.working(step)) for step in hint_steps.steps.values()],
+        "pictures": gallery_of(question.problem),
     }
 
 
@@ -50,4 +50,4 @@ def preview_of(document: Table, form: EditorForm, seed: int) -> dict[str, Any]:
             reason = reason.replace(theirs, ours)
         place = form.place_of(error.field)
         return {"place": place, "fault": (reason if place.words else sentence(reason)).rstrip(".")}
-    return {"survey": found, "draws": [shown(rules) for rules in found.samples]}
+    return {"survey": found, "draws": [shown(question) for question in found.samples]}

@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
 
-from problems import display
-from problems.agreement import Faults, given_formulas
-from problems.expressions import Expression, Number, Operation, names
 from problems.model import Kind
-from problems.scenario import Scenario, ScenarioError
-from problems.survey import Survey, figures_in, survey
-from problems.task import TaskKind
+from problems.model.task import TaskKind
+from problems.notation import formatting
+from problems.notation.expressions import Expression, Number, Operation, names
+from problems.scenario.lint import Survey, figures_in, survey
+from problems.scenario.schema import Scenario, ScenarioError
+from problems.scenario.validate import Faults, given_formulas
 
 _SMALL_PERCENTAGES = {
     r"half (?:an? |of one |of an? )?(?:per ?cent|%)": Fraction(1, 200),
@@ -71,7 +71,7 @@ def _bare_percentages(scenario: Scenario) -> Faults:
             is_bare = re.fullmatch(r"[\d.,]+", typed) and 0 < figure.value <= 1
             # The story may give the other side of it: 0.5 for the rest of 99.5%.
             if is_bare and (told := stated.get(meant) or stated.get(1 - meant)):
-                whole = display.percent(figure.value)
+                whole = formatting.percent(figure.value)
                 yield (
                     field,
                     f"{typed} alone means {whole}, but the story has {told}. "

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from problems.formulas import names_in, with_percent_signs
-from problems.parameters import notation_of, spelt_out
+from problems.scenario.formulas import names_in, with_percent_signs
+from problems.scenario.parameters import notation_of, spelt_out
 
 _STEP = r"(?:,? (?:by|in steps of|steps of|step) (.+))?"
 _RANGE = re.compile(

@@ -17,15 +17,15 @@ from bayesquiz.authoring.forms import EditorForm
 from bayesquiz.authoring.models import OwnScenario, Sharing
 from bayesquiz.authoring.previews import preview_of, source_of
 from bayesquiz.authoring.ranges import Table
+from bayesquiz.common.downloads import attachment
 from bayesquiz.courses import uploads
-from bayesquiz.downloads import attachment
 from bayesquiz.rosters import RosterError
 from problems import bank
 from problems.decoding import decoded
 from problems.families import FAMILIES
-from problems.loading import MAX_BYTES, document_of, parse_scenario
-from problems.scenario import ScenarioError
-from problems.survey import survey
+from problems.scenario.lint import survey
+from problems.scenario.loading import MAX_BYTES, document_of, parse_scenario
+from problems.scenario.schema import ScenarioError
 
 _LINES_SHOWN = 8
 

@@ -9,8 +9,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal, receiver
 
-from bayesquiz import locks
 from bayesquiz.accounts.models import User
+from bayesquiz.common import locks
 from bayesquiz.courses.models import Course, Member, Role
 from bayesquiz.courses.slips import pass_on_emails
 

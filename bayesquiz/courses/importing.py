@@ -8,8 +8,8 @@ from django.db import transaction
 from django.db.models import Max
 from django.dispatch import Signal
 
-from bayesquiz import locks
 from bayesquiz.accounts.models import User
+from bayesquiz.common import locks
 from bayesquiz.courses import slips
 from bayesquiz.courses.models import Course, Member, Role, plain_name
 from bayesquiz.queries import update

@@ -10,7 +10,7 @@ from bayesquiz.accounts.throttling import teachers_work
 from bayesquiz.courses.access import teacher_of
 from bayesquiz.courses.importing import import_roster, plan_import
 from bayesquiz.courses.uploads import carried, chosen_encoding, encoding_choice, sent_file
-from bayesquiz.jobs.deferring import put_off
+from bayesquiz.jobs.deferring import defer
 
 _SAMPLES = 3
 _IMPORTED_AT_ONCE, _PREVIEWED_AT_ONCE, _CHANGED_AT_ONCE = 300, 2000, 100
@@ -67,7 +67,7 @@ def roster(request: UserRequest, course_id: int) -> HttpResponse:
     is_slow = len(found.people) > (_IMPORTED_AT_ONCE if importing else _PREVIEWED_AT_ONCE)
     # Even a short roster can drop or bring back most of a large course.
     is_slow |= importing and me.course.members.count() > _CHANGED_AT_ONCE
-    if waiting := put_off(request, title, when=is_slow):
+    if waiting := defer(request, title, when=is_slow):
         return waiting
     if importing:
         drop_absent = "drop_absent" in request.POST

@@ -16,8 +16,8 @@ from django.utils.text import slugify
 
 from bayesquiz.accounts.models import User
 from bayesquiz.accounts.passwords import hash_random_password, reset_to_random_password
+from bayesquiz.common.locks import giving_way
 from bayesquiz.courses.models import UNAMBIGUOUS, Course, Member
-from bayesquiz.locks import giving_way
 from bayesquiz.queries import update
 
 _UNUSED = Q(user__last_login=None) | Q(user__last_login__lt=F("slip_made_at"))

@@ -9,9 +9,9 @@ from django.dispatch import receiver
 from django.http import HttpRequest
 from django.utils import timezone
 
-from bayesquiz import locks
 from bayesquiz.accounts import invitations
 from bayesquiz.accounts.models import Invitation, User
+from bayesquiz.common import locks
 from bayesquiz.courses.access import membership, require_own_password
 from bayesquiz.courses.enrolment import grant_for, may_remove, members_changed, update_members
 from bayesquiz.courses.models import Course, Member, Role

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from bayesquiz.accounts import limits
 from bayesquiz.accounts.signed_in import UserRequest, public_url, signed_in
-from bayesquiz.addresses import is_only_here
+from bayesquiz.config.addresses import is_only_here
 from bayesquiz.courses import enrolment
 from bayesquiz.courses.access import member_of, require_own_password, staff_of, teacher_of
 from bayesquiz.courses.forms import CourseForm, DetailsForm, JoinForm, NewCourseForm

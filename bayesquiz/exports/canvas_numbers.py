@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from bayesquiz.exports import spans
 from bayesquiz.exports.quiz import ExportError
-from problems import display
-from problems.kinds.numeric import Numeric
-from problems.reading import Form
+from problems.notation import formatting
+from problems.notation.parse import AnswerFormat
+from problems.questions.numeric import Numeric
 
 _PLACES = 4
 _STEPS_IN_A_BAND = 2
@@ -28,29 +28,29 @@ class Numbers(NamedTuple):
     mistakes: list[str]
 
 
-def numbers_for(rules: Numeric) -> Numbers:
-    spans.check_key(rules)
-    key, margin = spans.band(rules.value, rules.form)
+def numbers_for(question: Numeric) -> Numbers:
+    spans.check_key(question)
+    key, margin = spans.band(question.value, question.answer_format)
     if not key:
         raise ExportError(
-            f"“{rules.problem.title}” drew an answer of 0. Canvas reads any words as 0, and would "
-            "mark them correct. Change its ranges, or leave it out."
+            f"“{question.problem.title}” drew an answer of 0. Canvas reads any words as 0, and "
+            "would mark them correct. Change its ranges, or leave it out."
         )
-    wrong = dict(spans.wrong_values(rules))
-    power = _power(spans.fitting(key, rules.form), wrong, rules.form)
+    wrong = dict(spans.wrong_values(question))
+    power = _power(spans.fitting(key, question.answer_format), wrong, question.answer_format)
     steps = 10 ** (power + _PLACES)
     low, high = ceil((key - margin) * steps), floor((key + margin) * steps)
-    points = (value * steps for value in spans.roundings(key, rules.form))
+    points = (value * steps for value in spans.roundings(key, question.answer_format))
     return Numbers(
         power,
         _written(low),
         _written(high),
         [_written(int(at)) for at in points if at.denominator == 1 and not low <= at <= high],
-        [f"If you gave {display.decimal(value * 10**power)}: {wrong[value]}" for value in wrong],
+        [f"If you gave {formatting.decimal(value * 10**power)}: {wrong[value]}" for value in wrong],
     )
 
 
-def _power(right: list[spans.Span], wrong: Iterable[Fraction], form: Form) -> int:
+def _power(right: list[spans.Span], wrong: Iterable[Fraction], form: AnswerFormat) -> int:
     """Ask for a percentage or plain odds, unless rounding to four places would change a verdict."""
 
     def passes(value: Fraction) -> bool:
@@ -63,7 +63,7 @@ def _power(right: list[spans.Span], wrong: Iterable[Fraction], form: Form) -> in
         return not any(passes(floor(value / step + _HALF) * step) for value in refused)
 
     refused = [value for value in wrong if not passes(value)]
-    powers = count(0, 3) if form is Form.ODDS else chain([2], count(6, 3))
+    powers = count(0, 3) if form is AnswerFormat.ODDS else chain([2], count(6, 3))
     return next(filter(is_fine_enough, powers))
 
 

@@ -7,10 +7,10 @@ import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from problems.expressions import Equation
-from problems.kinds.rules import Rules
-from problems.pictures.counts import CountTable
-from problems.reading import Form
+from problems.diagrams.counts import CountTable
+from problems.notation.expressions import Equation
+from problems.notation.parse import AnswerFormat
+from problems.questions.base import Question
 
 # The platforms look in the text itself for $$ and \( (formulas), @@, [tex], {…}, a row of
 # underscores (where the answer box goes) and addresses. A word joiner hides each, unseen.
@@ -42,10 +42,10 @@ def listed(lines: Iterable[str], tag: str = "ul") -> str:
     return items and f"<{tag}>{items}</{tag}>"
 
 
-def instruction(form: Form, power: int = 0) -> str:
+def instruction(form: AnswerFormat, power: int = 0) -> str:
     """Say what the box takes: the answer times 10 to this power."""
     factor = f"{10**power:,}" if power <= 9 else f"10 to the power {power}"
-    if form is Form.ODDS:
+    if form is AnswerFormat.ODDS:
         then = f" Multiply that by {factor} before you enter it." if power else ""
         return f"Give the odds as one decimal number: 5 to 4 is 1.25.{then} {_ROUNDING}."
     what, certainty = {
@@ -55,21 +55,21 @@ def instruction(form: Form, power: int = 0) -> str:
     return f"Give {what}. {_ROUNDING}, and more if it would round to {certainty}."
 
 
-def question(rules: Rules, power: int = 0) -> str:
-    problem = rules.problem
+def question(question: Question, power: int = 0) -> str:
+    problem = question.problem
     parts = [
         *map(paragraph, problem.story.split("\n\n")),
         _table(problem.table),
-        listed((f"{words} {working}".rstrip() for words, working in rules.exhibit), "ol"),
+        listed((f"{words} {working}".rstrip() for words, working in question.exhibit), "ol"),
         f"<p><strong>{text(problem.question)}</strong></p>",
-        "" if rules.choices else paragraph(instruction(rules.form, power)),
+        "" if question.choices else paragraph(instruction(question.answer_format, power)),
     ]
     return "".join(parts)
 
 
-def solution(rules: Rules) -> str:
+def solution(question: Question) -> str:
     parts = []
-    for section in rules.solution():
+    for section in question.solution():
         lines = (_line(*line) for line in section.lines)
         parts += [heading(section.title), section.text and paragraph(section.text), listed(lines)]
         if section.table:

@@ -11,11 +11,11 @@ from bayesquiz.exports import markup, spans
 from bayesquiz.exports.elements import DECLARATION, element, encoded, inside
 from bayesquiz.exports.quiz import Pool
 from bayesquiz.exports.spans import DIGITS, Span
-from problems import display
-from problems.grading import RIGHT
-from problems.kinds.numeric import Numeric
-from problems.kinds.rules import Rules
-from problems.reading import Form
+from problems.grading.verdicts import RIGHT
+from problems.notation import formatting
+from problems.notation.parse import AnswerFormat
+from problems.questions.base import Question
+from problems.questions.numeric import Numeric
 
 _LONGEST_NAME = 255
 _NO_UNITS_ASKED = "3"
@@ -32,8 +32,8 @@ def write(file: IO[bytes], title: str, pools: Iterable[Pool]) -> None:
     with inside(file, "quiz"):
         for number, pool in enumerate(pools, 1):
             file.write(encoded(_category(title, f"{number:02}. {pool.short_title}")))
-            for name, rules in pool.named():
-                file.write(encoded(_question(name, rules, pool)))
+            for name, question in pool.named():
+                file.write(encoded(_question(name, question, pool)))
 
 
 def _name(words: str) -> str:
@@ -57,15 +57,15 @@ def _html(tag: str, html: str) -> Element:
     return element(tag, element("text", _unlinked(html)), format="html")
 
 
-def _question(name: str, rules: Rules, pool: Pool) -> Element:
+def _question(name: str, question: Question, pool: Pool) -> Element:
     return element(
         "question",
         element("name", element("text", _name(name))),
-        _html("questiontext", markup.question(rules)),
-        _html("generalfeedback", markup.solution(rules)),
+        _html("questiontext", markup.question(question)),
+        _html("generalfeedback", markup.solution(question)),
         element("defaultgrade", str(pool.points)),
-        *(_numbers(rules) if isinstance(rules, Numeric) else _choices(rules)),
-        type="multichoice" if rules.choices else "numerical",
+        *(_numbers(question) if isinstance(question, Numeric) else _choices(question)),
+        type="multichoice" if question.choices else "numerical",
     )
 
 
@@ -80,55 +80,63 @@ def _answer(content: str, feedback: str, *more: Element, right: bool = False) ->
     )
 
 
-def _choices(rules: Rules) -> Iterator[Element]:
+def _choices(question: Question) -> Iterator[Element]:
     yield element("single", "true")
     yield element("shuffleanswers", "false")
     yield element("showstandardinstruction", "0")
-    for choice in rules.choices:
+    for choice in question.choices:
         option = _unlinked(markup.text(choice.content))
         yield _answer(option, choice.objection or RIGHT, right=not choice.objection)
 
 
-def _numbers(rules: Numeric) -> Iterator[Element]:
+def _numbers(question: Numeric) -> Iterator[Element]:
     """Moodle takes the first answer that matches, and shows the first right one as the key."""
-    spans.check_key(rules)
-    wrong = dict(spans.wrong_values(rules))
-    traps = _misread_fractions(rules, wrong)
+    spans.check_key(question)
+    wrong = dict(spans.wrong_values(question))
+    traps = _misread_fractions(question, wrong)
     for value in traps.values():  # before the key, which their first number would match
         yield _number(Span(value, value / 10**DIGITS), wrong[value])
-    yield from _units(rules.form, {*traps, *_denominators(rules)})
-    shown = Span(Fraction(display.decimal(rules.value).replace(",", "")))
-    for span in dict.fromkeys([shown, *spans.fitting(rules.value, rules.form)]):
+    yield from _units(question.answer_format, {*traps, *_denominators(question)})
+    shown = Span(Fraction(formatting.decimal(question.value).replace(",", "")))
+    for span in dict.fromkeys([shown, *spans.fitting(question.value, question.answer_format)]):
         yield _number(span, RIGHT, right=True)
-    named = [(span, wrong[value]) for value in wrong for span in spans.fitting(value, rules.form)]
+    named = [
+        (span, wrong[value])
+        for value in wrong
+        for span in spans.fitting(value, question.answer_format)
+    ]
     # Bands come first: one method's exact value may be another's rounded.
     for span, feedback in sorted(named, key=lambda entry: not entry[0].margin):
         yield _number(span, feedback)
-    for span, feedback in spans.near_misses(rules):
+    for span, feedback in spans.near_misses(question):
         yield _number(span, feedback)
-    if rules.form is Form.PROBABILITY:
+    if question.answer_format is AnswerFormat.PROBABILITY:
         yield _number(_ONE_OR_MORE, _NOT_A_DECIMAL)
     yield _answer("*", "That is not the answer.", element("tolerance", "0"))
 
 
-def _misread_fractions(rules: Numeric, wrong: dict[Fraction, str]) -> dict[int, Fraction]:
+def _misread_fractions(question: Numeric, wrong: dict[Fraction, str]) -> dict[int, Fraction]:
     """Return by denominator the wrong values that start like the key, as 3/4 does for odds of 3."""
-    wholes = [top for top in spans.roundings(rules.value, rules.form) if top.denominator == 1]
+    wholes = [
+        top
+        for top in spans.roundings(question.value, question.answer_format)
+        if top.denominator == 1
+    ]
     traps = {top / value: value for top in wholes for value in wrong if 0 < value < top}
     return {int(bottom): value for bottom, value in traps.items() if bottom.denominator == 1}
 
 
-def _denominators(rules: Numeric) -> set[int]:
+def _denominators(question: Numeric) -> set[int]:
     """Return what the key is likely to be written over: in lowest terms, or as the steps count."""
-    lowest = rules.value.denominator
-    counts = (int(value) for value in rules.ladder().values.values() if value % lowest == 0)
+    lowest = question.value.denominator
+    counts = (int(value) for value in question.hint_steps().values.values() if value % lowest == 0)
     return {lowest, *counts}
 
 
-def _units(form: Form, denominators: set[int]) -> Iterator[Element]:
+def _units(form: AnswerFormat, denominators: set[int]) -> Iterator[Element]:
     """Moodle objects to a fraction, but if it is handed in anyway, marks its first number and takes
     the rest for a unit. So "/19" is made a unit that divides by 19."""
-    signs, units = ("/:", {}) if form is Form.ODDS else ("/", {"%": 100})
+    signs, units = ("/:", {}) if form is AnswerFormat.ODDS else ("/", {"%": 100})
     units |= {f"{sign}{n}": n for n in sorted(denominators) for sign in signs if 1 < n < 10**DIGITS}
     if units:
         listed = (
@@ -140,9 +148,9 @@ def _units(form: Form, denominators: set[int]) -> Iterator[Element]:
 
 
 def _number(span: Span, feedback: str, *, right: bool = False) -> Element:
-    centre = display.significant(span.centre, DIGITS)
+    centre = formatting.significant(span.centre, DIGITS)
     # Rounding the centre must not cost the span one of its ends.
-    margin = display.significant(
+    margin = formatting.significant(
         span.margin + abs(span.centre - Fraction(centre)), DIGITS, ROUND_UP
     )
     return _answer(f"{centre:f}", feedback, element("tolerance", f"{margin:f}"), right=right)

@@ -10,8 +10,8 @@ from bayesquiz.exports import markup
 from bayesquiz.exports.canvas_numbers import Numbers, numbers_for
 from bayesquiz.exports.elements import DECLARATION, element, encoded, inside
 from bayesquiz.exports.quiz import Pool
-from problems.kinds.numeric import Numeric
-from problems.kinds.rules import Rules
+from problems.questions.base import Question
+from problems.questions.numeric import Numeric
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 _PACKAGE = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
@@ -80,17 +80,17 @@ def _write_group(file: IO[bytes], group: str, pool: Pool) -> None:
     pick_one = element("selection", element("selection_number", "1"), points)
     with inside(file, "section", ident=group, title=pool.short_title):
         file.write(encoded(element("selection_ordering", pick_one)))
-        for number, (name, rules) in enumerate(pool.named(), 1):
-            parts = _item(rules, pool)
+        for number, (name, question) in enumerate(pool.named(), 1):
+            parts = _item(question, pool)
             file.write(encoded(element("item", *parts, ident=f"{group}_{number}", title=name)))
 
 
-def _item(rules: Rules, pool: Pool) -> Iterator[Element]:
-    feedback = {_FOR_ALL: _html(markup.solution(rules))}
+def _item(question: Question, pool: Pool) -> Iterator[Element]:
+    feedback = {_FOR_ALL: _html(markup.solution(question))}
     conditions = [_showing(_FOR_ALL, element("other"))]
-    if isinstance(rules, Numeric):
-        numbers = numbers_for(rules)
-        kind, text = "numerical_question", markup.question(rules, numbers.power)
+    if isinstance(question, Numeric):
+        numbers = numbers_for(question)
+        kind, text = "numerical_question", markup.question(question, numbers.power)
         box = element("render_fib", element("response_label", ident="answer1"), fibtype="Decimal")
         response = element("response_str", box, ident=_RESPONSE, rcardinality="Single")
         # Canvas marks every listed number correct, so wrong methods go in the feedback alone.
@@ -100,8 +100,8 @@ def _item(rules: Rules, pool: Pool) -> Iterator[Element]:
             feedback[_IF_WRONG] = _html(mistakes)
             conditions.append(_showing(_IF_WRONG, element("other")))
     else:
-        kind, text = "multiple_choice_question", markup.question(rules)
-        choices = {str(number): choice for number, choice in enumerate(rules.choices, 1)}
+        kind, text = "multiple_choice_question", markup.question(question)
+        choices = {str(number): choice for number, choice in enumerate(question.choices, 1)}
         labels = (
             element("response_label", _plain(str(choice)), ident=number)
             for number, choice in choices.items()

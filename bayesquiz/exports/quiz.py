@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from problems.kinds.rules import Rules
+from problems.questions.base import Question
 
 _LONGEST_TITLE = 100
 
@@ -17,14 +17,14 @@ class Pool(NamedTuple):
     """Variants of one problem, of which each student is to get one."""
 
     title: str
-    variants: Iterable[Rules]
+    variants: Iterable[Question]
     points: Decimal = Decimal(1)
 
     @property
     def short_title(self) -> str:
         return " ".join(self.title.split())[:_LONGEST_TITLE]
 
-    def named(self) -> Iterator[tuple[str, Rules]]:
+    def named(self) -> Iterator[tuple[str, Question]]:
         """A name holds no seed, as a student who saw one could look up the key."""
-        for number, rules in enumerate(self.variants, 1):
-            yield f"{self.short_title}, variant {number}", rules
+        for number, question in enumerate(self.variants, 1):
+            yield f"{self.short_title}, variant {number}", question

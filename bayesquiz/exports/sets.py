@@ -6,8 +6,8 @@ from bayesquiz.assignments.drawing import variant_for
 from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.exports.quiz import Pool
 from bayesquiz.jobs.deferring import counted
-from problems.kinds.rules import Rules
-from problems.statement import statement
+from problems.questions.base import Question
+from problems.questions.statement import statement
 
 _REPEATS_IN_A_ROW = 20
 
@@ -23,21 +23,24 @@ def pools_of(assignment: Assignment, count: int) -> list[Pool]:
     return [
         Pool(
             item.title,
-            (rules for rules, _ in zip(_variants(assignment, item, count), progress, strict=False)),
+            (
+                question
+                for question, _ in zip(_variants(assignment, item, count), progress, strict=False)
+            ),
             item.points,
         )
         for item in items
     ]
 
 
-def _variants(assignment: Assignment, item: Item, count: int) -> Iterator[Rules]:
+def _variants(assignment: Assignment, item: Item, count: int) -> Iterator[Question]:
     """Yield different variants: fewer than asked for only if they prove hard to come by."""
     seen: set[str] = set()
     repeats = 0
     while len(seen) < count and repeats < _REPEATS_IN_A_ROW:
-        rules = variant_for(assignment, item).rules
-        told = statement(rules)
+        question = variant_for(assignment, item).question
+        told = statement(question)
         repeats = repeats + 1 if told in seen else 0
         if not repeats:
             seen.add(told)
-            yield rules
+            yield question

@@ -9,10 +9,10 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from bayesquiz.exports.quiz import ExportError
-from problems import display
-from problems.fitting import band_width, fits
-from problems.kinds.numeric import Numeric
-from problems.reading import Form, Reading
+from problems.grading.tolerance import band_width, fits
+from problems.notation import formatting
+from problems.notation.parse import AnswerFormat, Reading
+from problems.questions.numeric import Numeric
 
 DIGITS = 12
 """How many significant digits come through a platform's floating point unharmed."""
@@ -27,14 +27,14 @@ class Span(NamedTuple):
         return abs(value - self.centre) <= self.margin
 
 
-def band(target: Fraction, form: Form) -> Span:
+def band(target: Fraction, form: AnswerFormat) -> Span:
     return Span(target, band_width(target, form))
 
 
-def roundings(target: Fraction, form: Form) -> list[Fraction]:
+def roundings(target: Fraction, form: AnswerFormat) -> list[Fraction]:
     """Return the short decimals that fit the target. Any longer one that fits is in the band."""
     found, margin = [], band_width(target, form)
-    leading = display.significant(target, DIGITS).adjusted()
+    leading = formatting.significant(target, DIGITS).adjusted()
     for power in range(leading, leading - DIGITS, -1):
         unit = Fraction(10) ** power
         for units in (floor(target / unit), ceil(target / unit)):
@@ -45,35 +45,35 @@ def roundings(target: Fraction, form: Form) -> list[Fraction]:
     return list(dict.fromkeys(found))
 
 
-def fitting(target: Fraction, form: Form) -> list[Span]:
+def fitting(target: Fraction, form: AnswerFormat) -> list[Span]:
     """Return the band, then each rounding outside it."""
     around = band(target, form)
     return [around, *(Span(value) for value in roundings(target, form) if not around.covers(value))]
 
 
-def check_key(rules: Numeric) -> None:
-    key, margin = band(rules.value, rules.form)
+def check_key(question: Numeric) -> None:
+    key, margin = band(question.value, question.answer_format)
     if not margin:  # certainty, which fits only itself
         return
     if not 1 <= key * _LARGEST <= _LARGEST**2 or margin * 10 ** (DIGITS - 2) < key:
         raise ExportError(
-            f"“{rules.problem.title}” drew an answer too small, too large or too near 1 for "
+            f"“{question.problem.title}” drew an answer too small, too large or too near 1 for "
             "another platform to mark. Narrow its ranges."
         )
 
 
-def wrong_values(rules: Numeric) -> Iterator[tuple[Fraction, str]]:
+def wrong_values(question: Numeric) -> Iterator[tuple[Fraction, str]]:
     """Yield what each wrong method gives, and our feedback on it, where we would refuse it."""
-    for value in dict.fromkeys(method.value for method in rules.methods()):
-        grade = rules.grade(f"{display.significant(value, DIGITS):.{DIGITS - 1}e}")
+    for value in dict.fromkeys(method.value for method in question.methods()):
+        grade = question.grade(f"{formatting.significant(value, DIGITS):.{DIGITS - 1}e}")
         if grade.methods:
             yield value, grade.message
 
 
-def near_misses(rules: Numeric) -> Iterator[tuple[Span, str]]:
+def near_misses(question: Numeric) -> Iterator[tuple[Span, str]]:
     """Yield the key rounded too far, then all that is within four bands, with feedback."""
-    key, margin = band(rules.value, rules.form)
-    one_digit = display.significant(key, 1)
+    key, margin = band(question.value, question.answer_format)
+    one_digit = formatting.significant(key, 1)
     yield Span(Fraction(one_digit)), "That is rounded too far. Give more digits."
     if margin:
         yield Span(key, 4 * margin), "That is near, but not near enough. Round only at the end."

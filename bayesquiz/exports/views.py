@@ -7,14 +7,14 @@ from django.utils.text import slugify
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.models import Assignment
+from bayesquiz.common.downloads import attachment
 from bayesquiz.courses.access import staff_of
-from bayesquiz.downloads import attachment
 from bayesquiz.exports.formats import FORMATS, Format
 from bayesquiz.exports.forms import ExportForm
 from bayesquiz.exports.quiz import ExportError
 from bayesquiz.exports.sets import items_of, pools_of
-from bayesquiz.jobs.deferring import put_off
-from problems.scenario import ScenarioError
+from bayesquiz.jobs.deferring import defer
+from problems.scenario.schema import ScenarioError
 
 _AT_ONCE = 50
 
@@ -26,7 +26,7 @@ def export_set(request: UserRequest, assignment_id: int) -> HttpResponse:
     form = ExportForm(request.POST or None, problems)
     if problems and form.is_valid():
         chosen = form.cleaned_data
-        if later := put_off(
+        if later := defer(
             request, "Writing the questions", when=problems * chosen["count"] > _AT_ONCE
         ):
             return later

@@ -21,8 +21,8 @@ from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_tasks import TaskContext, task
 
-from bayesquiz import errors
 from bayesquiz.accounts.signed_in import UserRequest
+from bayesquiz.common import errors
 from bayesquiz.jobs.models import Job
 
 KEPT = timedelta(hours=1)
@@ -33,7 +33,7 @@ _Item = TypeVar("_Item")
 _running: ContextVar[int | None] = ContextVar("job", default=None)
 
 
-def put_off(request: UserRequest, title: str, *, when: bool) -> HttpResponse | None:
+def defer(request: UserRequest, title: str, *, when: bool) -> HttpResponse | None:
     """Return the way to a page that waits for the result, or None if the view is to go on."""
     if not when or _running.get():
         return None

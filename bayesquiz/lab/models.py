@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 
 from bayesquiz.attempts.models import WrittenOnce
-from problems.model import Kind, Model, Question
+from problems.model import Kind, Model, Query
 
 BALLS = 10
 
@@ -32,7 +32,7 @@ class Round(WrittenOnce):
         red = (Fraction(self.red_in_a, BALLS), Fraction(self.red_in_b, BALLS))
         rates = {"R": red, "B": (1 - red[0], 1 - red[1])}
         seen = tuple(rates[colour] for colour in self.draws[:draws_seen])
-        return Model(("A", "B"), (prior, 1 - prior), seen, Question(Kind.POSTERIOR)).key
+        return Model(("A", "B"), (prior, 1 - prior), seen, Query(Kind.POSTERIOR)).key
 
 
 class Belief(WrittenOnce):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from bayesquiz.lab.fit import Fit, Weight
 from bayesquiz.lab.models import BALLS, Round
-from problems import display
-from problems.pictures.charts import Chart, chart, series
+from problems.diagrams.charts import Chart, chart, series
+from problems.notation import formatting
 
 _COLOURS = {"R": "red", "B": "blue"}
 _SCALE_END = 2.5
@@ -65,7 +65,7 @@ def view_of(round: Round, beliefs: list[int]) -> RoundView:
         across_ticks=list(zip(places, ["start", *draws], strict=True)),
         description="Your beliefs beside the exact ones. The table below has the figures.",
     )
-    rows = list(map(Row, draws, beliefs, map(display.rough_percent, exact[1:])))
+    rows = list(map(Row, draws, beliefs, map(formatting.rough_percent, exact[1:])))
     return RoundView(*in_play, round.urn, rows, picture)
 
 

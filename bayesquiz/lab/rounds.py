@@ -8,8 +8,8 @@ from typing import Any
 from django.db import transaction
 from django.dispatch import receiver
 
-from bayesquiz import locks
 from bayesquiz.accounts.students import guest_adopted
+from bayesquiz.common import locks
 from bayesquiz.lab.models import BALLS, Belief, Round
 
 DRAWS = 4

@@ -5,9 +5,9 @@ from fractions import Fraction
 from math import log10
 from random import Random
 
-from problems import display
+from problems.diagrams.charts import Chart, chart, series
 from problems.model import Model
-from problems.pictures.charts import Chart, chart, series
+from problems.notation import formatting
 
 CASES = (100, 1_000, 10_000, 100_000)
 _POINTS_PER_TENFOLD = 40
@@ -39,7 +39,9 @@ def simulate(model: Model, cases: int, seed: str) -> Simulation:
             with_both += cause == of
         if with_evidence and number in marks:
             trail.append((log10(number) / decades, with_both / with_evidence))
-    frequency = display.rough_percent(Fraction(with_both, with_evidence)) if with_evidence else ""
+    frequency = (
+        formatting.rough_percent(Fraction(with_both, with_evidence)) if with_evidence else ""
+    )
     top = next(Fraction(1, n) for n in (1000, 100, 25, 5, 1) if model.key * 2 * n <= 1 or n == 1)
     key = float(model.key / top)
     picture = chart(
@@ -50,7 +52,7 @@ def simulate(model: Model, cases: int, seed: str) -> Simulation:
         across="Cases simulated",
         up="Frequency",
         across_ticks=[(n / decades, f"{10**n:,}") for n in range(round(decades) + 1)],
-        up_ticks=[(n / 4, display.percent(top * n / 4)) for n in range(5)],
+        up_ticks=[(n / 4, formatting.percent(top * n / 4)) for n in range(5)],
         description=f"The running frequency over {cases:,} cases, beside the exact posterior.",
     )
     return Simulation(f"{cases:,}", with_evidence, with_both, frequency, picture)

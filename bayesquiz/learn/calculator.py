@@ -10,11 +10,11 @@ from typing import Any, ClassVar
 from django import forms
 
 from bayesquiz.learn.fields import CountField, RateField
-from problems import display, figures
-from problems.model import ImpossibleError, Kind, Model, Question, Row, add
+from problems.model import ImpossibleError, Kind, Model, Query, Row, add, givens
+from problems.model.phrases import NEXT, Event, Wording, storyless
+from problems.model.shorthand import exceeds_digits
+from problems.notation import formatting
 from problems.problem import Given, Problem
-from problems.records import exceeds_digits
-from problems.wording import NEXT, Event, Wording, storyless
 
 MAX_HYPOTHESES = 10
 MAX_OBSERVATIONS = 30
@@ -26,7 +26,7 @@ _TOO_LONG = f"The figures come to more than {MAX_CHARACTERS:,} characters. Short
 
 
 def _stated(value: Fraction) -> str:
-    return display.percent(value) if display.is_short(value) else display.exact(value)
+    return formatting.percent(value) if formatting.is_short(value) else formatting.exact(value)
 
 
 def _model(names: tuple[str, ...], priors: Row, observations: Sequence[Row], of: int = 0) -> Model:
@@ -35,7 +35,7 @@ def _model(names: tuple[str, ...], priors: Row, observations: Sequence[Row], of:
         raise ImpossibleError(
             f"The exact working would run to more than {MAX_DIGITS:,} digits. Round the figures."
         )
-    return Model(names, priors, tuple(observations), Question(Kind.POSTERIOR, of))
+    return Model(names, priors, tuple(observations), Query(Kind.POSTERIOR, of))
 
 
 def _size(query: Mapping[str, Any], name: str, lowest: int, highest: int, usual: int) -> int:
@@ -174,7 +174,7 @@ class MarginalFigures(Figures):
     def build(self, cleaned: dict[str, Any]) -> Problem:
         prior, likelihood, overall = (cleaned[name] for name in self.example)
         priors, names = (prior, 1 - prior), ("H", "Not H")
-        rates = figures.from_marginal(priors, [likelihood, None], overall)
+        rates = givens.from_marginal(priors, [likelihood, None], overall)
         events = (
             Event("H", "the hypothesis is true", "fit the hypothesis"),
             Event("Not H", "the hypothesis is false", "do not fit the hypothesis"),
@@ -243,7 +243,7 @@ class RateFigures(_NamedFigures):
         return {f"prior{n}": RateField("Prior (blank for the rest)", required=False), **rates}
 
     def build(self, cleaned: dict[str, Any]) -> Problem:
-        priors = figures.shares(self.column("prior"))
+        priors = givens.shares(self.column("prior"))
         rows = [tuple(self.column(f"rate{seen}_")) for seen in range(1, self.observations + 1)]
         given = Given([*map(_stated, priors)], [[*map(_stated, row)] for row in rows])
         return self.named(priors, rows, given)
@@ -264,7 +264,7 @@ class CountFigures(_NamedFigures):
 
     def build(self, cleaned: dict[str, Any]) -> Problem:
         sizes, seen = self.column("size"), self.column("seen")
-        priors, rates = figures.from_counts(add(sizes), sizes, seen, None)
+        priors, rates = givens.from_counts(add(sizes), sizes, seen, None)
         given = Given([*map(str, sizes)], [[*map(str, seen)]], total=str(sum(sizes)))
         return self.named(priors, [rates], given)
 

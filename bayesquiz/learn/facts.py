@@ -3,17 +3,25 @@
 from functools import cached_property
 from itertools import chain
 
-from problems import display
-from problems.expressions import Equation, as_fraction, evaluate, number, over, product, total
-from problems.keys import ending_in
-from problems.ladder import LadderBuilder, build_ladder
+from problems.diagrams.counts import CountTable, count_table
+from problems.diagrams.gallery import Gallery
+from problems.hints.counting import StepBuilder, counting_steps
+from problems.hints.solution import Solution, formula, worked_solution
+from problems.hints.steps import HintSteps
 from problems.model import combined
-from problems.pictures.counts import CountTable, count_table
-from problems.pictures.gallery import Gallery
+from problems.notation import formatting
+from problems.notation.expressions import (
+    Equation,
+    as_fraction,
+    evaluate,
+    number,
+    over,
+    product,
+    total,
+)
+from problems.notation.keys import ending_in
+from problems.notation.parse import AnswerFormat
 from problems.problem import Problem
-from problems.reading import Form
-from problems.solution import Solution, formula, worked_solution
-from problems.steps import Ladder
 
 _MOST_DIGITS_WORKED = 16
 
@@ -21,12 +29,12 @@ _MOST_DIGITS_WORKED = 16
 class Facts:
     def __init__(self, problem: Problem, in_turn: Problem | None = None) -> None:
         self.problem, self.model = problem, problem.model
-        self.pictures = Gallery(problem, LadderBuilder(problem).population, in_turn)
+        self.pictures = Gallery(problem, StepBuilder(problem).population, in_turn)
         self.of = problem.model.question.of
 
     @cached_property
-    def _ladder(self) -> Ladder:
-        return build_ladder(self.problem)
+    def _ladder(self) -> HintSteps:
+        return counting_steps(self.problem)
 
     @property
     def paragraphs(self) -> list[str]:
@@ -52,11 +60,11 @@ class Facts:
         if prior < 1:
             false_alarm = (model.evidence - joint) / (1 - prior)
             figures |= {"false_alarm": false_alarm, "specificity": 1 - false_alarm}
-        return {name: display.rough_percent(value) for name, value in figures.items()}
+        return {name: formatting.rough_percent(value) for name, value in figures.items()}
 
     @property
     def exact(self) -> str:
-        return display.exact(self.model.key)
+        return formatting.exact(self.model.key)
 
     @property
     def table(self) -> CountTable:
@@ -80,7 +88,7 @@ class Facts:
         of, rows = self.of, (self.model.priors, *self.model.observations)
         ratios = (as_fraction(row[of] / row[1 - of]) for row in rows)
         weights = combined(rows)
-        return ending_in(weights[of] / weights[1 - of], Form.ODDS, product(*ratios))
+        return ending_in(weights[of] / weights[1 - of], AnswerFormat.ODDS, product(*ratios))
 
     @property
     def succession(self) -> Equation:
@@ -88,4 +96,4 @@ class Facts:
         seen = self.model.observations
         lefts = number(seen.count(self.model.question.next))
         rule = over(total([lefts, number(1)]), total([number(len(seen)), number(2)]))
-        return ending_in(evaluate(rule, {}), Form.PROBABILITY, rule)
+        return ending_in(evaluate(rule, {}), AnswerFormat.PROBABILITY, rule)

@@ -1,18 +1,18 @@
-"""Form fields that read a figure exactly, in any spelling that a typed answer may have."""
+"""AnswerFormat fields that read a figure exactly, in any spelling that a typed answer may have."""
 
 from fractions import Fraction
 from typing import Any
 
 from django import forms
 
-from problems.expressions import UnreadableError
-from problems.reading import Form, read_answer
+from problems.notation.expressions import UnreadableError
+from problems.notation.parse import AnswerFormat, read_answer
 
 MAX_COUNT = 10**9
 
 
 class _ExactField(forms.Field):
-    form: Form
+    form: AnswerFormat
 
     def __init__(self, label: str, **options: Any) -> None:
         attrs = {"autocomplete": "off", "data-figure": self.form.value}
@@ -27,11 +27,11 @@ class _ExactField(forms.Field):
 
 
 class RateField(_ExactField):
-    form = Form.PROBABILITY
+    form = AnswerFormat.PROBABILITY
 
 
 class CountField(_ExactField):
-    form = Form.COUNT
+    form = AnswerFormat.COUNT
 
     def __init__(self, label: str, most: int = MAX_COUNT) -> None:
         super().__init__(label)

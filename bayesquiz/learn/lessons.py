@@ -5,11 +5,12 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
-from problems import bank, display
-from problems.expressions import UnreadableError
-from problems.generation import illustrate
+from problems import bank
+from problems.notation import formatting
+from problems.notation.expressions import UnreadableError
+from problems.notation.parse import AnswerFormat, read
 from problems.problem import Problem
-from problems.reading import Form, read
+from problems.scenario.generation import illustrate
 
 
 class Slider(NamedTuple):
@@ -24,10 +25,10 @@ class Slider(NamedTuple):
     def set_to(self, text: str) -> "Slider":
         """Move to the value if it is one of this slider's stops."""
         with suppress(UnreadableError):
-            value, lowest = read(text, Form.ODDS).value, Fraction(self.lowest)
+            value, lowest = read(text, AnswerFormat.ODDS).value, Fraction(self.lowest)
             on_a_stop = (value - lowest) % Fraction(self.step) == 0
             if on_a_stop and lowest <= value <= Fraction(self.highest):
-                return self._replace(value=display.plain(value).replace(",", ""))
+                return self._replace(value=formatting.plain(value).replace(",", ""))
         return self
 
     @property

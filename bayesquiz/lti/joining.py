@@ -49,7 +49,7 @@ def _join(launched: User, kept: User) -> list[Member]:
 def _merge(member: Member, twin: Member) -> None:
     if member.is_staff != twin.is_staff:
         raise ValidationError(f"In “{member.course}” one account is a student’s and one is not.")
-    doubled = member.sittings.filter(assignment__in=twin.sittings.values("assignment"))
+    doubled = member.participations.filter(assignment__in=twin.participations.values("assignment"))
     if not member.is_staff and (clash := doubled.first()):
         raise ValidationError(
             f"Both accounts have work or a mark in “{clash.assignment}”, and joining them would "
@@ -59,7 +59,7 @@ def _merge(member: Member, twin: Member) -> None:
     granted = twin.extension_set.filter(until__isnull=False)
     member.extension_set.filter(assignment__in=granted.values("assignment")).delete()
     twin.extension_set.filter(assignment__in=member.extension_set.values("assignment")).delete()
-    # Whatever names the member, in any package: sittings, extensions, worksheets.
+    # Whatever names the member, in any package: participations, extensions, worksheets.
     for relation in Member._meta.get_fields(include_hidden=True):
         if isinstance(relation, ForeignObjectRel):
             name = relation.field.name

@@ -17,7 +17,7 @@ from bayesquiz.lti.errors import CallError
 from bayesquiz.lti.models import Delivery, LineItem, Retried
 from bayesquiz.lti.scores import Standing, standings
 from bayesquiz.lti.services import Services
-from problems.steps import ANSWER
+from problems.hints.steps import ANSWER
 
 _QUIET_AFTER, _LOOK_AT_QUIET = timedelta(hours=2), timedelta(minutes=5)
 _FIRST_WAIT, _LONGEST_WAIT = timedelta(seconds=10), timedelta(hours=1)
@@ -126,13 +126,15 @@ def _send(line_item: LineItem, owed: list[Standing]) -> None:
 
 def _last_answers(line_item: LineItem) -> dict[int, datetime]:
     answers = Submission.objects.filter(
-        attempt__handout__sitting__assignment=line_item.assignment,
+        attempt__item_attempt__participation__assignment=line_item.assignment,
         attempt__by_staff=False,
         action=Action.ANSWER,
         step=ANSWER,
         too_late=False,
     )
-    return dict(answers.values_list("attempt__handout__sitting__member").annotate(Max("at")))
+    return dict(
+        answers.values_list("attempt__item_attempt__participation__member").annotate(Max("at"))
+    )
 
 
 def _set_back(what: Retried, error: CallError) -> dict[str, object]:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from django.db import transaction
 
-from bayesquiz import locks
+from bayesquiz.common import locks
 from bayesquiz.courses.enrolment import update_members
 from bayesquiz.courses.models import Role
 from bayesquiz.lti import people

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from bayesquiz.assignments.cells import points_text
-from bayesquiz.assignments.models import Handout
+from bayesquiz.assignments.models import ItemAttempt
 from bayesquiz.lti.models import Identity, LineItem
 from bayesquiz.reports.gradebook import gradebook
 
@@ -60,10 +60,10 @@ def standings(line_item: LineItem, now: datetime) -> list[Standing]:
     )
     delivered = dict(line_item.deliveries.values_list("identity", "score"))
     # Read after the marks, so that a mark is never paired with an older, looser policy.
-    holding = Handout.objects.filter(
-        sitting__assignment=column.assignment, attempt__verdicts_from__gte=now
+    holding = ItemAttempt.objects.filter(
+        participation__assignment=column.assignment, attempt__verdicts_from__gte=now
     )
-    held = set(holding.values_list("sitting__member", flat=True))
+    held = set(holding.values_list("participation__member", flat=True))
     found = []
     for row in book.rows:
         [cell], [counted], member = row.cells, row.counted, row.student.pk

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django_tasks import task
 
 from bayesquiz.assignments.models import Change
-from bayesquiz.background import enqueue_once
+from bayesquiz.jobs.queue import enqueue_once
 from bayesquiz.lti import columns
 from bayesquiz.lti.errors import CallError
 from bayesquiz.lti.models import Context, LineItem

@@ -14,7 +14,7 @@ from django.db import DatabaseError, OperationalError, connection, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.utils import ConnectionHandler
 
-from bayesquiz.files import replacing
+from bayesquiz.common.files import replacing
 from bayesquiz.lti import pausing
 from bayesquiz.operations import schema
 from bayesquiz.operations.schema import SiteError

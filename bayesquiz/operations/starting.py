@@ -10,7 +10,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.utils import timezone
 
-from bayesquiz.datadir import keep_secret_key
+from bayesquiz.config.datadir import keep_secret_key
 from bayesquiz.operations import schema
 from bayesquiz.operations.backups import keep_a_backup
 from bayesquiz.operations.models import Secret

@@ -9,11 +9,17 @@ from typing import Any, NamedTuple
 from django.db import connection, transaction
 from django.db.models import Model
 
-from bayesquiz.assignments.models import Assignment, Handout, Item, Sitting
-from bayesquiz.assignments.syncing import Works, copies, load_works, lock_sitting, works_of
+from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation
+from bayesquiz.assignments.syncing import (
+    AttemptStates,
+    copies,
+    load_works,
+    lock_participation,
+    works_of,
+)
 from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts.models import Attempt, Submission
-from bayesquiz.attempts.work import Work
+from bayesquiz.attempts.state import AttemptState
 from bayesquiz.operations.tables import one_instant
 
 _BATCH = 2000
@@ -33,7 +39,7 @@ class Report:
     submissions: int = 0
     differences: list[Difference] = field(default_factory=list)
 
-    def check(self, works: Iterable[Work]) -> None:
+    def check(self, works: Iterable[AttemptState]) -> None:
         for work in works:
             self.attempts += 1
             self.submissions += len(work.submissions)
@@ -46,19 +52,19 @@ def verify() -> Report:
     with one_instant(connection):
         report.check(_works_outside_sets())
         for assignment in Assignment.objects.select_related("course").prefetch_related("items"):
-            works = load_works(Handout.objects.filter(sitting__assignment=assignment))
+            works = load_works(ItemAttempt.objects.filter(participation__assignment=assignment))
             report.check(w for own in works.values() for tries in own.values() for w in tries)
             report.differences += _score_differences(assignment, works)
     return report
 
 
-def _works_outside_sets() -> Iterator[Work]:
-    attempts, last = Attempt.objects.filter(handout=None).defer("snapshot").order_by("pk"), 0
+def _works_outside_sets() -> Iterator[AttemptState]:
+    attempts, last = Attempt.objects.filter(item_attempt=None).defer("snapshot").order_by("pk"), 0
     while batch := list(attempts.filter(pk__gt=last)[:_BATCH]):
         submissions, last = defaultdict(list), batch[-1].pk
         for submission in Submission.objects.filter(attempt__in=batch).order_by("pk"):
             submissions[submission.attempt_id].append(submission)
-        yield from (Work(attempt, submissions[attempt.pk]) for attempt in batch)
+        yield from (AttemptState(attempt, submissions[attempt.pk]) for attempt in batch)
 
 
 def _differences(row: Model, rebuilt: dict[str, Any]) -> Iterator[Difference]:
@@ -67,20 +73,24 @@ def _differences(row: Model, rebuilt: dict[str, Any]) -> Iterator[Difference]:
             yield Difference(type(row), row.pk, name, getattr(row, name), value)
 
 
-def _score_differences(assignment: Assignment, works: dict[int, Works]) -> Iterator[Difference]:
+def _score_differences(
+    assignment: Assignment, works: dict[int, AttemptStates]
+) -> Iterator[Difference]:
     schedule, items = Schedule(assignment), assignment.items.all()
     # A stale one is known to be behind: a change is still on its way to it.
-    for sitting in assignment.sittings.filter(stale=False).select_related("member"):
-        if works[sitting.pk] or sitting.started_at:
-            yield from _differences(sitting, _rebuilt(sitting, schedule, items, works[sitting.pk]))
+    for participation in assignment.participations.filter(stale=False).select_related("member"):
+        if works[participation.pk] or participation.started_at:
+            yield from _differences(
+                participation, _rebuilt(participation, schedule, items, works[participation.pk])
+            )
 
 
 def _rebuilt(
-    stored: Sitting, schedule: Schedule, items: Iterable[Item], works: Works
+    stored: Participation, schedule: Schedule, items: Iterable[Item], works: AttemptStates
 ) -> dict[str, Any]:
-    sitting = copy(stored)
-    sitting.due_at = schedule.window(sitting.member).due
-    return {"due_at": sitting.due_at} | copies(sitting, items, works)
+    participation = copy(stored)
+    participation.due_at = schedule.window(participation.member).due
+    return {"due_at": participation.due_at} | copies(participation, items, works)
 
 
 def repair(differences: list[Difference]) -> None:
@@ -89,12 +99,15 @@ def repair(differences: list[Difference]) -> None:
         with transaction.atomic():
             if table is Attempt:
                 attempt = Attempt.objects.select_for_update().get(pk=id)
-                summary = Work(attempt, attempt.submissions.order_by("pk")).summary
+                summary = AttemptState(attempt, attempt.submissions.order_by("pk")).summary
                 Attempt.objects.filter(pk=id).update(**summary)
             else:
-                sitting = Sitting.objects.get(pk=id)
-                lock_sitting(sitting.assignment, sitting.member)
-                sitting = Sitting.objects.get(pk=id)
-                schedule, items = Schedule(sitting.assignment), sitting.assignment.items.all()
-                rebuilt = _rebuilt(sitting, schedule, items, works_of(sitting))
-                Sitting.objects.filter(pk=id).update(**rebuilt)
+                participation = Participation.objects.get(pk=id)
+                lock_participation(participation.assignment, participation.member)
+                participation = Participation.objects.get(pk=id)
+                schedule, items = (
+                    Schedule(participation.assignment),
+                    participation.assignment.items.all(),
+                )
+                rebuilt = _rebuilt(participation, schedule, items, works_of(participation))
+                Participation.objects.filter(pk=id).update(**rebuilt)

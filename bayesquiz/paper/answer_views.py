@@ -13,11 +13,11 @@ from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.attempts.models import Outcome
+from bayesquiz.common.downloads import XLSX, attachment
 from bayesquiz.courses.access import staff_of
 from bayesquiz.courses.models import Member
 from bayesquiz.courses.uploads import carried, chosen_encoding, encoding_choice, sent_file
-from bayesquiz.downloads import XLSX, attachment
-from bayesquiz.jobs.deferring import put_off
+from bayesquiz.jobs.deferring import defer
 from bayesquiz.paper import entering, grid, tables
 from bayesquiz.paper.models import Entry
 from bayesquiz.paper.pile import VERSION, Cells, Pile, Row, digest
@@ -56,7 +56,7 @@ def answers(request: UserRequest, assignment_id: int) -> HttpResponse:
         pile = Pile(assignment, shown)
         touched = [member for member in shown if grid.is_touched(pile, member, request.POST)]
         many = len(touched) * (pile.width + 1) > _STORED_AT_ONCE and len(touched) > 1
-        if later := put_off(request, "Saving the answers", when=many):
+        if later := defer(request, "Saving the answers", when=many):
             return later
         read = {member: grid.read_row(pile, member, request.POST) for member in touched}
         saved, held = (
@@ -109,7 +109,9 @@ def _lines(
 ) -> list[grid.Line]:
     """Return each row as it is stored now or, where it was not saved, as it was typed."""
     pile, lines = Pile(assignment, members), []
-    earned = dict(assignment.sittings.filter(member__in=members).values_list("member", "earned"))
+    earned = dict(
+        assignment.participations.filter(member__in=members).values_list("member", "earned")
+    )
     for member in members:
         row = pile.as_stored(member)
         row.earned = earned.get(member.pk)
@@ -137,7 +139,7 @@ def template(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, staff_of)
     students = _students(me)
     many = len(students) * len(assignment.items.all()) > _TEMPLATE_CELLS_AT_ONCE
-    if later := put_off(request, "Making the template", when=many):
+    if later := defer(request, "Making the template", when=many):
         return later
     pile = Pile(assignment, students)
     rows = [
@@ -158,7 +160,7 @@ def upload(request: UserRequest, assignment_id: int) -> HttpResponse:
         return render(request, "paper/upload.html", context)
     students = _students(me)
     many = len(students) * len(assignment.items.all()) > _STORED_AT_ONCE
-    if later := put_off(
+    if later := defer(
         request,
         "Saving the answers" if "digest" in request.POST else "Reading the answers",
         when=many,

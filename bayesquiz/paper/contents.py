@@ -4,9 +4,16 @@ import re
 from string import ascii_uppercase
 from typing import Any
 
-from problems.expressions import Equation, Expression, Name, Number, bracketed, signed_terms
-from problems.kinds.rules import Rules
-from problems.reading import INSTRUCTIONS
+from problems.notation.expressions import (
+    Equation,
+    Expression,
+    Name,
+    Number,
+    bracketed,
+    signed_terms,
+)
+from problems.notation.parse import INSTRUCTIONS
+from problems.questions.base import Question
 
 _SYMBOL_PARTS = re.compile(
     r"(?P<mark>[()|])|(?P<letter>\b[A-Z](?![a-z]))(?P<index>[₀-₉]*)|(?P<words>[^()|A-Z]+|.)"
@@ -15,25 +22,25 @@ _DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 Data = dict[str, Any]
 
 
-def statement(rules: Rules) -> Data:
-    problem = rules.problem
+def statement(question: Question) -> Data:
+    problem = question.problem
     return {
         "paragraphs": problem.story.split("\n\n"),
         "table": problem.table,
-        "exhibit": [(words, _maths(working)) for words, working in rules.exhibit],
+        "exhibit": [(words, _maths(working)) for words, working in question.exhibit],
         "question": problem.question,
-        "choices": [_maths(choice.content) for choice in rules.choices],
-        "instruction": INSTRUCTIONS[rules.form],
+        "choices": [_maths(choice.content) for choice in question.choices],
+        "instruction": INSTRUCTIONS[question.answer_format],
     }
 
 
-def key(rules: Rules) -> Data:
-    lettered = zip(ascii_uppercase, rules.choices, strict=False)
-    letter = next((letter for letter, choice in lettered if choice.id == rules.key), "")
-    return {"letter": letter, "key": _maths(rules.shown_key)}
+def key(question: Question) -> Data:
+    lettered = zip(ascii_uppercase, question.choices, strict=False)
+    letter = next((letter for letter, choice in lettered if choice.id == question.key), "")
+    return {"letter": letter, "key": _maths(question.shown_key)}
 
 
-def solution(rules: Rules) -> Data:
+def solution(question: Question) -> Data:
     sections = [
         {
             "title": section.title,
@@ -41,9 +48,9 @@ def solution(rules: Rules) -> Data:
             "lines": [(words, _maths(working)) for words, working in section.lines],
             "table": section.table.cells() if section.table else [],
         }
-        for section in rules.solution()
+        for section in question.solution()
     ]
-    return statement(rules) | key(rules) | {"sections": sections}
+    return statement(question) | key(question) | {"sections": sections}
 
 
 def _maths(content: str | Equation) -> str | list[tuple[str, Any]]:

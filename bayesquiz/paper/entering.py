@@ -12,15 +12,15 @@ from django.urls import reverse
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import changes, syncing
 from bayesquiz.assignments.cells import Cell, cell_of
-from bayesquiz.assignments.models import Assignment, Handout
+from bayesquiz.assignments.models import Assignment, ItemAttempt
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts import actions, issuing
-from bayesquiz.attempts.work import Work
+from bayesquiz.attempts.state import AttemptState
+from bayesquiz.common.locks import giving_way
 from bayesquiz.courses.access import ARCHIVED
 from bayesquiz.courses.models import Member
 from bayesquiz.jobs.deferring import counted
-from bayesquiz.locks import giving_way
 from bayesquiz.paper.models import Entry
 from bayesquiz.paper.pile import (
     NO_ANSWER,
@@ -32,7 +32,7 @@ from bayesquiz.paper.pile import (
     draws_of,
     standing,
 )
-from problems.steps import ANSWER
+from problems.hints.steps import ANSWER
 
 OVERTAKEN = "Someone else saved this student’s answers at the same moment. Save again."
 
@@ -86,7 +86,7 @@ def moved(rows: list[Row]) -> list[Row]:
 def enter(pile: Pile, schedule: Schedule, row: Row, by: User, now: datetime) -> bool:
     """An answer that is as it was stays, unless its sheet has been given another key."""
     assignment, member = pile.assignment, row.member
-    syncing.lock_sitting(assignment, member)
+    syncing.lock_participation(assignment, member)
     old = list(
         standing(assignment).filter(member=member).select_related("attempt", "draw__version")
     )
@@ -102,26 +102,33 @@ def enter(pile: Pile, schedule: Schedule, row: Row, by: User, now: datetime) -> 
     policy, note = schedule.entered(member)
     for entry in old:
         # A correction neither hides what has been shown nor uses up an extension given since.
-        if syncing.is_spent(Work(entry.attempt, ()), now):
+        if syncing.is_spent(AttemptState(entry.attempt, ()), now):
             policy = entry.attempt.policy
-        if (entry.draw, entry.text) in wanted and entry.attempt.rules.key == entry.draw.rules.key:
+        if (
+            entry.draw,
+            entry.text,
+        ) in wanted and entry.attempt.question.key == entry.draw.question.key:
             wanted.remove((entry.draw, entry.text))
         else:
             actions.withdraw(member.user_id, entry.pk, now)
-            Handout.objects.filter(pk=entry.pk).delete()
-    sitting, _ = assignment.sittings.update_or_create(member=member, defaults={"earned": None})
+            ItemAttempt.objects.filter(pk=entry.pk).delete()
+    participation, _ = assignment.participations.update_or_create(
+        member=member, defaults={"earned": None}
+    )
     policy = replace(policy, final_number=bool(code) and pile.requires_final_number(code))
-    origin, handouts, entries = reverse("set", args=[assignment.pk]), [], []
+    origin, item_attempts, entries = reverse("set", args=[assignment.pk]), [], []
     for draw, text in sorted(wanted, key=lambda pair: pair[0].number):
-        variant = issuing.Variant(draw.seed, draw.rules, draw.skill)
+        variant = issuing.Variant(draw.seed, draw.question, draw.skill)
         attempt = issuing.issue(member.user_id, variant, policy, now, origin, note)
         if text not in ("", NO_ANSWER):
-            answer = as_submitted(draw.rules, text)
+            answer = as_submitted(draw.question, text)
             actions.take_answer(member.user_id, attempt.pk, ANSWER, answer, now, by_staff=True)
-        handouts.append(Handout(attempt=attempt, sitting=sitting, item_id=draw.item_id or 0))
+        item_attempts.append(
+            ItemAttempt(attempt=attempt, participation=participation, item_id=draw.item_id or 0)
+        )
         entries.append(Entry(attempt=attempt, draw=draw, member=member, text=text, by=by))
     # Tied to the set only now, so that the score is worked out once for the whole sheet.
-    Handout.objects.bulk_create(handouts)
+    ItemAttempt.objects.bulk_create(item_attempts)
     Entry.objects.bulk_create(entries)
     syncing.sync(assignment.pk, now, member=member)
     row.scores = before, _score(assignment, member)
@@ -129,8 +136,8 @@ def enter(pile: Pile, schedule: Schedule, row: Row, by: User, now: datetime) -> 
 
 
 def _score(assignment: Assignment, member: Member) -> Cell:
-    sitting = assignment.sittings.filter(member=member).first()
-    return cell_of(sitting, possible(assignment.items.all()))
+    participation = assignment.participations.filter(member=member).first()
+    return cell_of(participation, possible(assignment.items.all()))
 
 
 def _cells(entries: list[Entry]) -> Cells:

@@ -7,9 +7,9 @@ from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.attempts.models import Attempt, WrittenOnce
 from bayesquiz.courses.models import Member
 from bayesquiz.paper.codes import LENGTH
-from problems.kinds import rules_for
-from problems.kinds.rules import Rules
 from problems.problem import Problem
+from problems.questions import question_for
+from problems.questions.base import Question
 
 
 class Printing(WrittenOnce):
@@ -60,8 +60,8 @@ class Draw(WrittenOnce):
         return f"Problem {self.number} of version {self.version_id}"
 
     @cached_property
-    def rules(self) -> Rules:
-        return rules_for(Problem.from_snapshot(self.snapshot))
+    def question(self) -> Question:
+        return question_for(Problem.from_snapshot(self.snapshot))
 
 
 class Entry(WrittenOnce):

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bayesquiz.paper import contents
 from bayesquiz.paper.contents import Data
-from problems.kinds.rules import Rules
+from problems.questions.base import Question
 
 if TYPE_CHECKING:
     from typst import Fonts
@@ -40,14 +40,14 @@ _DESCRIBE = {
 }
 
 
-class Question(NamedTuple):
-    rules: Rules
+class Exercise(NamedTuple):
+    question: Question
     worth: str = ""
 
 
 class Worksheet(NamedTuple):
     code: str
-    questions: list[Question]
+    questions: list[Exercise]
     name: str = ""
     """Empty leaves a line to write one on."""
     student_id: str = ""
@@ -89,8 +89,8 @@ def _batches(document: Document, sheets: Iterable[Worksheet]) -> Iterator[list[D
             yield batch
             batch = []
         questions = [
-            {"title": rules.problem.title, "worth": worth} | _DESCRIBE[document](rules)
-            for rules, worth in sheet.questions
+            {"title": question.problem.title, "worth": worth} | _DESCRIBE[document](question)
+            for question, worth in sheet.questions
         ]
         remark = sheet.remark if document is Document.KEY else ""
         batch.append(sheet._asdict() | {"questions": questions, "remark": remark})

@@ -17,9 +17,9 @@ from bayesquiz.attempts.models import Outcome
 from bayesquiz.courses.models import Member
 from bayesquiz.paper import codes
 from bayesquiz.paper.models import Draw, Entry, Version
-from problems.grading import Grade, Verdict
-from problems.kinds.rules import Rules
-from problems.mistakes import MISTAKES
+from problems.grading.misconceptions import MISTAKES
+from problems.grading.verdicts import Grade, Verdict
+from problems.questions.base import Question
 
 VERSION = 0
 Cells = dict[int, str]
@@ -68,13 +68,13 @@ def digest(rows: list[Row]) -> str:
 
 
 def standing(assignment: Assignment) -> QuerySet[Entry]:
-    entries = Entry.objects.filter(attempt__handout__sitting__assignment=assignment)
+    entries = Entry.objects.filter(attempt__item_attempt__participation__assignment=assignment)
     return entries.exclude(attempt__outcome=Outcome.WITHDRAWN)
 
 
-def as_submitted(rules: Rules, cell: str) -> str:
+def as_submitted(question: Question, cell: str) -> str:
     """Return the answer as it would be sent online, where a choice goes by its words."""
-    return str(rules.choices[ascii_uppercase.index(cell)]) if rules.choices else cell
+    return str(question.choices[ascii_uppercase.index(cell)]) if question.choices else cell
 
 
 def draws_of(assignment: Assignment, version: Version) -> dict[int, Draw]:
@@ -170,13 +170,15 @@ class Pile:
         return row
 
     def _grade(self, row: Row, code: str, draw: Draw, text: str) -> None:
-        rules = draw.rules
-        if not rules.choices:
-            grade = unfinished(rules, text, self.requires_final_number(code)) or rules.grade(text)
-        elif text := _letter(rules, text):
-            grade = rules.grade(as_submitted(rules, text))
+        question = draw.question
+        if not question.choices:
+            grade = unfinished(question, text, self.requires_final_number(code)) or question.grade(
+                text
+            )
+        elif text := _letter(question, text):
+            grade = question.grade(as_submitted(question, text))
         else:
-            last = ascii_uppercase[len(rules.choices) - 1]
+            last = ascii_uppercase[len(question.choices) - 1]
             grade = Grade(Verdict.UNREADABLE, None, f"Give one letter from A to {last}.")
         if grade.verdict is Verdict.UNREADABLE:
             row.errors[draw.number] = grade.message
@@ -204,9 +206,9 @@ class Pile:
                 )
 
 
-def _letter(rules: Rules, text: str) -> str:
+def _letter(question: Question, text: str) -> str:
     """Return the letter of the choice that is meant by “b”, “(B)” or its words, if any."""
-    lettered = dict(zip(ascii_uppercase, rules.choices, strict=False))
+    lettered = dict(zip(ascii_uppercase, question.choices, strict=False))
     if (letter := text.strip("()[]. ").upper()) in lettered:
         return letter
     return next((k for k, c in lettered.items() if str(c).casefold() == text.casefold()), "")

@@ -8,18 +8,18 @@ from random import SystemRandom
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from bayesquiz import locks
 from bayesquiz.assignments.cells import points_text
 from bayesquiz.assignments.drawing import variant_for
 from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.attempts.models import Outcome
+from bayesquiz.common import locks
+from bayesquiz.common.locks import giving_way
 from bayesquiz.courses.models import Member
 from bayesquiz.jobs.deferring import counted
-from bayesquiz.locks import giving_way
 from bayesquiz.paper import pdf
 from bayesquiz.paper.codes import new_code
 from bayesquiz.paper.models import Draw, Entry, Printing, Version
-from problems.scenario import ScenarioError
+from problems.scenario.schema import ScenarioError
 
 MAX_PROBLEMS = 30_000
 MAX_VERSIONS = 20_000
@@ -123,11 +123,11 @@ def _draw(assignment: Assignment, items: list[Item], versions: int) -> Iterator[
         draws = []
         for number, item in enumerate(items, 1):
             try:
-                seed, rules, skill = variant_for(assignment, item, last_keys[number])
+                seed, question, skill = variant_for(assignment, item, last_keys[number])
             except ScenarioError as error:
                 raise ValidationError(f"“{item}” could not be drawn: {error}") from None
-            last_keys[number] = rules.key
-            snapshot = rules.problem.snapshot()
+            last_keys[number] = question.key
+            snapshot = question.problem.snapshot()
             draws.append(
                 Draw(
                     number=number,
@@ -176,7 +176,7 @@ def printing_pdf(
 
 def _worksheet(version: Version) -> pdf.Worksheet:
     questions = [
-        pdf.Question(draw.rules, f"{points_text(draw.points)} point{'s' * (draw.points != 1)}")
+        pdf.Exercise(draw.question, f"{points_text(draw.points)} point{'s' * (draw.points != 1)}")
         for draw in sorted(version.draws.all(), key=lambda draw: draw.number)
     ]
     remark = "" if version.name else "Spare"

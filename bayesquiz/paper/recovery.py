@@ -8,10 +8,10 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from bayesquiz.rosters.cells import clean, is_error
-from problems.expressions import UnreadableError
-from problems.grading import Verdict
-from problems.kinds.rules import Rules
-from problems.reading import Form
+from problems.grading.verdicts import Verdict
+from problems.notation.expressions import UnreadableError
+from problems.notation.parse import AnswerFormat
+from problems.questions.base import Question
 
 RETYPE = "Type it again with an apostrophe in front, or use the template."
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -61,15 +61,15 @@ def cell_of(value: object) -> Cell:
     return Cell(str(value))
 
 
-def recover(cell: Cell, rules: Rules, today: date) -> Recovered:
+def recover(cell: Cell, question: Question, today: date) -> Recovered:
     """Raise UnreadableError where the answer is lost, or could be either of two."""
     text = cell.text
     if is_error(text):
         raise UnreadableError(f"The cell holds the spreadsheet’s error {text}. {RETYPE}")
-    if rules.choices:
+    if question.choices:
         return Recovered([text])
     if parts := _date_parts(text, today):
-        fraction = _fraction(text, *parts, rules, today)
+        fraction = _fraction(text, *parts, question, today)
         return Recovered([fraction], f"the date {text} is read as {fraction}")
     if (clock := _CLOCK.fullmatch(text)) and not re.fullmatch(r"[1-9]\d*:[1-9]\d", text):
         hours = int(clock[1]) % 12 + 12 * (clock[3] in "Pp") if clock[3] else int(clock[1])
@@ -77,16 +77,20 @@ def recover(cell: Cell, rules: Rules, today: date) -> Recovered:
         return Recovered([odds], f"the time {text} is read as {odds}")
     if cell.as_typed:
         return Recovered([text])
-    if rules.form is Form.ODDS and _is_bare_date_or_time(text) and not _credit(rules, text):
+    if (
+        question.answer_format is AnswerFormat.ODDS
+        and _is_bare_date_or_time(text)
+        and not _credit(question, text)
+    ):
         raise UnreadableError(f"{text} is what a spreadsheet makes of a date or time. {RETYPE}")
-    spellings = sorted([text, *_other_zeros(text)], key=lambda option: -_credit(rules, option))
+    spellings = sorted([text, *_other_zeros(text)], key=lambda option: -_credit(question, option))
     changed = spellings[0] != text
     note = f"{text} is read as {spellings[0]}, as spreadsheets add and drop zeros" * changed
     return Recovered(spellings, note)
 
 
-def _credit(rules: Rules, text: str) -> int:
-    return _CREDIT.get(rules.grade(text).verdict, 0)
+def _credit(question: Question, text: str) -> int:
+    return _CREDIT.get(question.grade(text).verdict, 0)
 
 
 def _other_zeros(text: str) -> list[str]:
@@ -137,7 +141,7 @@ def _full_year(digits: str) -> int:
 
 
 def _fraction(
-    text: str, first: int, second: int, year: int | None, rules: Rules, today: date
+    text: str, first: int, second: int, year: int | None, question: Question, today: date
 ) -> str:
     """The key never chooses between readings. It only stops one that could wrong the student."""
     small, large = sorted((first, second))
@@ -149,10 +153,10 @@ def _fraction(
             small, large = large, year % 100 if 1930 <= year < 2050 and year % 100 > 12 else year
     reading = f"{small}/{large}"
     # A probability has the smaller number on top. Odds can have either, and no date says which.
-    if rules.form is Form.ODDS and small != large <= 31:
+    if question.answer_format is AnswerFormat.ODDS and small != large <= 31:
         rival = f"{large}/{small}"
     else:
-        rival = next((r for r in rivals if _credit(rules, r) > _credit(rules, reading)), "")
+        rival = next((r for r in rivals if _credit(question, r) > _credit(question, reading)), "")
     if rival:
         raise UnreadableError(
             f"The spreadsheet made this the date {text}, from {reading} or {rival}. {RETYPE}"

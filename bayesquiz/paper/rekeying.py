@@ -11,25 +11,25 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from bayesquiz import locks
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import changes
 from bayesquiz.assignments.drawing import scenario_of
 from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.assignments.windows import Schedule
+from bayesquiz.common import locks
 from bayesquiz.jobs.deferring import counted
 from bayesquiz.paper import entering
 from bayesquiz.paper.models import Draw
 from bayesquiz.paper.pile import Pile, Row, standing
 from bayesquiz.paper.retelling import retold
-from problems.kinds.rules import Rules
+from problems.questions.base import Question
 
 _GLANCED_AT = 3
 
 
 class NewKey(NamedTuple):
     draw: Draw
-    rules: Rules
+    question: Question
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Plan:
     @property
     def digest(self) -> str:
         """Ties a confirmation to what was previewed."""
-        keys = [(draw.pk, draw.rules.key, rules.key) for draw, rules in self.keys]
+        keys = [(draw.pk, draw.question.key, question.key) for draw, question in self.keys]
         return sha256(repr(keys).encode()).hexdigest()
 
 
@@ -68,10 +68,10 @@ def plan(assignment: Assignment) -> Plan:
         for draw in _printed(assignment, item).select_related("version").order_by("pk")
     ]
     for item, draw in counted(printed, len(printed)):
-        if (rules := retold(scenario_of(item), draw.seed, draw.rules)) is None:
+        if (question := retold(scenario_of(item), draw.seed, draw.question)) is None:
             reworded[item] += 1
-        elif rules.key != draw.rules.key:
-            found.keys.append(NewKey(draw, rules))
+        elif question.key != draw.question.key:
+            found.keys.append(NewKey(draw, question))
     found.reworded = list(reworded.items())
     return found
 
@@ -91,9 +91,9 @@ def outdated_items(assignment: Assignment) -> list[Item]:
 
 @lru_cache(maxsize=512)
 def _differs(slug: str, source: str, seed: int, snapshot: str) -> bool:
-    printed = Draw(snapshot=loads(snapshot)).rules
-    rules = retold(scenario_of(Item(scenario=slug, source=source)), seed, printed)
-    return rules is None or rules.key != printed.key
+    printed = Draw(snapshot=loads(snapshot)).question
+    question = retold(scenario_of(Item(scenario=slug, source=source)), seed, printed)
+    return question is None or question.key != printed.key
 
 
 def preview(assignment: Assignment, plan: Plan, by: User, now: datetime) -> list[Row]:
@@ -120,8 +120,8 @@ def _carry_out(
     for version_id, keys in locks.giving_way(counted(by_version.items(), len(by_version))):
         with transaction.atomic():
             locks.change_course(assignment.course_id)
-            for draw, rules in keys:
-                Draw.objects.filter(pk=draw.pk).update(snapshot=rules.problem.snapshot())
+            for draw, question in keys:
+                Draw.objects.filter(pk=draw.pk).update(snapshot=question.problem.snapshot())
             holders = standing(assignment).filter(draw__version=version_id).values("member")
             members = list(assignment.course.members.filter(pk__in=holders))
             pile.read_answers(members)

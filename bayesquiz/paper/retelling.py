@@ -6,26 +6,26 @@ from fractions import Fraction
 from itertools import islice, product
 from random import Random
 
-from problems.expressions import UnreadableError
-from problems.generation import Values, choose_task, generate, illustrate, shuffled
-from problems.kinds import rules_for
-from problems.kinds.rules import Rules
 from problems.model import ImpossibleError
+from problems.notation.expressions import UnreadableError
 from problems.problem import Problem
-from problems.scenario import Scenario, ScenarioError
-from problems.statement import statement
+from problems.questions import question_for
+from problems.questions.base import Question
+from problems.questions.statement import statement
+from problems.scenario.generation import Values, choose_task, generate, illustrate, shuffled
+from problems.scenario.schema import Scenario, ScenarioError
 
 _STARTS, _MAX_CANDIDATES = 1500, 1000
 
 
-def retold(scenario: Scenario, seed: int, printed: Rules) -> Rules | None:
+def retold(scenario: Scenario, seed: int, printed: Question) -> Question | None:
     """Return the problem that reads exactly as the printed one does, if there is one."""
     words = statement(printed)
     for problem in islice(_candidates(scenario, seed, words), _MAX_CANDIDATES):
         if problem.story == printed.problem.story and any(problem.model.joints):
-            rules = rules_for(problem)
-            if statement(rules) == words:
-                return rules
+            question = question_for(problem)
+            if statement(question) == words:
+                return question
     return None
 
 

@@ -10,7 +10,7 @@ from bayesquiz.paper.matching import Register, UnmatchedError
 from bayesquiz.paper.pile import VERSION, Pile, Row
 from bayesquiz.paper.recovery import recover
 from bayesquiz.paper.tables import Line, read_tables
-from problems.expressions import UnreadableError
+from problems.notation.expressions import UnreadableError
 
 
 @dataclass
@@ -91,7 +91,7 @@ def _row(pile: Pile, member: Member, line: Line, today: date) -> Row:
         if number not in draws or draws[number].item_id is None:
             continue
         try:
-            spellings, note = recover(line.cell(number), draws[number].rules, today)
+            spellings, note = recover(line.cell(number), draws[number].question, today)
         except UnreadableError as error:
             errors[number] = str(error)
             continue

@@ -13,10 +13,10 @@ from bayesquiz.assignments import proposals
 from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.confirming import confirm
 from bayesquiz.assignments.models import Assignment
+from bayesquiz.common.downloads import attachment
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.models import Member
-from bayesquiz.downloads import attachment
-from bayesquiz.jobs.deferring import put_off
+from bayesquiz.jobs.deferring import defer
 from bayesquiz.paper import codes, entering, pdf, printing, rekeying
 from bayesquiz.paper.forms import PrintForm
 from bayesquiz.paper.models import Draw
@@ -91,7 +91,7 @@ def overview(request: UserRequest, assignment_id: int) -> HttpResponse:
     if form.is_valid() and pdf.is_available():
         after, spares = request.POST.get("after", "")[:18], form.cleaned_data["spares"]
         problems = (len(form.students) + spares) * len(assignment.items.all())
-        if later := put_off(request, "Drawing the versions", when=problems > _DRAWN_AT_ONCE):
+        if later := defer(request, "Drawing the versions", when=problems > _DRAWN_AT_ONCE):
             return later
         try:
             latest = int(after) if after.isdecimal() else 0
@@ -116,7 +116,7 @@ def download(request: UserRequest, assignment_id: int, printing_id: int) -> Http
         error = "Those sheets are not all made."
     if error or not pdf.is_available():
         return _page(request, me, assignment, PrintForm(assignment), error)
-    if later := put_off(request, f"Making the {document}", when=True):  # typesetting is never quick
+    if later := defer(request, f"Making the {document}", when=True):  # typesetting is never quick
         return later
     two_sided = "two_sided" in request.GET
     content = printing.printing_pdf(made.pk, pdf.Document(document), size, two_sided, code)
@@ -128,7 +128,7 @@ def download(request: UserRequest, assignment_id: int, printing_id: int) -> Http
 def discard(request: UserRequest, assignment_id: int, printing_id: int) -> HttpResponse:
     _, assignment = find_set(request, assignment_id, teacher_of)
     many = Draw.objects.filter(version__printing=printing_id).count() > _DISCARDED_AT_ONCE
-    if later := put_off(request, "Discarding the sheets", when=many):
+    if later := defer(request, "Discarding the sheets", when=many):
         return later
     try:
         for made in assignment.printings.filter(pk=printing_id):
@@ -154,7 +154,7 @@ def mark_again(request: UserRequest, assignment_id: int) -> HttpResponse:
         return redirect("paper_set", assignment_id)
     title = "Marking again" if request.method == "POST" else "Checking the sheets"
     many = rekeying.own_draws(assignment).count() > _CHECKED_AT_ONCE
-    if later := put_off(request, title, when=many):
+    if later := defer(request, title, when=many):
         return later
     now, plan = timezone.now(), rekeying.plan(assignment)
     # A confirmation that is sent twice finds nothing left to do.

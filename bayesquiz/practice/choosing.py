@@ -8,17 +8,17 @@ from urllib.parse import parse_qsl, urlencode
 
 from django.db import transaction
 
-from bayesquiz import locks
 from bayesquiz.accounts import limits
 from bayesquiz.attempts.history import Past, past_of
 from bayesquiz.attempts.issuing import fresh_variant, issue
 from bayesquiz.attempts.models import Attempt, Outcome, own_attempt
 from bayesquiz.attempts.policy import Policy, Support
+from bayesquiz.common import locks
 from bayesquiz.practice.mastery import mastered_skills
 from bayesquiz.practice.tutor import Plan, freshest_first, plan_next
 from problems import bank
-from problems.reading import Form
-from problems.scenario import Scenario
+from problems.notation.parse import AnswerFormat
+from problems.scenario.schema import Scenario
 from problems.skills import SKILLS, skill_of
 
 ORIGIN = "practice?"
@@ -115,7 +115,9 @@ def _issue(student_id: int, past: list[Past], pick: Pick, origin: str, now: date
         plan = Plan(fresh_variant(scenario), Support.ON_REQUEST, "You asked for one like this.")
     else:
         plan = plan_next(past, now)
-    tries = _TRIES_AT_A_CHOICE if plan.variant.rules.form is Form.CHOICE else None
+    tries = (
+        _TRIES_AT_A_CHOICE if plan.variant.question.answer_format is AnswerFormat.CHOICE else None
+    )
     note = " ".join([*_news(past), plan.reason])
     return issue(student_id, plan.variant, Policy(tries, plan.support), now, origin, note)
 

@@ -13,9 +13,9 @@ from bayesquiz.attempts.models import Attempt, Outcome
 from bayesquiz.practice.choosing import ORIGIN
 from bayesquiz.practice.mastery import standings_from
 from bayesquiz.practice.skill_map import SkillTile, skill_map
+from problems.diagrams.charts import Chart, chart, series
 from problems.families import FAMILIES, family_name
-from problems.mistakes import LESSON_FOR, MISTAKES
-from problems.pictures.charts import Chart, chart, series
+from problems.grading.misconceptions import LESSON_FOR, MISTAKES
 
 WEEKS_SHOWN = 8
 RECENT_PER_FAMILY = 10

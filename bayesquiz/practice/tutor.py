@@ -13,8 +13,8 @@ from bayesquiz.attempts.models import Outcome
 from bayesquiz.attempts.policy import Support
 from bayesquiz.practice.mastery import Standing, standings_from
 from problems import bank
-from problems.mistakes import MISTAKES
-from problems.scenario import Scenario
+from problems.grading.misconceptions import MISTAKES
+from problems.scenario.schema import Scenario
 from problems.skills import SKILLS, skill_of
 
 _CONFIDENT = 0.8
@@ -61,7 +61,7 @@ def _follow_up(past: Sequence[Past], standings: dict[str, Standing]) -> Plan | N
     pool = freshest_first(scenarios_for(last.skill), past)
     for scenario in pool[:_DRAWS_TO_EXPOSE]:
         variant = fresh_variant(scenario)
-        if variant.rules.exposes(last.mistake):
+        if variant.question.exposes(last.mistake):
             reason = (
                 f"Your last problem showed a sign of {MISTAKES[last.mistake].title.lower()}. "
                 "On this one that would give a different answer."

@@ -11,13 +11,13 @@ from bayesquiz.accounts.students import NOBODY, ensure_student, student_id
 from bayesquiz.attempts.closing import closed_in_quizzes
 from bayesquiz.attempts.history import released_attempts
 from bayesquiz.attempts.models import Attempt
+from bayesquiz.attempts.state import AttemptState
 from bayesquiz.attempts.views import render_attempt
-from bayesquiz.attempts.work import Work
 from bayesquiz.practice import choosing
 from bayesquiz.practice.choosing import Pick
 from bayesquiz.practice.progress import progress_of
 from problems.families import FAMILIES
-from problems.scenario import LEVELS
+from problems.scenario.schema import LEVELS
 
 _PAST_PROBLEMS_PER_PAGE = 15
 
@@ -31,7 +31,7 @@ def practice(request: HttpRequest) -> HttpResponse:
         raise Http404
     resume = not pick and "choose" not in request.GET
     attempt = choosing.practise(ensure_student(request), pick, timezone.now(), resume=resume)
-    return render_attempt(request, Work.load(attempt))
+    return render_attempt(request, AttemptState.load(attempt))
 
 
 @require_POST

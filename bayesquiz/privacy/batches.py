@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from bayesquiz.locks import giving_way
+from bayesquiz.common.locks import giving_way
 
 
 def in_batches(rows: QuerySet[Any] | Iterable[Any], size: int = 500) -> Iterator[list[Any]]:

@@ -9,12 +9,12 @@ from django.utils import timezone
 from django_tasks import task
 
 from bayesquiz.accounts.models import User
-from bayesquiz.assignments.models import Sitting
+from bayesquiz.assignments.models import Participation
 from bayesquiz.attempts.models import Attempt
-from bayesquiz.background import enqueue_once
 from bayesquiz.courses.enrolment import grant_for
 from bayesquiz.courses.models import Course, Member, Role
 from bayesquiz.courses.staff import withdraw_invitations
+from bayesquiz.jobs.queue import enqueue_once
 from bayesquiz.lab.models import Round
 from bayesquiz.lti.models import Context
 from bayesquiz.paper.models import Draw, Version
@@ -50,7 +50,7 @@ def finish(course_id: int) -> None:
         Round.objects.filter(shared_with=grant_for(course)),
         Draw.objects.filter(version__printing__assignment__course=course),
         Version.objects.filter(printing__assignment__course=course),
-        Sitting.objects.filter(assignment__course=course),
+        Participation.objects.filter(assignment__course=course),
         course.assignments.all(),
     ):
         delete_in_batches(rows)

@@ -3,10 +3,10 @@
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from bayesquiz import locks
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.attempts.models import Attempt
+from bayesquiz.common import locks
 from bayesquiz.courses.models import Course, Member
 from bayesquiz.lti.models import Identity
 
@@ -17,7 +17,9 @@ def origins(course: Course) -> list[str]:
 
 
 def sets_worked_in(member: Member) -> QuerySet[Assignment]:
-    begun = member.sittings.exclude(started_at=None, earned=None, override=None, excused=False)
+    begun = member.participations.exclude(
+        started_at=None, earned=None, override=None, excused=False
+    )
     return member.course.assignments.filter(pk__in=begun.values("assignment"))
 
 

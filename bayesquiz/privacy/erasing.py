@@ -7,10 +7,10 @@ from django.contrib.auth.hashers import make_password
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
-from bayesquiz import locks
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments.models import Change
 from bayesquiz.attempts.models import Attempt
+from bayesquiz.common import locks
 from bayesquiz.courses.enrolment import members_changed
 from bayesquiz.courses.models import Course, Member, Role
 from bayesquiz.courses.slips import new_usernames

@@ -6,7 +6,7 @@ A line is theirs by the rows that it edited, as their name may have been correct
 import re
 
 from bayesquiz.assignments.changes import rows_in
-from bayesquiz.assignments.models import Change, Extension, Sitting
+from bayesquiz.assignments.models import Change, Extension, Participation
 from bayesquiz.courses.models import Member
 
 _GONE = "a student whose account is deleted"
@@ -17,7 +17,7 @@ _BEFORE_THE_REASON = re.compile(r".*? (is excused|is given [\d.]+|has the calcul
 
 def rows_of(member: Member) -> set[tuple[str, int]]:
     """Return the member's rows, as a line's edits name them."""
-    rows = (member, *member.sittings.all(), *member.extension_set.all())
+    rows = (member, *member.participations.all(), *member.extension_set.all())
     return {(type(row).__name__, row.pk) for row in rows}
 
 
@@ -35,7 +35,9 @@ def forget(member: Member) -> None:
         ):
             # It may list somebody whose date it did not move, so the list is made afresh.
             rows = rows_in([change]).values()
-            others = {row.member for row in rows if isinstance(row, Extension | Sitting)} - {member}
+            others = {row.member for row in rows if isinstance(row, Extension | Participation)} - {
+                member
+            }
             names = [*sorted(map(member.course.label, others)), *[_GONE] * was_theirs]
             words = f"{start[0]}{', '.join(names) or _GONE}."
         if was_theirs or words != change.description:

@@ -9,7 +9,7 @@ from bayesquiz.courses import slips
 from bayesquiz.courses.access import teacher_of
 from bayesquiz.courses.models import Role
 from bayesquiz.courses.people_views import people_page, ticked
-from bayesquiz.jobs.deferring import put_off
+from bayesquiz.jobs.deferring import defer
 from bayesquiz.privacy import course_work, erasing, resetting
 
 _AT_ONCE = 8  # each may cost a password check
@@ -23,7 +23,7 @@ def reset_passwords(request: UserRequest, course_id: int) -> HttpResponse:
         return people_page(request, me, news="Tick at least one person first.")
     confirmed = "confirmed" in request.POST
     title = "Resetting passwords" if confirmed else "Checking whose passwords can be reset"
-    if waiting := put_off(request, title, when=count > _AT_ONCE):
+    if waiting := defer(request, title, when=count > _AT_ONCE):
         return waiting
     plan = resetting.plan_reset(me.course, students)
     agreed = set(request.POST.getlist("new_account"))

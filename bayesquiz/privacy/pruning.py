@@ -6,7 +6,7 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from bayesquiz.accounts.models import Invitation, Tally, User
+from bayesquiz.accounts.models import Invitation, RateCounter, User
 from bayesquiz.attempts.models import Attempt, Outcome
 from bayesquiz.lab.models import Round
 from bayesquiz.lti.models import Launch
@@ -21,7 +21,7 @@ def prune(now: datetime) -> None:
     delete_in_batches(Session.objects.filter(expire_date__lt=now))
     Invitation.objects.filter(expires_at__lt=now).delete()
     Launch.objects.filter(expires_at__lt=now).delete()
-    Tally.objects.filter(ends__lt=now.timestamp()).delete()
+    RateCounter.objects.filter(ends__lt=now.timestamp()).delete()
     _prune_guests(now)
 
 

@@ -13,7 +13,7 @@ from bayesquiz.assignments.overview import entries_for
 from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts.feedback import feedback_on
 from bayesquiz.attempts.models import Action, Attempt, Draft, Outcome, Submission
-from bayesquiz.attempts.work import Work
+from bayesquiz.attempts.state import AttemptState
 from bayesquiz.courses.models import Member
 from bayesquiz.lab.models import Round
 from bayesquiz.lti.models import Delivery
@@ -90,7 +90,7 @@ def _course(member: Member, now: datetime) -> Record:
 
 
 def _sets(member: Member, now: datetime) -> list[Record]:
-    started = dict(member.sittings.values_list("assignment", "started_at"))
+    started = dict(member.participations.values_list("assignment", "started_at"))
     extended = dict(member.extension_set.values_list("assignment", "until"))
     theirs, found = rows_of(member), []
     for entry in entries_for([member], now):
@@ -123,12 +123,12 @@ def _problems(user: User, now: datetime) -> list[Record]:
         submissions[submission.attempt_id].append(submission)
     drafts = dict(Draft.objects.filter(attempt__student=user).values_list("pk", "text"))
     return [
-        _problem(Work(attempt, submissions[attempt.pk]), drafts.get(attempt.pk), now)
+        _problem(AttemptState(attempt, submissions[attempt.pk]), drafts.get(attempt.pk), now)
         for attempt in Attempt.objects.filter(student=user).order_by("pk").iterator()
     ]
 
 
-def _problem(work: Work, draft: str | None, now: datetime) -> Record:
+def _problem(work: AttemptState, draft: str | None, now: datetime) -> Record:
     attempt, shown = work.attempt, work.attempt.snapshot
     brief = {"title": attempt.title, "issued_at": attempt.issued_at, "note": attempt.note}
     if work.withdrawn:  # it may have been somebody else's sheet
@@ -141,7 +141,7 @@ def _problem(work: Work, draft: str | None, now: datetime) -> Record:
     }
 
 
-def _deed(submission: Submission, work: Work, now: datetime) -> Record:
+def _deed(submission: Submission, work: AttemptState, now: datetime) -> Record:
     deed = {"at": submission.at, "action": submission.action, "step": submission.step}
     if submission.action == Action.GUESS:
         return deed | {"guess": submission.value}

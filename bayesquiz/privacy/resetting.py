@@ -6,8 +6,8 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from bayesquiz import locks
 from bayesquiz.attempts.models import Attempt
+from bayesquiz.common import locks
 from bayesquiz.courses import slips
 from bayesquiz.courses.models import Course, Member
 from bayesquiz.jobs.deferring import counted

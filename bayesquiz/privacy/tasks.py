@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 from django_tasks import task
 
-from bayesquiz.background import enqueue_once
+from bayesquiz.jobs.queue import enqueue_once
 
 
 @task()

@@ -14,8 +14,8 @@ from django.views.decorators.http import require_GET, require_http_methods
 from bayesquiz.accounts import limits
 from bayesquiz.accounts.models import User
 from bayesquiz.accounts.students import NOBODY, student_id
+from bayesquiz.common.downloads import attachment
 from bayesquiz.courses import slips
-from bayesquiz.downloads import attachment
 from bayesquiz.privacy import erasing
 from bayesquiz.privacy.forms import PasswordForm, TypedForm
 from bayesquiz.privacy.record import record_of

@@ -11,15 +11,15 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, QuerySet
 
 from bayesquiz.assignments.cells import Cell, cell
-from bayesquiz.assignments.models import Assignment, Handout, Sitting
+from bayesquiz.assignments.models import Assignment, ItemAttempt, Participation
 from bayesquiz.assignments.scoring import possible, to_hundredths
 from bayesquiz.assignments.syncing import hand_in_drafts
 from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts.models import Action, Draft, Submission
 from bayesquiz.courses.models import Course, Member
 from bayesquiz.queries import plain_rows
-from problems.grading import Verdict
-from problems.steps import ANSWER
+from problems.grading.verdicts import Verdict
+from problems.hints.steps import ANSWER
 
 _NOT_STARTED, _ZERO = Cell(), Decimal(0)
 _DRAFTS_AT_ONCE = 20
@@ -86,7 +86,7 @@ class Gradebook(NamedTuple):
 def has_backlog(course: Course, now: datetime) -> bool:
     """Return whether the gradebook has many drafts to hand in first, as when a quiz has ended."""
     drafts = Draft.objects.filter(
-        attempt__closes_at__lt=now, attempt__handout__sitting__assignment__course=course
+        attempt__closes_at__lt=now, attempt__item_attempt__participation__assignment__course=course
     )
     return drafts.count() > _DRAFTS_AT_ONCE
 
@@ -105,12 +105,12 @@ def gradebook(
     ) -> Cell:
         return cell(_points(earned), _points(override), bool(excused), worth[assignment])
 
-    sittings = Sitting.objects.filter(assignment__in=sets)
-    unanswered = _unanswered(sittings)
+    participations = Participation.objects.filter(assignment__in=sets)
+    unanswered = _unanswered(participations)
     stored: dict[int, dict[int, Cell]] = defaultdict(dict)
     late: dict[int, set[int]] = defaultdict(set)
     fields = ("member", "assignment", "earned", "override", "excused", "late_answers")
-    for member, assignment, *marks, late_answers in plain_rows(sittings.values_list(*fields)):
+    for member, assignment, *marks, late_answers in plain_rows(participations.values_list(*fields)):
         if assignment in worth:  # not one that has been published just now
             stored[member][assignment] = cell_from(assignment, *marks)
             if late_answers:
@@ -136,15 +136,15 @@ def gradebook(
     return Gradebook(columns, rows)
 
 
-def _unanswered(sittings: QuerySet[Sitting]) -> dict[tuple[int, int], datetime | None]:
+def _unanswered(participations: QuerySet[Participation]) -> dict[tuple[int, int], datetime | None]:
     """Return when work with nothing answered, given up or handed in began, by member and set."""
     answers = Submission.objects.filter(
-        attempt__handout__sitting=OuterRef("pk"),
+        attempt__item_attempt__participation=OuterRef("pk"),
         step=ANSWER,
         action__in=(Action.ANSWER, Action.REVEAL),
     ).exclude(verdict=Verdict.UNREADABLE)
-    entered = Handout.objects.filter(sitting=OuterRef("pk"), attempt__by_staff=True)
-    blank = sittings.filter(~Exists(answers), ~Exists(entered), earned=0)
+    entered = ItemAttempt.objects.filter(participation=OuterRef("pk"), attempt__by_staff=True)
+    blank = participations.filter(~Exists(answers), ~Exists(entered), earned=0)
     found = blank.values_list("member", "assignment", "started_at")
     return {(member, assignment): started_at for member, assignment, started_at in found}
 

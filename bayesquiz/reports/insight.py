@@ -8,16 +8,16 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 from django.template.defaultfilters import pluralize
 
-from bayesquiz.assignments.models import Assignment, Handout
+from bayesquiz.assignments.models import Assignment, ItemAttempt
 from bayesquiz.attempts.models import Action, Submission
 from bayesquiz.courses.models import Course, Member
 from bayesquiz.practice.mastery import Standing
 from bayesquiz.queries import plain_rows
 from bayesquiz.reports.gradebook import Gradebook, gradebook
-from problems.grading import Verdict
-from problems.mistakes import MISTAKES
+from problems.grading.misconceptions import MISTAKES
+from problems.grading.verdicts import Verdict
+from problems.hints.steps import ANSWER
 from problems.skills import SKILLS
-from problems.steps import ANSWER
 
 MISTAKES_SHOWN = 8
 _HABIT = 3
@@ -67,12 +67,12 @@ class Insight:
 
 def insight(course: Course, assignment: Assignment | None, now: datetime) -> Insight:
     book = gradebook(course, now)
-    handouts = Handout.objects.filter(
-        sitting__assignment__in=[assignment] if assignment else course.assignments.all()
+    item_attempts = ItemAttempt.objects.filter(
+        participation__assignment__in=[assignment] if assignment else course.assignments.all()
     )
     enrolled = {row.student.pk for row in book.rows}
-    standings = _standings(handouts, enrolled)
-    made, worked = _trouble(handouts, enrolled)
+    standings = _standings(item_attempts, enrolled)
+    made, worked = _trouble(item_attempts, enrolled)
     return Insight(
         students=len(book.rows),
         working=len(standings),
@@ -83,10 +83,14 @@ def insight(course: Course, assignment: Assignment | None, now: datetime) -> Ins
     )
 
 
-def _standings(handouts: QuerySet[Handout], enrolled: set[int]) -> dict[int, dict[str, Standing]]:
+def _standings(
+    item_attempts: QuerySet[ItemAttempt], enrolled: set[int]
+) -> dict[int, dict[str, Standing]]:
     standings: dict[int, dict[str, Standing]] = defaultdict(dict)
-    tried = handouts.filter(attempt__tried_at__isnull=False).order_by("attempt__tried_at", "pk")
-    fields = ("sitting__member", "attempt__skill", "attempt__first_try", "attempt__guessable")
+    tried = item_attempts.filter(attempt__tried_at__isnull=False).order_by(
+        "attempt__tried_at", "pk"
+    )
+    fields = ("participation__member", "attempt__skill", "attempt__first_try", "attempt__guessable")
     for member, skill, success, guessable in plain_rows(tried.values_list(*fields)):
         if member in enrolled:
             own = standings[member]
@@ -96,16 +100,16 @@ def _standings(handouts: QuerySet[Handout], enrolled: set[int]) -> dict[int, dic
     return standings
 
 
-def _trouble(handouts: QuerySet[Handout], enrolled: set[int]) -> tuple[_Made, _Worked]:
+def _trouble(item_attempts: QuerySet[ItemAttempt], enrolled: set[int]) -> tuple[_Made, _Worked]:
     """A student is stuck at a step if they get it wrong or have it revealed."""
     submissions = Submission.objects.filter(
         ~Q(step=ANSWER) | ~Q(mistake=""),
-        attempt__in=handouts.values("pk"),
+        attempt__in=item_attempts.values("pk"),
         action__in=(Action.ANSWER, Action.REVEAL),
         too_late=False,
     )
     # Joined here, since the database would go by way of the attempts' long rows.
-    members = dict(plain_rows(handouts.values_list("pk", "sitting__member")))
+    members = dict(plain_rows(item_attempts.values_list("pk", "participation__member")))
     fields = ("attempt", "step", "action", "verdict", "mistake")
     mistakes, worked = set(), set()
     for attempt, step, action, verdict, mistake in plain_rows(submissions.values_list(*fields)):

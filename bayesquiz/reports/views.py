@@ -9,15 +9,15 @@ from bayesquiz.assignments import building
 from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.cells import cell_of
 from bayesquiz.assignments.forms import OverrideForm
-from bayesquiz.assignments.models import Handout
+from bayesquiz.assignments.models import ItemAttempt
+from bayesquiz.assignments.progress import SetProgress
 from bayesquiz.assignments.scoring import possible
-from bayesquiz.assignments.sitting import Seat
-from bayesquiz.attempts.sheet import Statement
+from bayesquiz.attempts.view_model import Statement
+from bayesquiz.common.downloads import XLSX, attachment
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.enrolment import grant_for
 from bayesquiz.courses.models import Course
-from bayesquiz.downloads import XLSX, attachment
-from bayesquiz.jobs.deferring import put_off
+from bayesquiz.jobs.deferring import defer
 from bayesquiz.lab.fit import fit_clusters
 from bayesquiz.lab.models import Round
 from bayesquiz.lab.report import weight_views
@@ -26,7 +26,7 @@ from bayesquiz.reports import exports, layouts
 from bayesquiz.reports.gradebook import gradebook, has_backlog
 from bayesquiz.reports.insight import insight
 from bayesquiz.reports.table import table_rows
-from problems.mistakes import MISTAKES
+from problems.grading.misconceptions import MISTAKES
 
 # Past these, a request would hold up the students on its web process. A cell is a student in a set.
 _CELLS_SHOWN_AT_ONCE, _CELLS_EXPORTED_AT_ONCE, _ATTEMPTS_AT_ONCE = 20_000, 10_000, 10_000
@@ -45,7 +45,7 @@ def _is_large(course: Course, section: str, most_cells: int) -> bool:
 def grades(request: UserRequest, course_id: int) -> HttpResponse:
     me, section = staff_of(request, course_id), request.GET.get("section", "")
     large = _is_large(me.course, section, _CELLS_SHOWN_AT_ONCE)
-    if later := put_off(request, "Adding up the gradebook", when=large):
+    if later := defer(request, "Adding up the gradebook", when=large):
         return later
     book = gradebook(me.course, timezone.now(), section)
     context = {
@@ -65,7 +65,7 @@ def download(request: UserRequest, course_id: int, kind: str) -> HttpResponse:
     if kind not in exports.SPREADSHEETS + exports.PLATFORMS:
         raise Http404
     large = _is_large(me.course, section, _CELLS_EXPORTED_AT_ONCE)
-    if later := put_off(request, "Exporting the grades", when=large):
+    if later := defer(request, "Exporting the grades", when=large):
         return later
     book = gradebook(me.course, timezone.now(), section)
     if kind in exports.SPREADSHEETS:
@@ -84,24 +84,29 @@ def download(request: UserRequest, course_id: int, kind: str) -> HttpResponse:
 def student_work(request: UserRequest, assignment_id: int, member_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, staff_of)
     student = get_object_or_404(me.course.students, pk=member_id)
-    seat = Seat(assignment, student, timezone.now())
-    sitting, works = seat.sitting, seat.works
+    set_progress = SetProgress(assignment, student, timezone.now())
+    participation, works = set_progress.participation, set_progress.works
     context = {
         "me": me,
         "set": assignment,
         "student": student,
-        "cell": cell_of(sitting, possible(assignment.items.all())),
-        "late_answers": sitting.late_answers,
-        "calculated": seat.score.earned,
+        "cell": cell_of(participation, possible(assignment.items.all())),
+        "late_answers": participation.late_answers,
+        "calculated": set_progress.score.earned,
         "possible": possible(assignment.items.all()),
-        "deadline": seat.schedule.deadline(student, sitting.started_at),
-        "form": OverrideForm(initial={"override": sitting.override, "excused": sitting.excused}),
+        "deadline": set_progress.schedule.deadline(student, participation.started_at),
+        "form": OverrideForm(
+            initial={"override": participation.override, "excused": participation.excused}
+        ),
         "items": [
             (
                 entry,
-                [(work, Statement.of(work.attempt.rules)) for work in works.get(entry.item.pk, ())],
+                [
+                    (work, Statement.of(work.attempt.question))
+                    for work in works.get(entry.item.pk, ())
+                ],
             )
-            for entry in seat.score.items
+            for entry in set_progress.score.items
         ],
     }
     with timezone.override(me.course.zone):
@@ -112,11 +117,13 @@ def _insight_page(request: UserRequest, course_id: int, template: str) -> HttpRe
     me = staff_of(request, course_id)
     sets = list(me.course.assignments.filter(published=True))
     chosen = next((a for a in sets if str(a.pk) == request.GET.get("set")), None)
-    attempts = Handout.objects.filter(sitting__assignment__in=[chosen] if chosen else sets)
+    attempts = ItemAttempt.objects.filter(
+        participation__assignment__in=[chosen] if chosen else sets
+    )
     rounds = Round.objects.filter(shared_with=grant_for(me.course))
     size = attempts.count() + _ATTEMPTS_IN_A_LAB_ROUND * rounds.count()
     large = size > _ATTEMPTS_AT_ONCE or _is_large(me.course, "", _CELLS_SHOWN_AT_ONCE)
-    if later := put_off(request, "Looking through the class’s work", when=large):
+    if later := defer(request, "Looking through the class’s work", when=large):
         return later
     lab = finished_rounds(grant_for(me.course))
     context = {

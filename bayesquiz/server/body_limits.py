@@ -12,7 +12,7 @@ from bayesquiz.accounts.models import User
 from bayesquiz.courses.models import Member
 from bayesquiz.rosters import MAX_BYTES
 from bayesquiz.server.messages import SMALL_BODY, BodyLimit, Reply, plain_reply
-from problems.exchange import MAX_TEXT
+from problems.records.json_lines import MAX_TEXT
 
 _MEGABYTE = 1024 * 1024
 # A spreadsheet comes back from its preview in base64, and percent-encoded.

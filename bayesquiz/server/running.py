@@ -10,7 +10,7 @@ from contextlib import suppress
 from aiohttp.http import HttpProcessingError
 
 from bayesquiz.cli import CommandError
-from bayesquiz.logs import Formatter, worth_logging
+from bayesquiz.config.logs import Formatter, worth_logging
 from bayesquiz.server.front import Front
 from bayesquiz.server.pool import Pool
 

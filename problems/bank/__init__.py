@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 
-from problems.loading import parse_scenario
-from problems.scenario import Scenario
+from problems.scenario.loading import parse_scenario
+from problems.scenario.schema import Scenario
 
 
 @cache

@@ -61,7 +61,7 @@ def test_the_switch_closes_practice_to_a_private_window(school, owner, client, p
     [({"minutes": 20}, NOON + timedelta(minutes=20)), ({"minutes": None}, DUE)],
     ids=["timed", "feedback held"],
 )
-def test_a_quiz_closes_the_solvers_to_whoever_is_sitting_it(school, program, settings, ends):
+def test_a_quiz_closes_the_solvers_to_whoever_is_participation_it(school, program, settings, ends):
     quiz, ana, ben = school.assign("quiz", ["monty-hall"], **settings), school.ana, school.ben
     token = program(ana.user)
     assert statuses_of(ana, token) == {200}

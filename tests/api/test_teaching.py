@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from bayesquiz.api.models import Token
-from bayesquiz.assignments.models import Sitting
+from bayesquiz.assignments.models import Participation
 from tests.school import DUE, Person, words
 
 
@@ -71,8 +71,8 @@ def test_scores_are_the_gradebooks(school, program):
     cat, dan = school.enrol("Cat Cedar", student_id="007"), school.enrol("Dan Damson")
     school.enrol("Gone Gorse", dropped=True)
     school.ana.solve(work)
-    Sitting.objects.create(assignment=work, member=cat.member, override="1.25")
-    Sitting.objects.create(assignment=work, member=dan.member, excused=True)
+    Participation.objects.create(assignment=work, member=cat.member, override="1.25")
+    Participation.objects.create(assignment=work, member=dan.member, excused=True)
     school.at(DUE, days=1)
 
     def read(part):
@@ -107,7 +107,7 @@ def test_no_reply_holds_a_students_key_or_seed(school, program):
 
     assert "Ana Alder" in replies
     assert str(attempt.seed) not in replies
-    assert attempt.rules.key not in replies
+    assert attempt.question.key not in replies
     visitor = program()
     with CaptureQueriesContext(connection) as queries:
         visitor.post("solve", visitor.get("generate/screening").json())

@@ -7,13 +7,14 @@ from django.template.loader import render_to_string
 
 from bayesquiz.authoring.forms import EditorForm
 from bayesquiz.authoring.previews import shown, source_of
-from problems import bank, survey
-from problems.kinds import rules_for
-from problems.loading import document_of, parse_scenario
+from problems import bank
 from problems.model import Kind
+from problems.model.task import TaskKind
 from problems.problem import Problem
-from problems.scenario import ScenarioError
-from problems.task import TaskKind
+from problems.questions import question_for
+from problems.scenario import lint
+from problems.scenario.loading import document_of, parse_scenario
+from problems.scenario.schema import ScenarioError
 
 FIGURES = [
     "0",
@@ -86,24 +87,24 @@ def mangled(document, random):
 def try_out(document):
     """Return whether the scenario is accepted, having used all of it if so."""
     try:
-        found = survey.survey(parse_scenario(source_of(document), id="any"))
+        found = lint.survey(parse_scenario(source_of(document), id="any"))
     except ScenarioError:
         return False
     EditorForm(document)
     render_to_string("authoring/preview.html", {"draws": [*map(shown, found.samples)]})
     for drawn in found.samples:
-        rules = rules_for(Problem.from_snapshot(drawn.problem.snapshot()))
-        assert rules.grade(rules.key).verdict == "correct"
-        render_to_string("solution.html", {"solution": rules.solution()})
-        ladder = rules.ladder()
-        for step in ladder.steps.values():
-            right = str(step.right_choice) if step.choices else str(ladder.values[step.id])
-            assert ladder.grade(step, right, {}).verdict == "correct"
+        question = question_for(Problem.from_snapshot(drawn.problem.snapshot()))
+        assert question.grade(question.key).verdict == "correct"
+        render_to_string("solution.html", {"solution": question.solution()})
+        hint_steps = question.hint_steps()
+        for step in hint_steps.steps.values():
+            right = str(step.right_choice) if step.choices else str(hint_steps.values[step.id])
+            assert hint_steps.grade(step, right, {}).verdict == "correct"
     return True
 
 
 def test_a_mangled_scenario_is_refused_or_works(monkeypatch):
-    monkeypatch.setattr(survey, "DRAWS", 6)
+    monkeypatch.setattr(lint, "DRAWS", 6)
     random, documents = Random(5), [document_of(bank.source(id)) for id in bank.scenarios()]
     accepted = [try_out(mangled(document, random)) for document in documents * 5]
 

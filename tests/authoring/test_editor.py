@@ -13,9 +13,9 @@ from bayesquiz.authoring.models import OwnScenario
 from bayesquiz.authoring.previews import source_of
 from bayesquiz.authoring.ranges import parameter_from
 from problems import bank
-from problems.generation import generate
-from problems.loading import parse_scenario
-from problems.parameters import Parameter
+from problems.scenario.generation import generate
+from problems.scenario.loading import parse_scenario
+from problems.scenario.parameters import Parameter
 from tests.school import Person, words
 
 RAIN = {
@@ -91,10 +91,10 @@ def test_a_scenario_from_blank_is_told_as_typed_and_keyed_by_bayes_rule(school):
     told = re.fullmatch(
         r"It rains on (\d+)% of days. The café, where tea is \$2, is full on (70|90)% of wet days "
         r"and on 20% of dry ones.\n\nToday it is full.",
-        attempt.rules.problem.story,
+        attempt.question.problem.story,
     )
     rain, wet = int(told[1]), int(told[2])
-    assert attempt.rules.problem.question == (
+    assert attempt.question.problem.question == (
         "Given that the result is “Full”, what is the probability that it is raining?"
     )
     assert "Reversing the condition" in school.ana.answer(attempt, f"{wet}%")

@@ -11,7 +11,7 @@ from bayesquiz.authoring.forms import EditorForm
 from bayesquiz.authoring.previews import preview_of
 from bayesquiz.authoring.ranges import parameter_from, typed_form
 from problems import bank
-from problems.parameters import Parameter
+from problems.scenario.parameters import Parameter
 
 TESTS = " The test is positive for 90% of the ill and 20% of the rest."
 ILL = {
@@ -47,7 +47,7 @@ def preview(changed):
 
 
 def drawn(changed):
-    return preview(changed)["draws"][0]["rules"]
+    return preview(changed)["draws"][0]["question"]
 
 
 def values(table):
@@ -95,17 +95,17 @@ def test_a_slip_that_would_change_the_key_is_refused_at_its_field(changed, place
     ],
 )
 def test_the_story_reads_as_it_was_meant(changed, opening):
-    rules = drawn(changed)
+    question = drawn(changed)
 
-    assert rules.problem.story == opening
-    assert rules.value == Fraction(9, 9 + 18)  # of 100 people
+    assert question.problem.story == opening
+    assert question.value == Fraction(9, 9 + 18)  # of 100 people
 
 
 @pytest.mark.parametrize("kind", ["posterior", "odds", "most-likely"])
 def test_the_usual_question_says_what_was_seen(kind):
-    rules = drawn({"ask.kind": kind, "evidence.clause": "The test is positive."})
+    question = drawn({"ask.kind": kind, "evidence.clause": "The test is positive."})
 
-    assert rules.problem.question.startswith("Given that the test is positive, wh")
+    assert question.problem.question.startswith("Given that the test is positive, wh")
 
 
 def test_phrases_typed_as_sentences_fit_into_the_hints():

@@ -67,4 +67,4 @@ def test_a_teacher_writes_a_scenario_assigns_it_and_a_student_solves_it(visit, d
     )
     student.keyboard.press("Enter")
     expect(student.locator(".feedback.correct")).to_be_visible()
-    assert work.sittings.get(member__user=pupil).earned == 1
+    assert work.participations.get(member__user=pupil).earned == 1

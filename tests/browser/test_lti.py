@@ -57,7 +57,7 @@ def test_register_deep_link_launch_roster_and_score(visit, live_server, accessib
 
         cara = in_a_window("cara", PHONE)
         cara.get_by_role("button", name="Open").first.click()
-        cara.get_by_label("Your answer").fill(Attempt.objects.get().rules.key)
+        cara.get_by_label("Your answer").fill(Attempt.objects.get().question.key)
         cara.keyboard.press("Enter")
         expect(cara.get_by_text("Correct", exact=True).first).to_be_visible()
         tasks.keep_sending(timezone.now())

@@ -5,8 +5,8 @@ from bayesquiz.accounts.models import User
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.courses.enrolment import create_course
 from tests.browser.people import PASSWORD, sign_in, visit_as
+from tests.courses.test_people import ROSTER, bring_in, slips
 from tests.school import Person, School
-from tests.teaching.test_people import ROSTER, bring_in, slips
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from bayesquiz.accounts.invitations import invite_first_owner
 from bayesquiz.assignments import syncing
-from bayesquiz.assignments.models import Assignment, Sitting
+from bayesquiz.assignments.models import Assignment, Participation
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.demo import simulate_class
 from tests.browser.people import register, sign_in
@@ -55,7 +55,7 @@ def test_from_the_owner_link_to_exported_grades(visit, device, accessible):
     follow(student, "Medical tests and base rates")
     press(student, "Open Sensitivity and specificity")
     expect(student.get_by_label("Your answer")).to_be_visible()
-    student.get_by_label("Your answer").fill(Attempt.objects.get().rules.key)
+    student.get_by_label("Your answer").fill(Attempt.objects.get().question.key)
     press(student, "Check")
     expect(student.locator("#results")).to_contain_text("Correct")
     press(student, "Next problem")
@@ -99,10 +99,10 @@ def test_every_page_of_a_course_is_accessible(visit, device, accessible, monkeyp
         "sets/new/",
     ]
     paths = [f"/courses/{work.course_id}/{path}" for path in paths]
-    seat = f"students/{work.sittings.first().member_id}/"
+    set_progress = f"students/{work.participations.first().member_id}/"
     for path in [
         *paths,
-        *(f"/sets/{work.pk}/{path}" for path in ("settings/", "extend/", seat, "manage/")),
+        *(f"/sets/{work.pk}/{path}" for path in ("settings/", "extend/", set_progress, "manage/")),
     ]:
         page.goto(path)
         accessible(page)
@@ -130,14 +130,14 @@ def test_a_timed_quiz_keeps_what_was_typed_when_time_runs_out(visit, accessible,
     accessible(page)
     attempt = Attempt.objects.latest("pk")
     page.route("**/draft/", lambda route: route.abort())
-    page.get_by_label("Your answer").press_sequentially(attempt.rules.key)
+    page.get_by_label("Your answer").press_sequentially(attempt.question.key)
     expect(page.locator("#draft-state")).to_contain_text("NOT saved")
     page.unroute("**/draft/")
     expect(page.locator("#draft-state")).to_have_text("Draft saved.")
 
-    seat = Sitting.objects.filter(handouts=attempt.pk)
-    seat.update(started_at=timezone.now() - timedelta(seconds=57))
-    syncing.sync(quiz.pk, timezone.now(), pk=seat.get().pk)
+    set_progress = Participation.objects.filter(item_attempts=attempt.pk)
+    set_progress.update(started_at=timezone.now() - timedelta(seconds=57))
+    syncing.sync(quiz.pk, timezone.now(), pk=set_progress.get().pk)
     page.reload()
     expect(page.locator("#results")).to_contain_text("The marking comes later", timeout=15_000)
-    assert seat.get().earned == 1
+    assert set_progress.get().earned == 1

@@ -5,9 +5,9 @@ from io import BytesIO
 
 from bayesquiz.exports.formats import FORMATS
 from bayesquiz.exports.quiz import Pool
-from problems.generation import generate
-from problems.kinds import rules_for
-from problems.loading import parse_scenario
+from problems.questions import question_for
+from problems.scenario.generation import generate
+from problems.scenario.loading import parse_scenario
 from tests.exports.platforms import READERS
 
 
@@ -31,7 +31,7 @@ def source(prior="0.04", hit="0.79", alarm="0.05", kind="posterior", words="Ill"
 
 
 def own(*figures, **details):
-    return rules_for(generate(parse_scenario(source(*figures, **details), id="own"), 0))
+    return question_for(generate(parse_scenario(source(*figures, **details), id="own"), 0))
 
 
 def written(platform, problems, title="Quiz"):

@@ -8,7 +8,7 @@ import pytest
 
 from bayesquiz.exports.quiz import ExportError
 from problems import bank
-from problems.kinds import rules_for
+from problems.questions import question_for
 from tests.exports.examples import exported, own
 from tests.support import draws
 
@@ -19,48 +19,50 @@ def rounded(value, digits, rounding=ROUND_HALF_UP):
     return f"{number:.{digits - 1}e}"
 
 
-def typed(question, text):
-    return f"{Decimal(text) * question.factor:f}"
+def typed(lms_question, text):
+    return f"{Decimal(text) * lms_question.factor:f}"
 
 
-def we_accept(rules, text):
+def we_accept(question, text):
     """A platform sees only the value, so it cannot tell 0.4 from 0.40 or 0.400."""
     value = Fraction(text)
     shortest = max(2, len(Decimal(text).normalize().as_tuple().digits))
-    return rules.grade(rounded(value, shortest)).verdict == "correct"
+    return question.grade(rounded(value, shortest)).verdict == "correct"
 
 
-def check_marking(rules, question):
-    key = rules.value
+def check_marking(question, lms_question):
+    key = question.value
     for digits in range(2, 11):
         for rounding in (ROUND_HALF_UP, ROUND_HALF_DOWN):
             text = rounded(key, digits, rounding)
-            as_asked = Fraction(text) != 1 or rules.form == "odds" or key == 1
-            assert question.passes(typed(question, text)) == as_asked, text
-    wrong = [method.value for method in rules.methods()]
+            as_asked = Fraction(text) != 1 or question.answer_format == "odds" or key == 1
+            assert lms_question.passes(typed(lms_question, text)) == as_asked, text
+    wrong = [method.value for method in question.methods()]
     nearby = [key * (1 + Fraction(thousandths, 1000)) for thousandths in (-30, -7, -2, 2, 7, 30)]
     texts = {rounded(value, digits) for value in wrong + nearby for digits in (1, 2, 3)}
     for text in texts | {rounded(key, digits, ROUND_DOWN) for digits in (2, 3)}:
-        assert question.passes(typed(question, text)) == we_accept(rules, text), text
+        assert lms_question.passes(typed(lms_question, text)) == we_accept(question, text), text
     for text in (rounded(value, 10) for value in wrong):
-        assert we_accept(rules, text) or not question.passes(typed(question, text)), text
+        assert we_accept(question, text) or not lms_question.passes(typed(lms_question, text)), text
 
 
 @pytest.mark.parametrize("family", sorted({one.family for one in bank.scenarios().values()}))
 def test_verdicts_agree_with_ours_over_the_whole_bank(platform, family):
     scenarios = [one for one in bank.scenarios().values() if one.family == family]
-    problems = [rules_for(problem) for one in scenarios for problem in draws(one, 4)]
+    problems = [question_for(problem) for one in scenarios for problem in draws(one, 4)]
 
-    for rules, question in zip(problems, exported(platform, *problems), strict=True):
-        assert " ".join(rules.problem.story.split()) in question.text
-        assert rules.problem.question in question.text
-        assert all(section.title in question.solution for section in rules.solution())
-        if not rules.choices:
-            check_marking(rules, question)
+    for question, lms_question in zip(problems, exported(platform, *problems), strict=True):
+        assert " ".join(question.problem.story.split()) in lms_question.text
+        assert question.problem.question in lms_question.text
+        assert all(section.title in lms_question.solution for section in question.solution())
+        if not question.choices:
+            check_marking(question, lms_question)
             continue
-        assert [words for words, *_ in question.options] == list(map(str, rules.choices))
-        for choice, (_, right, feedback) in zip(rules.choices, question.options, strict=True):
-            grade = rules.grade(choice.id)
+        assert [words for words, *_ in lms_question.options] == list(map(str, question.choices))
+        for choice, (_, right, feedback) in zip(
+            question.choices, lms_question.options, strict=True
+        ):
+            grade = question.grade(choice.id)
             assert right == (grade.verdict == "correct")
             assert right or feedback == grade.message
 
@@ -79,9 +81,9 @@ def test_verdicts_agree_with_ours_over_the_whole_bank(platform, family):
     ],
 )
 def test_tiny_huge_and_nearly_certain_keys_survive(platform, figures):
-    rules = own(*figures)
+    question = own(*figures)
 
-    check_marking(rules, *exported(platform, rules))
+    check_marking(question, *exported(platform, question))
 
 
 @pytest.mark.parametrize(
@@ -100,21 +102,21 @@ def test_tiny_huge_and_nearly_certain_keys_survive(platform, figures):
     ],
 )
 def test_the_band_and_the_rounded_key_pass_but_not_the_gap_between(platform, answer, right):
-    [question] = exported(platform, own())
+    [lms_question] = exported(platform, own())
 
-    assert question.passes(typed(question, answer)) == right
+    assert lms_question.passes(typed(lms_question, answer)) == right
 
 
 def test_canvas_does_not_round_a_wrong_method_into_the_range():
     # Leaving out the other prior gives about 0.044%, just over 0.5% from the key.
     for thousandths in range(5020, 5160, 4):
-        rules = own(f"{thousandths}/1000000", "0.079", "0.9")
-        [question] = exported("qti", rules)
-        [value] = [m.value for m in rules.methods() if m.slug == "unweighted-alternative"]
+        question = own(f"{thousandths}/1000000", "0.079", "0.9")
+        [lms_question] = exported("qti", question)
+        [value] = [m.value for m in question.methods() if m.slug == "unweighted-alternative"]
 
-        if rules.grade(str(value)).verdict != "correct":
-            assert not question.passes(typed(question, rounded(value, 10)))
-        assert question.passes(typed(question, rounded(rules.value, 10)))
+        if question.grade(str(value)).verdict != "correct":
+            assert not lms_question.passes(typed(lms_question, rounded(value, 10)))
+        assert lms_question.passes(typed(lms_question, rounded(question.value, 10)))
 
 
 @pytest.mark.parametrize(
@@ -138,44 +140,46 @@ def test_moodle_names_the_mistake_and_gives_nothing_for_it(answer, feedback):
 
 
 def test_moodle_says_when_an_answer_is_rounded_too_far():
-    [question] = exported("moodle", own("0.03"))  # 237/722 is 0.328…
+    [lms_question] = exported("moodle", own("0.03"))  # 237/722 is 0.328…
 
-    assert question.match("0.3") == (False, "That is rounded too far. Give more digits.")
+    assert lms_question.match("0.3") == (False, "That is rounded too far. Give more digits.")
 
 
 def test_moodle_shows_a_readable_key():
-    [question] = exported("moodle", own())
+    [lms_question] = exported("moodle", own())
 
-    assert next(text for text, _, right, _ in question.answers if right) == "0.397"
+    assert next(text for text, _, right, _ in lms_question.answers if right) == "0.397"
 
 
 def test_moodle_does_not_read_a_wrong_fraction_as_whole_odds():
-    [question] = exported("moodle", own("0.25", "0.9", "0.1", "odds"))  # 1:3 times 9
+    [lms_question] = exported("moodle", own("0.25", "0.9", "0.1", "odds"))  # 1:3 times 9
 
-    assert [question.passes(text) for text in ("3", "3.0", "3:1")] == [True] * 3
-    assert [question.passes(text) for text in ("3/4", "3:4", "3:9")] == [False] * 3
-    assert "Odds compare the cases for" in question.match("3/4")[1]
+    assert [lms_question.passes(text) for text in ("3", "3.0", "3:1")] == [True] * 3
+    assert [lms_question.passes(text) for text in ("3/4", "3:4", "3:9")] == [False] * 3
+    assert "Odds compare the cases for" in lms_question.match("3/4")[1]
 
 
 def test_moodle_gives_the_mark_for_a_right_fraction_that_is_handed_in():
     # Of 1,000 people, 18 test positive with the condition and 153 without it.
-    [question] = exported("moodle", own("0.1", "0.18", "0.17"))
+    [lms_question] = exported("moodle", own("0.1", "0.18", "0.17"))
 
-    assert [question.passes(text) for text in ("2/19", "18/171", "10.5%")] == [True] * 3
-    assert [question.passes(text) for text in ("3/19", "2/17", "2:19", "10.5", "2")] == [False] * 5
+    assert [lms_question.passes(text) for text in ("2/19", "18/171", "10.5%")] == [True] * 3
+    assert [lms_question.passes(text) for text in ("3/19", "2/17", "2:19", "10.5", "2")] == [
+        False
+    ] * 5
 
 
 def test_moodle_gives_the_mark_for_right_odds_written_either_way():
-    [question] = exported("moodle", own("0.1", "0.18", "0.17", "odds"))
+    [lms_question] = exported("moodle", own("0.1", "0.18", "0.17", "odds"))
 
-    assert [question.passes(text) for text in ("2:17", "2/17", "2:19")] == [True, True, False]
+    assert [lms_question.passes(text) for text in ("2:17", "2/17", "2:19")] == [True, True, False]
 
 
 def test_canvas_has_wrong_methods_in_its_feedback_alone():
-    [question] = exported("qti", own())
+    [lms_question] = exported("qti", own())
 
-    assert question.ranges == [(Decimal("39.5"), Decimal("39.8969")), (40, 40)]
-    assert re.search(r"If you gave 3\.16: .* Did you stop there\?", question.mistakes)
+    assert lms_question.ranges == [(Decimal("39.5"), Decimal("39.8969")), (40, 40)]
+    assert re.search(r"If you gave 3\.16: .* Did you stop there\?", lms_question.mistakes)
 
 
 @pytest.mark.parametrize("figures", [("1/10^17", "1/10^17", "0.05"), ("0.02", "0.79", "1/10^14")])
@@ -186,9 +190,9 @@ def test_a_key_beyond_floating_point_is_refused(platform, figures):
 
 def test_a_key_of_zero_is_exact_in_moodle_and_refused_for_canvas():
     methods = "inverse ignored-prior joint odds-for-probability unweighted-alternative"
-    rules = own(hit="0", more=f"coincides = {[*methods.split(), 'swapped-error-rate']}")
-    [question] = exported("moodle", rules)
+    question = own(hit="0", more=f"coincides = {[*methods.split(), 'swapped-error-rate']}")
+    [lms_question] = exported("moodle", question)
 
-    assert (question.passes("0"), question.passes("0.000001")) == (True, False)
+    assert (lms_question.passes("0"), lms_question.passes("0.000001")) == (True, False)
     with pytest.raises(ExportError, match="Canvas reads any words as 0"):
-        exported("qti", rules)
+        exported("qti", question)

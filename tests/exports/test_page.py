@@ -38,7 +38,7 @@ def test_a_set_is_exported_with_its_points_and_without_voided_problems(school, p
 
 def test_variants_are_drawn_afresh_and_students_work_is_untouched(school):
     work = school.assign(scenarios=["screening"])
-    story = " ".join(school.ana.open(work).rules.problem.story.split())
+    story = " ".join(school.ana.open(work).question.problem.story.split())
 
     first, second = ({one.text for one in download(school, work, "moodle")} for _ in range(2))
 

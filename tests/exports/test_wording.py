@@ -5,8 +5,8 @@ import pytest
 
 from bayesquiz.exports import markup
 from problems import bank
-from problems.generation import generate
-from problems.kinds import rules_for
+from problems.questions import question_for
+from problems.scenario.generation import generate
 from tests.exports.examples import exported, own, written
 from tests.exports.platforms import READERS, seen
 
@@ -17,16 +17,16 @@ AWKWARD = (
 
 
 def from_bank(name):
-    return rules_for(generate(bank.scenarios()[name], 0))
+    return question_for(generate(bank.scenarios()[name], 0))
 
 
 @pytest.mark.parametrize("details", [{}, {"kind": "most-likely", "prior": "0.5"}])
 def test_a_teachers_text_is_shown_as_it_was_typed(platform, details):
-    [question] = exported(platform, own(words=AWKWARD, **details))
+    [lms_question] = exported(platform, own(words=AWKWARD, **details))
 
-    assert question.text.count(AWKWARD) == 5  # the story, three cells and the question
-    assert AWKWARD in question.solution
-    assert not details or question.options[0][0] == AWKWARD
+    assert lms_question.text.count(AWKWARD) == 5  # the story, three cells and the question
+    assert AWKWARD in lms_question.solution
+    assert not details or lms_question.options[0][0] == AWKWARD
 
 
 @pytest.mark.parametrize("details", [{}, {"kind": "most-likely", "prior": "0.5"}])
@@ -41,42 +41,42 @@ def test_no_moodle_filter_finds_anything_to_act_on(details):
 
 
 def test_characters_that_xml_cannot_hold_become_spaces(platform):
-    [question] = READERS[platform](written(platform, [own()], "one\x01two"))
+    [lms_question] = READERS[platform](written(platform, [own()], "one\x01two"))
 
-    assert question.group[-2] == "one two"
+    assert lms_question.group[-2] == "one two"
 
 
 def test_titles_keep_their_slashes_and_brackets(platform):
-    [question] = READERS[platform](written(platform, [own(words="/p < 5%/")], '"A/B" & <C>/'))
+    [lms_question] = READERS[platform](written(platform, [own(words="/p < 5%/")], '"A/B" & <C>/'))
 
-    assert question.name == "/p < 5%/, variant 1"
-    assert question.group[-2] == '"A/B" & <C>/'
-    assert question.group[-1].endswith("/p < 5%/")
+    assert lms_question.name == "/p < 5%/, variant 1"
+    assert lms_question.group[-2] == '"A/B" & <C>/'
+    assert lms_question.group[-1].endswith("/p < 5%/")
 
 
 def test_a_story_table_keeps_its_cells_and_headings(platform):
-    rules = from_bank("table-with-gaps")
-    [question] = exported(platform, rules)
-    rows = fromstring(f"<p>{question.html}</p>").findall(".//tr")
+    question = from_bank("table-with-gaps")
+    [lms_question] = exported(platform, question)
+    rows = fromstring(f"<p>{lms_question.html}</p>").findall(".//tr")
 
-    assert [["".join(cell.itertext()) for cell in row] for row in rows] == rules.problem.table
+    assert [["".join(cell.itertext()) for cell in row] for row in rows] == question.problem.table
     assert {cell.get("scope") for cell in rows[0][1:]} == {"col"}
     assert {row[0].get("scope") for row in rows[1:]} == {"row"}
 
 
 def test_the_lines_of_a_faulty_solution_are_numbered(platform):
-    [question] = exported(platform, from_bank("dice-homework"))
-    lines = re.findall("<li>(.*?)</li>", re.search("<ol>.*</ol>", question.html)[0])
+    [lms_question] = exported(platform, from_bank("dice-homework"))
+    lines = re.findall("<li>(.*?)</li>", re.search("<ol>.*</ol>", lms_question.html)[0])
 
     assert len(lines) == 4
     assert seen(lines[0]).startswith("Adding the two ways, P(E) = ")
 
 
 def test_the_solution_counts_the_cases(platform):
-    [question] = exported(platform, own())
+    [lms_question] = exported(platform, own())
 
-    assert "Ill 316 84 400 Well 480 9,120 9,600 All 796 9,204 10,000" in question.solution
-    assert question.solution.endswith("= 79/199 ≈ 39.7%")
+    assert "Ill 316 84 400 Well 480 9,120 9,600 All 796 9,204 10,000" in lms_question.solution
+    assert lms_question.solution.endswith("= 79/199 ≈ 39.7%")
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,8 @@ from threading import Event
 import psycopg
 import requests
 
-from problems.kinds import rules_for
 from problems.problem import Problem
+from problems.questions import question_for
 from tests.sites import eventually, new_browser
 
 PASSWORD = "a simulated password"
@@ -135,7 +135,7 @@ class Load:
             try:
                 query = f"SELECT CAST(snapshot AS TEXT) FROM attempts_attempt WHERE id = {attempt}"
                 [(snapshot,)] = self.site.sql(query)
-                return rules_for(Problem.from_snapshot(json.loads(snapshot))).key
+                return question_for(Problem.from_snapshot(json.loads(snapshot))).key
             except (psycopg.OperationalError, sqlite3.OperationalError):
                 time.sleep(0.2)
         raise InterruptedError

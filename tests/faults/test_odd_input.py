@@ -6,7 +6,7 @@ import pytest
 from bs4 import BeautifulSoup, SoupStrainer
 from django.db import transaction
 
-from tests.teaching.test_permissions import addresses
+from tests.security.test_permissions import addresses
 
 ODD = ["a\0b", "x" * 1100, "9" * 30]
 

@@ -81,7 +81,7 @@ def marks(attempt):
 
 
 def earned(work, person):
-    return work.sittings.get(member=person.member).earned
+    return work.participations.get(member=person.member).earned
 
 
 def test_two_tabs_on_the_last_try_get_one_try_between_them(school, race):
@@ -122,9 +122,9 @@ def test_a_problem_opened_during_a_change_of_deadline_has_the_new_one(school, ra
         work, later = school.assign(scenarios=["screening"]), DUE + timedelta(days=1)
         form = school.settings_form(work, due_at=later)
         yield lambda: school.ana.open(work), lambda: school.change(work, "settings", **form)
-        assert Attempt.objects.get(handout__item__assignment=work).closes_at == later + timedelta(
-            seconds=59.999
-        )
+        assert Attempt.objects.get(
+            item_attempt__item__assignment=work
+        ).closes_at == later + timedelta(seconds=59.999)
 
     race(scene)
 
@@ -133,7 +133,7 @@ def test_a_double_click_on_a_problem_of_a_set_issues_one(school, race):
     def scene():
         work = school.assign(scenarios=["screening"])
         yield [lambda: school.ana.open(work)] * 2
-        assert Attempt.objects.filter(handout__item__assignment=work).count() == 1
+        assert Attempt.objects.filter(item_attempt__item__assignment=work).count() == 1
 
     race(scene, alike=True)
 
@@ -182,11 +182,11 @@ def test_what_arrives_in_time_counts_though_the_deadline_passes_in_mid_request(
             del thread.now
 
         def in_time():
-            assert ana.act(attempt, action, answer=attempt.rules.key).status_code in (200, 204)
+            assert ana.act(attempt, action, answer=attempt.question.key).status_code in (200, 204)
 
         yield in_time, too_late
         too_late()
-        assert attempt.submissions.filter(text=attempt.rules.key, too_late=False).count() == 1
+        assert attempt.submissions.filter(text=attempt.question.key, too_late=False).count() == 1
         assert (earned(quiz, ana), Draft.objects.count()) == (1, 0)
 
     race(scene)

@@ -20,7 +20,7 @@ def work(school, monkeypatch):
     work = school.assign()
     school.ana.solve(work)
     monkeypatch.setattr(reports, "_CELLS_EXPORTED_AT_ONCE", 0)
-    monkeypatch.setattr(confirming, "SITTINGS_AT_ONCE", 0)
+    monkeypatch.setattr(confirming, "PARTICIPATIONS_AT_ONCE", 0)
     return work
 
 

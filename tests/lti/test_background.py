@@ -7,7 +7,7 @@ from django.utils import timezone
 from django_tasks import task
 from django_tasks_db.models import DBTaskResult
 
-from bayesquiz import background
+from bayesquiz.jobs import queue
 from tests.tasks import run_tasks
 
 done = []
@@ -27,7 +27,7 @@ def clock(db, time_machine):
 
 def test_an_idle_worker_only_reads():
     with CaptureQueriesContext(connection) as queries:
-        assert not background.run_next("idle")
+        assert not queue.run_next("idle")
 
     assert [query["sql"].split()[0] for query in queries] == ["SELECT"]
 
@@ -35,7 +35,7 @@ def test_an_idle_worker_only_reads():
 def test_asking_twice_runs_a_job_once_at_the_earlier_time():
     now = timezone.now()
     for number, hours in [(2, 1), (2, 0), (2, 2), (4, 1)]:
-        background.enqueue_once(invert, number, at=now + timedelta(hours=hours))
+        queue.enqueue_once(invert, number, at=now + timedelta(hours=hours))
 
     assert (run_tasks(), done, DBTaskResult.objects.count()) == (1, [0.5], 1)
 
@@ -44,12 +44,12 @@ def test_a_job_is_taken_from_a_dead_worker_but_not_from_a_slow_one(clock):
     for number, worker in [(2, "dead"), (4, "slow")]:
         invert.enqueue(number).db_result.claim(worker)
     clock.shift(timedelta(seconds=50))
-    background.show_life("slow")
+    queue.show_life("slow")
     assert run_tasks() == 0
 
     clock.shift(timedelta(seconds=20))
     assert (run_tasks(), done) == (1, [0.5])
-    background.hand_back("slow")
+    queue.hand_back("slow")
     assert (run_tasks(), done) == (1, [0.5, 0.25])
 
 

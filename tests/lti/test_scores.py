@@ -100,7 +100,7 @@ def test_a_quiz_is_held_then_sent_with_its_drafts_though_nobody_visits(campus, l
     cara.post(f"/sets/{quiz.pk}/start/")
     cara.solve(quiz)
     unsent = cara.open(quiz, 2)
-    cara.act(unsent, "draft", answer=unsent.rules.key)
+    cara.act(unsent, "draft", answer=unsent.question.key)
     campus.override(quiz, campus.dev, override="1")
     campus.wait()
     status = campus.status()
@@ -321,7 +321,7 @@ def test_looking_for_changes_takes_no_more_queries_in_a_larger_class(campus, lms
         lms.enrol(f"s{number}", roles=[LEARNER])
     campus.press("roster")
     for member in campus.course.students:
-        work.sittings.create(member=member, override=1)
+        work.participations.create(member=member, override=1)
     assert (queries(), len(lms.scores)) == (few, 22)
 
 

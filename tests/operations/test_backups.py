@@ -168,7 +168,7 @@ def test_verify_finds_a_wrong_score_and_a_wrong_summary_and_can_repair_them(orig
     site = copy_of(
         original,
         tmp_path,
-        "UPDATE assignments_sitting SET earned = earned + 1 WHERE id = 2",
+        "UPDATE assignments_participation SET earned = earned + 1 WHERE id = 2",
         "UPDATE attempts_attempt SET first_try = NOT first_try WHERE id = 3",
     )
     rows = original.everything[1]
@@ -180,7 +180,7 @@ def test_verify_finds_a_wrong_score_and_a_wrong_summary_and_can_repair_them(orig
     assert report["submissions"] == len(rows["attempts.Submission"])
     assert [(d["table"], d["id"], d["field"]) for d in report["differences"]] == [
         ("attempt", 3, "first_try"),
-        ("sitting", 2, "earned"),
+        ("participation", 2, "earned"),
     ]
     assert site.run("verify", "--repair")[0] == 0
     assert json.loads(site.python(EVERYTHING))[1] == rows

@@ -1,4 +1,4 @@
-"""What each release wrote, opened by this one. `keepsake.py` writes the files."""
+"""What each release wrote, opened by this one. `release_fixture.py` writes the files."""
 
 import gzip
 import json
@@ -8,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.operations.keepsake import FOLDER, PASSWORD
+from tests.operations.release_fixture import FOLDER, PASSWORD
 
 # Sign in as a teacher and as a student, and follow a link of each shape to the class's pages.
 BROWSE = rf"""
@@ -30,6 +30,13 @@ for user in (User.objects.get(is_teacher=True), User.objects.filter(is_teacher=F
             queue += re.findall(links, page.getvalue().decode("latin-1"))
 print(json.dumps([pages, verify().differences], default=str))
 """
+RENAMED = {
+    '"accounts_tally"': '"accounts_ratecounter"',
+    '"assignments_sitting"': '"assignments_participation"',
+    '"assignments_handout"': '"assignments_itemattempt"',
+    '"sitting_id"': '"participation_id"',
+    '\\"Sitting\\"': '\\"Participation\\"',
+}
 
 
 def tables_in(backup, scratch):
@@ -56,6 +63,13 @@ def tables_in(backup, scratch):
         }
 
 
+def renamed(tables):
+    text = json.dumps(tables, default=bytes.hex)
+    for old, new in RENAMED.items():
+        text = text.replace(old, new)
+    return json.loads(text)
+
+
 def test_there_is_a_release_to_open():
     assert list(FOLDER.glob("*.backup"))
 
@@ -68,8 +82,10 @@ def test_it_is_restored_whole_and_shows_its_pages(backup, site, tmp_path):
 
     # A migration that renames a column or rewrites its values must be allowed for here.
     before, after = (tables_in(file, tmp_path / "plain") for file in (backup, tmp_path / "again"))
-    for name, rows in before.items():
-        assert [{column: row[column] for column in rows[0]} for row in after[name]] == rows, name
+    for name, rows in renamed(before).items():
+        assert [
+            {column: row[column] for column in rows[0]} for row in renamed(after)[name]
+        ] == rows, name
         assert rows, name
     pages, differences = json.loads(site.python(BROWSE))
     assert {page: status for page, status in pages.items() if status != 200} == {}

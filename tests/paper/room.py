@@ -49,11 +49,11 @@ class Room:
         versions = Version.objects.filter(printing__assignment=self.set)
         return versions.filter(member=person and person.member).earliest("pk")
 
-    def rules(self, person, number=1):
-        return self.version(person).draws.get(number=number).rules
+    def question(self, person, number=1):
+        return self.version(person).draws.get(number=number).question
 
     def keys(self, person):
-        return [draw.rules.key for draw in self.version(person).draws.order_by("number")]
+        return [draw.question.key for draw in self.version(person).draws.order_by("number")]
 
     def pdf(self, document="worksheets", **options):
         address = f"{self.url}{self.set.printings.earliest('pk').pk}/pdf/"
@@ -92,8 +92,10 @@ class Room:
         return words(preview)
 
     def attempts(self, person):
-        entered = Attempt.objects.filter(handout__sitting__member=person.member, by_staff=True)
-        return list(entered.order_by("handout__item__position"))
+        entered = Attempt.objects.filter(
+            item_attempt__participation__member=person.member, by_staff=True
+        )
+        return list(entered.order_by("item_attempt__item__position"))
 
     def entered(self, person):
         form = self.grid()

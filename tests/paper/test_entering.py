@@ -14,13 +14,13 @@ from tests.school import DUE, NOON, WRONG, close_to, words
 from tests.tasks import awaited
 
 
-def inverse(rules):
-    return str(rules.model.likelihoods[0])
+def inverse(question):
+    return str(question.model.likelihoods[0])
 
 
 def test_answers_are_graded_diagnosed_and_scored_as_online(room, school):
     ana, ben = school.ana, school.ben
-    page = words(room.type(ana, room.keys(ana)[0], inverse(room.rules(ana, 2))))
+    page = words(room.type(ana, room.keys(ana)[0], inverse(room.question(ana, 2))))
     room.type(ben, close_to(room.version(ben).draws.get(number=1)), "-")
 
     assert "Saved for 1 student." in page
@@ -34,7 +34,7 @@ def test_answers_are_graded_diagnosed_and_scored_as_online(room, school):
 
 def test_a_choice_is_entered_by_the_letter_that_is_printed(school):
     room, ana = Room(school, "homework", ["whodunit"]), school.ana
-    joints = room.rules(ana).model.joints
+    joints = room.question(ana).model.joints
     letter = "abcdef"[joints.index(max(joints))]
     assert "Give one letter from A to" in words(room.type(ana, "z"))
     room.type(ana, f"({letter})")
@@ -56,7 +56,7 @@ def test_entering_after_the_due_date_is_neither_late_nor_too_late(school, days_a
 
 def test_a_typo_is_corrected_in_either_direction_and_nothing_stored_is_edited(room, school):
     ana, key = school.ana, room.keys(school.ana)[0]
-    room.type(ana, inverse(room.rules(ana)), room.keys(ana)[1])
+    room.type(ana, inverse(room.question(ana)), room.keys(ana)[1])
     (mistyped, kept), first = room.attempts(ana), list(Submission.objects.order_by("pk").values())
 
     room.type(ana, key)
@@ -164,9 +164,9 @@ def test_the_student_cannot_answer_it_or_get_hints(room, school):
     room.type(ana, WRONG, "")
     school.set(room.set, tries=9)
     for attempt in room.attempts(ana):
-        assert ana.act(attempt, "answer", answer=attempt.rules.key).status_code == 403
+        assert ana.act(attempt, "answer", answer=attempt.question.key).status_code == 403
         assert ana.act(attempt, "hint", step="asked").status_code == 403
-        assert ana.act(attempt, "draft", answer=attempt.rules.key).status_code == 403
+        assert ana.act(attempt, "draft", answer=attempt.question.key).status_code == 403
     assert school.score(ana) == "0"
 
 
@@ -183,7 +183,7 @@ def test_a_sheet_closes_no_problem_that_had_not_been_opened(school, preset):
 
 def test_marks_and_keys_wait_for_as_long_as_the_set_says(school):
     room, ana = Room(school, "quiz"), school.ana
-    room.type(ana, room.keys(ana)[0], inverse(room.rules(ana, 2)))
+    room.type(ana, room.keys(ana)[0], inverse(room.question(ana, 2)))
     school.extend(room.set, DUE + timedelta(days=1), school.ben)
     right, wrong = room.attempts(ana)
 

@@ -12,15 +12,15 @@ import pytest
 from bayesquiz.cli import main
 from bayesquiz.paper import codes, pdf
 from problems import bank
-from problems.generation import generate
-from problems.kinds import rules_for
+from problems.questions import question_for
+from problems.scenario.generation import generate
 from tests.paper.room import pages_of
 
 ROOT = Path(__file__).parents[2]
 
 
 def problem(scenario, seed=1):
-    return rules_for(generate(bank.scenarios()[scenario], seed))
+    return question_for(generate(bank.scenarios()[scenario], seed))
 
 
 def squeezed(text):
@@ -83,35 +83,37 @@ def test_an_output_that_cannot_be_written_is_named(tmp_path, capsys, name, cause
 
 
 def test_every_scenario_is_typeset_with_its_solution():
-    questions = [pdf.Question(problem(scenario)) for scenario in bank.scenarios()]
+    questions = [pdf.Exercise(problem(scenario)) for scenario in bank.scenarios()]
     built = pdf.build(pdf.Document.SOLUTIONS, [pdf.Worksheet("BBBBB", questions)], pdf.Style("All"))
     text = squeezed("".join(pages_of(built)))
     assert [
-        q.rules.problem.scenario for q in questions if squeezed(q.rules.problem.title) not in text
+        q.question.problem.scenario
+        for q in questions
+        if squeezed(q.question.problem.title) not in text
     ] == []
 
 
 def test_text_stays_text_in_any_script():
     markup = '#panic("x") $5 *b* _i_ <a> @r \\ ] // = `c`'
-    rules = problem("travel-survey")
-    rules.problem.story = rules.problem.title = rules.problem.table[1][0] = markup
-    sheet = pdf.Worksheet("BBBBB", [pdf.Question(rules)], "Дарья Nguyễn Σοφία", markup)
+    question = problem("travel-survey")
+    question.problem.story = question.problem.title = question.problem.table[1][0] = markup
+    sheet = pdf.Worksheet("BBBBB", [pdf.Exercise(question)], "Дарья Nguyễn Σοφία", markup)
     [page] = pages_of(pdf.build(pdf.Document.WORKSHEETS, [sheet], pdf.Style("T", course=markup)))
     assert squeezed(page).count(squeezed(markup)) == 5
     assert "Дарья Nguyễn Σοφία" in page
 
 
 def test_a_story_longer_than_a_page_runs_on():
-    rules = problem("two-boxes")
-    rules.problem.story = "\n\n".join(f"Line {n}." for n in range(60))
-    sheet = pdf.Worksheet("BBBBB", [pdf.Question(rules)])
+    question = problem("two-boxes")
+    question.problem.story = "\n\n".join(f"Line {n}." for n in range(60))
+    sheet = pdf.Worksheet("BBBBB", [pdf.Exercise(question)])
     first, second = pages_of(pdf.build(pdf.Document.WORKSHEETS, [sheet], pdf.Style("T")))
     assert ("Line 0." in first, "Line 59." in second, "Answer 1" in second) == (True, True, True)
 
 
 @pytest.mark.parametrize(("two_sided", "step"), [(False, 1), (True, 2)])
 def test_versions_keep_their_order_and_their_own_leaves_across_batches(two_sided, step):
-    questions, random, made = [pdf.Question(problem("two-boxes"))] * 2, Random(1), []
+    questions, random, made = [pdf.Exercise(problem("two-boxes"))] * 2, Random(1), []
     for _ in range(27):
         made.append(codes.new_code(random, made))
     sheets = [pdf.Worksheet(code, questions) for code in made]

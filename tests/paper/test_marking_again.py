@@ -9,9 +9,9 @@ from bayesquiz.assignments import building
 from bayesquiz.paper.models import Draw
 from bayesquiz.paper.retelling import retold
 from problems import bank
-from problems.generation import generate
-from problems.kinds import rules_for
-from problems.loading import parse_scenario
+from problems.questions import question_for
+from problems.scenario.generation import generate
+from problems.scenario.loading import parse_scenario
 from tests.authoring.test_editor import save
 from tests.paper.room import Room, fields_of, pages_of
 from tests.school import WRONG, words
@@ -42,7 +42,9 @@ class Corrected(Room):
         self.school.change(self.set, "arrange", action=f"update:{self.set.items.first().pk}")
 
     def answer_rightly(self, person):
-        self.type(person, str(right_answer(self.rules(person).problem.story)), self.keys(person)[1])
+        self.type(
+            person, str(right_answer(self.question(person).problem.story)), self.keys(person)[1]
+        )
 
     def mark_again(self):
         preview = self.teacher.get(self.again)
@@ -123,7 +125,7 @@ def test_a_printed_draw_is_found_however_many_before_it_were_rejected(room):
     slip = parse_scenario(sound.replace('dry = "20%"', 'dry = "rain * 7"'), id="own-1")
     corrected, moved = parse_scenario(sound, id="own-1"), 0
     for seed in range(25):
-        printed = rules_for(generate(slip, seed))
+        printed = question_for(generate(slip, seed))
         moved += generate(corrected, seed).story != printed.problem.story
 
         assert retold(corrected, seed, printed).value == right_answer(printed.problem.story)
@@ -132,6 +134,6 @@ def test_a_printed_draw_is_found_however_many_before_it_were_rejected(room):
 
 def test_an_unchanged_scenario_retells_each_of_its_problems():
     for scenario in bank.scenarios().values():
-        printed = rules_for(generate(scenario, 1))
+        printed = question_for(generate(scenario, 1))
 
         assert retold(scenario, 1, printed).key == printed.key

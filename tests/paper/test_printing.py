@@ -12,7 +12,7 @@ def test_each_student_gets_a_named_sheet_and_the_key_is_apart(room, school):
     ana, ben, spare = pages_of(room.pdf())
     for page, person in ((ana, school.ana), (ben, school.ben), (spare, None)):
         assert room.version(person).code in page
-        assert room.rules(person).problem.story.split("\n")[0].replace(" ", "") in page.replace(
+        assert room.question(person).problem.story.split("\n")[0].replace(" ", "") in page.replace(
             " ", ""
         )
         assert "≈" not in page

@@ -4,10 +4,10 @@ from fractions import Fraction
 import pytest
 
 from bayesquiz.paper.recovery import Cell, cell_of, recover
-from problems.expressions import UnreadableError
-from problems.kinds import rules_for
+from problems.model.shorthand import from_record
+from problems.notation.expressions import UnreadableError
 from problems.problem import Problem
-from problems.records import from_record
+from problems.questions import question_for
 
 TODAY = date(2027, 3, 1)
 
@@ -20,7 +20,7 @@ def asking(kind, key):
         "observations": [{"a": "1/2", "b": "1/2"}],
         "question": {"kind": kind, "of": "a"},
     }
-    return rules_for(Problem.bare(from_record(record)))
+    return question_for(Problem.bare(from_record(record)))
 
 
 def read(value, key="5/7", kind="posterior"):

@@ -17,8 +17,8 @@ from bayesquiz.privacy import course_deletion
 from tests.paper.room import Room
 from tests.privacy.traces import give_password, practise
 from tests.school import DUE, NOON, WRONG, Person, words
+from tests.security.test_permissions import addresses
 from tests.tasks import run_tasks
-from tests.teaching.test_permissions import addresses
 
 
 def archive(school, archived="yes"):

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from problems import display
+from problems.notation import formatting
 from tests.paper.room import Room
 from tests.privacy.traces import practise, state_beliefs
 from tests.school import DUE, NOON, WRONG
@@ -46,7 +46,7 @@ def test_a_student_gets_their_details_work_and_marks_and_nobody_elses(school):
     assert standing["score"] == "1.5 of 2, set by your teacher"
     assert standing["extended_until"] == "2027-03-09T12:00:59.999Z"
     assert [change["changed"] for change in standing["changes_by_staff"]] == ["until", "override"]
-    assert problem["question"] == attempt.rules.problem.question
+    assert problem["question"] == attempt.question.problem.question
     assert [deed["verdict"] for deed in problem["what_you_did"]] == ["Not right", "Correct"]
     assert [text for text in ("Ben", "0.777", school.course.join_code) if text in str(data)] == []
     assert "Ana" not in str(record(school.teacher.client))
@@ -57,7 +57,7 @@ def test_during_a_quiz_right_and_wrong_answers_read_the_same(school):
     ana.post(f"/sets/{quiz.pk}/start/")
     right, wrong = ana.open(quiz), ana.open(quiz, 2)
     ana.answer(right)
-    ana.answer(wrong, str(wrong.rules.model.likelihoods[0]))
+    ana.answer(wrong, str(wrong.question.model.likelihoods[0]))
     school.change(quiz, f"students/{ana.member.pk}/override", override="1.75")
     school.at(NOON, minutes=45)
 
@@ -69,7 +69,7 @@ def test_during_a_quiz_right_and_wrong_answers_read_the_same(school):
     assert marking(during)[0] == marking(during)[1]
     assert during["courses"][0]["sets"][0]["score"] == "Marks to come"
     assert during["courses"][0]["sets"][0]["changes_by_staff"] == []
-    secrets = [str(wrong.seed), wrong.rules.key, display.percent(wrong.rules.value)]
+    secrets = [str(wrong.seed), wrong.question.key, formatting.percent(wrong.question.value)]
     assert [secret for secret in secrets if secret in str(during)] == []
     school.at(DUE, seconds=1)
     after = record(ana.client)

@@ -35,7 +35,7 @@ HANDLED = {
     "api.Token.user",
     "assignments.Change.by",
     "assignments.Extension.member",
-    "assignments.Sitting.member",
+    "assignments.Participation.member",
     "attempts.Attempt.student",
     "authoring.OwnScenario.author",
     "courses.Member.user",

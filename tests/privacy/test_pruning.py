@@ -8,8 +8,8 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
-from bayesquiz.accounts import tallies
-from bayesquiz.accounts.models import Tally, User
+from bayesquiz.accounts import counters
+from bayesquiz.accounts.models import RateCounter, User
 from bayesquiz.operations import starting
 from tests.privacy.traces import practise, state_beliefs
 from tests.school import NOON, Person
@@ -61,15 +61,15 @@ def test_a_worker_with_the_wrong_secret_key_deletes_nobody(wait, settings):
 
 def test_expired_sessions_and_rate_counts_go_but_accounts_stay(wait):
     Person("old")
-    tallies.add("brief", 1, 60)
-    tallies.add("lasting", 2, 40 * 24 * 3600)
+    counters.add("brief", 1, 60)
+    counters.add("lasting", 2, 40 * 24 * 3600)
     wait(20)
     recent = Person("recent")
 
     wait(11)
 
     assert Session.objects.get().pk == recent.client.session.session_key
-    assert Tally.objects.get().used == 2
+    assert RateCounter.objects.get().used == 2
     assert User.objects.count() == 2
 
 

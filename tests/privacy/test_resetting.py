@@ -5,10 +5,10 @@ from django.test import Client
 
 from bayesquiz.accounts.models import User
 from bayesquiz.courses.enrolment import create_course
+from tests.courses.test_people import ROSTER, bring_in, link_in, signs_in, slips
 from tests.privacy.traces import PASSWORD, give_password, leave, practise
 from tests.school import NOON, Person, words
 from tests.tasks import run_tasks
-from tests.teaching.test_people import ROSTER, bring_in, link_in, signs_in, slips
 
 
 class SlipHolder(Person):

@@ -11,22 +11,22 @@ from random import Random
 import pytest
 
 from problems import bank
-from problems.examples import example_for
-from problems.expressions import as_text, evaluate, names
+from problems.diagrams.counts import count_table
 from problems.families import FAMILIES
-from problems.generation import choose_task, draw, generate
-from problems.grading import grade
-from problems.kinds import rules_for
-from problems.ladder import build_ladder
-from problems.methods import wrong_methods
-from problems.mistakes import MISTAKES, ask_about
+from problems.grading.methods import wrong_methods
+from problems.grading.misconceptions import MISTAKES, ask_about
+from problems.grading.verdicts import grade
+from problems.hints.counting import counting_steps
+from problems.hints.solution import formula
 from problems.model import Kind
-from problems.pictures.counts import count_table
+from problems.model.shorthand import to_record
+from problems.model.task import TaskKind
+from problems.notation.expressions import as_text, evaluate, names
 from problems.problem import Problem
-from problems.records import to_record
+from problems.questions import question_for
+from problems.scenario.examples import example_for
+from problems.scenario.generation import choose_task, draw, generate
 from problems.skills import SKILLS, skill_of
-from problems.solution import formula
-from problems.task import TaskKind
 from tests.support import DATA, draws, key_by_enumeration
 
 SCENARIOS = list(bank.scenarios().values())
@@ -39,7 +39,7 @@ def drawn(scenario_id):
 
 @pytest.fixture(params=bank.scenarios())
 def every_kind(request):
-    return list(map(rules_for, drawn(request.param)))
+    return list(map(question_for, drawn(request.param)))
 
 
 @pytest.fixture(
@@ -57,32 +57,32 @@ def test_keys_agree_with_enumeration(problems):
 
 
 def test_every_displayed_form_of_the_key_is_marked_correct(every_kind):
-    for rules in every_kind:
-        shown = rules.shown_key
+    for question in every_kind:
+        shown = question.shown_key
         forms = (
-            [shown] if rules.choices else [*map(as_text, shown.sides), shown.roughly, str(shown)]
+            [shown] if question.choices else [*map(as_text, shown.sides), shown.roughly, str(shown)]
         )
-        for text in filter(None, [rules.key, *forms]):
-            assert rules.grade(text).verdict == "correct", text
+        for text in filter(None, [question.key, *forms]):
+            assert question.grade(text).verdict == "correct", text
 
 
 def test_following_the_steps_reaches_the_key(every_kind):
-    for rules in every_kind[:15]:
-        ladder = rules.ladder()
-        assert next(iter(ladder.steps)) == "asked"
-        for step in ladder.steps.values():
-            working = ladder.working(step)
+    for question in every_kind[:15]:
+        hint_steps = question.hint_steps()
+        assert next(iter(hint_steps.steps)) == "asked"
+        for step in hint_steps.steps.values():
+            working = hint_steps.working(step)
             for text in [str(working)] if step.choices else [as_text(working.sides[-1])]:
-                assert ladder.grade(step, text, {}).verdict == "correct", (step.id, text)
-                assert step.id != "answer" or rules.grade(text).verdict == "correct"
-        assert rules.solution()
+                assert hint_steps.grade(step, text, {}).verdict == "correct", (step.id, text)
+                assert step.id != "answer" or question.grade(text).verdict == "correct"
+        assert question.solution()
 
 
 def test_every_step_with_choices_has_one_right_one_and_explains_the_rest(every_kind):
-    for rules in every_kind[:15]:
-        ladder = rules.ladder()
-        for step in (step for step in ladder.steps.values() if step.choices):
-            grades = [ladder.grade(step, str(choice), {}) for choice in step.choices]
+    for question in every_kind[:15]:
+        hint_steps = question.hint_steps()
+        for step in (step for step in hint_steps.steps.values() if step.choices):
+            grades = [hint_steps.grade(step, str(choice), {}) for choice in step.choices]
             assert [result.verdict for result in grades].count("correct") == 1
             assert all(
                 result.message and set(result.methods) <= MISTAKES.keys() for result in grades
@@ -91,7 +91,7 @@ def test_every_step_with_choices_has_one_right_one_and_explains_the_rest(every_k
 
 def test_every_line_of_the_formula_is_true(problems):
     for problem in problems:
-        lines = formula(build_ladder(problem))
+        lines = formula(counting_steps(problem))
         for line in lines:
             values = {evaluate(side, {}) for side in line.sides if not list(names(side))}
             assert len(values) == 1, str(line)
@@ -100,14 +100,16 @@ def test_every_line_of_the_formula_is_true(problems):
 
 def test_the_table_is_whole_and_adds_up(problems):
     for problem in problems:
-        ladder = build_ladder(problem)
-        table = count_table(ladder, ladder.steps)
+        hint_steps = counting_steps(problem)
+        table = count_table(hint_steps, hint_steps.steps)
         rows = [[r.with_evidence, r.without_evidence, r.total] for r in (*table.rows, table.totals)]
         for line in [*rows, *zip(*rows, strict=True)]:
             if "–" not in line:
                 *parts, whole = (Fraction(cell.replace(",", "")) for cell in line)
                 assert sum(parts) == whole
-                assert all(p >= 0 and (p.denominator == 1 or not ladder.population) for p in parts)
+                assert all(
+                    p >= 0 and (p.denominator == 1 or not hint_steps.population) for p in parts
+                )
 
 
 def exceptions(problem):
@@ -148,12 +150,12 @@ SLIPS_OF_ENGLISH = re.compile(
 
 
 def test_the_english_is_sound(every_kind):
-    for rules in every_kind[:12]:
-        problem = rules.problem
+    for question in every_kind[:12]:
+        problem = question.problem
         texts = [
             problem.story,
             problem.question,
-            *(s.prompt for s in rules.ladder().steps.values()),
+            *(s.prompt for s in question.hint_steps().steps.values()),
         ]
         texts += [
             ask_about(slug, problem.wording, hypothesis, "25%")
@@ -164,22 +166,22 @@ def test_the_english_is_sound(every_kind):
 
 
 def test_labels_fit_the_diagrams(every_kind):
-    for words in (rules.words for rules in every_kind):
+    for words in (question.words for question in every_kind):
         labels = [words.no_evidence, words.evidence.label, *(h.label for h in words.hypotheses)]
         assert max(map(len, labels)) <= 16
         assert len(words.cases) <= 12
 
 
 def test_a_snapshot_brings_the_problem_back(every_kind):
-    for problem in (rules.problem for rules in every_kind[:6]):
+    for problem in (question.problem for question in every_kind[:6]):
         stored = json.dumps(problem.snapshot(), sort_keys=True)
         assert Problem.from_snapshot(json.loads(stored)) == problem
 
 
 def test_every_scenario_has_a_worked_example_that_cannot_be_copied(every_kind):
-    for seed, rules in enumerate(every_kind[:6]):
-        twin = example_for(rules, bank.scenarios()[rules.problem.scenario], seed)
-        assert twin.key != rules.key
+    for seed, question in enumerate(every_kind[:6]):
+        twin = example_for(question, bank.scenarios()[question.problem.scenario], seed)
+        assert twin.key != question.key
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=bank.scenarios())
@@ -237,5 +239,5 @@ def test_a_stored_snapshot_still_opens():
     problem = Problem.from_snapshot(json.loads((DATA / "snapshot-1.json").read_text("utf-8")))
 
     # Two mints: 5/6 × 4/5 from the second tin, against 2/6 × 1/5 from the first.
-    assert build_ladder(problem).values["answer"] == Fraction(20, 22)
+    assert counting_steps(problem).values["answer"] == Fraction(20, 22)
     assert "5 mints and 1 toffee." in problem.story

@@ -2,10 +2,10 @@ from fractions import Fraction
 
 import pytest
 
-from problems.generation import generate
-from problems.grading import grade
-from problems.ladder import build_ladder
-from problems.records import from_record
+from problems.grading.verdicts import grade
+from problems.hints.counting import counting_steps
+from problems.model.shorthand import from_record
+from problems.scenario.generation import generate
 from tests.support import cases, pinned
 
 
@@ -60,4 +60,4 @@ def test_the_bank_can_draw_each_introductory_problem(case):
 
     assert problem.model.priors == expected.priors
     assert problem.model.observations == expected.observations
-    assert build_ladder(problem).values["answer"] == Fraction(case["exact"])
+    assert counting_steps(problem).values["answer"] == Fraction(case["exact"])

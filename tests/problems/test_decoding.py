@@ -1,8 +1,8 @@
 import pytest
 
 from problems.decoding import ENCODINGS, decoded
-from problems.loading import load_scenario
-from problems.scenario import ScenarioError
+from problems.scenario.loading import load_scenario
+from problems.scenario.schema import ScenarioError
 
 
 @pytest.mark.parametrize("unicode", ["utf-8", "utf-8-sig", "utf-16"])

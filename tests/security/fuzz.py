@@ -24,11 +24,11 @@ from random import Random
 from bayesquiz import rosters
 from problems import bank
 from problems.decoding import decoded
-from problems.generation import generate
-from problems.kinds import rules_for
-from problems.loading import parse_scenario
-from problems.reading import Form, preview
-from problems.scenario import ScenarioError
+from problems.notation.parse import AnswerFormat, preview
+from problems.questions import question_for
+from problems.scenario.generation import generate
+from problems.scenario.loading import parse_scenario
+from problems.scenario.schema import ScenarioError
 
 MEMORY = 1024**3
 ROSTERS = sorted((Path(__file__).parents[1] / "rosters" / "data").glob("[!.e]*"))
@@ -65,15 +65,17 @@ def with_another(random, text, pattern, options):
 
 @cache
 def problem(slug):
-    return rules_for(generate(bank.scenarios()[slug], 1))
+    return question_for(generate(bank.scenarios()[slug], 1))
 
 
 def answers(random):
-    rules = problem(random.choice(sorted(bank.scenarios())))
-    start = random.choice([rules.key, "(0.9*1%)/(0.009+0.099)", "3 to 1", "8,3 %", "1 in 12", ""])
+    question = problem(random.choice(sorted(bank.scenarios())))
+    start = random.choice(
+        [question.key, "(0.9*1%)/(0.009+0.099)", "3 to 1", "8,3 %", "1 in 12", ""]
+    )
     text = mangled(random, start)
-    preview(text, random.choice([Form.PROBABILITY, Form.ODDS, Form.COUNT]))
-    rules.grade(text)
+    preview(text, random.choice([AnswerFormat.PROBABILITY, AnswerFormat.ODDS, AnswerFormat.COUNT]))
+    question.grade(text)
 
 
 def scenarios(random):
@@ -88,9 +90,9 @@ def scenarios(random):
             ]
         )
     with suppress(ScenarioError):
-        rules = rules_for(generate(parse_scenario(decoded(text.encode()).text, id="fuzz"), 1))
-        assert rules.grade(rules.key).verdict == "correct"
-        rules.solution()
+        question = question_for(generate(parse_scenario(decoded(text.encode()).text, id="fuzz"), 1))
+        assert question.grade(question.key).verdict == "correct"
+        question.solution()
 
 
 def _read_roster(data):

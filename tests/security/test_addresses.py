@@ -8,10 +8,11 @@ import pytest
 import segno
 from django.core.exceptions import ImproperlyConfigured
 
-from bayesquiz import cli, network
-from bayesquiz.addresses import proxy_networks, public_origin
-from bayesquiz.commands import serve
-from bayesquiz.gateway import guarded
+from bayesquiz import cli
+from bayesquiz.cli import serve
+from bayesquiz.config import network
+from bayesquiz.config.addresses import proxy_networks, public_origin
+from bayesquiz.server.gateway import guarded
 from tests.sites import Site
 
 DEPLOYED = """
@@ -115,7 +116,7 @@ def share(db, monkeypatch, settings):
     here = nullcontext(Mock(submit=lambda job, url: Mock(result=lambda: job(url))))
     monkeypatch.setattr(os, "environ", {})
     monkeypatch.setattr(serve, "_listen", unbound)
-    monkeypatch.setattr("bayesquiz.commands.opening.site", site)
+    monkeypatch.setattr("bayesquiz.cli.opening.site", site)
     monkeypatch.setattr(serve, "ProcessPoolExecutor", lambda *options: here)
     monkeypatch.setattr(serve, "supervised_worker", nullcontext)
     monkeypatch.setattr(serve, "serve", Mock())

@@ -6,7 +6,7 @@ from django.db import connection
 from django.test import Client
 
 from bayesquiz.accounts import limits
-from bayesquiz.accounts.models import Tally, User
+from bayesquiz.accounts.models import RateCounter, User
 from tests.school import NOON, words
 
 WRONG = {"login": "robin", "password": "a guess"}
@@ -28,14 +28,14 @@ def test_requests_at_the_same_moment_are_all_counted():
 
     with ThreadPoolExecutor(8) as pool:
         assert sum(pool.map(allowed, range(80))) == 50
-    assert Tally.objects.get().used == 80
+    assert RateCounter.objects.get().used == 80
 
 
 @pytest.mark.django_db(transaction=True)
 def test_counting_keeps_no_address_and_leaves_later_commits_durable():
     limits.GUESTS.spend("192.0.2.1")
 
-    [kept] = Tally.objects.values()
+    [kept] = RateCounter.objects.values()
     assert "192.0" not in kept["id"]
     on_sqlite = connection.vendor == "sqlite"
     with connection.cursor() as cursor:
@@ -129,14 +129,14 @@ def test_signing_in_costs_little_beyond_the_hash(db, client, django_assert_max_n
         assert client.post("/accounts/login/", WRONG | {"password": "right"}).status_code == 302
 
     writes = [q["sql"] for q in done if q["sql"].split()[0] in ("INSERT", "UPDATE", "DELETE")]
-    assert len([sql for sql in writes if "accounts_tally" not in sql]) == 2
+    assert len([sql for sql in writes if "accounts_ratecounter" not in sql]) == 2
 
 
 def test_a_problem_and_its_answer_are_not_counted(desk):
     desk.page()
     desk.answer("1/977")
 
-    assert (desk.stored("text"), Tally.objects.count()) == (["1/977"], 0)
+    assert (desk.stored("text"), RateCounter.objects.count()) == (["1/977"], 0)
 
 
 def test_a_flood_of_new_problems_is_refused_and_the_one_in_hand_stays_open(school, monkeypatch):

@@ -9,7 +9,7 @@ from django.test import Client
 from bayesquiz.accounts import invitations
 from bayesquiz.accounts.models import User
 from bayesquiz.api.tokens import make_token
-from bayesquiz.logs import Formatter, describe
+from bayesquiz.config.logs import Formatter, describe
 from tests.school import NOON
 
 PRIVATE = "zebedee"

@@ -20,11 +20,11 @@ from bayesquiz.lti.models import Platform
 from bayesquiz.paper.pdf import Document
 from bayesquiz.paper.printing import print_set
 from problems import bank
+from tests.courses.test_people import bring_in
 from tests.lti.campus import Campus
 from tests.lti.conftest import lms  # noqa: F401
 from tests.school import NOON
 from tests.tasks import awaited
-from tests.teaching.test_people import bring_in
 
 # A spreadsheet's formula, both ways out of an attribute, a tag, and Django's and Typst's code.
 MARKUP = "=1+1\"'><x-x>{{7*7}}#panic()"
@@ -157,7 +157,7 @@ def test_what_people_type_stays_text_and_no_page_refers_to_another_site(school, 
     attempt = ana.open(work, 2)
     replies = [
         ana.act(attempt, "answer", answer=marked("answer")),
-        ana.act(attempt, "answer", answer=str(attempt.rules.model.likelihoods[0])),
+        ana.act(attempt, "answer", answer=str(attempt.question.model.likelihoods[0])),
         ana.act(attempt, "hint", step="asked"),
         ana.act(attempt, "solution"),
         Client(enforce_csrf_checks=True).post("/lab/start/", {"answer": MARKUP}),

@@ -1,0 +1,204 @@
+"""A member working through a set: starting it, and being handed its problems."""
+
+from datetime import datetime
+from decimal import Decimal
+from functools import cached_property
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.dispatch import receiver
+from django.urls import reverse
+
+from bayesquiz.accounts import limits
+from bayesquiz.assignments import syncing
+from bayesquiz.assignments.access import set_by_id
+from bayesquiz.assignments.drawing import has_unseen_variant, variant_for
+from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation
+from bayesquiz.assignments.scoring import Score, score
+from bayesquiz.assignments.windows import Schedule
+from bayesquiz.attempts.history import between_problems, keys_seen
+from bayesquiz.attempts.issuing import issue
+from bayesquiz.attempts.models import Attempt
+from bayesquiz.attempts.state import AttemptState
+from bayesquiz.courses.access import membership
+from bayesquiz.courses.models import Member
+from bayesquiz.queries import children, prepared
+from problems.questions.base import Question
+
+_participation = prepared(
+    lambda assignment, member: Participation.objects.filter(assignment=assignment, member=member)
+)
+
+
+class SetProgress:
+    """One member at one set, at one moment."""
+
+    def __init__(self, assignment: Assignment, member: Member, now: datetime) -> None:
+        if assignment.minutes:  # no other set keeps drafts
+            syncing.hand_in_drafts(now, assignment=assignment, member=member)
+        self.assignment, self.member, self.now = assignment, member, now
+        self.schedule = Schedule(assignment)
+        self.window = self.schedule.window(member)
+        self.participation = next(
+            iter(_participation(assignment.pk, member.pk)), None
+        ) or Participation(member=member)
+        self.participation.assignment = assignment
+        self.items: list[Item] = children(assignment, "items")
+        self.works = syncing.works_of(self.participation)
+
+    @cached_property
+    def score(self) -> Score:
+        return score(self.assignment, self.items, self.participation.due_at, self.works)
+
+    @property
+    def is_open(self) -> bool:
+        return self.window.is_open(self.participation.started_at, self.now)
+
+    @property
+    def must_start(self) -> bool:
+        if not self.is_open or self.window.allowed is None or self.participation.started_at:
+            return False
+        resumes = any(not w.policy.by_staff for works in self.works.values() for w in works)
+        return resumes or any(map(self._is_owed, self.items))
+
+    def latest(self, item: Item) -> AttemptState | None:
+        """The member's own work comes before any that staff entered, as it may still be open."""
+        works = self.works.get(item.pk, [])
+        return next(reversed([work for work in works if not work.policy.by_staff] or works), None)
+
+    def gets_new_numbers(self, item: Item) -> bool:
+        """Return whether opening the item would issue a problem."""
+        return self.is_open and not self.must_start and self._is_owed(item)
+
+    @cached_property
+    def keys_seen(self) -> list[Question]:
+        return keys_seen(self.member.user_id, self.origin) if self.participation.pk else []
+
+    @property
+    def origin(self) -> str:
+        return reverse("set", args=[self.assignment.pk])
+
+    def _is_owed(self, item: Item) -> bool:
+        if item.void or not (self.assignment.online or self.member.is_staff):
+            return False
+        return self._has_a_go_left(item) and has_unseen_variant(
+            self.assignment, item, self.keys_seen
+        )
+
+    def lacks_numbers(self, item: Item) -> bool:
+        """Return whether the member would have another go, were its key not known to them."""
+        could = self.is_open and self.assignment.online and not item.void
+        return could and self._has_a_go_left(item) and not self._is_owed(item)
+
+    def _has_a_go_left(self, item: Item) -> bool:
+        """An answer on paper, unless it is known to be right, uses up no go online."""
+        assignment, works = self.assignment, self.works.get(item.pk, [])
+        own = [work for work in works if not (work.policy.by_staff or work.forfeited)]
+        if assignment.is_mastery and own:  # only a first try counts, so nobody need stay after one
+            mastered = any(entry.item == item and entry.credited for entry in self.score.items)
+            return not mastered and (own[-1].tried_at is not None or own[-1].is_finished(self.now))
+        if any(work.is_solved(self.now) for work in works):
+            return False
+        if not own or syncing.is_spent(own[-1], self.now):  # by an extension after the release
+            return True
+        if not (assignment.fresh_on_retry and own[-1].is_finished(self.now)):
+            return False
+        tries = assignment.tries_at(own[-1].attempt.is_choice)
+        return tries is None or sum(not syncing.is_spent(w, self.now) for w in own) < tries
+
+    def has_work_left(self, item: Item) -> bool:
+        latest = self.latest(item)
+        in_hand = latest is not None and not item.void and not latest.is_finished(self.now)
+        return in_hand or self.gets_new_numbers(item)
+
+    def begin(self) -> None:
+        """Start the clock, if it is not running."""
+        if not self.is_open:
+            raise PermissionDenied("This set is not open to you now.")
+        participation = self.participation
+        if self.window.allowed and not self.must_start:
+            return
+        if not (self.assignment.online or self.member.is_staff or self.works):
+            raise PermissionDenied("This set is not done online.")
+        if participation.started_at is None:
+            participation.started_at, participation.earned = (
+                self.now,
+                participation.earned or Decimal(0),
+            )
+            participation.due_at = self.window.due
+            participation.save()
+            if self.works:
+                syncing.sync(self.assignment.pk, self.now, member=self.member)
+
+
+@receiver(between_problems)
+def _has_unopened_items(attempt: Attempt, **_: object) -> bool:
+    item_attempts = ItemAttempt.objects.filter(participation__item_attempts__attempt=attempt)
+    items = Item.objects.filter(
+        assignment__participations__item_attempts__attempt=attempt, void=False
+    )
+    return items.exclude(pk__in=item_attempts.values("item")).exists()
+
+
+def _progress_to_write(assignment: Assignment, member: Member, now: datetime) -> SetProgress:
+    syncing.lock_participation(assignment, member)
+    # Read again: a teacher's change since the request began has not seen what is issued next.
+    enrolled = membership(assignment.course_id, member.user_id)
+    current = next(iter(set_by_id(assignment.pk)), None)
+    if not (enrolled and current):
+        raise PermissionDenied("You are no longer in this course, or the set has gone.")
+    current.course = enrolled.course
+    return SetProgress(current, enrolled, now)
+
+
+@transaction.atomic
+def start(assignment: Assignment, member: Member, now: datetime) -> None:
+    _progress_to_write(assignment, member, now).begin()
+
+
+@transaction.atomic
+def open_item(assignment: Assignment, member: Member, item_id: int, now: datetime) -> int | None:
+    """Return the id of the member's attempt at the item, issuing one if it is time to."""
+    set_progress = _progress_to_write(assignment, member, now)
+    return next(
+        (_open(set_progress, item) for item in set_progress.items if item.pk == item_id), None
+    )
+
+
+@transaction.atomic
+def open_next(
+    assignment: Assignment, member: Member, after: int | None, now: datetime
+) -> int | None:
+    """Return an attempt at the next item with work left, going round from the attempt `after`."""
+    set_progress = _progress_to_write(assignment, member, now)
+    items = set_progress.items
+    for index, item in enumerate(items):
+        if any(work.attempt.pk == after for work in set_progress.works.get(item.pk, ())):
+            # New numbers for the same item come first, except where skills should be mixed.
+            stays = set_progress.gets_new_numbers(item) and not assignment.is_mastery
+            cut = index if stays else index + 1
+            items = items[cut:] + items[:cut]
+            break
+    attempts = (_open(set_progress, item) for item in items if set_progress.has_work_left(item))
+    return next((attempt for attempt in attempts if attempt != after), None)
+
+
+def _open(set_progress: SetProgress, item: Item) -> int | None:
+    latest = set_progress.latest(item)
+    if not set_progress.gets_new_numbers(item):
+        return latest.attempt.pk if latest else None
+    set_progress.begin()
+    member, started_at = set_progress.member, set_progress.participation.started_at
+    limits.count_problem(member.user_id, sum(map(len, set_progress.works.values())))
+    last_key = latest.attempt.question.key if latest else ""
+    variant = variant_for(set_progress.assignment, item, last_key, set_progress.keys_seen)
+    attempt = issue(
+        member.user_id,
+        variant,
+        set_progress.schedule.policy(member, started_at, bool(variant.question.choices)),
+        set_progress.now,
+        origin=set_progress.origin,
+        note=set_progress.schedule.note(member, started_at),
+    )
+    ItemAttempt.objects.create(attempt=attempt, participation=set_progress.participation, item=item)
+    return attempt.pk

@@ -1,0 +1,213 @@
+"""Where an attempt stands, worked out by replaying its submissions."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from fractions import Fraction
+from functools import cached_property
+from typing import NamedTuple
+
+from bayesquiz.attempts.models import Action, Attempt, Outcome, Submission
+from bayesquiz.attempts.policy import Policy, Support
+from bayesquiz.queries import prepared
+from problems.grading.verdicts import Verdict
+from problems.hints.steps import ANSWER, HintSteps, Slip
+from problems.notation.parse import AnswerFormat
+
+_submissions = prepared(lambda attempt: Submission.objects.filter(attempt=attempt).order_by("pk"))
+
+
+class Mark(NamedTuple):
+    """An answer to the problem that counts."""
+
+    at: datetime
+    verdict: str
+    aided: bool
+
+
+class AttemptState:
+    """This knows everything, held verdicts included. Pages get a `AttemptView` made from it."""
+
+    def __init__(
+        self, attempt: Attempt, submissions: Iterable[Submission], policy: Policy | None = None
+    ) -> None:
+        """Give a policy to see where the attempt would stand under it."""
+        self.attempt, self.policy = attempt, policy or attempt.policy
+        self.submissions = list(submissions)
+        self._replay()
+
+    @classmethod
+    def load(cls, attempt: Attempt) -> "AttemptState":
+        untouched = attempt.outcome == Outcome.NEW
+        return cls(attempt, [] if untouched else _submissions(attempt.pk))
+
+    def add(self, submission: Submission) -> None:
+        self.submissions.append(submission)
+        self._replay()
+
+    def _replay(self) -> None:
+        self.tries_used = 0
+        self.hinted = self.policy.support == Support.STEPS
+        self.example_shown = self.policy.support == Support.EXAMPLE
+        self._took_help = False  # help that came unasked counts only once a step of it is used
+        self.key_shown = self.solution_shown = self.withdrawn = self.forfeited = False
+        self.guess: Fraction | None = None
+        self.first_try: bool | None = None
+        """Whether the first try was right and unaided. Taking help before it makes this False."""
+        self.tried_at: datetime | None = None
+        self._solved_as: Outcome | None = None
+        self._opened: set[str] = set()
+        self.revealed: set[str] = set()
+        self.answered: set[str] = set()
+        self.marks: list[Mark] = []
+        self.counted: list[Submission] = []
+        self.late: list[Submission] = []
+        """The answers that do not count only because they missed the deadline."""
+        for number, done in enumerate(self.submissions, 1):
+            if not (done.deadline and any(s.overtakes(done) for s in self.submissions[number:])):
+                self._play(done)
+
+    def _play(self, submission: Submission) -> None:
+        step = submission.step
+        if submission.action == Action.ANSWER and step == ANSWER:
+            self._play_answer(submission)
+            return
+        match submission.action:
+            case Action.GUESS:
+                self.guess = Fraction(submission.value)
+                return
+            case Action.FORFEIT:
+                self.forfeited = True
+                return
+            case Action.WITHDRAW:
+                self.withdrawn, self.marks = True, []
+            case Action.EXAMPLE:
+                self.example_shown = True
+            case Action.HINT:
+                self.hinted = True
+                self._opened.add(step)
+            case Action.REVEAL:
+                self.revealed.add(step)
+                self.key_shown |= step == ANSWER
+            case Action.SOLUTION:
+                self.key_shown = self.solution_shown = True
+            case Action.ANSWER if submission.verdict == Verdict.CORRECT:
+                self.answered.add(step)
+        self._took_help |= submission.action not in (Action.SOLUTION, Action.WITHDRAW)
+        self._note_first_try(submission)
+
+    def _play_answer(self, answer: Submission) -> None:
+        if answer.verdict == Verdict.UNREADABLE:
+            return
+        if answer.too_late:
+            if not answer.missed_deadline or self.is_over(answer.at):
+                return
+            if self.policy.is_late(answer.at):
+                self.late.append(answer)
+                return
+        uses_try = answer.uses_try or answer.too_late  # no verdict came back, so none was free
+        self.tries_used += uses_try
+        self.counted.append(answer)
+        self.marks.append(Mark(answer.at, answer.verdict, self._took_help))
+        if answer.verdict == Verdict.CORRECT and not self._solved_as:
+            self._solved_as = Outcome.HINTED if self._took_help else Outcome.UNAIDED
+            self.answered.add(ANSWER)
+        if uses_try or answer.verdict != Verdict.CLOSE:
+            self._note_first_try(answer)
+
+    def _note_first_try(self, submission: Submission) -> None:
+        if self.first_try is None:
+            self.first_try, self.tried_at = self._solved_as == Outcome.UNAIDED, submission.at
+
+    @property
+    def tries_left(self) -> int | None:
+        return None if self.policy.tries is None else max(0, self.policy.tries - self.tries_used)
+
+    def is_solved(self, now: datetime) -> bool:
+        """Return whether the student has been told of a correct answer."""
+        return self._solved_as is not None and self.policy.shows_verdicts(now)
+
+    def is_over(self, now: datetime) -> bool:
+        """Return whether more time would be of no use."""
+        ended = self.key_shown or self.forfeited or self.tries_left == 0 or self.policy.by_staff
+        return ended or self.is_solved(now)
+
+    def is_finished(self, now: datetime) -> bool:
+        """Return whether an answer that arrived now would not count."""
+        return self.policy.paused or self.policy.is_closed(now) or self.is_over(now)
+
+    def shows_key(self, now: datetime) -> bool:
+        """Return whether the student may ask for the key."""
+        will_reopen = self.policy.paused and not (self.policy.is_closed(now) or self.is_over(now))
+        return self.policy.shows_key(now) and not will_reopen
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.withdrawn:
+            return Outcome.WITHDRAWN
+        if self._solved_as:
+            return self._solved_as
+        if self.key_shown or self.forfeited or self.tries_left == 0:
+            return Outcome.UNSOLVED
+        return Outcome.OPEN if self.submissions else Outcome.NEW
+
+    @property
+    def summary(self) -> dict[str, object]:
+        """Return the values of Attempt's summary columns."""
+        mistakes = (answer.mistake for answer in self.counted)
+        return {
+            "outcome": self.outcome,
+            "first_try": self.first_try,
+            "tried_at": self.tried_at,
+            "mistake": next(filter(None, mistakes), ""),
+        }
+
+    @property
+    def may_have_help(self) -> bool:
+        if self.policy.support == Support.AFTER_A_TRY:
+            return self.tries_used > 0
+        return self.policy.support != Support.NONE
+
+    @property
+    def may_guess(self) -> bool:
+        untouched_practice = not (self.submissions or self.attempt.is_set_work)
+        return (
+            untouched_practice and self.attempt.question.answer_format is AnswerFormat.PROBABILITY
+        )
+
+    def answers(self, step_id: str) -> list[Submission]:
+        return [s for s in self.submissions if s.step == step_id and s.action == Action.ANSWER]
+
+    @cached_property
+    def hint_steps(self) -> HintSteps:
+        return self.attempt.question.hint_steps()
+
+    @property
+    def settled(self) -> set[str]:
+        """The steps whose answers the student has found or been shown."""
+        return self.answered | self.revealed
+
+    def open_steps(self) -> list[str]:
+        """Return the steps reached: each opens on request, or when the one before is settled."""
+        if not self.hinted or self.policy.support == Support.NONE:
+            return []
+        reached: list[str] = []
+        settled = self.settled
+        for step_id in self.hint_steps.steps:
+            if reached and step_id not in self._opened and reached[-1] not in settled:
+                break
+            reached.append(step_id)
+        return reached
+
+    def next_step(self) -> str | None:
+        """Return the first step that is not open yet."""
+        return next(iter(list(self.hint_steps.steps)[len(self.open_steps()) :]), None)
+
+    def slipped(self) -> dict[str, Slip]:
+        """Return the student's latest value at each step, where it is not the exact one."""
+        latest = {s.step: s for s in self.submissions if s.value and s.step not in ("", ANSWER)}
+        return {
+            step: Slip(Fraction(answer.value), accepted=step in self.answered)
+            for step, answer in latest.items()
+            if step not in self.revealed
+            and Fraction(answer.value) != self.hint_steps.values.get(step)
+        }

@@ -1,0 +1,104 @@
+"""Template filters: working as MathML, a table of counts as a tree, and points."""
+
+import re
+from collections.abc import Iterator
+
+from django import template
+from django.utils.html import conditional_escape, escape
+from django.utils.safestring import SafeString, mark_safe
+
+from bayesquiz.assignments.cells import points_text
+from problems.diagrams.trees import count_tree
+from problems.notation.expressions import (
+    Equation,
+    Expression,
+    Name,
+    Number,
+    Operation,
+    bracketed,
+    signed_terms,
+)
+
+register = template.Library()
+_SYMBOL_PARTS = re.compile(r"(?P<mo>[()|])|(?P<mi>\b[A-Z][₀-₉]*)|(?P<mtext>[^()|A-Z]+|.)")
+
+
+@register.filter
+def maths(content: str | Equation) -> SafeString:
+    """Return an Equation as MathML, and anything else as text."""
+    if not isinstance(content, Equation):
+        return conditional_escape(content)
+    # Browsers do not break lines inside <math>, so each piece is an element of its own.
+    sides = [_terms(side, "=" if index else "") for index, side in enumerate(content.sides)]
+    if content.roughly:
+        sides.append(iter([f"{_sign('≈')}<mn>{escape(content.roughly)}</mn>"]))
+    # Each side is a group, so that a line breaks between sides before it breaks within one.
+    groups = (
+        "".join(f'<math displaystyle="true">{term}</math>' for term in side) for side in sides
+    )
+    return mark_safe(f'<span class="maths"><span>{"</span><span>".join(groups)}</span></span>')
+
+
+@register.filter
+def rule(text: str) -> SafeString:
+    """Return a rule in symbols or words, such as "P(H|E) = P(H) × P(E|H) / P(E)", as MathML.
+
+    For the lessons' own text. A division takes all that is on each side of it.
+    """
+
+    def tree(side: str) -> Expression:
+        for sign in "/+×":
+            left, found, right = side.rpartition(f" {sign} ")
+            if found:
+                return Operation(sign, tree(left), tree(right))
+        return Name(side)
+
+    return maths(Equation(tuple(map(tree, text.split(" = ")))))
+
+
+@register.filter
+def breakable(figure: str) -> SafeString:
+    """Let a long fraction wrap at its bar, and not within a number."""
+    return mark_safe(escape(figure).replace("/", "/<wbr>"))
+
+
+def _sign(sign: str) -> str:
+    return f'<mo form="infix">{sign}</mo>' if sign else ""
+
+
+def _terms(expression: Expression, lead: str) -> Iterator[str]:
+    return (_sign(sign) + _markup(term) for sign, term in signed_terms(expression, lead))
+
+
+def _markup(expression: Expression) -> str:
+    if isinstance(expression, Number):
+        return f"<mn>{escape(expression.text)}</mn>"
+    if isinstance(expression, Name):
+        return f"<mrow>{_SYMBOL_PARTS.sub(_symbol_part, expression.text)}</mrow>"
+    sides = [_markup(expression.left), _markup(expression.right)]
+    if expression.sign == "/":
+        return f"<mfrac>{''.join(sides)}</mfrac>"
+    wrapped = zip(sides, bracketed(expression), strict=True)
+    left, right = (
+        f"<mrow><mo>(</mo>{side}<mo>)</mo></mrow>" if wrap else side for side, wrap in wrapped
+    )
+    if expression.sign == "^":
+        return f"<msup>{left}{right}</msup>"
+    return f"<mrow>{left}{_sign(expression.sign)}{right}</mrow>"
+
+
+def _symbol_part(part: re.Match[str]) -> str:
+    text = escape(part[0]).replace(" ", "&nbsp;")
+    if part.lastgroup == "mo":
+        gap = "0.15em" if text == "|" else "0"
+        return f'<mo stretchy="false" lspace="{gap}" rspace="{gap}">{text}</mo>'
+    # Automatic italics use characters that many phones have no font for; CSS slants these.
+    return (
+        f'<mi mathvariant="normal">{text}</mi>'
+        if part.lastgroup == "mi"
+        else f"<mtext>{text}</mtext>"
+    )
+
+
+register.filter(count_tree)
+register.filter("points", points_text)

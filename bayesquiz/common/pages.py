@@ -1,0 +1,49 @@
+"""Pages that belong to the site as a whole."""
+
+from functools import cache
+from typing import Any
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from problems import bank
+from problems.diagrams.counts import count_table
+from problems.families import FAMILIES
+from problems.grading.verdicts import grade
+from problems.hints.counting import counting_steps
+from problems.hints.steps import ANSWER
+from problems.notation import formatting
+from problems.scenario.generation import generate
+
+
+@cache
+def _example() -> dict[str, Any]:
+    """A real problem, with the engine's own reply to the commonest mistake."""
+    problem = generate(bank.scenarios()["clinic-test"], seed=3)
+    hint_steps, typed = counting_steps(problem), formatting.percent(problem.model.likelihoods[0])
+    return {
+        "problem": problem,
+        "typed": typed,
+        "grade": grade(problem.model, typed, problem.wording),
+        "table": count_table(hint_steps, hint_steps.steps),
+        "ratio": hint_steps.working(hint_steps.steps[ANSWER]),
+    }
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    return render(request, "home.html", {"example": _example(), "families": FAMILIES})
+
+
+@require_safe
+def health(request: HttpRequest) -> HttpResponse:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+    return HttpResponse("ok", content_type="text/plain")
+
+
+@require_safe
+def robots(request: HttpRequest) -> HttpResponse:
+    return HttpResponse("User-agent: *\nDisallow: /practice/\n", content_type="text/plain")

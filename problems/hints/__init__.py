@@ -1,0 +1,1 @@
+"""Hint steps and worked solutions."""

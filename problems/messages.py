@@ -1,0 +1,70 @@
+"""What the engine has to say, and its translation.
+
+A `Message` is a code and its arguments, so it can be stored and compared. It becomes words only
+when it is shown. Text that is only ever read, such as a step's prompt, goes through `gettext`.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from gettext import NullTranslations
+from typing import Any, Protocol, Self
+
+
+class Translator(Protocol):
+    def gettext(self, message: str, /) -> str: ...
+
+    def ngettext(self, singular: str, plural: str, number: int, /) -> str: ...
+
+
+_translator: Translator = NullTranslations()
+_texts: dict[str, str] = {}
+
+
+def translate_with(translator: Translator) -> None:
+    """The site passes Django's translation module, which knows each request's language."""
+    global _translator
+    _translator = translator
+
+
+def gettext(text: str) -> str:
+    return _translator.gettext(text)
+
+
+def ngettext(singular: str, plural: str, number: int) -> str:
+    return _translator.ngettext(singular, plural, number)
+
+
+def gettext_noop(text: str) -> str:
+    """Mark a constant for the catalogue. Pass it to `gettext` where it is shown."""
+    return text
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    code: str
+    arguments: Mapping[str, "str | int | Message"] = field(default_factory=dict, hash=False)
+
+    def __str__(self) -> str:
+        return gettext(_texts[self.code]).format_map(self.arguments)
+
+    def to_json(self) -> dict[str, Any]:
+        arguments = {
+            name: value.to_json() if isinstance(value, Message) else value
+            for name, value in self.arguments.items()
+        }
+        return {"code": self.code, "arguments": arguments}
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        arguments = {
+            name: cls.from_json(value) if isinstance(value, Mapping) else value
+            for name, value in data["arguments"].items()
+        }
+        return cls(data["code"], arguments)
+
+
+def define(code: str, text: str) -> Callable[..., Message]:
+    """Return the maker of a message. Codes are stored, so one is never renamed or reused."""
+    if _texts.setdefault(code, text) != text:
+        raise ValueError(f"The message “{code}” is defined twice.")
+    return lambda **arguments: Message(code, arguments)

@@ -1,0 +1,1 @@
+"""Numbers and arithmetic as text: expression trees, the grammar, parsing and formatting."""

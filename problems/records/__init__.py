@@ -1,0 +1,1 @@
+"""Problems as JSON records, for the library, the commands and the API."""

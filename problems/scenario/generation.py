@@ -1,0 +1,211 @@
+"""Draw a problem from a scenario. The same scenario and seed always give the same problem."""
+
+from collections import Counter
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import chain
+from random import Random
+
+from problems.hints import symbols
+from problems.model import ImpossibleError, Kind, Model, Query, Row, givens
+from problems.model.task import Task, TaskKind
+from problems.notation.expressions import Expression, UnreadableError, as_text, evaluate, substitute
+from problems.notation.grammar import MAX_LENGTH
+from problems.problem import Given, Problem
+from problems.questions import naming, question_for, solve_for, spotting
+from problems.scenario.render import fill, wording_of
+from problems.scenario.schema import Observation, Scenario, ScenarioError
+
+MAX_DRAWS = 500
+MAX_REPEATS = 20
+_LARGEST_FIGURE = 10**18
+
+Values = Mapping[str, Fraction]
+
+
+def generate(scenario: Scenario, seed: int) -> Problem:
+    """Return the first draw that is possible and fair."""
+    random = Random(f"{scenario.id}:{seed}")
+    # Chosen once, so that rejected draws do not make one answer commoner than another.
+    task = choose_task(scenario, random)
+    rejections: Counter[str] = Counter()
+    for _ in range(MAX_DRAWS):
+        try:
+            return draw(scenario, task, random)
+        except (ImpossibleError, UnreadableError) as reason:
+            rejections[str(reason)] += 1
+    commonest = rejections.most_common(1)[0][0]
+    raise ScenarioError(scenario.id, "", f"none of {MAX_DRAWS} draws was usable. {commonest}")
+
+
+def choose_task(scenario: Scenario, random: Random) -> Task | None:
+    ask = scenario.ask
+    if isinstance(ask.kind, Kind):
+        return None
+    match ask.kind:
+        case TaskKind.MOST_LIKELY:
+            return Task(ask.kind)
+        case TaskKind.SOLVE_FOR:
+            return Task(ask.kind, ask.unknown, list(scenario.hypotheses).index(ask.under))
+        case TaskKind.NAME_QUANTITY:
+            return Task(ask.kind, random.choice(list(naming.TERMS[ask.terms])), terms=ask.terms)
+        case TaskKind.SPOT_ERROR:
+            return Task(ask.kind, random.choice(list(spotting.ERRORS)))
+
+
+def draw(scenario: Scenario, task: Task | None, random: Random) -> Problem:
+    """Make one draw, or raise ImpossibleError with the reason for rejecting it."""
+    values: dict[str, Fraction] = {}
+    for name, parameter in scenario.parameters.items():
+        values[name] = parameter.draw(random, values)
+    return checked(scenario, task, values, random)
+
+
+def checked(scenario: Scenario, task: Task | None, values: Values, random: Random) -> Problem:
+    """Tell the story with these values, or raise ImpossibleError with the reason not to."""
+    for requirement in scenario.require:
+        if not requirement.holds(values):
+            raise ImpossibleError(f"The requirement “{requirement.text}” fails.")
+    problem = _tell(scenario, task, shuffled(scenario, values, random), random)
+    if min(problem.model.priors) <= 0:
+        raise ImpossibleError("A hypothesis has no share of the cases.")
+    if not any(problem.model.joints):
+        raise ImpossibleError("The evidence is impossible: it has probability 0.")
+    question = question_for(problem)
+    # Fixed numbers cannot be drawn again, so their author is told of a lenient mark instead.
+    if reason := question.defect() or ("" if scenario.is_fixed else question.unfairness()):
+        raise ImpossibleError(reason)
+    return problem
+
+
+def shuffled(scenario: Scenario, values: Values, random: Random) -> Values:
+    rows = scenario.shuffle
+    places = zip(chain(*rows), chain(*random.sample(rows, len(rows))), strict=True)
+    return {**values, **{name: values[source] for name, source in places}}
+
+
+def illustrate(scenario: Scenario, chosen: Values) -> Problem:
+    """Tell the story with these parameter values, in or out of range, fair or not."""
+    random, values = Random(0), dict(chosen)
+    for name, parameter in scenario.parameters.items():
+        if name not in values:
+            values[name] = parameter.draw(random, values)
+    first = scenario.model_copy(
+        update={
+            "ask": scenario.ask.model_copy(update={"of": scenario.ask.of[:1]}),
+            "settings": scenario.settings[:1],
+        }
+    )
+    return _tell(first, choose_task(first, random), values, random)
+
+
+def _tell(scenario: Scenario, task: Task | None, values: Values, random: Random) -> Problem:
+    words, stated = _written(scenario, values)
+    observations = _repeated(scenario, values)
+    of = list(scenario.hypotheses).index(random.choice(scenario.ask.of)) if scenario.ask.of else 0
+    model = _model(scenario, values, observations, of)
+    if task and scenario.ask.target:
+        model = solve_for.completed(model, task, evaluate(scenario.ask.target, values))
+    words |= random.choice(scenario.settings)
+    wording = wording_of(scenario, observations, words)
+    words["asked"] = wording.hypotheses[of].clause
+    if task:
+        words["legend"] = symbols.legend(model, wording)
+    if task and task.kind is TaskKind.NAME_QUANTITY:
+        words["sentence"] = naming.sentence_for(model, wording, task.subject, random)
+    return Problem(
+        scenario=scenario.id,
+        family=scenario.family,
+        level=scenario.level,
+        title=scenario.title,
+        story=fill(scenario.story, words),
+        table=[[fill(cell, words) for cell in row] for row in scenario.table],
+        question=fill(scenario.ask.text, words),
+        model=model,
+        task=task,
+        given=_given(scenario, observations, stated),
+        wording=wording,
+        coincides=scenario.coincides,
+    )
+
+
+def _written(scenario: Scenario, values: Values) -> tuple[dict[str, str], dict[str, Expression]]:
+    """Return each parameter as the story words it, and as the working starts from it."""
+    words: dict[str, str] = {}
+    stated: dict[str, Expression] = {}
+    for name, parameter in scenario.parameters.items():
+        words[name], stated[name] = parameter.written(name, values[name])
+        if parameter.formula is not None and name not in scenario.stated:
+            stated[name] = substitute(parameter.formula, stated)
+    return words, stated
+
+
+def _repeated(scenario: Scenario, values: Values) -> list[Observation]:
+    observations = []
+    for observation in scenario.given.observations:
+        times = evaluate(observation.times, values)
+        if times.denominator != 1 or not 0 <= times.numerator <= MAX_REPEATS:
+            raise ImpossibleError(f"“times” is not a whole number from 0 to {MAX_REPEATS}.")
+        observations += [observation] * times.numerator
+    if len(observations) > MAX_REPEATS:
+        raise ImpossibleError(f"More than {MAX_REPEATS} things are observed.")
+    if not observations:
+        raise ImpossibleError("Nothing is observed.")
+    return observations
+
+
+def _model(scenario: Scenario, values: Values, observations: list[Observation], of: int) -> Model:
+    given, names = scenario.given, tuple(scenario.hypotheses)
+
+    def figure(formula: Expression) -> Fraction:
+        value = evaluate(formula, values)
+        if max(abs(value.numerator), value.denominator) > _LARGEST_FIGURE:
+            raise ImpossibleError("A figure has too many digits.")
+        return value
+
+    def partial(formulas: Mapping[str, Expression]) -> list[Fraction | None]:
+        return [figure(formulas[name]) if name in formulas else None for name in names]
+
+    def row(formulas: Mapping[str, Expression]) -> Row:
+        """A likelihood that is to be solved for stands as 1 until then."""
+        return tuple([Fraction(1) if rate is None else rate for rate in partial(formulas)])
+
+    overall = None if given.evidence is None else figure(given.evidence)
+    first = observations[0].likelihoods
+    if given.total is not None:
+        total = figure(given.total)
+        priors, only = givens.from_counts(total, partial(given.priors), partial(first), overall)
+        rows = [only]
+    elif overall is not None:
+        priors = givens.shares(partial(given.priors))
+        rows = [givens.from_marginal(priors, partial(first), overall)]
+    else:
+        priors = givens.shares(partial(given.priors))
+        rows = [row(seen.likelihoods) for seen in observations]
+    alone: tuple[Row, ...] = ()
+    if any(seen.alone for seen in observations):
+        alone = tuple([row(seen.alone or seen.likelihoods) for seen in observations])
+    kind = scenario.ask.kind if isinstance(scenario.ask.kind, Kind) else Kind.POSTERIOR
+    question = Query(kind, of, row(given.next) if given.next else ())
+    return Model(names, priors, tuple(rows), question, alone)
+
+
+def _given(
+    scenario: Scenario, observations: list[Observation], written: Mapping[str, Expression]
+) -> Given:
+    given, names = scenario.given, list(scenario.hypotheses)
+
+    def stated(formula: Expression | None) -> str | None:
+        text = None if formula is None else as_text(substitute(formula, written))
+        if text and len(text) > MAX_LENGTH:
+            raise ImpossibleError(f"A figure’s working is longer than {MAX_LENGTH} characters.")
+        return text
+
+    return Given(
+        priors=[stated(given.priors.get(n)) if given.priors else f"1/{len(names)}" for n in names],
+        observations=[[stated(seen.likelihoods.get(n)) for n in names] for seen in observations],
+        evidence=stated(given.evidence),
+        next=[text for name in names if (text := stated(given.next.get(name)))],
+        total=stated(given.total),
+        target=stated(scenario.ask.target),
+    )

@@ -1,0 +1,243 @@
+"""Try a scenario out: how many variants it has, why draws fail, and what to beware of."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain, cycle, islice, product
+from math import prod
+from random import Random
+from string import Template
+from time import thread_time
+from typing import NamedTuple
+
+from problems.grading.fairness import passing
+from problems.grading.misconceptions import would_pass
+from problems.model import ImpossibleError, Kind
+from problems.model.task import Task, TaskKind
+from problems.notation import formatting
+from problems.notation.expressions import Number, UnreadableError, evaluate, names
+from problems.notation.parse import read_formula
+from problems.questions import question_for
+from problems.questions.base import Question
+from problems.questions.numeric import Numeric
+from problems.scenario.generation import checked, choose_task
+from problems.scenario.schema import Scenario, ScenarioError
+from problems.scenario.validate import given_formulas, texts_of
+
+DRAWS = 400
+LEAST_USABLE = Fraction(1, 25)
+"""At this share of usable draws, `generate` fails about once in a billion."""
+
+_DRAWS_OF_EACH_VARIANT = 60
+_MAX_SECONDS = 2
+_FEW_ANSWERS = 20
+_LONGEST_LABEL = 16
+_TOO_LARGE_A_CHANCE = "outside 0 to 1"
+_PLURAL_NOUN = r" (?:(?!of |in |and |or )[a-z]+ )?(?:people|[a-z]{2,}[^\Wisua]s)\b"
+_FIGURE = re.compile(r"\d[\d,]*(?:\.\d+)?(?: ?%| per ?cent|(?:/| in | out of )\d[\d,]*\b)?|\.\d+")
+
+
+class Rejection(NamedTuple):
+    reason: str
+    percent: int
+
+
+@dataclass(frozen=True)
+class Survey:
+    variants: int
+    """Usable sets of numbers."""
+    exact: bool
+    """Whether `variants` was counted, not estimated."""
+    rejections: list[Rejection]
+    warnings: list[str]
+    samples: list[Question]
+
+    @property
+    def summary(self) -> str:
+        if self.variants == 1 and self.exact:
+            return "Everyone gets the same numbers."
+        return f"{'There are' if self.exact else 'There are about'} {self.variants:,} variants."
+
+
+def survey(scenario: Scenario, seed: int = 0, samples: int = 3) -> Survey:
+    """Raise ScenarioError if problems cannot be drawn from the scenario reliably."""
+    random, started = Random(seed), thread_time()
+    combinations = prod(parameter.size for parameter in scenario.parameters.values())
+    usable: list[tuple[tuple[Fraction, ...], Question]] = []
+    rejected: dict[str, list[str]] = {}
+    tried, failed = Counter[Task | None](), Counter[Task | None]()
+    for indices in _candidates(scenario, combinations, random):
+        task, values = choose_task(scenario, random), dict[str, Fraction]()
+        tried[task] += 1
+        try:
+            for (name, parameter), index in zip(scenario.parameters.items(), indices, strict=True):
+                values[name] = parameter.value(index, values)
+            usable.append(
+                (tuple(values.values()), question_for(checked(scenario, task, values, random)))
+            )
+        except (ImpossibleError, UnreadableError) as reason:
+            failed[task] += 1
+            rejected.setdefault(re.sub(r"-?\b\d[\d.,/]*", "", str(reason)), []).append(str(reason))
+        if thread_time() - started > _MAX_SECONDS:
+            raise ScenarioError(scenario.id, "", "its formulas take too long to work out")
+    rejections = [
+        Rejection(_with_labels(alike[0], scenario), max(1, round(100 * len(alike) / tried.total())))
+        for alike in sorted(rejected.values(), key=len, reverse=True)
+    ]
+    if any(1 - Fraction(failed[task], tried[task]) < LEAST_USABLE for task in tried):
+        share = "too few draws are" if usable else "no draw is"
+        share = "these numbers are not" if scenario.is_fixed else share
+        reasons = " ".join(rejection.reason for rejection in rejections[:2])
+        raise ScenarioError(scenario.id, "", f"{share} usable. {reasons}")
+    distinct = dict(usable)
+    exact = combinations <= DRAWS
+    estimate = formatting.significant(Fraction(combinations * len(usable), tried.total()), 2)
+    drawn = list(distinct.values())
+    return Survey(
+        variants=len(distinct) if exact else int(estimate),
+        exact=exact,
+        rejections=rejections,
+        warnings=[
+            *_out_of_range(rejections),
+            *_warnings(scenario, [question for _, question in usable]),
+            *_one_of_many(scenario, list(distinct)),
+        ],
+        samples=drawn[:samples],
+    )
+
+
+def _with_labels(reason: str, scenario: Scenario) -> str:
+    """The editor's users never see the ids of their hypotheses."""
+    for id, event in scenario.hypotheses.items():
+        reason = reason.replace(f"probability for “{id}”", f"probability for “{event.label}”")
+    return reason
+
+
+def _candidates(scenario: Scenario, combinations: int, random: Random) -> Iterator[Sequence[int]]:
+    """Yield an index for each parameter: every combination if they are few, or else a sample."""
+    sizes = [parameter.size for parameter in scenario.parameters.values()]
+    if combinations > DRAWS:
+        return ([random.randrange(size) for size in sizes] for _ in range(DRAWS))
+    everything = random.sample(list(product(*map(range, sizes))), combinations)
+    rounds = min(DRAWS // combinations, _DRAWS_OF_EACH_VARIANT)
+    return islice(cycle(everything), combinations * rounds)
+
+
+def _warnings(scenario: Scenario, drawn: list[Question]) -> Iterator[str]:
+    first = drawn[0]
+    yield from _lenient(drawn[:_DRAWS_OF_EACH_VARIANT])
+    answers = len({question.key for question in drawn})
+    if isinstance(first, Numeric) and not scenario.is_fixed and answers < _FEW_ANSWERS:
+        some = (
+            "Every draw has the same answer" if answers == 1 else f"Only {answers} answers turn up"
+        )
+        yield f"{some}, so neighbours could copy. Wider ranges would give more."
+    if scenario.ask.kind is not TaskKind.NAME_QUANTITY:
+        yield from _unstated(scenario, first)
+    yield from _asks_about_another(scenario)
+    yield from _left_over(scenario)
+    words = first.words
+    for label in (*(e.label for e in (*words.hypotheses, words.evidence)), words.no_evidence):
+        if len(label) > _LONGEST_LABEL:
+            yield f"“{label}” may not fit the pictures, which hold {_LONGEST_LABEL} letters."
+
+
+def _out_of_range(rejections: list[Rejection]) -> Iterator[str]:
+    """A wrong formula, such as red / blue, gives a wrong key on the draws that get through."""
+    if any(_TOO_LARGE_A_CHANCE in rejection.reason for rejection in rejections):
+        yield (
+            "On some draws a chance is not between 0 and 1, so its formula may be wrong. "
+            "A share is a part over the whole, such as red / (red + blue)."
+        )
+
+
+def _asks_about_another(scenario: Scenario) -> Iterator[str]:
+    ask = scenario.ask
+    if not isinstance(ask.kind, Kind) or len(ask.of) != 1 or "asked" in scenario.stated:
+        return
+    question = re.split(r"(?<=[.!]) ", ask.text)[-1]
+    found = {
+        id: [
+            match.span()
+            for phrase in (event.label, event.clause)
+            # “A” is a name, and “a” is not.
+            for match in re.finditer(
+                rf"(?<!\w){re.escape(phrase)}(?!\w)", question, re.IGNORECASE * (len(phrase) > 1)
+            )
+        ]
+        for id, event in scenario.hypotheses.items()
+    }
+    own = found.pop(ask.of[0])
+    others = list(chain(*found.values()))
+    # “Spam” inside “not spam” names the other one.
+    if others and all(any(a <= start and end <= b for a, b in others) for start, end in own):
+        label = scenario.hypotheses[ask.of[0]].label
+        yield f"The answer is about “{label}”, but the question seems to name another hypothesis."
+
+
+def _left_over(scenario: Scenario) -> Iterator[str]:
+    """A copy keeps the parameters of the story that it replaces, and they swell the variants."""
+    formulas = [formula for _, _, formula in given_formulas(scenario)]
+    formulas += [p.formula for p in scenario.parameters.values() if p.formula is not None]
+    formulas += [side for rule in scenario.require for side in (rule.left, rule.right)]
+    used = set(chain(*map(names, formulas)))
+    used.update(Template(" ".join(texts_of(scenario).values())).get_identifiers())
+    for name in scenario.parameters:
+        if name not in used:
+            yield f"${name} is not used anywhere. Delete its values."
+
+
+def _one_of_many(scenario: Scenario, draws: list[tuple[Fraction, ...]]) -> Iterator[str]:
+    for index, (name, parameter) in enumerate(scenario.parameters.items()):
+        bare = parameter.show in ("count", "words") and not parameter.unit
+        if bare and scenario.follows(name, _PLURAL_NOUN) and any(d[index] == 1 for d in draws):
+            yield (
+                f"${name} can be 1, and a plural seems to follow it. "
+                "Give it a singular and a plural, such as ball / balls, in place of that word."
+            )
+
+
+def _lenient(drawn: list[Question]) -> Iterator[str]:
+    """Yield the wrong methods that pass on draws that are issued all the same."""
+    found = Counter[str]()
+    for question in drawn:
+        reasons = {question.unfairness()}
+        if isinstance(question, Numeric):
+            reasons |= {
+                would_pass(m.slug)
+                for m in passing(question.methods(), question.value, question.answer_format)
+            }
+        found.update(sorted(reasons - {""}))
+    for reason, count in found.most_common():
+        if count == len(drawn):
+            yield reason
+        elif 3 * count > len(drawn):
+            yield f"{reason} That happens in {count} of {len(drawn)} draws."
+
+
+def figures_in(text: str) -> dict[Fraction, str]:
+    """Return the numbers that prose gives in digits, each as it is written."""
+    figures = {}
+    for written in (found.rstrip(",") for found in _FIGURE.findall(text)):
+        with suppress(UnreadableError):
+            figures[evaluate(read_formula(written), {})] = written
+    return figures
+
+
+def _unstated(scenario: Scenario, question: Question) -> Iterator[str]:
+    """Yield the figures that were typed as numbers and that the story seems not to give."""
+    problem = question.problem
+    told = figures_in(" ".join([problem.story, problem.question, *chain(*problem.table)]))
+    stated = {Fraction(0), Fraction(1), Fraction(1, 2), *told}
+    doubtful = {
+        formula.text: formula.value
+        for field, _, formula in given_formulas(scenario)
+        if isinstance(formula, Number) and not field.endswith("times")
+        if formula.value not in stated
+    }
+    for text, value in doubtful.items():
+        if 1 - value not in stated:
+            yield f"The answer uses {text}, which the story does not seem to give."

@@ -1,0 +1,129 @@
+"""A scenario's parameters: how each is drawn, and how the story writes it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from math import lcm
+from random import Random
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, TypeAdapter, ValidationError, model_validator
+
+from problems.model import ImpossibleError
+from problems.notation import formatting
+from problems.notation.expressions import Expression, Number, as_fraction, evaluate
+from problems.scenario.field_types import ANY_CASE, Table, Words
+from problems.scenario.formulas import Exact, Formula
+
+LARGEST = 10**12
+"""Of a parameter's top or bottom."""
+
+_WORDS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_NOTATIONS = {"percent": "%", "one-in": r"\bin\b", "fraction": "/", "decimal": r"\.|,(?!\d{3})|0,"}
+_EXACT: TypeAdapter[Fraction] = TypeAdapter(Exact)
+
+Show = Literal["count", "words", "decimal", "percent", "fraction", "one-in"]
+
+
+def notation_of(figures: Sequence[object]) -> str:
+    """Return the way of showing a parameter that matches how its figures were typed."""
+    typed = " ".join(re.sub(r"[1-9]\d{0,2}(,\d{3})+", "1", str(figure)) for figure in figures)
+    return next((show for show, mark in _NOTATIONS.items() if re.search(mark, typed)), "count")
+
+
+def spelt_out(parameter: object) -> dict[str, Any]:
+    """A bare figure, or a list of them, is short for `{ values = […] }`."""
+    if isinstance(parameter, dict):
+        return parameter
+    return {"values": parameter if isinstance(parameter, list) else [parameter]}
+
+
+def _finest_step(ends: Sequence[object]) -> str:
+    """Return one unit of the last place that either end of a range is typed to."""
+    try:
+        bottoms = [_EXACT.validate_python(end).denominator for end in ends]
+    except ValidationError:  # reported where the end itself is read
+        return "1"
+    for end in map(str, ends):
+        decimals = re.search(r"(?:\.|\b0,|,(?!\d{3}))(\d+)", end)
+        bottoms.append(10 ** (len(decimals[1] if decimals else "") + 2 * ("%" in end)))
+    return f"1/{lcm(*bottoms)}"
+
+
+class Parameter(Table):
+    start: Exact | None = Field(None, alias="from")
+    to: Exact | None = None
+    step: Exact = Fraction(1)
+    values: list[Exact] = Field([], max_length=200)
+    formula: Formula | None = None
+    show: Annotated[Show, ANY_CASE] = "count"
+    unit: tuple[Words, Words] | None = None
+    """The singular and the plural to write after the number."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_typed(cls, data: Any) -> Any:
+        """Unless it is told otherwise, a parameter is stepped and shown as its figures are."""
+        data = spelt_out(data)
+        ends = [data[key] for key in ("from", "to") if key in data]
+        listed = data["values"] if isinstance(data.get("values"), list) else []
+        figures = [*ends, *listed, data.get("step", "")]
+        step = {"step": _finest_step(ends)} if ends and "step" not in data else {}
+        return {"show": notation_of(figures)} | step | data
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        ranged = self.start is not None or self.to is not None
+        if ranged + bool(self.values) + (self.formula is not None) != 1:
+            raise ValueError("give one of: “from” and “to”, “values”, or “formula”")
+        if ranged and (self.start is None or self.to is None or self.start > self.to):
+            raise ValueError("a range needs a “from” that is no greater than its “to”")
+        if self.step <= 0:
+            raise ValueError("“step” must be above 0")
+        if ranged and self.start != self.to and self.size == 1:
+            raise ValueError("the step is larger than the whole range")
+        if self.size > LARGEST:
+            raise ValueError("the range has too many steps")
+        return self
+
+    @cached_property
+    def size(self) -> int:
+        """How many values it can take, given those before it."""
+        if self.start is None or self.to is None:
+            return len(self.values) or 1
+        return (self.to - self.start) // self.step + 1
+
+    def value(self, index: int, earlier: Mapping[str, Fraction]) -> Fraction:
+        if self.formula is not None:
+            return evaluate(self.formula, earlier)
+        return self.values[index] if self.start is None else self.start + self.step * index
+
+    def draw(self, random: Random, earlier: Mapping[str, Fraction]) -> Fraction:
+        return self.value(0 if self.formula else random.randrange(self.size), earlier)
+
+    def written(self, name: str, value: Fraction) -> tuple[str, Expression]:
+        """Return the value as the story and as the working show it. Neither is ever rounded."""
+        if value.numerator < 0:
+            raise ImpossibleError(f"“{name}” is negative.")
+        if max(value.as_integer_ratio()) > LARGEST:
+            raise ImpossibleError(f"“{name}” has too many digits.")
+        shown: Expression
+        if self.show in ("fraction", "one-in"):
+            top, bottom = value.as_integer_ratio()
+            text = formatting.exact(value) if self.show == "fraction" else f"{top:,} in {bottom:,}"
+            shown = as_fraction(value)
+        elif self.show in ("decimal", "percent"):
+            if not formatting.is_short(value):
+                raise ImpossibleError(f"“{name}” is not a short decimal. Show it as a fraction.")
+            text = (
+                formatting.percent(value) if self.show == "percent" else formatting.decimal(value)
+            )
+            shown = Number(value, text)
+        else:
+            if value.denominator != 1:
+                raise ImpossibleError(f"“{name}” is not a whole number. Show it in another way.")
+            shown = Number(value, f"{value.numerator:,}")
+            spelt = self.show == "words" and value < len(_WORDS)
+            text = _WORDS[value.numerator] if spelt else shown.text
+        return (f"{text} {self.unit[value != 1]}" if self.unit else text), shown

@@ -1,0 +1,48 @@
+"""Put drawn figures and words into a scenario's text."""
+
+import re
+from collections.abc import Mapping
+from string import Template
+
+from problems.model.phrases import NEXT, Event, Wording
+from problems.scenario.field_types import PERCENT_AFTER
+from problems.scenario.schema import EventText, Observation, Scenario
+
+_A_BEFORE_VOWEL_SOUND = re.compile(r"(\ba|^A|(?<=[.?!] )A) (?=8|1[18](?!\d)|eight|eleven)")
+_AN_BEFORE_OTHER_FIGURE = re.compile(r"\b([Aa])n (?=\d)(?!8|1[18](?!\d))")
+_SIGN_SAID_TWICE = re.compile(rf"(?<=\d)%(?={PERCENT_AFTER})")
+_NEVER_A_NAME = re.compile(
+    r"^(?:The|An|It|Its|You|Your|He|She|They|We|This|There|Are|Have|Were|Do)\b(?=[ '’])"
+)
+_FULL_STOP = re.compile(r"(?<=[\w%)”])(?<!\.\w)\.$")  # but not that of “p.m.”
+
+
+def fill(text: str, words: Mapping[str, str]) -> str:
+    if "$" not in text:
+        return text
+    filled = _SIGN_SAID_TWICE.sub("", Template(text).substitute(words))
+    return _A_BEFORE_VOWEL_SOUND.sub(r"\1n ", _AN_BEFORE_OTHER_FIGURE.sub(r"\1 ", filled))
+
+
+def mid_sentence(phrase: str) -> str:
+    """A phrase that was typed as a sentence has to fit inside ours."""
+    return _NEVER_A_NAME.sub(lambda word: word[0].lower(), _FULL_STOP.sub("", phrase))
+
+
+def wording_of(
+    scenario: Scenario, observations: list[Observation], words: Mapping[str, str]
+) -> Wording:
+    def event(text: EventText) -> Event:
+        clause, plural = (mid_sentence(fill(part, words)) for part in (text.clause, text.plural))
+        return Event(fill(text.label, words), clause, plural)
+
+    evidence = event(scenario.evidence)
+    return Wording(
+        cases=fill(scenario.cases, words),
+        pronoun=scenario.pronoun,
+        hypotheses=tuple(map(event, scenario.hypotheses.values())),
+        evidence=evidence,
+        no_evidence=fill(scenario.evidence.otherwise, words),
+        next=event(scenario.next) if scenario.next else NEXT,
+        observations=tuple([fill(seen.label, words) for seen in observations]),
+    )

@@ -1,0 +1,115 @@
+"""The scenario file format (docs/scenarios.md). `loading` checks that the parts agree."""
+
+import re
+from functools import cached_property
+from itertools import chain
+from string import Template
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from problems.model import Kind
+from problems.model.task import TaskKind
+from problems.notation.expressions import ONE
+from problems.scenario.field_types import (
+    ANY_CASE,
+    Cell,
+    Identifier,
+    Phrase,
+    Table,
+    Text,
+    Title,
+    Words,
+)
+from problems.scenario.formulas import Condition, Formula
+from problems.scenario.parameters import Parameter
+
+LEVELS = {1: "First steps", 2: "Standard", 3: "Challenging"}
+MAX_HYPOTHESES = 8
+MAX_OBSERVATIONS = 20
+MAX_PARAMETERS = 60
+
+
+class ScenarioError(ValueError):
+    """The scenario cannot be used. The message names the field at fault."""
+
+    def __init__(self, scenario: str, field: str, reason: str) -> None:
+        super().__init__(": ".join(filter(None, (scenario, field, reason))))
+        self.field, self.reason = field, reason
+
+
+class EventText(Table):
+    label: Phrase
+    clause: Phrase
+    plural: Phrase
+
+
+class EvidenceText(EventText):
+    otherwise: Phrase
+
+
+class Observation(Table):
+    label: Cell = ""
+    likelihoods: dict[str, Formula] = {}
+    alone: dict[str, Formula] = {}
+    times: Formula = ONE
+
+
+class GivenFormulas(Table):
+    total: Formula | None = None
+    priors: dict[str, Formula] = {}
+    observations: list[Observation] = Field(min_length=1, max_length=MAX_OBSERVATIONS)
+    evidence: Formula | None = None
+    next: dict[str, Formula] = {}
+
+
+class Ask(Table):
+    kind: Annotated[Kind | TaskKind, ANY_CASE]
+    of: list[str] = []
+    """One of these hypotheses is drawn."""
+    text: Text
+    terms: Annotated[Literal["", "bayes", "test", "symbols"], ANY_CASE] = ""
+    unknown: Annotated[Literal["", "prior", "likelihood", "complement"], ANY_CASE] = ""
+    under: str = ""
+    target: Formula | None = None
+
+
+class Scenario(Table):
+    id: str
+    family: str
+    title: Title
+    level: Literal[1, 2, 3] = 2
+    story: Text
+    table: list[Annotated[list[Cell], Field(max_length=12)]] = Field([], max_length=30)
+    cases: Phrase = "cases"
+    pronoun: Annotated[Literal["that", "who"], ANY_CASE] = "that"
+    require: list[Condition] = Field([], max_length=30)
+    coincides: tuple[str, ...] = ()
+    parameters: dict[Identifier, Parameter] = Field({}, max_length=MAX_PARAMETERS)
+    shuffle: list[Annotated[list[Identifier], Field(min_length=1)]] = Field([], max_length=30)
+    """Rows of parameters whose values change places, row for row, once they are drawn."""
+    settings: list[dict[Identifier, Words]] = Field([{}], min_length=1, max_length=50)
+    hypotheses: dict[Title, EventText] = Field(min_length=2, max_length=MAX_HYPOTHESES)
+    evidence: EvidenceText
+    next: EventText | None = None
+    given: GivenFormulas
+    ask: Ask
+
+    @cached_property
+    def is_fixed(self) -> bool:
+        """Whether every draw has the same numbers, as a textbook's problem does."""
+        return not self.shuffle and all(each.size == 1 for each in self.parameters.values())
+
+    @cached_property
+    def statement(self) -> str:
+        """All that the student gets to read, before it is filled in."""
+        return "\n\n".join([self.story, self.ask.text, *chain(*self.table)])
+
+    @cached_property
+    def stated(self) -> frozenset[str]:
+        """The placeholders that the student gets to read."""
+        return frozenset(Template(self.statement).get_identifiers())
+
+    def follows(self, name: str, pattern: str) -> bool:
+        """Whether the statement has this pattern just after the placeholder."""
+        return bool(re.search(rf"\$(?:{name}\b|{{{name}}})(?:{pattern})", self.statement))

@@ -6,14 +6,22 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
 
+from problems.messages import Message, define
 from problems.notation import formatting
 
 MAX_BITS = 4000
-TOO_LARGE = "That holds a power or a number too large to be meant."
+TOO_LARGE = define("unreadable.too-large", "That holds a power or a number too large to be meant.")
+_BROKEN_POWER = define("unreadable.broken-power", "A power must be a whole number.")
+UNKNOWN_NAME = define("unreadable.unknown-name", "“{name}” is not a number.")
+_DIVIDES_BY_ZERO = define("unreadable.divides-by-zero", "That divides by zero.")
 
 
 class UnreadableError(ValueError):
     """The text has no single usable value. The message names the cause, for whoever typed it."""
+
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self.message = message
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,14 +55,14 @@ ONE = number(1)
 
 
 def as_fraction(value: Fraction) -> Expression:
-    """Return the value as a top over a bottom, or as a whole number."""
+    """Return the value as a numerator over a denominator, or as a whole number."""
     if value.denominator == 1:
         return number(value)
     # No thousands marks: 1/1,097 could not be typed back without being ambiguous.
-    top, bottom = (
+    numerator, denominator = (
         Number(Fraction(n), formatting.exact(Fraction(n))) for n in value.as_integer_ratio()
     )
-    return Operation("/", top, bottom)
+    return Operation("/", numerator, denominator)
 
 
 def as_decimal(value: Fraction) -> Expression:
@@ -74,8 +82,8 @@ def minus(whole: Expression, *parts: Expression) -> Expression:
     return reduce(lambda left, right: Operation("−", left, right), parts, whole)
 
 
-def over(top: Expression, bottom: Expression) -> Expression:
-    return Operation("/", top, bottom)
+def over(numerator: Expression, denominator: Expression) -> Expression:
+    return Operation("/", numerator, denominator)
 
 
 def _bits(value: Fraction) -> int:
@@ -84,9 +92,9 @@ def _bits(value: Fraction) -> int:
 
 def _power(base: Fraction, exponent: Fraction) -> Fraction:
     if exponent.denominator != 1:
-        raise UnreadableError("A power must be a whole number.")
+        raise UnreadableError(_BROKEN_POWER())
     if _bits(base) * abs(exponent.numerator) > MAX_BITS:
-        raise UnreadableError(TOO_LARGE)
+        raise UnreadableError(TOO_LARGE())
     return base**exponent.numerator
 
 
@@ -106,15 +114,15 @@ def evaluate(expression: Expression, values: Mapping[str, Fraction]) -> Fraction
         return expression.value
     if isinstance(expression, Name):
         if expression.text not in values:
-            raise UnreadableError(f"“{expression.text}” is not a number.")
+            raise UnreadableError(UNKNOWN_NAME(name=expression.text))
         return values[expression.text]
     left, right = evaluate(expression.left, values), evaluate(expression.right, values)
     try:
         result = _APPLY[expression.sign](left, right)
     except ZeroDivisionError:
-        raise UnreadableError("That divides by zero.") from None
+        raise UnreadableError(_DIVIDES_BY_ZERO()) from None
     if _bits(result) > MAX_BITS:
-        raise UnreadableError(TOO_LARGE)
+        raise UnreadableError(TOO_LARGE())
     return result
 
 

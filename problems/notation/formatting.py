@@ -3,6 +3,8 @@
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
+from problems.messages import gettext
+
 _LONGEST_DECIMAL = 200
 _LONGEST_SHOWN_EXACTLY = 6
 _LONGEST_BRIEF = 9
@@ -11,8 +13,8 @@ _LONGEST_BRIEF = 9
 def exact(value: Fraction) -> str:
     """Return "3/11", or "2" for a whole number."""
     # Unlike int, Decimal prints any number of digits.
-    top = str(Decimal(value.numerator))
-    return top if value.denominator == 1 else f"{top}/{Decimal(value.denominator)}"
+    numerator = str(Decimal(value.numerator))
+    return numerator if value.denominator == 1 else f"{numerator}/{Decimal(value.denominator)}"
 
 
 def significant(value: Fraction, digits: int, rounding: str = ROUND_HALF_UP) -> Decimal:
@@ -76,7 +78,7 @@ def brief(value: Fraction) -> str:
     if len(text) <= _LONGEST_BRIEF or value >= 1:
         return text
     if value > Fraction(1, 2):
-        return "almost 1"
+        return gettext("almost 1")
     short = significant(value, 3).normalize()
     written = f"{short:f}" if len(f"{short:f}") < _LONGEST_BRIEF else f"{short:e}"
     return written if short == value else f"≈{written}"
@@ -84,7 +86,9 @@ def brief(value: Fraction) -> str:
 
 def rough_percent(value: Fraction) -> str:
     """Return `percent`, saying so where it is rounded."""
-    return f"{'' if is_short(value) else 'about '}{percent(value)}"
+    return (
+        percent(value) if is_short(value) else gettext("about {value}").format(value=percent(value))
+    )
 
 
 def sentence(text: str) -> str:

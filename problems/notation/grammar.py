@@ -6,6 +6,7 @@ from itertools import accumulate
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedInput, v_args
 
+from problems.messages import Message, define
 from problems.notation.expressions import (
     TOO_LARGE,
     Expression,
@@ -21,6 +22,19 @@ MAX_NESTING = 20
 MAX_EXPONENT = 999
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
 UNIT_PLACES = {"": 0, "%": 2, "‰": 3}
+
+_UNCLEAR_DENOMINATOR = define(
+    "unreadable.unclear-denominator",
+    "It is unclear how much of that is below the division sign. Put one pair of brackets round "
+    "the whole bottom, or write × before the bracket.",
+)
+_TOO_DEEP = define("unreadable.too-deep", "That has brackets more than {limit} deep.")
+_UNPAIRED_BRACKET = define("unreadable.unpaired-bracket", "A bracket there has no partner.")
+STRAY_CHARACTER = define(
+    "unreadable.stray-character", "“{character}” cannot be part of a number there."
+)
+_UNFINISHED = define("unreadable.unfinished", "That stops in the middle of a calculation.")
+NOT_ARITHMETIC = define("unreadable.not-arithmetic", "That is not one number or one calculation.")
 
 _GRAMMAR = rf"""
     ?start: sum | sum "|" sum -> divide | sum ":" sum -> ratio
@@ -40,28 +54,16 @@ _GRAMMAR = rf"""
 """
 
 
-def digits_and_power(literal: str) -> tuple[int, int]:
-    """Return a NUMBER as whole digits and a power of ten: "0.270" is (270, -3)."""
-    mantissa, _, exponent = literal.partition("e")
-    whole, _, decimals = mantissa.partition(".")
-    power = int(exponent) if exponent else 0
-    if abs(power) > MAX_EXPONENT:
-        raise UnreadableError(TOO_LARGE)
-    return int(whole + decimals), power - len(decimals)
-
-
-def scaled(digits: int, power: int) -> Fraction:
-    return Fraction(digits, 10**-power) if power < 0 else Fraction(digits * 10**power)
-
-
 class _OpenQuotient(Operation):
-    """A division outside brackets, whose bottom a following bracket might be meant to join."""
+    """A division outside brackets, whose denominator a following bracket might be meant to join."""
 
 
 @v_args(inline=True)
 class _Builder(Transformer[Token, Expression]):
     def literal(self, token: Token) -> Expression:
-        return Number(scaled(*digits_and_power(token)), str(token))
+        if abs(int(token.partition("e")[2] or 0)) > MAX_EXPONENT:
+            raise UnreadableError(TOO_LARGE())
+        return Number(Fraction(token), str(token))
 
     def name(self, token: Token) -> Expression:
         return Name(str(token))
@@ -82,10 +84,7 @@ class _Builder(Transformer[Token, Expression]):
 
     def multiply_beside(self, left: Expression, right: Expression) -> Expression:
         if isinstance(left, _OpenQuotient):
-            raise UnreadableError(
-                "It is unclear how much of that is below the division sign. "
-                "Put one pair of brackets round the whole bottom, or write × before the bracket."
-            )
+            raise UnreadableError(_UNCLEAR_DENOMINATOR())
         return self.multiply(left, right)
 
     def negate(self, operand: Expression) -> Expression:
@@ -115,27 +114,22 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, parser="lalr", transformer=_Builder())
 
 
-def check_length(text: str) -> None:
-    if len(text) > MAX_LENGTH:
-        raise UnreadableError(f"That is longer than {MAX_LENGTH} characters.")
-
-
 def parse(text: str) -> Expression:
-    """Return the tree for text that `spelling` has tidied and freed of commas."""
+    """Return the tree for text that `normalise` has tidied and freed of commas."""
     depths = [0, *accumulate(1 if mark in "([" else -1 for mark in text if mark in "()[]")]
     if max(depths) > MAX_NESTING:
-        raise UnreadableError(f"That has brackets more than {MAX_NESTING} deep.")
+        raise UnreadableError(_TOO_DEEP(limit=MAX_NESTING))
     if depths[-1] or min(depths) < 0:
-        raise UnreadableError("A bracket there has no partner.")
+        raise UnreadableError(_UNPAIRED_BRACKET())
     try:
         return _parser().parse(text)  # type: ignore[return-value]  # the builder's result
     except UnexpectedInput as error:
         raise UnreadableError(_cause(text, error)) from None
 
 
-def _cause(text: str, error: UnexpectedInput) -> str:
+def _cause(text: str, error: UnexpectedInput) -> Message:
     if isinstance(error, UnexpectedCharacters) and error.char.isprintable():
-        return f"“{error.char}” cannot be part of a number there."
+        return STRAY_CHARACTER(character=error.char)
     if text.endswith(tuple("+-*/^:|")):
-        return "That stops in the middle of a calculation."
-    return "That is not one number or one calculation."
+        return _UNFINISHED()
+    return NOT_ARITHMETIC()

@@ -9,9 +9,8 @@ from typing import Annotated
 
 from pydantic import PlainValidator
 
-from problems.notation import grammar
 from problems.notation.expressions import Expression, Name, Operation, evaluate, substitute
-from problems.notation.parse import read_formula
+from problems.notation.parse import check_length, read_formula
 
 OPERATOR_WORDS = ("in", "of", "out", "to", "times", "over", "divided", "by")
 _NAME = re.compile(rf"(?<![\w.])(?!(?:{'|'.join(OPERATOR_WORDS)})\b)[a-z][a-z0-9_]*")
@@ -47,7 +46,7 @@ def names_in(text: str) -> list[str]:
 def _formula(text: object) -> Expression:
     if isinstance(text, bool | list | dict):
         raise ValueError("write a number or a formula")
-    grammar.check_length(str(text))
+    check_length(str(text))
     # Names stand aside while the rest is tidied, which would drop one such as “chance”.
     aliases = {name: f"q{index}" for index, name in enumerate(names_in(str(text)))}
     tree = read_formula(_NAME.sub(lambda name: aliases[name[0]], _plain(text)))

@@ -7,6 +7,7 @@ from bayesquiz.cli.drawing import drawn, find_scenario, seeds_of
 from bayesquiz.common.files import replacing
 from bayesquiz.exports.formats import FORMATS
 from bayesquiz.exports.quiz import ExportError, Pool
+from problems.messages import gettext
 
 
 def run(arguments: Namespace) -> int:
@@ -22,7 +23,7 @@ def run(arguments: Namespace) -> int:
     pools = [Pool(scenario.title, drawn(scenario, seeds)) for scenario in scenarios]
     try:
         with replacing(arguments.output) as file:
-            kind.write(file, "Bayes’ rule", pools)
+            kind.write(file, gettext("Bayes’ rule"), pools)
     except ExportError as error:
         raise CommandError(str(error)) from None
     except OSError as error:

@@ -10,10 +10,9 @@ from bayesquiz.cli.drawing import drawn, find_scenario, seeds_of
 from bayesquiz.common.files import replacing
 from bayesquiz.paper import pdf
 from bayesquiz.paper.codes import new_code
+from problems.messages import gettext
 from problems.questions.statement import statement
 from problems.scenario.schema import Scenario
-
-TITLE = "Bayes’ rule"
 
 
 def run(arguments: Namespace) -> int:
@@ -26,8 +25,9 @@ def run(arguments: Namespace) -> int:
         raise CommandError(f"cannot write {output}: there is no folder {output.parent}.")
     scenarios = [find_scenario(name) for name in arguments.scenarios]
     sheets = list(_worksheets(scenarios, seeds_of(arguments)))
+    style = pdf.Style(gettext("Bayes’ rule"))
     # All three are built first, so that a failure leaves no worksheets beside an older key.
-    built = {document: pdf.build(document, sheets, pdf.Style(TITLE)) for document in pdf.Document}
+    built = {document: pdf.build(document, sheets, style) for document in pdf.Document}
     for document, content in built.items():
         beside = output.with_stem(f"{output.stem}-{document}")
         path = output if document is pdf.Document.WORKSHEETS else beside
@@ -46,4 +46,6 @@ def _worksheets(scenarios: list[Scenario], seeds: range) -> Iterator[pdf.Workshe
         # Drawn from what the sheet says, a code is the same every run and gives nothing away.
         code = new_code(Random("\n".join(map(statement, problems))), codes)
         codes.add(code)
-        yield pdf.Worksheet(code, list(map(pdf.Exercise, problems)), remark=f"Seed {seed}")
+        yield pdf.Worksheet(
+            code, list(map(pdf.Exercise, problems)), remark=gettext("Seed {seed}").format(seed=seed)
+        )

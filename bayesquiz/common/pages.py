@@ -6,6 +6,7 @@ from typing import Any
 from django.db import connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
 from problems import bank
@@ -19,8 +20,11 @@ from problems.scenario.generation import generate
 
 
 @cache
-def _example() -> dict[str, Any]:
-    """A real problem, with the engine's own reply to the commonest mistake."""
+def _example(language: str) -> dict[str, Any]:
+    """A real problem, with the engine's own reply to the commonest mistake.
+
+    It holds words, so one is kept for each language.
+    """
     problem = generate(bank.scenarios()["clinic-test"], seed=3)
     hint_steps, typed = counting_steps(problem), formatting.percent(problem.model.likelihoods[0])
     return {
@@ -34,7 +38,7 @@ def _example() -> dict[str, Any]:
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "home.html", {"example": _example(), "families": FAMILIES})
+    return render(request, "home.html", {"example": _example(get_language()), "families": FAMILIES})
 
 
 @require_safe

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from bayesquiz.exports import spans
 from bayesquiz.exports.quiz import ExportError
+from problems.messages import gettext
 from problems.notation import formatting
 from problems.notation.parse import AnswerFormat
 from problems.questions.numeric import Numeric
@@ -33,8 +34,10 @@ def numbers_for(question: Numeric) -> Numbers:
     key, margin = spans.band(question.value, question.answer_format)
     if not key:
         raise ExportError(
-            f"“{question.problem.title}” drew an answer of 0. Canvas reads any words as 0, and "
-            "would mark them correct. Change its ranges, or leave it out."
+            gettext(
+                "“{title}” drew an answer of 0. Canvas reads any words as 0, and would "
+                "mark them correct. Change its ranges, or leave it out."
+            ).format(title=question.problem.title)
         )
     wrong = dict(spans.wrong_values(question))
     power = _power(spans.fitting(key, question.answer_format), wrong, question.answer_format)
@@ -46,7 +49,12 @@ def numbers_for(question: Numeric) -> Numbers:
         _written(low),
         _written(high),
         [_written(int(at)) for at in points if at.denominator == 1 and not low <= at <= high],
-        [f"If you gave {formatting.decimal(value * 10**power)}: {wrong[value]}" for value in wrong],
+        [
+            gettext("If you gave {answer}: {feedback}").format(
+                answer=formatting.decimal(value * 10**power), feedback=wrong[value]
+            )
+            for value in wrong
+        ],
     )
 
 

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from problems.diagrams.counts import CountTable
+from problems.messages import gettext
 from problems.notation.expressions import Equation
 from problems.notation.parse import AnswerFormat
 from problems.questions.base import Question
@@ -18,7 +19,6 @@ _TRIGGERS = re.compile(r"(?<=[\\@\[{])|(?<=\$)(?=\$)|(?<=_)(?=_)|(?<=:)(?=//)")
 _JOINER = "\N{WORD JOINER}"
 # No stylesheet travels with a question.
 _TABLE_LOOK = 'border="1" cellpadding="6" style="margin-bottom:1em;"'
-_ROUNDING = "Keep at least two significant digits"
 
 
 def inert(content: str | Equation) -> str:
@@ -44,15 +44,34 @@ def listed(lines: Iterable[str], tag: str = "ul") -> str:
 
 def instruction(form: AnswerFormat, power: int = 0) -> str:
     """Say what the box takes: the answer times 10 to this power."""
-    factor = f"{10**power:,}" if power <= 9 else f"10 to the power {power}"
+    factor = (
+        f"{10**power:,}" if power <= 9 else gettext("10 to the power {power}").format(power=power)
+    )
+    if form is AnswerFormat.ODDS and power:
+        return gettext(
+            "Give the odds as one decimal number: 5 to 4 is 1.25. Multiply that by "
+            "{factor} before you enter it. Keep at least two significant digits."
+        ).format(factor=factor)
     if form is AnswerFormat.ODDS:
-        then = f" Multiply that by {factor} before you enter it." if power else ""
-        return f"Give the odds as one decimal number: 5 to 4 is 1.25.{then} {_ROUNDING}."
-    what, certainty = {
-        0: ("a decimal such as 0.123, not a fraction or a percentage", "1"),
-        2: ("a percentage without the % sign: for 12.3%, enter 12.3", "100"),
-    }.get(power, (f"the probability multiplied by {factor}, as a decimal", factor))
-    return f"Give {what}. {_ROUNDING}, and more if it would round to {certainty}."
+        return gettext(
+            "Give the odds as one decimal number: 5 to 4 is 1.25. Keep at least two "
+            "significant digits."
+        )
+    if power == 0:
+        return gettext(
+            "Give a decimal such as 0.123, not a fraction or a percentage. Keep at "
+            "least two significant digits, and more if it would round to 1."
+        )
+    if power == 2:
+        # xgettext:no-python-format
+        return gettext(
+            "Give a percentage without the % sign: for 12.3%, enter 12.3. Keep at "
+            "least two significant digits, and more if it would round to 100."
+        )
+    return gettext(
+        "Give the probability multiplied by {factor}, as a decimal. Keep at least "
+        "two significant digits, and more if it would round to {factor}."
+    ).format(factor=factor)
 
 
 def question(question: Question, power: int = 0) -> str:

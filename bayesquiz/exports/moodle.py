@@ -12,6 +12,7 @@ from bayesquiz.exports.elements import DECLARATION, element, encoded, inside
 from bayesquiz.exports.quiz import Pool
 from bayesquiz.exports.spans import DIGITS, Span
 from problems.grading.verdicts import RIGHT
+from problems.messages import gettext, gettext_noop
 from problems.notation import formatting
 from problems.notation.parse import AnswerFormat
 from problems.questions.base import Question
@@ -21,9 +22,9 @@ _LONGEST_NAME = 255
 _NO_UNITS_ASKED = "3"
 _WORDS = re.compile(r"(?:^|(?<=>))[^<]+")
 _ONE_OR_MORE = Span(Fraction("500000.5"), Fraction("499999.5"))
-_NOT_A_DECIMAL = (
-    "Moodle read that as 1 or more: it may stop at a fraction’s line. "
-    "Did you give a fraction or a percentage? Give a decimal such as 0.123."
+_NOT_A_DECIMAL = gettext_noop(
+    "Moodle read that as 1 or more: it may stop at a fraction’s line. Did you "
+    "give a fraction or a percentage? Give a decimal such as 0.123."
 )
 
 
@@ -111,19 +112,21 @@ def _numbers(question: Numeric) -> Iterator[Element]:
     for span, feedback in spans.near_misses(question):
         yield _number(span, feedback)
     if question.answer_format is AnswerFormat.PROBABILITY:
-        yield _number(_ONE_OR_MORE, _NOT_A_DECIMAL)
-    yield _answer("*", "That is not the answer.", element("tolerance", "0"))
+        yield _number(_ONE_OR_MORE, gettext(_NOT_A_DECIMAL))
+    yield _answer("*", gettext("That is not the answer."), element("tolerance", "0"))
 
 
 def _misread_fractions(question: Numeric, wrong: dict[Fraction, str]) -> dict[int, Fraction]:
     """Return by denominator the wrong values that start like the key, as 3/4 does for odds of 3."""
-    wholes = [
-        top
-        for top in spans.roundings(question.value, question.answer_format)
-        if top.denominator == 1
-    ]
-    traps = {top / value: value for top in wholes for value in wrong if 0 < value < top}
-    return {int(bottom): value for bottom, value in traps.items() if bottom.denominator == 1}
+    roundings = spans.roundings(question.value, question.answer_format)
+    numerators = [value for value in roundings if value.denominator == 1]
+    traps = {
+        numerator / value: value
+        for numerator in numerators
+        for value in wrong
+        if 0 < value < numerator
+    }
+    return {int(divisor): value for divisor, value in traps.items() if divisor.denominator == 1}
 
 
 def _denominators(question: Numeric) -> set[int]:

@@ -10,6 +10,7 @@ from bayesquiz.exports import markup
 from bayesquiz.exports.canvas_numbers import Numbers, numbers_for
 from bayesquiz.exports.elements import DECLARATION, element, encoded, inside
 from bayesquiz.exports.quiz import Pool
+from problems.messages import gettext
 from problems.questions.base import Question
 from problems.questions.numeric import Numeric
 
@@ -96,7 +97,7 @@ def _item(question: Question, pool: Pool) -> Iterator[Element]:
         # Canvas marks every listed number correct, so wrong methods go in the feedback alone.
         conditions += _right_numbers(numbers)
         if numbers.mistakes:
-            mistakes = markup.heading("Common mistakes") + markup.listed(numbers.mistakes)
+            mistakes = markup.heading(gettext("Common mistakes")) + markup.listed(numbers.mistakes)
             feedback[_IF_WRONG] = _html(mistakes)
             conditions.append(_showing(_IF_WRONG, element("other")))
     else:

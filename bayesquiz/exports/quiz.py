@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from problems.messages import gettext
 from problems.questions.base import Question
 
 _LONGEST_TITLE = 100
@@ -27,4 +28,7 @@ class Pool(NamedTuple):
     def named(self) -> Iterator[tuple[str, Question]]:
         """A name holds no seed, as a student who saw one could look up the key."""
         for number, question in enumerate(self.variants, 1):
-            yield f"{self.short_title}, variant {number}", question
+            yield (
+                gettext("{title}, variant {number}").format(title=self.short_title, number=number),
+                question,
+            )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from bayesquiz.exports.quiz import ExportError
 from problems.grading.tolerance import band_width, fits
+from problems.messages import gettext
 from problems.notation import formatting
 from problems.notation.parse import AnswerFormat, Reading
 from problems.questions.numeric import Numeric
@@ -57,8 +58,10 @@ def check_key(question: Numeric) -> None:
         return
     if not 1 <= key * _LARGEST <= _LARGEST**2 or margin * 10 ** (DIGITS - 2) < key:
         raise ExportError(
-            f"“{question.problem.title}” drew an answer too small, too large or too near 1 for "
-            "another platform to mark. Narrow its ranges."
+            gettext(
+                "“{title}” drew an answer too small, too large or too near 1 for another "
+                "platform to mark. Narrow its ranges."
+            ).format(title=question.problem.title)
         )
 
 
@@ -74,6 +77,9 @@ def near_misses(question: Numeric) -> Iterator[tuple[Span, str]]:
     """Yield the key rounded too far, then all that is within four bands, with feedback."""
     key, margin = band(question.value, question.answer_format)
     one_digit = formatting.significant(key, 1)
-    yield Span(Fraction(one_digit)), "That is rounded too far. Give more digits."
+    yield Span(Fraction(one_digit)), gettext("That is rounded too far. Give more digits.")
     if margin:
-        yield Span(key, 4 * margin), "That is near, but not near enough. Round only at the end."
+        yield (
+            Span(key, 4 * margin),
+            gettext("That is near, but not near enough. Round only at the end."),
+        )

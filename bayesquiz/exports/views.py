@@ -3,6 +3,7 @@ from io import BytesIO
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.assignments.access import find_set
@@ -27,7 +28,7 @@ def export_set(request: UserRequest, assignment_id: int) -> HttpResponse:
     if problems and form.is_valid():
         chosen = form.cleaned_data
         if later := defer(
-            request, "Writing the questions", when=problems * chosen["count"] > _AT_ONCE
+            request, _("Writing the questions"), when=problems * chosen["count"] > _AT_ONCE
         ):
             return later
         try:

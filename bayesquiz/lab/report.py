@@ -4,14 +4,93 @@ from dataclasses import dataclass
 from math import ceil, floor
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
 from bayesquiz.lab.fit import Fit, Weight
 from bayesquiz.lab.models import BALLS, Round
 from problems.diagrams.charts import Chart, chart, series
 from problems.notation import formatting
 
-_COLOURS = {"R": "red", "B": "blue"}
+_COLOURS = {"R": gettext_noop("red"), "B": gettext_noop("blue")}
 _SCALE_END = 2.5
 _NEAR = 0.2
+_HEADINGS = {
+    # xgettext:no-python-format
+    "evidence": gettext_noop(
+        "Weight on the evidence: {estimate:.2f} (95% interval {low:.2f} to {high:.2f})"
+    ),
+    # xgettext:no-python-format
+    "prior": gettext_noop(
+        "Weight on the prior: {estimate:.2f} (95% interval {low:.2f} to {high:.2f})"
+    ),
+}
+_OWN_READINGS = {
+    ("evidence", "near"): gettext_noop("Your answers weigh the evidence much as Bayes’ rule does."),
+    ("evidence", "against"): gettext_noop(
+        "Your answers go against the evidence: it moves them the wrong way."
+    ),
+    ("evidence", "none"): gettext_noop(
+        "Your answers do not follow the evidence: it moves them little, or the wrong way."
+    ),
+    ("evidence", "under"): gettext_noop(
+        "Your answers under-react to the evidence: it moves them less than it should."
+    ),
+    ("evidence", "over"): gettext_noop(
+        "Your answers over-react to the evidence: it moves them more than it should."
+    ),
+    ("evidence", "unclear"): gettext_noop(
+        "These rounds cannot tell the weight on the evidence from 1. More will sharpen it."
+    ),
+    ("prior", "near"): gettext_noop("Your answers weigh the prior much as Bayes’ rule does."),
+    ("prior", "against"): gettext_noop(
+        "Your answers go against the prior: it moves them the wrong way."
+    ),
+    ("prior", "none"): gettext_noop(
+        "Your answers do not follow the prior: it moves them little, or the wrong way."
+    ),
+    ("prior", "under"): gettext_noop(
+        "Your answers under-react to the prior: it moves them less than it should."
+    ),
+    ("prior", "over"): gettext_noop(
+        "Your answers over-react to the prior: it moves them more than it should."
+    ),
+    ("prior", "unclear"): gettext_noop(
+        "These rounds cannot tell the weight on the prior from 1. More will sharpen it."
+    ),
+}
+_CLASS_READINGS = _OWN_READINGS | {
+    ("evidence", "near"): gettext_noop(
+        "The class’s answers weigh the evidence much as Bayes’ rule does."
+    ),
+    ("evidence", "against"): gettext_noop(
+        "The class’s answers go against the evidence: it moves them the wrong way."
+    ),
+    ("evidence", "none"): gettext_noop(
+        "The class’s answers do not follow the evidence: it moves them little, or the wrong way."
+    ),
+    ("evidence", "under"): gettext_noop(
+        "The class’s answers under-react to the evidence: it moves them less than it should."
+    ),
+    ("evidence", "over"): gettext_noop(
+        "The class’s answers over-react to the evidence: it moves them more than it should."
+    ),
+    ("prior", "near"): gettext_noop(
+        "The class’s answers weigh the prior much as Bayes’ rule does."
+    ),
+    ("prior", "against"): gettext_noop(
+        "The class’s answers go against the prior: it moves them the wrong way."
+    ),
+    ("prior", "none"): gettext_noop(
+        "The class’s answers do not follow the prior: it moves them little, or the wrong way."
+    ),
+    ("prior", "under"): gettext_noop(
+        "The class’s answers under-react to the prior: it moves them less than it should."
+    ),
+    ("prior", "over"): gettext_noop(
+        "The class’s answers over-react to the prior: it moves them more than it should."
+    ),
+}
 
 
 class Row(NamedTuple):
@@ -34,8 +113,7 @@ class RoundView:
 
 
 class WeightView(NamedTuple):
-    subject: str
-    figures: str
+    heading: str
     reading: str
     places: tuple[str, ...]
     """The low end, the estimate and the high end, along a scale that holds the estimate."""
@@ -57,39 +135,35 @@ def view_of(round: Round, beliefs: list[int]) -> RoundView:
     yours = list(zip(places, (percent / 100 for percent in stated), strict=True))
     picture = chart(
         [
-            series("Bayes’ rule", "dashed", zip(places, map(float, exact), strict=True)),
-            series("You", "solid", yours, yours[1:]),
+            series(_("Bayes’ rule"), "dashed", zip(places, map(float, exact), strict=True)),
+            series(_("You"), "solid", yours, yours[1:]),
         ],
-        across="Draws",
-        up="Chance of urn A",
-        across_ticks=list(zip(places, ["start", *draws], strict=True)),
-        description="Your beliefs beside the exact ones. The table below has the figures.",
+        across=_("Draws"),
+        up=_("Chance of urn A"),
+        across_ticks=list(zip(places, [_("start"), *map(_, draws)], strict=True)),
+        description=_("Your beliefs beside the exact ones. The table below has the figures."),
     )
     rows = list(map(Row, draws, beliefs, map(formatting.rough_percent, exact[1:])))
     return RoundView(*in_play, round.urn, rows, picture)
 
 
-def weight_views(fit: Fit | None, who: str = "Your answers") -> list[WeightView]:
-    return (
-        [weight_view("the evidence", fit.evidence, who), weight_view("the prior", fit.prior, who)]
-        if fit
-        else []
-    )
+def weight_views(fit: Fit | None, of_class: bool = False) -> list[WeightView]:
+    weights = {"evidence": fit.evidence, "prior": fit.prior} if fit else {}
+    return [weight_view(subject, weight, of_class) for subject, weight in weights.items()]
 
 
-def weight_view(subject: str, weight: Weight, who: str = "Your answers") -> WeightView:
+def _finding(weight: Weight) -> str:
     if weight.low >= 1 - _NEAR and weight.high <= 1 + _NEAR:
-        reading = f"{who} weigh {subject} much as Bayes’ rule does."
-    elif weight.high < 0:
-        reading = f"{who} go against {subject}: it moves them the wrong way."
-    elif weight.high < 1 and weight.estimate <= 0:
-        reading = f"{who} do not follow {subject}: it moves them little, or the wrong way."
-    elif weight.high < 1:
-        reading = f"{who} under-react to {subject}: it moves them less than it should."
-    elif weight.low > 1:
-        reading = f"{who} over-react to {subject}: it moves them more than it should."
-    else:
-        reading = f"These rounds cannot tell the weight on {subject} from 1. More will sharpen it."
+        return "near"
+    if weight.high < 0:
+        return "against"
+    if weight.high < 1:
+        return "none" if weight.estimate <= 0 else "under"
+    return "over" if weight.low > 1 else "unclear"
+
+
+def weight_view(subject: str, weight: Weight, of_class: bool = False) -> WeightView:
+    readings = _CLASS_READINGS if of_class else _OWN_READINGS
     start = min(0, floor(weight.estimate))
     end = max(_SCALE_END, ceil(weight.estimate))
 
@@ -97,9 +171,8 @@ def weight_view(subject: str, weight: Weight, who: str = "Your answers") -> Weig
         return f"{100 * min(max((value - start) / (end - start), 0), 1):.1f}%"
 
     return WeightView(
-        subject,
-        f"{weight.estimate:.2f} (95% interval {weight.low:.2f} to {weight.high:.2f})",
-        reading,
+        _(_HEADINGS[subject]).format_map(weight._asdict()),
+        _(readings[subject, _finding(weight)]),
         tuple(map(place, (weight.low, weight.estimate, weight.high))),
         [(place(tick), f"{tick:g}") for tick in (start, 1, end)],
     )

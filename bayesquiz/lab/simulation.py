@@ -5,6 +5,8 @@ from fractions import Fraction
 from math import log10
 from random import Random
 
+from django.utils.translation import gettext as _
+
 from problems.diagrams.charts import Chart, chart, series
 from problems.model import Model
 from problems.notation import formatting
@@ -42,17 +44,23 @@ def simulate(model: Model, cases: int, seed: str) -> Simulation:
     frequency = (
         formatting.rough_percent(Fraction(with_both, with_evidence)) if with_evidence else ""
     )
-    top = next(Fraction(1, n) for n in (1000, 100, 25, 5, 1) if model.key * 2 * n <= 1 or n == 1)
-    key = float(model.key / top)
+    ceiling = next(
+        Fraction(1, n) for n in (1000, 100, 25, 5, 1) if model.key * 2 * n <= 1 or n == 1
+    )
+    key = float(model.key / ceiling)
     picture = chart(
         [
-            series("Exact posterior", "dashed", [(0, key), (1, key)]),
-            series("Frequency so far", "solid", [(x, min(y / float(top), 1)) for x, y in trail]),
+            series(_("Exact posterior"), "dashed", [(0, key), (1, key)]),
+            series(
+                _("Frequency so far"), "solid", [(x, min(y / float(ceiling), 1)) for x, y in trail]
+            ),
         ],
-        across="Cases simulated",
-        up="Frequency",
+        across=_("Cases simulated"),
+        up=_("Frequency"),
         across_ticks=[(n / decades, f"{10**n:,}") for n in range(round(decades) + 1)],
-        up_ticks=[(n / 4, formatting.percent(top * n / 4)) for n in range(5)],
-        description=f"The running frequency over {cases:,} cases, beside the exact posterior.",
+        up_ticks=[(n / 4, formatting.percent(ceiling * n / 4)) for n in range(5)],
+        description=_(
+            "The running frequency over {number:,} cases, beside the exact posterior."
+        ).format(number=cases),
     )
     return Simulation(f"{cases:,}", with_evidence, with_both, frequency, picture)

@@ -8,6 +8,8 @@ from math import comb
 from typing import Any, ClassVar
 
 from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, gettext_noop
 
 from bayesquiz.learn.fields import CountField, RateField
 from problems.model import ImpossibleError, Kind, Model, Query, Row, add, givens
@@ -22,8 +24,6 @@ MAX_NAME = 16
 MAX_CHARACTERS = 8_000
 MAX_DIGITS = 1_000
 
-_TOO_LONG = f"The figures come to more than {MAX_CHARACTERS:,} characters. Shorten them."
-
 
 def _stated(value: Fraction) -> str:
     return formatting.percent(value) if formatting.is_short(value) else formatting.exact(value)
@@ -33,7 +33,9 @@ def _model(names: tuple[str, ...], priors: Row, observations: Sequence[Row], of:
     """Refuse, before multiplying, figures whose working and pictures would take long."""
     if exceeds_digits((priors, *observations), MAX_DIGITS):
         raise ImpossibleError(
-            f"The exact working would run to more than {MAX_DIGITS:,} digits. Round the figures."
+            _(
+                "The exact working would run to more than {most:,} digits. Round the figures."
+            ).format(most=MAX_DIGITS)
         )
     return Model(names, priors, tuple(observations), Query(Kind.POSTERIOR, of))
 
@@ -55,17 +57,27 @@ class Figures(forms.Form):
     def __init__(self, query: Mapping[str, Any]) -> None:
         """A query with no figures at all shows the example."""
         has_figures = any(name in query for name in self.example)
-        data = {name: query[name] for name in query} if has_figures else dict(self.example)
+        data = {name: query[name] for name in query} if has_figures else self._example()
         data = self.defaults | data
         too_long = sum(map(len, data.values())) > MAX_CHARACTERS
         # An unbound form shows the text again without reading it.
         super().__init__(
             None if too_long else data, initial=data, label_suffix="", use_required_attribute=False
         )
-        self.refusal = _TOO_LONG if too_long else ""
+        self.refusal = ""
         """Why there is no answer, where no one field is at fault."""
+        if too_long:
+            self.refusal = _(
+                "The figures come to more than {most:,} characters. Shorten them."
+            ).format(most=MAX_CHARACTERS)
         self.groups: list[tuple[str, list[forms.BoundField]]] = []
         self.lay_out(data)
+
+    def _example(self) -> dict[str, str]:
+        return {
+            field: _(text) if field.startswith("name") else text
+            for field, text in self.example.items()
+        }
 
     def lay_out(self, data: dict[str, str]) -> None:
         self.groups.append(("", list(self)))
@@ -92,7 +104,7 @@ class Figures(forms.Form):
 
 
 class TestFigures(Figures):
-    title = "A test"
+    title = gettext_noop("A test")
     example = {
         "prevalence": "1%",
         "sensitivity": "90%",
@@ -101,11 +113,11 @@ class TestFigures(Figures):
         "negatives": "0",
     }
     defaults = {"positives": "1", "negatives": "0"}
-    prevalence = RateField("Prevalence")
-    sensitivity = RateField("Sensitivity")
-    specificity = RateField("Specificity")
-    positives = CountField("Positive results", MAX_OBSERVATIONS // 2)
-    negatives = CountField("Negative results", MAX_OBSERVATIONS // 2)
+    prevalence = RateField(gettext_lazy("Prevalence"))
+    sensitivity = RateField(gettext_lazy("Sensitivity"))
+    specificity = RateField(gettext_lazy("Specificity"))
+    positives = CountField(gettext_lazy("Positive results"), MAX_OBSERVATIONS // 2)
+    negatives = CountField(gettext_lazy("Negative results"), MAX_OBSERVATIONS // 2)
 
     def build(self, cleaned: dict[str, Any]) -> Problem:
         prior, hit, spared = (
@@ -115,28 +127,35 @@ class TestFigures(Figures):
             cleaned["negatives"]
         )
         if not results:
-            raise ImpossibleError("Give at least one result.")
+            raise ImpossibleError(_("Give at least one result."))
         rates = {"positive": (hit, 1 - spared), "negative": (1 - hit, spared)}
         stated: dict[str, list[str | None]] = {
             "positive": [_stated(hit), f"1 − {_stated(spared)}"],
             "negative": [f"1 − {_stated(hit)}", _stated(spared)],
         }
+        events = {
+            "positive": Event(_("positive"), _("the test is positive"), _("test positive")),
+            "negative": Event(_("negative"), _("the test is negative"), _("test negative")),
+        }
+        labels = tuple(events[result].label for result in results)
         seen, otherwise = (
-            Event("These results", "these results come up", "get these results"),
-            "Others",
+            Event(_("These results"), _("these results come up"), _("get these results")),
+            _("Others"),
         )
         if len(results) == 1:
-            seen = Event(results[0], f"the test is {results[0]}", f"test {results[0]}")
-            otherwise = "negative" if results == ["positive"] else "positive"
+            seen = events[results[0]]
+            otherwise = events["negative" if results == ["positive"] else "positive"].label
         people = (
-            Event("Condition", "the person has the condition", "have the condition"),
-            Event("No condition", "the person does not have it", "do not have the condition"),
+            Event(_("Condition"), _("the person has the condition"), _("have the condition")),
+            Event(
+                _("No condition"), _("the person does not have it"), _("do not have the condition")
+            ),
         )
         in_turn = Problem(
             _model(("ill", "well"), (prior, 1 - prior), [rates[result] for result in results]),
             None,
             Given([_stated(prior), None], [stated[result] for result in results]),
-            Wording("people", "who", people, seen, otherwise, NEXT, tuple(results)),
+            Wording(_("people"), _("who"), people, seen, otherwise, NEXT, labels),
         )
         if len(set(results)) == 1:
             return in_turn
@@ -154,7 +173,9 @@ def _in_any_order(problem: Problem, orders: int) -> Problem:
     together = tuple(orders * rate for rate in problem.model.likelihoods)
     columns = zip(*problem.given.observations, strict=True)
     evidence = Event(
-        "These results", "these results come up in some order", "get these results in some order"
+        _("These results"),
+        _("these results come up in some order"),
+        _("get these results in some order"),
     )
     return replace(
         problem,
@@ -165,19 +186,19 @@ def _in_any_order(problem: Problem, orders: int) -> Problem:
 
 
 class MarginalFigures(Figures):
-    title = "With a marginal"
+    title = gettext_noop("With a marginal")
     example = {"prior": "15%", "likelihood": "89%", "marginal": "18%"}
-    prior = RateField("Prior, P(H)")
-    likelihood = RateField("Likelihood, P(E|H)")
-    marginal = RateField("Marginal, P(E)")
+    prior = RateField(gettext_lazy("Prior, P(H)"))
+    likelihood = RateField(gettext_lazy("Likelihood, P(E|H)"))
+    marginal = RateField(gettext_lazy("Marginal, P(E)"))
 
     def build(self, cleaned: dict[str, Any]) -> Problem:
         prior, likelihood, overall = (cleaned[name] for name in self.example)
-        priors, names = (prior, 1 - prior), ("H", "Not H")
+        priors, names = (prior, 1 - prior), ("H", _("Not H"))
         rates = givens.from_marginal(priors, [likelihood, None], overall)
         events = (
-            Event("H", "the hypothesis is true", "fit the hypothesis"),
-            Event("Not H", "the hypothesis is false", "do not fit the hypothesis"),
+            Event("H", _("the hypothesis is true"), _("fit the hypothesis")),
+            Event(_("Not H"), _("the hypothesis is false"), _("do not fit the hypothesis")),
         )
         return Problem(
             _model(names, priors, [rates]),
@@ -195,13 +216,15 @@ class _NamedFigures(Figures):
         self.hypotheses = _size(data, "hypotheses", 2, MAX_HYPOTHESES, max(named, 2))
         self.numbers = range(1, self.hypotheses + 1)
         for n in self.numbers:
-            name = forms.CharField(label="Name", max_length=MAX_NAME, required=False)
-            self._group(f"Hypothesis {n}", {f"name{n}": name} | self.fields_for(n))
+            name = forms.CharField(label=_("Name"), max_length=MAX_NAME, required=False)
+            self._group(
+                _("Hypothesis {number}").format(number=n), {f"name{n}": name} | self.fields_for(n)
+            )
         if data.get("of") not in [str(n) for n in self.numbers]:
             data["of"] = "1"
-        choices = [(n, f"Hypothesis {n}") for n in self.numbers]
+        choices = [(n, _("Hypothesis {number}").format(number=n)) for n in self.numbers]
         self._group(
-            "", {"of": forms.TypedChoiceField(label="Ask about", choices=choices, coerce=int)}
+            "", {"of": forms.TypedChoiceField(label=_("Ask about"), choices=choices, coerce=int)}
         )
 
     def fields_for(self, n: int) -> dict[str, forms.Field]:
@@ -215,19 +238,22 @@ class _NamedFigures(Figures):
         return [self.cleaned_data[f"{prefix}{n}"] for n in self.numbers]
 
     def named(self, priors: Row, observations: list[Row], given: Given) -> Problem:
-        names = tuple(name or f"Hypothesis {n}" for n, name in enumerate(self.column("name"), 1))
+        names = tuple(
+            name or _("Hypothesis {number}").format(number=n)
+            for n, name in enumerate(self.column("name"), 1)
+        )
         if len(set(names)) < len(names):
-            raise ImpossibleError("Give each hypothesis a name of its own.")
+            raise ImpossibleError(_("Give each hypothesis a name of its own."))
         model = _model(names, priors, observations, self.cleaned_data["of"] - 1)
         return Problem(model, None, given, storyless(names))
 
 
 class RateFigures(_NamedFigures):
-    title = "Any rates"
+    title = gettext_noop("Any rates")
     example = {
-        "name1": "Machine A", "prior1": "50%", "rate1_1": "1%",
-        "name2": "Machine B", "prior2": "30%", "rate1_2": "4%",
-        "name3": "Machine C", "prior3": "", "rate1_3": "10%",
+        "name1": gettext_noop("Machine A"), "prior1": "50%", "rate1_1": "1%",
+        "name2": gettext_noop("Machine B"), "prior2": "30%", "rate1_2": "4%",
+        "name3": gettext_noop("Machine C"), "prior3": "", "rate1_3": "10%",
     }  # fmt: skip
 
     def lay_out(self, data: dict[str, str]) -> None:
@@ -237,10 +263,10 @@ class RateFigures(_NamedFigures):
 
     def fields_for(self, n: int) -> dict[str, forms.Field]:
         rates = {
-            f"rate{seen}_{n}": RateField(f"Chance of observation {seen}")
+            f"rate{seen}_{n}": RateField(_("Chance of observation {number}").format(number=seen))
             for seen in range(1, self.observations + 1)
         }
-        return {f"prior{n}": RateField("Prior (blank for the rest)", required=False), **rates}
+        return {f"prior{n}": RateField(_("Prior (blank for the rest)"), required=False), **rates}
 
     def build(self, cleaned: dict[str, Any]) -> Problem:
         priors = givens.shares(self.column("prior"))
@@ -250,16 +276,16 @@ class RateFigures(_NamedFigures):
 
 
 class CountFigures(_NamedFigures):
-    title = "Counts"
+    title = gettext_noop("Counts")
     example = {
-        "name1": "Bus", "size1": "40", "seen1": "12",
-        "name2": "Walked", "size2": "60", "seen2": "6",
+        "name1": gettext_noop("Bus"), "size1": "40", "seen1": "12",
+        "name2": gettext_noop("Walked"), "size2": "60", "seen2": "6",
     }  # fmt: skip
 
     def fields_for(self, n: int) -> dict[str, forms.Field]:
         return {
-            f"size{n}": CountField("Cases in this group"),
-            f"seen{n}": CountField("Of those, with the evidence"),
+            f"size{n}": CountField(_("Cases in this group")),
+            f"seen{n}": CountField(_("Of those, with the evidence")),
         }
 
     def build(self, cleaned: dict[str, Any]) -> Problem:

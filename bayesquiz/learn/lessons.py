@@ -5,6 +5,8 @@ from contextlib import suppress
 from fractions import Fraction
 from typing import NamedTuple
 
+from django.utils.translation import gettext_noop
+
 from problems import bank
 from problems.notation import formatting
 from problems.notation.expressions import UnreadableError
@@ -59,102 +61,117 @@ def _rate(parameter: str, label: str, value: int, lowest: int = 5, highest: int 
 
 
 _TEST = [
-    _rate("hit", "Positive, among those with the condition", 90, 50, 99),
-    _rate("false_alarm", "Positive, among those without it", 10, 1, 50),
+    _rate("hit", gettext_noop("Positive, among those with the condition"), 90, 50, 99),
+    _rate("false_alarm", gettext_noop("Positive, among those without it"), 10, 1, 50),
 ]
 
 LESSONS = {
     "conditional-probability": Lesson(
-        "Conditional probability and the product rule",
-        "What “given” means, and how to find the chance of one thing and another.",
+        gettext_noop("Conditional probability and the product rule"),
+        gettext_noop("What “given” means, and how to find the chance of one thing and another."),
         "travel-survey",
         [
-            _count("bus_late", "Bus, late", 2, 60, 12),
-            _count("bus_fine", "Bus, on time", 2, 100, 28),
-            _count("walk_late", "Walked, late", 2, 60, 6),
-            _count("walk_fine", "Walked, on time", 2, 100, 54),
+            _count("bus_late", gettext_noop("Bus, late"), 2, 60, 12),
+            _count("bus_fine", gettext_noop("Bus, on time"), 2, 100, 28),
+            _count("walk_late", gettext_noop("Walked, late"), 2, 60, 6),
+            _count("walk_fine", gettext_noop("Walked, on time"), 2, 100, 54),
         ],
         practice="party-guests",
     ),
     "bayes-rule": Lesson(
-        "Where Bayes’ rule comes from",
-        "Count the same cases in two orders, and the rule falls out.",
+        gettext_noop("Where Bayes’ rule comes from"),
+        gettext_noop("Count the same cases in two orders, and the rule falls out."),
         "recession-warning",
         [
-            _rate("prior", "Years with a recession", 20),
-            _rate("hit", "Warning before a recession", 80),
-            _rate("false_alarm", "Warning before another year", 10),
+            _rate("prior", gettext_noop("Years with a recession"), 20),
+            _rate("hit", gettext_noop("Warning before a recession"), 80),
+            _rate("false_alarm", gettext_noop("Warning before another year"), 10),
         ],
         practice="two-boxes",
     ),
     "total-probability": Lesson(
-        "Total probability",
-        "Add up every way that the evidence could come about.",
+        gettext_noop("Total probability"),
+        gettext_noop("Add up every way that the evidence could come about."),
         "overall-faults",
         [
-            _rate("share_a", "Machine A’s share", 50, 5, 55),
-            _rate("share_b", "Machine B’s share", 30, 5, 40),
-            _rate("fault_a", "Underfilled by A", 10, 1, 60),
-            _rate("fault_b", "Underfilled by B", 20, 1, 60),
-            _rate("fault_c", "Underfilled by C", 45, 1, 60),
+            _rate("share_a", gettext_noop("Machine A’s share"), 50, 5, 55),
+            _rate("share_b", gettext_noop("Machine B’s share"), 30, 5, 40),
+            _rate("fault_a", gettext_noop("Underfilled by A"), 10, 1, 60),
+            _rate("fault_b", gettext_noop("Underfilled by B"), 20, 1, 60),
+            _rate("fault_c", gettext_noop("Underfilled by C"), 45, 1, 60),
         ],
         practice="positive-rate",
     ),
     "the-terms": Lesson(
-        "The terms",
-        "Prior, likelihood, evidence and posterior, and their names in medicine.",
+        gettext_noop("The terms"),
+        gettext_noop("Prior, likelihood, evidence and posterior, and their names in medicine."),
         "clinic-test",
-        [_rate("prevalence", "People with the condition", 20), *_TEST],
+        [_rate("prevalence", gettext_noop("People with the condition"), 20), *_TEST],
         practice="test-leaflet",
     ),
     "base-rates": Lesson(
-        "Base rates and tests",
-        "Why a good test for a rare condition gives mostly false alarms.",
+        gettext_noop("Base rates and tests"),
+        gettext_noop("Why a good test for a rare condition gives mostly false alarms."),
         "clinic-test",
-        [Slider("prevalence", "People with the condition", "0.1", "30", "0.1", "1"), *_TEST],
+        [
+            Slider(
+                "prevalence", gettext_noop("People with the condition"), "0.1", "30", "0.1", "1"
+            ),
+            *_TEST,
+        ],
         practice="screening",
     ),
     "many-hypotheses": Lesson(
-        "Many hypotheses",
-        "One small table handles any number of possibilities.",
+        gettext_noop("Many hypotheses"),
+        gettext_noop("One small table handles any number of possibilities."),
         "three-outlooks",
         [
-            _rate("recession", "Chance of a recession", 20, 5, 45),
-            _rate("slow", "Chance of a slowdown", 30, 5, 50),
-            _rate("fall_recession", "Orders fall in a recession", 80),
-            _rate("fall_slow", "Orders fall in a slowdown", 40),
-            _rate("fall_boom", "Orders fall in a boom", 10),
+            _rate("recession", gettext_noop("Chance of a recession"), 20, 5, 45),
+            _rate("slow", gettext_noop("Chance of a slowdown"), 30, 5, 50),
+            _rate("fall_recession", gettext_noop("Orders fall in a recession"), 80),
+            _rate("fall_slow", gettext_noop("Orders fall in a slowdown"), 40),
+            _rate("fall_boom", gettext_noop("Orders fall in a boom"), 10),
         ],
         practice="which-press",
     ),
     "odds-and-repeated-evidence": Lesson(
-        "Odds and repeated evidence",
-        "In odds, each new observation is one multiplication.",
+        gettext_noop("Odds and repeated evidence"),
+        gettext_noop("In odds, each new observation is one multiplication."),
         "put-back",
         [
-            _rate("prior", "Chance of urn A", 20),
-            _count("red_a", "Red balls in urn A", 1, 9, 8),
-            _count("red_b", "Red balls in urn B", 1, 9, 4),
-            _count("reds", "Reds drawn", 1, 5, 3),
-            _count("blues", "Blues drawn", 1, 4, 1),
+            _rate("prior", gettext_noop("Chance of urn A"), 20),
+            _count("red_a", gettext_noop("Red balls in urn A"), 1, 9, 8),
+            _count("red_b", gettext_noop("Red balls in urn B"), 1, 9, 4),
+            _count("reds", gettext_noop("Reds drawn"), 1, 5, 3),
+            _count("blues", gettext_noop("Blues drawn"), 1, 4, 1),
         ],
         practice="second-test",
     ),
     "prosecutors-fallacy": Lesson(
-        "The prosecutor’s fallacy",
-        "“Unlikely if innocent” does not mean “unlikely to be innocent”.",
+        gettext_noop("The prosecutor’s fallacy"),
+        gettext_noop("“Unlikely if innocent” does not mean “unlikely to be innocent”."),
         "matching-trace",
-        [Slider("others", "Innocent adults on the island", "1000", "50000", "1000", "9000", "")],
+        [
+            Slider(
+                "others",
+                gettext_noop("Innocent adults on the island"),
+                "1000",
+                "50000",
+                "1000",
+                "9000",
+                "",
+            )
+        ],
         practice="jury-verdict",
         fixed={"match": Fraction(1, 1000)},
     ),
     "bayes-and-laplace": Lesson(
-        "Bayes and Laplace",
-        "The problem that started it all, and how to predict what comes next.",
+        gettext_noop("Bayes and Laplace"),
+        gettext_noop("The problem that started it all, and how to predict what comes next."),
         "bayes-table",
         [
-            _count("left", "Balls on the left", 1, 6, 3),
-            _count("right", "Balls on the right", 0, 6, 1),
+            _count("left", gettext_noop("Balls on the left"), 1, 6, 3),
+            _count("right", gettext_noop("Balls on the right"), 0, 6, 1),
         ],
         practice="next-toss",
     ),

@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.accounts.throttling import teachers_work
@@ -56,7 +57,7 @@ def answers(request: UserRequest, assignment_id: int) -> HttpResponse:
         pile = Pile(assignment, shown)
         touched = [member for member in shown if grid.is_touched(pile, member, request.POST)]
         many = len(touched) * (pile.width + 1) > _STORED_AT_ONCE and len(touched) > 1
-        if later := defer(request, "Saving the answers", when=many):
+        if later := defer(request, _("Saving the answers"), when=many):
             return later
         read = {member: grid.read_row(pile, member, request.POST) for member in touched}
         saved, held = (
@@ -139,7 +140,7 @@ def template(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, staff_of)
     students = _students(me)
     many = len(students) * len(assignment.items.all()) > _TEMPLATE_CELLS_AT_ONCE
-    if later := defer(request, "Making the template", when=many):
+    if later := defer(request, _("Making the template"), when=many):
         return later
     pile = Pile(assignment, students)
     rows = [
@@ -162,7 +163,7 @@ def upload(request: UserRequest, assignment_id: int) -> HttpResponse:
     many = len(students) * len(assignment.items.all()) > _STORED_AT_ONCE
     if later := defer(
         request,
-        "Saving the answers" if "digest" in request.POST else "Reading the answers",
+        _("Saving the answers") if "digest" in request.POST else _("Reading the answers"),
         when=many,
     ):
         return later

@@ -8,6 +8,7 @@ from datetime import datetime
 
 from django.db import transaction
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import changes, syncing
@@ -34,19 +35,19 @@ from bayesquiz.paper.pile import (
 )
 from problems.hints.steps import ANSWER
 
-OVERTAKEN = "Someone else saved this student’s answers at the same moment. Save again."
-
 
 def obstacle(assignment: Assignment, now: datetime) -> str:
     """Return why answers cannot be entered. Students would see work from a hidden set."""
     if assignment.course.archived_at:
         return ARCHIVED
     if not assignment.printings.exists():
-        return "Make the worksheets first."
+        return _("Make the worksheets first.")
     if not assignment.published:
-        return "Publish the set first, as only a published set is in the gradebook."
+        return _("Publish the set first, as only a published set is in the gradebook.")
     if assignment.opens_at and now < assignment.opens_at:
-        return f"The set does not open until {assignment.course.when(assignment.opens_at)}."
+        return _("The set does not open until {when}.").format(
+            when=assignment.course.when(assignment.opens_at)
+        )
     return ""
 
 
@@ -92,7 +93,9 @@ def enter(pile: Pile, schedule: Schedule, row: Row, by: User, now: datetime) -> 
     )
     if _cells(old) != row.stored:
         if _cells(old) != row.cells:  # or else the form was only sent twice
-            row.errors[VERSION] = OVERTAKEN
+            row.errors[VERSION] = _(
+                "Someone else saved this student’s answers at the same moment. Save again."
+            )
         return False
     code = row.cells.get(VERSION, "")
     # Read again under the lock, as the sheet may have been marked again since it was checked.
@@ -112,7 +115,7 @@ def enter(pile: Pile, schedule: Schedule, row: Row, by: User, now: datetime) -> 
         else:
             actions.withdraw(member.user_id, entry.pk, now)
             ItemAttempt.objects.filter(pk=entry.pk).delete()
-    participation, _ = assignment.participations.update_or_create(
+    participation, _created = assignment.participations.update_or_create(
         member=member, defaults={"earned": None}
     )
     policy = replace(policy, final_number=bool(code) and pile.requires_final_number(code))

@@ -1,6 +1,8 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.courses.models import Member
@@ -10,10 +12,10 @@ MAX_SPARES = 500
 
 
 class PrintForm(forms.Form):
-    who = forms.ChoiceField(label="A named sheet for")
+    who = forms.ChoiceField(label=gettext_noop("A named sheet for"))
     spares = forms.IntegerField(
-        label="Spare sheets",
-        help_text="These have a line for the name.",
+        label=gettext_noop("Spare sheets"),
+        help_text=gettext_noop("These have a line for the name."),
         min_value=0,
         max_value=MAX_SPARES,
         initial=3,
@@ -26,14 +28,14 @@ class PrintForm(forms.Form):
         served = set(versions.values_list("member", flat=True))
         groups: dict[str, tuple[str, list[Member]]] = {}
         if served:
-            groups["new"] = "Students who have none", [s for s in students if s.pk not in served]
-        groups["all"] = "Every student", students
+            groups["new"] = _("Students who have none"), [s for s in students if s.pk not in served]
+        groups["all"] = _("Every student"), students
         for name in assignment.course.sections:
             groups[f"section:{name}"] = (
-                f"Section {name}",
+                _("Section {name}").format(name=name),
                 [s for s in students if s.section == name],
             )
-        groups["none"] = "Nobody", []
+        groups["none"] = _("Nobody"), []
         self._groups = groups
         self.fields["who"].choices = [  # type: ignore[attr-defined]
             (value, label if value == "none" else f"{label} ({len(members)})")

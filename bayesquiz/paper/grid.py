@@ -4,6 +4,7 @@ import json
 from typing import NamedTuple
 
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 
 from bayesquiz.courses.models import Member
 from bayesquiz.paper.pile import NO_ANSWER, VERSION, Cells, Pile, Result, Row
@@ -74,14 +75,16 @@ def read_row(pile: Pile, member: Member, form: QueryDict) -> tuple[Row, Cells]:
         if typed != was or (n == VERSION and not stored):
             merged[n] = typed
             if standing and standing.casefold() not in (was.casefold(), typed.casefold()):
-                clashes[n] = (
-                    f"“{standing}” has been saved here meanwhile. Save again to replace it."
-                )
+                clashes[n] = _(
+                    "“{answer}” has been saved here meanwhile. Save again to replace it."
+                ).format(answer=standing)
     row = pile.check(member, merged)
     row.errors |= clashes
     only_a_code = not stored and [n for n, text in merged.items() if text] == [VERSION]
     if only_a_code:
-        row.errors[1] = f"Enter an answer to go with the version, or {NO_ANSWER} if there is none."
+        row.errors[1] = _(
+            "Enter an answer to go with the version, or {no_answer} if there is none."
+        ).format(no_answer=NO_ANSWER)
     return row, merged
 
 

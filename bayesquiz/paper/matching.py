@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+from django.utils.translation import gettext as _
+
 from bayesquiz.courses.models import Member
 from bayesquiz.paper.tables import Line
 from bayesquiz.rosters.cells import words
@@ -56,12 +58,20 @@ class Register:
         matches = [m for m in (named or self._identified("name", name), *by_role.values()) if m]
         said = ", ".join(filter(None, (name, *given.values())))[:100]
         if not matches:
-            raise UnmatchedError(f"“{said}” is not a student of this course.")
+            raise UnmatchedError(
+                _("“{details}” is not a student of this course.").format(details=said)
+            )
         found = set.intersection(*matches)
         if len(found) > 1:
-            raise UnmatchedError(f"Several students are “{said}”. Add a student ID or username.")
+            raise UnmatchedError(
+                _("Several students are “{details}”. Add a student ID or username.").format(
+                    details=said
+                )
+            )
         student = found.pop() if found else None
         has_another_id = student and student.student_id and by_role.get("student_id") == set()
         if student is None or has_another_id:
-            raise UnmatchedError(f"The details “{said}” are not all one student’s.")
+            raise UnmatchedError(
+                _("The details “{details}” are not all one student’s.").format(details=said)
+            )
         return student

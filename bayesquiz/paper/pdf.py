@@ -14,13 +14,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from bayesquiz.paper import contents
 from bayesquiz.paper.contents import Data
+from problems.messages import gettext, gettext_noop
 from problems.questions.base import Question
 
 if TYPE_CHECKING:
     from typst import Fonts
 
-MISSING = 'Making PDFs needs the extra “pdf”. In a checkout: pip install ".[pdf]"'
-PAGE_SIZES = {"a4": "A4", "us-letter": "US Letter"}
+MISSING = gettext_noop('Making PDFs needs the extra “pdf”. In a checkout: pip install ".[pdf]"')
+PAGE_SIZES = {"a4": gettext_noop("A4"), "us-letter": gettext_noop("US Letter")}
 _TEMPLATE = Path(__file__).with_name("template.typ")
 
 
@@ -100,10 +101,34 @@ def _batches(document: Document, sheets: Iterable[Worksheet]) -> Iterator[list[D
 def _typeset(document: Document, versions: list[Data], style: Style) -> bytes:
     import typst
 
-    data = json.dumps(style._asdict() | {"document": document, "versions": versions})
+    content = {"document": document, "versions": versions, "words": _words(document, style)}
+    data = json.dumps(style._asdict() | content)
     return typst.compile(
         _TEMPLATE.read_bytes(), font_paths=_fonts(), sys_inputs={"data": data}, pdf_tags=False
     )
+
+
+def _words(document: Document, style: Style) -> dict[str, str]:
+    """Return all that the template says. It fills in the placeholders that are left."""
+    titles = {
+        Document.WORKSHEETS: "{title}",
+        Document.KEY: gettext("{title}: key"),
+        Document.SOLUTIONS: gettext("{title}: worked solutions"),
+    }
+    return {
+        # Translators: the tag of your language, such as "de" or "pt-BR".
+        "language": gettext("en-GB"),
+        "title": titles[document].format(title=style.title),
+        "one_letter": gettext("Write one letter."),
+        "final_number": gettext("Work any calculation out first."),
+        "answer_box": gettext("Answer {number}"),
+        "key": gettext("The answer:"),
+        "version": gettext("Version"),
+        "version_code": gettext("Version {code}"),
+        "page": gettext("Page {number}"),
+        "name": gettext("Name"),
+        "student_id": gettext("Student ID"),
+    }
 
 
 @cache

@@ -9,6 +9,8 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from django.db.models import Max, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from bayesquiz.assignments.cells import Cell
 from bayesquiz.assignments.models import Assignment
@@ -26,11 +28,21 @@ Cells = dict[int, str]
 """One student's version code, then their answers by number. Empty cells are left out."""
 NO_ANSWER = "-"
 _TOO_MANY_MISSES = 3
+_VERDICTS: dict[str, str] = {
+    Verdict.CORRECT: gettext_noop("Correct"),
+    Verdict.CLOSE: gettext_noop("Close"),
+    Verdict.INCORRECT: gettext_noop("Incorrect"),
+    Verdict.UNREADABLE: gettext_noop("Unreadable"),
+}
 
 
 class Result(NamedTuple):
     verdict: str
     mistake: str
+
+    @property
+    def verdict_title(self) -> str:
+        return _(_VERDICTS[self.verdict])
 
     @property
     def mistake_title(self) -> str:
@@ -142,10 +154,16 @@ class Pile:
 
     def version_error(self, code: str) -> str:
         if not code:
-            return "Give the version code from the top of the sheet."
+            return _("Give the version code from the top of the sheet.")
         if not codes.is_well_formed(code):
-            return f"“{code[:20]}” is mistyped. A code is the five letters at the top of the sheet."
-        return "" if code in self.versions else f"No sheet of this set has the code {code}."
+            return _(
+                "“{code}” is mistyped. A code is the five letters at the top of the sheet."
+            ).format(code=code[:20])
+        return (
+            ""
+            if code in self.versions
+            else _("No sheet of this set has the code {code}.").format(code=code)
+        )
 
     def check(self, member: Member, typed: Cells) -> Row:
         """Return the row tidied and graded, with an error for each cell that cannot be taken."""
@@ -160,11 +178,17 @@ class Pile:
         draws = self.draws(code)
         for number, text in answers.items():
             if number in draws and draws[number].item_id is None:
-                row.notes.append(f"Problem {number} was removed from the set, so it is not marked.")
+                row.notes.append(
+                    _("Problem {number} was removed from the set, so it is not marked.").format(
+                        number=number
+                    )
+                )
             elif text in ("-", "–", "—", "−"):
                 row.cells |= {VERSION: code, number: NO_ANSWER} if number in draws else {}
             elif number not in draws:
-                row.errors[number] = f"Version {code} has no problem {number}."
+                row.errors[number] = _("Version {code} has no problem {number}.").format(
+                    code=code, number=number
+                )
             else:
                 self._grade(row, code, draws[number], text)
         return row
@@ -179,7 +203,9 @@ class Pile:
             grade = question.grade(as_submitted(question, text))
         else:
             last = ascii_uppercase[len(question.choices) - 1]
-            grade = Grade(Verdict.UNREADABLE, None, f"Give one letter from A to {last}.")
+            grade = Grade(
+                Verdict.UNREADABLE, None, _("Give one letter from A to {last}.").format(last=last)
+            )
         if grade.verdict is Verdict.UNREADABLE:
             row.errors[draw.number] = grade.message
         else:
@@ -198,11 +224,15 @@ class Pile:
         for row in marked:
             code = row.cells[VERSION]
             if holders[code] > 1:
-                row.notes.append(f"Version {code} is entered for more than one student.")
+                row.notes.append(
+                    _("Version {code} is entered for more than one student.").format(code=code)
+                )
             numeric = [r for n, r in row.results.items() if not row.cells[n].isalpha()]
             if len(numeric) >= _TOO_MANY_MISSES and set(numeric) == {Result(Verdict.INCORRECT, "")}:
                 row.notes.append(
-                    f"No number here is right, close or a known mistake. Is it version {code}?"
+                    _(
+                        "No number here is right, close or a known mistake. Is it version {code}?"
+                    ).format(code=code)
                 )
 
 

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
+from decimal import Decimal
 from random import SystemRandom
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, pgettext
 
 from bayesquiz.assignments.cells import points_text
 from bayesquiz.assignments.drawing import variant_for
@@ -32,14 +35,14 @@ _LONGEST_NAME = 150
 def obstacle(assignment: Assignment) -> str:
     """Return why the set cannot be printed, if it cannot."""
     if assignment.course.archived_at:
-        return "An archived course makes no new sheets."
+        return _("An archived course makes no new sheets.")
     if assignment.is_mastery:
-        return (
-            "A mastery set cannot be printed, as how many problems it gives depends on each "
-            "answer. Make a homework or a quiz with the same problems."
+        return _(
+            "A mastery set cannot be printed, as how many problems it gives depends "
+            "on each answer. Make a homework or a quiz with the same problems."
         )
     if all(item.void for item in assignment.items.all()):
-        return "Add at least one problem to the set."
+        return _("Add at least one problem to the set.")
     return ""
 
 
@@ -108,24 +111,30 @@ def unfinished(assignment: Assignment) -> set[int]:
 
 def _wrong_size(versions: int, items: int, earlier: int) -> str:
     if not versions:
-        return "That leaves nobody to print for. Choose other students, or ask for some spares."
+        return _("That leaves nobody to print for. Choose other students, or ask for some spares.")
     if versions * items > MAX_PROBLEMS:
-        return f"One printing holds up to {MAX_PROBLEMS:,} problems. Print a section at a time."
+        return _("One printing holds up to {most:,} problems. Print a section at a time.").format(
+            most=MAX_PROBLEMS
+        )
     if versions + earlier > MAX_VERSIONS:
-        return f"A set has up to {MAX_VERSIONS:,} versions. Discard a printing first."
+        return _("A set has up to {most:,} versions. Discard a printing first.").format(
+            most=MAX_VERSIONS
+        )
     return ""
 
 
 def _draw(assignment: Assignment, items: list[Item], versions: int) -> Iterator[list[Draw]]:
     """Sheets that lie next to each other in the pile get different keys where they can."""
     last_keys: dict[int, str] = defaultdict(str)
-    for _ in counted(range(versions), versions):
+    for _version in counted(range(versions), versions):
         draws = []
         for number, item in enumerate(items, 1):
             try:
                 seed, question, skill = variant_for(assignment, item, last_keys[number])
             except ScenarioError as error:
-                raise ValidationError(f"“{item}” could not be drawn: {error}") from None
+                raise ValidationError(
+                    _("“{title}” could not be drawn: {error}").format(title=item, error=error)
+                ) from None
             last_keys[number] = question.key
             snapshot = question.problem.snapshot()
             draws.append(
@@ -151,7 +160,9 @@ def discard(printing: Printing) -> None:
         with transaction.atomic():
             locks.change_course(printing.assignment.course_id)
             if entries.exclude(attempt__outcome=Outcome.WITHDRAWN).exists():
-                raise ValidationError("Answers have been entered for that printing, so it stays.")
+                raise ValidationError(
+                    _("Answers have been entered for that printing, so it stays.")
+                )
             Version.objects.filter(pk__in=ids[start : start + _VERSIONS_A_STEP]).delete()
     printing.delete()
 
@@ -174,10 +185,17 @@ def printing_pdf(
     return pdf.build(document, map(_worksheet, counted(in_order, len(in_order))), style)
 
 
+def _worth(points: Decimal) -> str:
+    # Plural rules are for whole numbers only.
+    whole = ngettext("{points} point", "{points} points", int(points))
+    text = whole if points == int(points) else pgettext("not a whole number", "{points} points")
+    return text.format(points=points_text(points))
+
+
 def _worksheet(version: Version) -> pdf.Worksheet:
     questions = [
-        pdf.Exercise(draw.question, f"{points_text(draw.points)} point{'s' * (draw.points != 1)}")
+        pdf.Exercise(draw.question, _worth(draw.points))
         for draw in sorted(version.draws.all(), key=lambda draw: draw.number)
     ]
-    remark = "" if version.name else "Spare"
+    remark = "" if version.name else _("Spare")
     return pdf.Worksheet(version.code, questions, version.name, version.student_id, remark)

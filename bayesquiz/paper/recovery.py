@@ -7,13 +7,14 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from bayesquiz.rosters.cells import clean, is_error
 from problems.grading.verdicts import Verdict
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat
 from problems.questions.base import Question
 
-RETYPE = "Type it again with an apostrophe in front, or use the template."
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = rf"({'|'.join(_MONTHS)})[a-z]*\.?"
 _NAMED = re.compile(
@@ -65,16 +66,26 @@ def recover(cell: Cell, question: Question, today: date) -> Recovered:
     """Raise UnreadableError where the answer is lost, or could be either of two."""
     text = cell.text
     if is_error(text):
-        raise UnreadableError(f"The cell holds the spreadsheet’s error {text}. {RETYPE}")
+        raise UnreadableError(
+            _(
+                "The cell holds the spreadsheet’s error {text}. Type it again with an "
+                "apostrophe in front, or use the template."
+            ).format(text=text)
+        )
     if question.choices:
         return Recovered([text])
     if parts := _date_parts(text, today):
         fraction = _fraction(text, *parts, question, today)
-        return Recovered([fraction], f"the date {text} is read as {fraction}")
+        return Recovered(
+            [fraction],
+            _("the date {text} is read as {fraction}.").format(text=text, fraction=fraction),
+        )
     if (clock := _CLOCK.fullmatch(text)) and not re.fullmatch(r"[1-9]\d*:[1-9]\d", text):
         hours = int(clock[1]) % 12 + 12 * (clock[3] in "Pp") if clock[3] else int(clock[1])
         odds = f"{hours}:{int(clock[2])}"
-        return Recovered([odds], f"the time {text} is read as {odds}")
+        return Recovered(
+            [odds], _("the time {text} is read as {odds}.").format(text=text, odds=odds)
+        )
     if cell.as_typed:
         return Recovered([text])
     if (
@@ -82,10 +93,18 @@ def recover(cell: Cell, question: Question, today: date) -> Recovered:
         and _is_bare_date_or_time(text)
         and not _credit(question, text)
     ):
-        raise UnreadableError(f"{text} is what a spreadsheet makes of a date or time. {RETYPE}")
+        raise UnreadableError(
+            _(
+                "{text} is what a spreadsheet makes of a date or time. Type it again with "
+                "an apostrophe in front, or use the template."
+            ).format(text=text)
+        )
     spellings = sorted([text, *_other_zeros(text)], key=lambda option: -_credit(question, option))
-    changed = spellings[0] != text
-    note = f"{text} is read as {spellings[0]}, as spreadsheets add and drop zeros" * changed
+    if spellings[0] == text:
+        return Recovered(spellings)
+    note = _("{text} is read as {answer}, as spreadsheets add and drop zeros.").format(
+        text=text, answer=spellings[0]
+    )
     return Recovered(spellings, note)
 
 
@@ -159,6 +178,9 @@ def _fraction(
         rival = next((r for r in rivals if _credit(question, r) > _credit(question, reading)), "")
     if rival:
         raise UnreadableError(
-            f"The spreadsheet made this the date {text}, from {reading} or {rival}. {RETYPE}"
+            _(
+                "The spreadsheet made this the date {text}, from {reading} or {rival}. "
+                "Type it again with an apostrophe in front, or use the template."
+            ).format(text=text, reading=reading, rival=rival)
         )
     return reading

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_rowcol_to_cell
 
@@ -25,9 +27,10 @@ _QUESTION = re.compile(
     re.IGNORECASE,
 )
 _TEXT_FORMAT = 49  # Excel’s built-in “Text”
-_NO_HEADINGS = (
-    "No row of headings was found. The file needs a column for the student or the version, "
-    "and one for each answer, headed Q1, Q2 and so on. The template has them."
+_NO_HEADINGS = gettext_noop(
+    "No row of headings was found. The file needs a column for the student or "
+    "the version, and one for each answer, headed Q1, Q2 and so on. The "
+    "template has them."
 )
 
 
@@ -45,10 +48,18 @@ class Line(NamedTuple):
 
     def place(self, role: Role | None = None) -> str:
         """Name the role's cell, or the row if it has none."""
-        sheet = f" of “{self.sheet}”" * bool(self.sheet)
         if role is not None and role in self.columns:
-            return f"Cell {xl_rowcol_to_cell(self.index, self.columns[role])}{sheet}"
-        return f"Row {self.index + 1}{sheet}"
+            cell = xl_rowcol_to_cell(self.index, self.columns[role])
+            return (
+                _("Cell {cell} of “{sheet}”").format(cell=cell, sheet=self.sheet)
+                if self.sheet
+                else _("Cell {cell}").format(cell=cell)
+            )
+        return (
+            _("Row {number} of “{sheet}”").format(number=self.index + 1, sheet=self.sheet)
+            if self.sheet
+            else _("Row {number}").format(number=self.index + 1)
+        )
 
 
 class Tables(NamedTuple):
@@ -66,12 +77,12 @@ def read_tables(data: bytes, problems: int, encoding: str = "") -> Tables:
         top = max(list(rows)[:SEARCH_ROWS], key=lambda index: _strength(_texts(rows[index])))
         headings = _texts(rows[top])
         if not _strength(headings):
-            found.ignored.append(f"the sheet “{name}”")
+            found.ignored.append(_("the sheet “{name}”").format(name=name))
             continue
         headed += 1
         columns = _columns(headings, problems)
         found.ignored.extend(
-            f"the column “{heading[:40]}”"
+            _("the column “{heading}”").format(heading=heading[:40])
             for index, heading in enumerate(headings)
             if heading and index not in columns.values()
         )
@@ -81,7 +92,7 @@ def read_tables(data: bytes, problems: int, encoding: str = "") -> Tables:
                 sheet = name if len(sheets) > 1 else ""
                 found.lines.append(Line(sheet, index, columns, cells, next(beyond, None)))
     if not headed:
-        raise RosterError(_NO_HEADINGS if sheets else "The file is empty.")
+        raise RosterError(_(_NO_HEADINGS) if sheets else _("The file is empty."))
     return found
 
 
@@ -135,12 +146,16 @@ def _columns(headings: list[str], problems: int) -> dict[Role, int]:
         if role == "answer":
             if problems > 1:
                 raise RosterError(
-                    f"“{heading}” does not say which problem. Head it Q1, Q2 or so on."
+                    _("“{heading}” does not say which problem. Head it Q1, Q2 or so on.").format(
+                        heading=heading
+                    )
                 )
             role = 1
         if isinstance(role, int) and role in columns:
             raise RosterError(
-                f"“{headings[columns[role]]}” and “{heading}” head the same thing. Remove one."
+                _("“{first}” and “{heading}” head the same thing. Remove one.").format(
+                    first=headings[columns[role]], heading=heading
+                )
             )
         if role is not None:
             columns.setdefault(role, index)
@@ -149,6 +164,7 @@ def _columns(headings: list[str], problems: int) -> dict[Role, int]:
 
 def template(rows: Iterable[tuple[str, str, str, str]], problems: int) -> bytes:
     """Return a workbook in which every cell is text, so that nothing typed is converted."""
+    # Not translated: a filled-in template is read by these headings.
     headings = ["Name", "Student ID", "Username", "Version"]
     headings += [f"Q{number}" for number in range(1, problems + 1)]
     data = io.BytesIO()

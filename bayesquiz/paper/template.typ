@@ -1,13 +1,15 @@
 // Worksheets, key and solutions. `pdf.py` and `contents.py` make the data. Its strings are only ever shown.
 #let data = json(bytes(sys.inputs.data))
 #let is-worksheet = data.document == "worksheets"
-#let kind-name = (worksheets: "", key: "key", solutions: "worked solutions").at(data.document)
+#let (language, ..region) = data.words.language.split("-")
+// One of `data.words`, with its placeholder filled in.
+#let phrase(name, value) = data.words.at(name).split(regex("\{\w+\}")).map(part => [#part]).join([#value])
 #let grey = luma(80)
 #let rule = 0.5pt + luma(130)
 
-#set document(title: (data.title, kind-name).filter(part => part != "").join(": "), date: none)
+#set document(title: data.words.title, date: none)
 #set page(paper: data.page_size, margin: (x: 20mm, top: 18mm, bottom: 22mm))
-#set text(font: "Libertinus Serif", size: if is-worksheet { 11pt } else { 10pt }, lang: "en", region: "GB")
+#set text(font: "Libertinus Serif", size: if is-worksheet { 11pt } else { 10pt }, lang: language, region: region.at(0, default: none))
 #set par(spacing: 1em)
 #show heading: set text(size: if is-worksheet { 12pt } else { 11pt })
 #show heading.where(level: 1): set text(size: 17pt)
@@ -91,11 +93,11 @@
   v(if is-choice { 2mm } else { 30mm })
   grid(
     columns: (1fr, auto, 45mm), column-gutter: 3mm, align: horizon,
-    text(fill: grey, size: 0.85em, if is-choice [Write one letter.] else {
+    text(fill: grey, size: 0.85em, if is-choice { data.words.one_letter } else {
       question.instruction
-      if data.final_number [ Work any calculation out first.]
+      if data.final_number [ #data.words.final_number]
     }),
-    strong[Answer #number],
+    strong(phrase("answer_box", number)),
     rect(width: 100%, height: 12mm, stroke: 0.8pt, radius: 1mm),
   )
 })
@@ -107,7 +109,7 @@
 
 #let solved(number, question) = {
   statement(number, question)
-  block(breakable: false, fill: luma(240), inset: 7pt, radius: 1mm, width: 100%)[*The answer:* #key(question)]
+  block(breakable: false, fill: luma(240), inset: 7pt, radius: 1mm, width: 100%)[#strong(data.words.key) #key(question)]
   for section in question.sections {
     heading(level: 3, outlined: false, section.title)
     if section.text != "" { par(section.text) }
@@ -124,7 +126,7 @@
   columns: (1fr, auto), column-gutter: 8mm,
   {
     if data.course != "" { block(below: 0.7em, text(fill: grey, data.course)) }
-    heading(outlined: false, data.title + if kind-name != "" { ": " + kind-name })
+    heading(outlined: false, data.words.title)
   },
   beside,
 )
@@ -147,14 +149,14 @@
   for version in data.versions {
     // Every page names its version, in case the pages come apart.
     set page(footer: text(size: 9pt, fill: grey)[
-      Version #code(version) #h(1em) #box(version.name) #h(1fr) Page #context counter(page).display()
+      #phrase("version_code", code(version)) #h(1em) #box(version.name) #h(1fr) #phrase("page", context counter(page).display())
     ])
     counter(page).update(1)
     masthead(rect(stroke: 0.8pt, radius: 1mm, inset: 7pt, align(center)[
-      #text(size: 8pt)[Version] \ #text(size: 14pt, code(version))
+      #text(size: 8pt)[#data.words.version] \ #text(size: 14pt, code(version))
     ]))
     block(above: 5mm, below: 7mm, width: 100%, stroke: (bottom: 0.8pt), inset: (bottom: 3mm), {
-      if is-worksheet and version.name == "" [Name #blank(1fr) #h(1em) Student ID #blank(35mm)]
+      if is-worksheet and version.name == "" [#data.words.name #blank(1fr) #h(1em) #data.words.student_id #blank(35mm)]
       else { text(size: 12pt, owner(version).map(box).join[ · ]) }
     })
     for (number, question) in version.questions.enumerate(start: 1) {

@@ -4,6 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
 
+from django.utils.translation import gettext as _
+
 from bayesquiz.courses.models import Member
 from bayesquiz.paper import codes
 from bayesquiz.paper.matching import Register, UnmatchedError
@@ -40,14 +42,13 @@ def plan_upload(
             plan.faults.append(f"{line.place()}: {error}")
     for member, (line, *others) in lines_of.items():
         if other := next((o for o in others if _content(o) != _content(line)), None):
-            where = other.place().replace("Row", "row", 1)
-            plan.faults.append(
-                f"{line.place()}: {member.label} also has answers in {where}. Keep one."
-            )
+            plan.faults.append(f"{line.place()}: {_repeated(member, other)}")
         elif line.stray is not None:
             plan.faults.append(
-                f"{line.place()}: {member.label} has more cells than there are headings. "
-                "An answer with a comma in it needs quotation marks."
+                _(
+                    "{place}: {student} has more cells than there are headings. An answer "
+                    "with a comma in it needs quotation marks."
+                ).format(place=line.place(), student=member.label)
             )
         elif (row := _row(pile, member, line, today)).errors:
             plan.faults += [
@@ -59,6 +60,16 @@ def plan_upload(
             plan.unchanged += 1
     pile.add_doubts(plan.rows)
     return plan
+
+
+def _repeated(member: Member, other: Line) -> str:
+    if other.sheet:
+        return _("{student} also has answers in row {number} of “{sheet}”. Keep one.").format(
+            student=member.label, number=other.index + 1, sheet=other.sheet
+        )
+    return _("{student} also has answers in row {number}. Keep one.").format(
+        student=member.label, number=other.index + 1
+    )
 
 
 def _answers(line: Line) -> list[int]:
@@ -76,7 +87,7 @@ def _owner(pile: Pile, students: dict[int, Member], line: Line) -> Member:
         raise UnmatchedError(error)
     owner = pile.versions[code].member_id if code else None
     if owner is None or owner not in students:
-        raise UnmatchedError("Say which student these answers are from.")
+        raise UnmatchedError(_("Say which student these answers are from."))
     return students[owner]
 
 
@@ -99,7 +110,7 @@ def _row(pile: Pile, member: Member, line: Line, today: date) -> Row:
             cells[number] = before[number]
         else:
             cells[number] = spellings[0]
-            notes += [f"{line.place(number)}: {note}."] if note else []
+            notes += [f"{line.place(number)}: {note}"] if note else []
     row = pile.check(member, cells)
     row.errors |= errors
     row.notes += notes

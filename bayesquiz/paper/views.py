@@ -7,6 +7,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop, ngettext
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.assignments import proposals
@@ -25,10 +27,23 @@ from bayesquiz.paper.pile import standing
 _DRAWN_AT_ONCE = 60
 _DISCARDED_AT_ONCE = 500
 _CHECKED_AT_ONCE = 20
+_MAKING = {
+    pdf.Document.WORKSHEETS: gettext_noop("Making the worksheets"),
+    pdf.Document.KEY: gettext_noop("Making the key"),
+    pdf.Document.SOLUTIONS: gettext_noop("Making the solutions"),
+}
 
 
 def file_name(title: str, ending: str) -> str:
     return f"{slugify(title, allow_unicode=True) or 'set'}-{ending}"
+
+
+def _size(named: int, spares: int) -> str:
+    with_names = ngettext("{count} named sheet", "{count} named sheets", named).format(count=named)
+    without = ngettext("{count} spare", "{count} spares", spares).format(count=spares)
+    if named and spares:
+        return _("{named_sheets} and {spares}").format(named_sheets=with_names, spares=without)
+    return with_names if named else without
 
 
 def _printings(assignment: Assignment) -> list[dict[str, object]]:
@@ -46,11 +61,10 @@ def _printings(assignment: Assignment) -> list[dict[str, object]]:
             "id": made.pk,
             "unfinished": made.pk in unfinished,
             "when": assignment.course.when(made.made_at),
-            "named": made.named,
-            "spares": made.sheets - made.named,
+            "size": _size(made.named, made.sheets - made.named),
             "in_use": made.pk in in_use,
             "lacks": [
-                item.title
+                f"“{item.title}”"
                 for item in items
                 if not printed & {(made.pk, pk, item.scenario) for pk in (item.pk, None)}
             ],
@@ -70,7 +84,7 @@ def _page(
         "may_change": me.is_teacher and not me.course.archived_at,
         "has_own_scenarios": any(item.source for item in assignment.items.all()),
         "cannot_print": printing.obstacle(assignment),
-        "no_pdf": "" if pdf.is_available() else pdf.MISSING,
+        "no_pdf": "" if pdf.is_available() else _(pdf.MISSING),
         "cannot_enter": entering.obstacle(assignment, timezone.now()),
         "printings": _printings(assignment),
         "page_sizes": pdf.PAGE_SIZES,
@@ -91,7 +105,7 @@ def overview(request: UserRequest, assignment_id: int) -> HttpResponse:
     if form.is_valid() and pdf.is_available():
         after, spares = request.POST.get("after", "")[:18], form.cleaned_data["spares"]
         problems = (len(form.students) + spares) * len(assignment.items.all())
-        if later := defer(request, "Drawing the versions", when=problems > _DRAWN_AT_ONCE):
+        if later := defer(request, _("Drawing the versions"), when=problems > _DRAWN_AT_ONCE):
             return later
         try:
             latest = int(after) if after.isdecimal() else 0
@@ -111,12 +125,14 @@ def download(request: UserRequest, assignment_id: int, printing_id: int) -> Http
         raise Http404
     code, error = codes.tidy(request.GET.get("version", "")), ""
     if code and not (codes.is_well_formed(code) and made.versions.filter(code=code).exists()):
-        error = f"That printing has no version “{code[:20]}”."
+        error = _("That printing has no version “{code}”.").format(code=code[:20])
     if made.pk in printing.unfinished(assignment):
-        error = "Those sheets are not all made."
+        error = _("Those sheets are not all made.")
     if error or not pdf.is_available():
         return _page(request, me, assignment, PrintForm(assignment), error)
-    if later := defer(request, f"Making the {document}", when=True):  # typesetting is never quick
+    if later := defer(
+        request, _(_MAKING[pdf.Document(document)]), when=True
+    ):  # typesetting is never quick
         return later
     two_sided = "two_sided" in request.GET
     content = printing.printing_pdf(made.pk, pdf.Document(document), size, two_sided, code)
@@ -126,9 +142,9 @@ def download(request: UserRequest, assignment_id: int, printing_id: int) -> Http
 
 @signed_in("POST")
 def discard(request: UserRequest, assignment_id: int, printing_id: int) -> HttpResponse:
-    _, assignment = find_set(request, assignment_id, teacher_of)
+    _me, assignment = find_set(request, assignment_id, teacher_of)
     many = Draw.objects.filter(version__printing=printing_id).count() > _DISCARDED_AT_ONCE
-    if later := defer(request, "Discarding the sheets", when=many):
+    if later := defer(request, _("Discarding the sheets"), when=many):
         return later
     try:
         for made in assignment.printings.filter(pk=printing_id):
@@ -152,7 +168,7 @@ def mark_again(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, teacher_of)
     if me.course.archived_at:
         return redirect("paper_set", assignment_id)
-    title = "Marking again" if request.method == "POST" else "Checking the sheets"
+    title = _("Marking again") if request.method == "POST" else _("Checking the sheets")
     many = rekeying.own_draws(assignment).count() > _CHECKED_AT_ONCE
     if later := defer(request, title, when=many):
         return later

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from problems.messages import gettext
 from problems.model import Model
 from problems.notation import formatting
 
@@ -75,18 +76,25 @@ def posterior_against_prior(model: Model) -> Chart | None:
     # Strong evidence bends the curve sharply at one end, so the ends are sampled closely.
     ends = [Fraction(1, 2**power) for power in range(5, 16)]
     shares = sorted([*ends, *(Fraction(n, 40) for n in range(1, 40)), *(1 - end for end in ends)])
-    examples = ", ".join(
-        f"a prior of {formatting.percent(share)} gives {formatting.rough_percent(posterior(share))}"
-        for share in (Fraction(1, 100), Fraction(1, 10), Fraction(1, 2), Fraction(9, 10))
+    # xgettext:no-python-format
+    description = gettext(
+        "A plot of posterior against prior. With this evidence, a prior of 1% gives {at_1}, "
+        "a prior of 10% gives {at_10}, a prior of 50% gives {at_50}, a prior of 90% gives {at_90}."
+    ).format_map(
+        {f"at_{n}": formatting.rough_percent(posterior(Fraction(n, 100))) for n in (1, 10, 50, 90)}
     )
     curve = [(float(share), float(posterior(share))) for share in shares]
     return chart(
         [
-            series("With no evidence", "dashed", [(0, 0), (1, 1)]),
-            series("With this evidence", "solid", curve),
-            series("These figures", "none", marks=[(float(prior), float(model.posteriors[of]))]),
+            series(gettext("With no evidence"), "dashed", [(0, 0), (1, 1)]),
+            series(gettext("With this evidence"), "solid", curve),
+            series(
+                gettext("These figures"),
+                "none",
+                marks=[(float(prior), float(model.posteriors[of]))],
+            ),
         ],
-        across="Prior",
-        up="Posterior",
-        description=f"A plot of posterior against prior. With this evidence, {examples}.",
+        across=gettext("Prior"),
+        up=gettext("Posterior"),
+        description=description,
     )

@@ -5,6 +5,7 @@ from dataclasses import astuple, dataclass
 from functools import cached_property
 
 from problems.hints.steps import HintSteps
+from problems.messages import gettext
 from problems.notation.expressions import Expression, as_text, evaluate, minus, names, number
 from problems.notation.formatting import sentence
 
@@ -42,7 +43,7 @@ class CountTable:
 
     def cells(self) -> list[tuple[str, ...]]:
         """Return every row as plain text, headings first."""
-        headings = ("", self.evidence, self.no_evidence, "All")
+        headings = ("", self.evidence, self.no_evidence, gettext("All"))
         return [headings, *map(astuple, (*self.rows, self.totals))]
 
 
@@ -62,10 +63,12 @@ def count_table(hint_steps: HintSteps, settled: Collection[str]) -> CountTable:
     words, population = hint_steps.problem.wording, hint_steps.population
     groups = zip(words.hypotheses, hint_steps.joints, hint_steps.groups, strict=True)
     return CountTable(
-        caption=f"Out of {population:,} {words.cases}" if population else "Probabilities",
+        caption=gettext("Out of {number:,} {cases}").format(number=population, cases=words.cases)
+        if population
+        else gettext("Probabilities"),
         cases=sentence(words.cases),
         evidence=sentence(words.evidence.label),
         no_evidence=sentence(words.no_evidence),
         rows=[row(sentence(event.label), joint, group) for event, joint, group in groups],
-        totals=row("All", hint_steps.total, number(population or 1)),
+        totals=row(gettext("All"), hint_steps.total, number(population or 1)),
     )

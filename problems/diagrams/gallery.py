@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from problems.diagrams import charts, counts, icons, shares, trees
+from problems.messages import gettext
 from problems.model import Kind
 from problems.notation import formatting
 from problems.problem import Problem
@@ -61,7 +62,7 @@ class Gallery:
                 BayesRow(formatting.sentence(event.label), *map(formatting.brief, figures))
                 for event, figures in zip(self.words.hypotheses, columns, strict=True)
             ),
-            BayesRow("All", "1", "", formatting.brief(model.evidence), "1"),
+            BayesRow(gettext("All"), "1", "", formatting.brief(model.evidence), "1"),
         ]
 
     @property

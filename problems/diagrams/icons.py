@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from problems.messages import gettext
 from problems.notation import formatting
 from problems.notation.formatting import sentence
 from problems.problem import Problem
@@ -55,8 +56,9 @@ def icon_arrays(problem: Problem, population: int | None = None) -> list[IconArr
         kept.append(_Part(index, True, joint / model.evidence, label))
     those = words.those(words.evidence)
     if not population:
+        title = gettext("Out of every {number:,} {cases}")
         arrays = [
-            _array(f"Out of every {size:,} {cases}", parts, size, size)
+            _array(title.format(number=size, cases=cases), parts, size, size)
             for cases, parts, size in (
                 (words.cases, seen + unseen, _size(seen)),
                 (those, kept, _size(kept)),
@@ -67,8 +69,22 @@ def icon_arrays(problem: Problem, population: int | None = None) -> list[IconArr
         arrays = [
             _array(title, parts, cases, cases if cases <= _MANY else size)
             for title, parts, cases, size in (
-                (f"Out of {population:,} {words.cases}", seen + unseen, population, _size(seen)),
-                (f"Only the {those}: {count:,} in all", kept, count, _size(kept)),
+                (
+                    gettext("Out of {number:,} {cases}").format(
+                        number=population, cases=words.cases
+                    ),
+                    seen + unseen,
+                    population,
+                    _size(seen),
+                ),
+                (
+                    gettext("Only the {cases}: {number:,} in all").format(
+                        cases=those, number=count
+                    ),
+                    kept,
+                    count,
+                    _size(kept),
+                ),
             )
         ]
     return arrays if _rarest(seen) * _MANY >= 1 else arrays[1:]
@@ -103,7 +119,9 @@ def _array(title: str, parts: Sequence[_Part], cases: int, size: int) -> IconArr
 def _amount(exact: Fraction, rounded: int) -> str:
     if exact == rounded:
         return f"{rounded:,}"
-    return "fewer than 1" if exact < 1 else f"about {rounded:,}"
+    return (
+        gettext("fewer than 1") if exact < 1 else gettext("about {number:,}").format(number=rounded)
+    )
 
 
 def _cells(first: int, count: int, columns: int) -> str:

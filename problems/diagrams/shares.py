@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from problems.messages import gettext
 from problems.model import add, times
 from problems.notation import formatting
 from problems.notation.formatting import sentence
@@ -88,7 +89,9 @@ def area(problem: Problem) -> Area:
         )
         columns.append(Column(index, sentence(words.hypotheses[index].label), *figures))
     posterior = _bar(
-        problem, f"The shading alone: the {words.those(words.evidence)}", model.posteriors
+        problem,
+        gettext("The shading alone: the {cases}").format(cases=words.those(words.evidence)),
+        model.posteriors,
     )
     return Area(
         columns,
@@ -100,14 +103,18 @@ def area(problem: Problem) -> Area:
 def beliefs(problem: Problem) -> list[Bar]:
     model, labels = problem.model, problem.wording.observations
     weights = model.priors
-    bars = [_bar(problem, "Before", weights)]
+    bars = [_bar(problem, gettext("Before"), weights)]
     for index, observation in enumerate(model.observations):
         weights = times(weights, observation)
         whole = add(weights)
         label = labels[index] if index < len(labels) else ""
         if len(model.observations) == 1:
-            title = f"After: {label or problem.wording.evidence.label}"
+            title = gettext("After: {label}").format(label=label or problem.wording.evidence.label)
+        elif label:
+            title = gettext("After observation {number}: {label}").format(
+                number=index + 1, label=label
+            )
         else:
-            title = f"After observation {index + 1}{': ' if label else ''}{label}"
+            title = gettext("After observation {number}").format(number=index + 1)
         bars.append(_bar(problem, title, [weight / whole for weight in weights]))
     return bars

@@ -5,11 +5,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from problems.diagrams.counts import NOT_NEEDED, UNKNOWN, CountTable
+from problems.messages import gettext
 from problems.notation import formatting
 from problems.notation.formatting import sentence
 from problems.problem import Problem
 
-_SPOKEN = {UNKNOWN: "not yet known", NOT_NEEDED: "not needed"}
 _NODE_HEIGHT, _LEAF_PITCH, _GROUP_GAP = 42, 48, 10
 _AMOUNT_SIZE, _PADDING, _LONGEST_AMOUNT = 15, 6, 15
 _DIGIT_WIDTH = 0.7  # of the type size, for bold digits in the widest common font
@@ -111,8 +111,8 @@ def probability_trees(problem: Problem) -> tuple[Tree, Tree]:
     ]
     start = _Box("", "")
     return (
-        _lay_out(start, forward, _PROBABILITY_COLUMNS, "Probabilities, hypotheses first"),
-        _lay_out(start, backward, _PROBABILITY_COLUMNS, "Probabilities, evidence first"),
+        _lay_out(start, forward, _PROBABILITY_COLUMNS, gettext("Probabilities, hypotheses first")),
+        _lay_out(start, backward, _PROBABILITY_COLUMNS, gettext("Probabilities, evidence first")),
     )
 
 
@@ -139,10 +139,17 @@ def _lay_out(
         nodes += [group, *ends]
         branches += [_branch(start, group), *(_branch(group, end) for end in ends)]
     splits = (
-        f"{_spoken(box)}, splitting into {'; '.join(map(_spoken, leaves))}."
+        gettext("{group}, splitting into {branches}.").format(
+            group=_spoken(box), branches="; ".join(map(_spoken, leaves))
+        )
         for box, leaves in groups
     )
-    return Tree(height, nodes, "".join(branches), " ".join([f"A tree. {caption}.", *splits]))
+    return Tree(
+        height,
+        nodes,
+        "".join(branches),
+        " ".join([gettext("A tree. {caption}.").format(caption=caption), *splits]),
+    )
 
 
 def _branch(start: Node, end: Node) -> str:
@@ -152,5 +159,6 @@ def _branch(start: Node, end: Node) -> str:
 
 
 def _spoken(box: _Box) -> str:
-    path = f" (whole path {box.note})" if box.note else ""
-    return f"{box.label}: {_SPOKEN.get(box.amount, box.amount)}{path}"
+    gaps = {UNKNOWN: gettext("not yet known"), NOT_NEEDED: gettext("not needed")}
+    text = gettext("{label}: {amount} (whole path {path})") if box.note else "{label}: {amount}"
+    return text.format(label=box.label, amount=gaps.get(box.amount, box.amount), path=box.note)

@@ -42,11 +42,11 @@ def test_the_fit_recovers_known_weights(on_prior, on_evidence, reading):
 
     assert fit.prior.estimate == pytest.approx(on_prior, abs=0.08)
     assert fit.evidence.estimate == pytest.approx(on_evidence, abs=0.08)
-    assert reading in weight_view("the evidence", fit.evidence).reading
+    assert reading in weight_view("evidence", fit.evidence).reading
 
 
 def test_a_negative_weight_is_called_the_wrong_way_and_drawn_left_of_zero():
-    view = weight_view("the evidence", Weight(-1.5, -1.8, -1.2))
+    view = weight_view("evidence", Weight(-1.5, -1.8, -1.2))
 
     assert "the wrong way" in view.reading
     assert "under-react" not in view.reading

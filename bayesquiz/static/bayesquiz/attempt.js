@@ -28,13 +28,13 @@ document.addEventListener("input", ({ target: field }) => {
 });
 
 // Phones keep these symbols a page or two away from the digits.
-const SYMBOLS = { "/": "slash", "%": "per cent", "×": "times", "+": "plus", "(": "open bracket", ")": "close bracket" };
+const SYMBOLS = { "/": "slash", "%": "percent", "×": "times", "+": "plus", "(": "open", ")": "close" };
 function addSymbolKeys() {
   if (!matchMedia("(pointer: coarse)").matches) return;
   for (const entry of document.querySelectorAll(".entry:not(:has(+ .keys))")) {
     const keys = Object.assign(document.createElement("div"), { className: "keys" });
     for (const [symbol, name] of Object.entries(SYMBOLS)) {
-      const key = Object.assign(document.createElement("button"), { type: "button", textContent: symbol, ariaLabel: `Type ${name}` });
+      const key = Object.assign(document.createElement("button"), { type: "button", textContent: symbol, ariaLabel: forms.phrase(`type-${name}`) });
       key.addEventListener("pointerdown", (event) => event.preventDefault()); // keeps the keyboard up
       key.addEventListener("click", () => {
         const field = entry.querySelector("input");

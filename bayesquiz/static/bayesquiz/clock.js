@@ -10,10 +10,11 @@ for (const clock of document.querySelectorAll("[data-seconds]")) {
       clearInterval(ticking);
       location.reload();
     }
-    clock.textContent = left > 0 ? `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left` : "Time is up";
+    const time = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
+    clock.textContent = left > 0 ? forms.phrase("time-left", { time }) : forms.phrase("time-up");
     if (left <= 60 && !warned) {
       warned = true;
-      document.getElementById("announcer")?.replaceChildren("Less than a minute is left.");
+      document.getElementById("announcer")?.replaceChildren(forms.phrase("last-minute"));
     }
   };
   const ticking = setInterval(tick, 1000);

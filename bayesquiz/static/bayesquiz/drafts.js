@@ -61,7 +61,7 @@
   function save(draft, pause) {
     if (!document.querySelector("[data-drafts]")) return;
     waiting = draft;
-    report("Saving…");
+    report(forms.phrase("saving"));
     enqueue(draft, pause);
   }
   function enqueue(draft, pause) {
@@ -83,13 +83,13 @@
     if (status === 204 || newer) {
       if (newer) show(ANSWER, newer.text);
       waiting = null;
-      return report("Draft saved.");
+      return report(forms.phrase("saved"));
     }
     const signIn = headers?.get("X-Sign-In");
-    if (signIn) report("This draft is NOT saved, because you are not signed in.", signIn);
-    else if (status === 0) report("This draft is NOT saved. Check your connection.");
-    else if (status >= 500) report("This draft is NOT saved. The site cannot save just now, and is being asked again.");
-    else return report("This draft is NOT saved. Reload the page to see whether the problem is still open.");
+    if (signIn) report(forms.phrase("unsaved-signed-out"), signIn);
+    else if (status === 0) report(forms.phrase("unsaved-offline"));
+    else if (status >= 500) report(forms.phrase("unsaved-busy"));
+    else return report(forms.phrase("unsaved-refused"));
     enqueue(draft, RETRY_MILLISECONDS);
   }
 

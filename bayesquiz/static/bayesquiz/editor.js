@@ -9,7 +9,7 @@ editor.addEventListener("input", ({ target }) => {
   document.querySelector("[data-until-edited]")?.remove();
   const [, position] = target.name.match(/^hypotheses\.(\d)\.label$/) ?? [];
   const named = `[data-name-of="${position}"], [name="ask.under"] [value="${position}"]`;
-  for (const name of editor.querySelectorAll(named)) name.textContent = target.value || `Hypothesis ${Number(position) + 1}`;
+  for (const name of editor.querySelectorAll(named)) name.textContent = target.value || forms.phrase("hypothesis", { number: Number(position) + 1 });
 });
 document.addEventListener("submit", () => { unsaved = false; });
 addEventListener("beforeunload", (event) => { if (unsaved) event.preventDefault(); });

@@ -9,6 +9,10 @@ const forms = (() => {
   });
   const thisTab = storage("sessionStorage");
 
+  // Scripts hold no words. The page has them, in its reader's language: see assets.html.
+  const phrase = (name, values = {}) => document.querySelector("meta[name=phrases]")
+    .getAttribute(`data-${name}`).replace(/\{(\w+)\}/g, (_, key) => values[key]);
+
   // Signing in on another tab changes the token, so add the cookie's at the last moment.
   const TOKEN = "csrfmiddlewaretoken";
   function addToken(fields) {
@@ -46,14 +50,14 @@ const forms = (() => {
   }
   const hush = () => document.getElementById("trouble")?.replaceChildren();
   const signInLink = (href) => Object.assign(document.createElement("a"), {
-    href, target: "_blank", rel: "opener", textContent: "Sign in, in a new tab",
+    href, target: "_blank", rel: "opener", textContent: phrase("sign-in"),
   });
 
   for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
     document.addEventListener(failure, ({ detail: { xhr } }) => {
       const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-      const cause = explained ? xhr.responseText : "The server could not be reached. Check your connection and try again.";
-      say(`${cause} This page could not be updated, but what you typed is still here.`, { signIn: xhr.getResponseHeader("X-Sign-In") });
+      const cause = explained ? xhr.responseText : phrase("unreachable");
+      say(`${cause} ${phrase("not-updated")}`, { signIn: xhr.getResponseHeader("X-Sign-In") });
     });
   }
   document.addEventListener("htmx:afterRequest", ({ detail }) => detail.successful && hush());
@@ -66,7 +70,7 @@ const forms = (() => {
   });
   addEventListener("signed-in", () => {
     const heading = document.querySelector("[data-once-signed-in]");
-    if (!heading) return say("You are signed in again. If you were sending something, send it once more.", { isOver: true });
+    if (!heading) return say(phrase("signed-in-again"), { isOver: true });
     for (const part of document.querySelectorAll("[data-until-signed-in]")) part.remove();
     heading.hidden = false;
     const again = document.querySelector("main button");
@@ -74,5 +78,5 @@ const forms = (() => {
     again.focus();
   });
 
-  return { storage, addToken, signInLink };
+  return { storage, phrase, addToken, signInLink };
 })();

@@ -5,8 +5,8 @@ for (const button of document.querySelectorAll("[data-without-script]")) button.
 
 // A slider only writes into its text field. The server reads the text, exactly.
 function sliderPlace(text) {
-  const [, top, percent, bottom] = text.replace(",", ".").match(/^\s*([\d.]+)\s*(%?)\s*(?:\/\s*([\d.]+))?\s*$/) ?? [];
-  return (percent ? top : (100 * top) / (bottom ?? 1));
+  const [, numerator, percent, denominator] = text.replace(",", ".").match(/^\s*([\d.]+)\s*(%?)\s*(?:\/\s*([\d.]+))?\s*$/) ?? [];
+  return (percent ? numerator : (100 * numerator) / (denominator ?? 1));
 }
 const WHOLE_PERCENTS = Array.from({ length: 99 }, (_, n) => n + 1);
 const FINE_AT_THE_ENDS = [0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, ...WHOLE_PERCENTS, 99.5, 99.8, 99.9, 99.95, 99.99, 100];
@@ -14,7 +14,7 @@ for (const field of document.querySelectorAll("[data-figure=probability], [data-
   const plain = field.dataset.figure === "percent";
   const stops = plain ? WHOLE_PERCENTS : FINE_AT_THE_ENDS;
   const slider = Object.assign(document.createElement("input"), {
-    type: "range", min: 0, max: stops.length - 1, ariaLabel: `Slider: ${field.labels[0].textContent}`,
+    type: "range", min: 0, max: stops.length - 1, ariaLabel: forms.phrase("slider", { label: field.labels[0].textContent }),
   });
   const follow = () => {
     const percent = (plain ? field.value : sliderPlace(field.value)) || field.dataset.start || 0;

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from bayesquiz.accounts.models import User
+from bayesquiz.assignments import ready_made
 from bayesquiz.assignments.drawing import samples, scenario_of
 from bayesquiz.assignments.models import Assignment, Item, Keys, Preset
 from bayesquiz.courses.enrolment import create_course
@@ -26,44 +27,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     Preset.QUIZ: {"tries": 1, "hints": False, "minutes": 30, "feedback_held": True},
     Preset.MASTERY: {"keys": Keys.ON_REQUEST},
 }
-READY_MADE = {
-    "Conditional probability": [
-        "travel-survey",
-        "party-guests",
-        "and-from-a-table",
-        "forecast-and-cloud",
-        "table-with-gaps",
-    ],
-    "First steps with Bayes’ rule": [
-        "positive-rate",
-        "two-boxes",
-        "clinic-test",
-        "recession-warning",
-        "missed-payment",
-    ],
-    "Medical tests and base rates": [
-        "test-leaflet",
-        "screening",
-        "negative-result",
-        "second-test",
-        "needed-specificity",
-    ],
-    "Many hypotheses": ["overall-faults", "which-press", "three-bags", "whodunit", "monty-hall"],
-    "Odds and repeated evidence": [
-        "suspicious-word",
-        "night-witness",
-        "put-back",
-        "two-sweets",
-        "next-toss",
-    ],
-    "Evidence in court": [
-        "jury-verdict",
-        "matching-trace",
-        "two-witnesses",
-        "cleared-suspect",
-        "expert-report",
-    ],
-}
+READY_MADE = {str(each.title): each.scenarios for each in ready_made.READY_MADE.values()}
 
 
 @transaction.atomic

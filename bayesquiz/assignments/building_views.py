@@ -12,6 +12,7 @@ from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.confirming import confirm
 from bayesquiz.assignments.forms import CopyForm, NewSetForm
 from bayesquiz.assignments.models import Assignment
+from bayesquiz.assignments.ready_made import READY_MADE
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.assignments.versions import newer_version, taking
 from bayesquiz.courses.access import member_of, staff_of, teacher_of
@@ -48,8 +49,8 @@ def new_set(request: UserRequest, course_id: int) -> HttpResponse:
     with timezone.override(me.course.zone):
         if form.is_valid():
             data = form.cleaned_data
-            scenarios = building.READY_MADE.get(data["ready_made"], [])
-            title = data["title"] or (data["ready_made"] if scenarios else "New set")
+            usual_title, scenarios = READY_MADE.get(data["ready_made"], ("New set", []))
+            title = data["title"] or str(usual_title)
             made = building.create_set(me.course, title, data["preset"], scenarios, data["due_at"])
             return redirect("manage_set" if scenarios else "browse_bank", made.pk)
         page = {

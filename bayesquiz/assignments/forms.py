@@ -5,8 +5,8 @@ from typing import Any
 
 from django import forms
 
-from bayesquiz.assignments.building import READY_MADE
 from bayesquiz.assignments.models import Assignment, Preset
+from bayesquiz.assignments.ready_made import CHOICES, READY_MADE
 from bayesquiz.assignments.windows import end_of_minute
 from bayesquiz.courses.models import Member
 
@@ -44,7 +44,7 @@ class NewSetForm(forms.Form):
     ready_made = forms.ChoiceField(
         label="Start from five ready-made problems on",
         choices=[
-            *((name, name) for name in READY_MADE),
+            *CHOICES,
             ("-", "Nothing: I will pick from the bank"),
         ],
         initial=next(iter(READY_MADE)),

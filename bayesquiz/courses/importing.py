@@ -12,7 +12,6 @@ from bayesquiz.accounts.models import User
 from bayesquiz.common import locks
 from bayesquiz.courses import slips
 from bayesquiz.courses.models import Course, Member, Role, plain_name
-from bayesquiz.queries import update
 from bayesquiz.rosters import Person, Roster
 
 _KEYS = ("student_id", "canvas_id", "login", "email")
@@ -162,4 +161,4 @@ def _correct(course: Course, changed: list[tuple[Person, Member, str]]) -> None:
     )
     for member, new in updates.items():
         if new:
-            update(member, **new)
+            Member.objects.filter(pk=member.pk).update(**new)

@@ -18,7 +18,6 @@ from bayesquiz.accounts.models import User
 from bayesquiz.accounts.passwords import hash_random_password, reset_to_random_password
 from bayesquiz.common.locks import giving_way
 from bayesquiz.courses.models import UNAMBIGUOUS, Course, Member
-from bayesquiz.queries import update
 
 _UNUSED = Q(user__last_login=None) | Q(user__last_login__lt=F("slip_made_at"))
 _BATCH = 25
@@ -88,8 +87,8 @@ def pass_on_emails(course: Course, emails: Mapping[int, str]) -> None:
     An address is a way into an account, so it follows only until somebody has signed in.
     """
     following = managed(course).filter(pk__in=emails, user__last_login=None, user__email=F("email"))
-    for member in following.select_related("user"):
-        update(member.user, email=emails[member.pk])
+    for member_id, user_id in following.values_list("pk", "user"):
+        User.objects.filter(pk=user_id).update(email=emails[member_id])
 
 
 def reset_passwords(course: Course, member_ids: Sequence[int], now: datetime) -> None:

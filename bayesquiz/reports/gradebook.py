@@ -17,7 +17,6 @@ from bayesquiz.assignments.syncing import hand_in_drafts
 from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts.models import Action, Draft, Submission
 from bayesquiz.courses.models import Course, Member
-from bayesquiz.queries import plain_rows
 from problems.grading.verdicts import Verdict
 from problems.hints.steps import ANSWER
 
@@ -101,16 +100,16 @@ def gradebook(
 
     @cache  # a set has few different scores
     def cell_from(
-        assignment: int, earned: float | None, override: float | None, excused: int
+        assignment: int, earned: Decimal | None, override: Decimal | None, excused: bool
     ) -> Cell:
-        return cell(_points(earned), _points(override), bool(excused), worth[assignment])
+        return cell(earned, override, excused, worth[assignment])
 
     participations = Participation.objects.filter(assignment__in=sets)
     unanswered = _unanswered(participations)
     stored: dict[int, dict[int, Cell]] = defaultdict(dict)
     late: dict[int, set[int]] = defaultdict(set)
     fields = ("member", "assignment", "earned", "override", "excused", "late_answers")
-    for member, assignment, *marks, late_answers in plain_rows(participations.values_list(*fields)):
+    for member, assignment, *marks, late_answers in participations.values_list(*fields):
         if assignment in worth:  # not one that has been published just now
             stored[member][assignment] = cell_from(assignment, *marks)
             if late_answers:
@@ -147,7 +146,3 @@ def _unanswered(participations: QuerySet[Participation]) -> dict[tuple[int, int]
     blank = participations.filter(~Exists(answers), ~Exists(entered), earned=0)
     found = blank.values_list("member", "assignment", "started_at")
     return {(member, assignment): started_at for member, assignment, started_at in found}
-
-
-def _points(stored: float | None) -> Decimal | None:
-    return None if stored is None else Decimal(f"{stored:.2f}")

@@ -12,7 +12,6 @@ from bayesquiz.assignments.models import Assignment, ItemAttempt
 from bayesquiz.attempts.models import Action, Submission
 from bayesquiz.courses.models import Course, Member
 from bayesquiz.practice.mastery import Standing
-from bayesquiz.queries import plain_rows
 from bayesquiz.reports.gradebook import Gradebook, gradebook
 from problems.grading.misconceptions import MISTAKES
 from problems.grading.verdicts import Verdict
@@ -91,12 +90,12 @@ def _standings(
         "attempt__tried_at", "pk"
     )
     fields = ("participation__member", "attempt__skill", "attempt__first_try", "attempt__guessable")
-    for member, skill, success, guessable in plain_rows(tried.values_list(*fields)):
+    for member, skill, success, guessable in tried.values_list(*fields):
         if member in enrolled:
             own = standings[member]
             if skill not in own:
                 own[skill] = Standing(skill, unlocked=True)
-            own[skill].trace(bool(success), bool(guessable))
+            own[skill].trace(bool(success), guessable)
     return standings
 
 
@@ -109,10 +108,10 @@ def _trouble(item_attempts: QuerySet[ItemAttempt], enrolled: set[int]) -> tuple[
         too_late=False,
     )
     # Joined here, since the database would go by way of the attempts' long rows.
-    members = dict(plain_rows(item_attempts.values_list("pk", "participation__member")))
+    members = dict(item_attempts.values_list("pk", "participation__member"))
     fields = ("attempt", "step", "action", "verdict", "mistake")
     mistakes, worked = set(), set()
-    for attempt, step, action, verdict, mistake in plain_rows(submissions.values_list(*fields)):
+    for attempt, step, action, verdict, mistake in submissions.values_list(*fields):
         if (member := members.get(attempt)) not in enrolled:
             continue
         if step != ANSWER:

@@ -2,8 +2,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from bayesquiz.assignments import building, changes, proposals
+from bayesquiz.assignments import changes, proposals
 from bayesquiz.assignments.models import Assignment, Extension, Participation
+from bayesquiz.assignments.ready_made import READY_MADE
 from tests.school import DUE, NOON, WRONG, close_to, local, words
 
 
@@ -201,7 +202,7 @@ def test_settings_that_cannot_work_are_explained(school, changed, message):
     )
 
 
-@pytest.mark.parametrize("name", building.READY_MADE)
+@pytest.mark.parametrize("name", READY_MADE)
 def test_every_ready_made_set_can_be_published_and_solved(school, name):
     school.teacher.post(f"{school.url}sets/new/", {"ready_made": name, "preset": "homework"})
     work = Assignment.objects.get(title=name)

@@ -9,10 +9,11 @@ from django.db import transaction
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import building, progress
 from bayesquiz.assignments.models import Assignment, Preset
+from bayesquiz.assignments.ready_made import READY_MADE
 from bayesquiz.attempts import actions
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.courses import slips
-from bayesquiz.courses.enrolment import create_course, grant_for
+from bayesquiz.courses.enrolment import create_course
 from bayesquiz.courses.importing import import_roster
 from bayesquiz.courses.models import Member
 from bayesquiz.lab import rounds
@@ -24,10 +25,10 @@ from problems.questions.numeric import Numeric
 
 STUDENTS = 24
 _SETS = [  # with the days from now at which each is due
-    ("Conditional probability", Preset.HOMEWORK, -14),
-    ("First steps with Bayes’ rule", Preset.HOMEWORK, -7),
-    ("Medical tests and base rates", Preset.QUIZ, -2),
-    ("Many hypotheses", Preset.HOMEWORK, 5),
+    ("conditional", Preset.HOMEWORK, -14),
+    ("first-steps", Preset.HOMEWORK, -7),
+    ("medical-tests", Preset.QUIZ, -2),
+    ("many-hypotheses", Preset.HOMEWORK, 5),
 ]
 _HABITS = ("inverse", "inverse", "ignored-prior", "joint")
 
@@ -57,9 +58,10 @@ def simulate_class(now: datetime) -> dict[str, tuple[str, str]]:
     students = [
         (member, random.uniform(0.3, 0.95), random.choice(_HABITS)) for member in course.students
     ]
-    for title, preset, days in _SETS:
+    for code, preset, days in _SETS:
+        title, scenarios = READY_MADE[code]
         due = (now + timedelta(days=days)).replace(hour=17, minute=0, second=0, microsecond=0)
-        made = building.create_set(course, title, preset, building.READY_MADE[title], due)
+        made = building.create_set(course, str(title), preset, scenarios, due)
         Assignment.objects.filter(pk=made.pk).update(published=True)
         for member, ability, habit in students[days > 0 :]:  # the first has something left to do
             if random.random() < (0.92 if days < 0 else 0.5):
@@ -111,7 +113,7 @@ def _work_through(
 
 
 def _play_lab(member: Member, weight: float, now: datetime, random: Random) -> None:
-    rounds.start_round(member.user_id, now, grant_for(member.course))
+    rounds.start_round(member.user_id, now, member.course.lab_key)
     [(round, _)] = rounds.rounds_of(member.user_id, 1)
     for seen in range(1, rounds.DRAWS + 1):
         belief = 50 + weight * (100 * float(round.exact_belief(seen)) - 50) + random.gauss(0, 4)

@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from django.db import transaction
 from django.db.models import Max
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import ready_made
@@ -116,15 +117,18 @@ def exposing(mistake: str) -> list[str]:
 @transaction.atomic
 def follow_up(course: Course, mistake: str) -> Assignment:
     """Return an unpublished set aimed at the mistake, from skills that the course has met."""
-    title = f"Follow-up: {MISTAKES[mistake].title.lower()}"
-    if waiting := course.assignments.filter(title__startswith=title, published=False).first():
+    if waiting := course.assignments.filter(follows_up=mistake, published=False).first():
         return waiting
     met = list(Item.objects.filter(assignment__course=course).values_list("scenario", "skill"))
-    used, skills = {scenario for scenario, _ in met}, {skill for _, skill in met}
+    used, skills = {scenario for scenario, _skill in met}, {skill for _scenario, skill in met}
     ranked = sorted(
         exposing(mistake), key=lambda s: (skill_of(bank.scenarios()[s]) not in skills, s in used)
     )
-    return create_set(course, title, Preset.HOMEWORK, ranked[:_FOLLOW_UP_ITEMS])
+    title = _("Follow-up: {mistake}").format(mistake=MISTAKES[mistake].title)
+    made = create_set(course, title, Preset.HOMEWORK, ranked[:_FOLLOW_UP_ITEMS])
+    made.follows_up = mistake
+    made.save(update_fields=["follows_up"])
+    return made
 
 
 def shifted(moment: datetime | None, days: int, zone: ZoneInfo) -> datetime | None:

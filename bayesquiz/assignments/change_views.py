@@ -1,6 +1,6 @@
 """Changes that can move scores or deadlines. Each is shown before it is made."""
 
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import BadRequest, PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -11,10 +11,20 @@ from bayesquiz.assignments import changes, proposals
 from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.cells import points_text
 from bayesquiz.assignments.confirming import confirm
-from bayesquiz.assignments.forms import ExtensionForm, OverrideForm, PointsForm, SettingsForm
+from bayesquiz.assignments.descriptions import Code, Description
+from bayesquiz.assignments.forms import (
+    ExtensionForm,
+    ExtraTimeForm,
+    OverrideForm,
+    PointsForm,
+    SettingsForm,
+)
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.courses.access import ARCHIVED, staff_of, teacher_of
+from bayesquiz.courses.enrolment import may_remove
+from bayesquiz.courses.models import Role
+from bayesquiz.courses.people_views import ticked
 
 
 @signed_in("GET", "POST")
@@ -115,3 +125,42 @@ def undo(request: UserRequest, assignment_id: int, change_id: int) -> HttpRespon
         assignment,
         changes.undoing(get_object_or_404(assignment.changes, pk=change_id)),
     )
+
+
+@signed_in("POST")
+def change_standing(request: UserRequest, course_id: int) -> HttpResponse:
+    me = teacher_of(request, course_id)
+    chosen = ticked(request, me.course)
+    students = chosen.filter(role=Role.STUDENT)
+    match request.POST.get("action"):
+        case "drop":
+            description = Description(Code.DROPPED)
+            proposal = proposals.standing(students, description, dropped=True)
+        case "restore":
+            description = Description(Code.RETURNED)
+            proposal = proposals.standing(students, description, dropped=False)
+        case "student":
+            if not all(may_remove(me, member) for member in chosen):
+                raise PermissionDenied("You cannot take that person off the course’s staff.")
+            description = Description(Code.MADE_STUDENT)
+            proposal = proposals.standing(chosen, description, role=Role.STUDENT, dropped=False)
+        case "extra_time":
+            form = ExtraTimeForm(request.POST)
+            if not form.is_valid():
+                context = {"me": me, "form": form, "members": chosen.values_list("pk", flat=True)}
+                return render(request, "assignments/extra_time.html", context)
+            percent = form.cleaned_data["extra_time_percent"]
+            description = Description(Code.EXTRA_TIME, {"percent": percent})
+            proposal = proposals.standing(students, description, extra_time_percent=percent)
+        case _:
+            raise BadRequest
+    return confirm(request, me, None, proposal, reverse("people", args=[course_id]))
+
+
+@signed_in("POST")
+def undo_in_course(request: UserRequest, course_id: int, change_id: int) -> HttpResponse:
+    me = teacher_of(request, course_id)
+    change = get_object_or_404(me.course.changes, pk=change_id, assignment=None)
+    if any(edit[:2] == ["Member", me.pk] for edit in change.edits):
+        raise PermissionDenied("Ask another teacher to undo a change to your own place.")
+    return confirm(request, me, None, changes.undoing(change))

@@ -10,6 +10,7 @@ from django.db import models, transaction
 
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import effects, syncing
+from bayesquiz.assignments.descriptions import Code, Description
 from bayesquiz.assignments.effects import Edit, Effect
 from bayesquiz.assignments.models import Assignment, Change, Extension, Item, Participation
 from bayesquiz.common import locks
@@ -23,7 +24,7 @@ _IN_CASE_CUT_OFF = timedelta(minutes=2)
 
 
 class Proposal(NamedTuple):
-    description: str
+    description: Description
     edits: Callable[[], list[Edit]]
     """Reads what it needs and stores nothing. It is called again when the change is made."""
     aimed_at: Collection[Member] = ()
@@ -74,7 +75,7 @@ def apply(
             assignment=assignment,
             by=by,
             at=now,
-            description=proposal.description,
+            **proposal.description._asdict(),
             edits=_store(edits),
             scores_changed=sum(len(effect.scores) for effect in foreseen.effects),
         )
@@ -114,7 +115,8 @@ def record(
         course_id=assignment.course_id,
         by=by,
         at=now,
-        description=description,
+        code=Code.VERBATIM,
+        arguments={"text": description},
         edits=[],
         scores_changed=scores_changed,
     )
@@ -156,4 +158,5 @@ def _same(stored: object, logged: object) -> bool:
 
 
 def undoing(change: Change) -> Proposal:
-    return Proposal(f"Undid: {change.description}", lambda: reversal(change, rows_in([change])))
+    description = Description.of(change)._replace(undos=change.undos + 1)
+    return Proposal(description, lambda: reversal(change, rows_in([change])))

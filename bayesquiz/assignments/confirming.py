@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from bayesquiz.accounts.signed_in import UserRequest
 from bayesquiz.assignments import changes, log
+from bayesquiz.assignments.descriptions import describe
 from bayesquiz.assignments.models import Assignment, Participation
 from bayesquiz.assignments.syncing import PARTICIPATIONS_AT_ONCE
 from bayesquiz.courses.models import Member
@@ -37,7 +38,12 @@ def confirm(
     title = "Making the change" if confirmed else "Working out what would change"
     if later := defer(request, title, when=size > PARTICIPATIONS_AT_ONCE):
         return later
-    context: dict[str, object] = {"me": me, "set": assignment, "proposal": proposal, "back": back}
+    context: dict[str, object] = {
+        "me": me,
+        "set": assignment,
+        "description": describe(proposal.description, course),
+        "back": back,
+    }
     try:
         if not confirmed:
             edits, effects = changes.preview(course, assignment, proposal, now)

@@ -33,6 +33,8 @@ class Assignment(models.Model):
     preset = models.CharField(max_length=10, choices=Preset)
     published = models.BooleanField(default=False)
     online = models.BooleanField("students can work it online", default=True)
+    follows_up = models.CharField(max_length=40, blank=True)
+    """The misconception that it was made to bring out, if any."""
 
     opens_at = models.DateTimeField("opens", null=True, blank=True)
     due_at = models.DateTimeField("due", null=True, blank=True)
@@ -234,7 +236,10 @@ class Change(models.Model):
     """None for a change to the course or its people."""
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
     at = models.DateTimeField()
-    description = models.TextField()
+    code = models.CharField(max_length=30)
+    """With `arguments` and `undos`, it makes a `descriptions.Description`."""
+    arguments = models.JSONField(encoder=DjangoJSONEncoder, default=dict)
+    undos = models.PositiveIntegerField(default=0)
     edits = models.JSONField(encoder=DjangoJSONEncoder)
     scores_changed = models.PositiveIntegerField()
 
@@ -242,4 +247,4 @@ class Change(models.Model):
         ordering = ["-pk"]
 
     def __str__(self) -> str:
-        return self.description
+        return self.code

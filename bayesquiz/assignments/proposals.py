@@ -1,4 +1,4 @@
-"""Each kind of change: what it edits, and how the log words it."""
+"""Each kind of change: what it edits, and how it is described."""
 
 from datetime import datetime
 from decimal import Decimal
@@ -10,47 +10,32 @@ from django.db.models import QuerySet
 from bayesquiz.assignments.building import new_item, obstacle
 from bayesquiz.assignments.cells import points_text
 from bayesquiz.assignments.changes import Proposal
+from bayesquiz.assignments.descriptions import Code, Description
 from bayesquiz.assignments.effects import Edit
-from bayesquiz.assignments.models import Assignment, Extension, Item, Keys, Participation
+from bayesquiz.assignments.models import Assignment, Extension, Item, Participation
 from bayesquiz.assignments.windows import NEVER, Schedule, end_of_minute
 from bayesquiz.courses.models import Course, Member
 from problems.scenario.schema import Scenario
 
-_NAMES_LISTED = 8
-
 
 def settings(assignment: Assignment, values: dict[str, Any]) -> Proposal:
-    def words(name: str, value: object) -> str:
-        if isinstance(value, datetime):
-            return assignment.course.when(value)
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        if name == "keys":
-            return f"“{Keys(str(value)).label}”"
-        return "none" if value is None else str(value)
-
     changed = {name: value for name, value in values.items() if value != getattr(assignment, name)}
-    described = "; ".join(
-        f"{Assignment._meta.get_field(name).verbose_name}: "  # type: ignore[union-attr]
-        f"{words(name, getattr(assignment, name))} → {words(name, value)}"
-        for name, value in changed.items()
-    )
+    moves = [[name, getattr(assignment, name), value] for name, value in changed.items()]
+    if not changed:
+        return Proposal(Description(Code.NO_SETTINGS), list)
     return Proposal(
-        f"Settings. {described or 'Nothing differs'}.",
-        lambda: [(assignment, changed)] if changed else [],
+        Description(Code.SETTINGS, {"settings": moves}), lambda: [(assignment, changed)]
     )
 
 
 def points(item: Item, worth: Decimal) -> Proposal:
-    description = f"“{item}” is worth {points_text(worth)}, in place of {points_text(item.points)}."
-    return Proposal(description, lambda: [(item, {"points": worth})])
+    arguments = {"title": item.title, "old": points_text(item.points), "new": points_text(worth)}
+    return Proposal(Description(Code.ITEM_POINTS, arguments), lambda: [(item, {"points": worth})])
 
 
 def voiding(item: Item, void: bool) -> Proposal:
-    description = (
-        f"“{item}” is voided, and counts for nobody." if void else f"“{item}” counts again."
-    )
-    return Proposal(description, lambda: [(item, {"void": void})])
+    code = Code.ITEM_VOIDED if void else Code.ITEM_RESTORED
+    return Proposal(Description(code, {"title": item.title}), lambda: [(item, {"void": void})])
 
 
 def publishing(assignment: Assignment, published: bool) -> Proposal:
@@ -59,7 +44,7 @@ def publishing(assignment: Assignment, published: bool) -> Proposal:
             raise ValidationError(reason)
         return [(assignment, {"published": published})]
 
-    return Proposal("It is published." if published else "It is no longer published.", edits)
+    return Proposal(Description(Code.PUBLISHED if published else Code.UNPUBLISHED), edits)
 
 
 def override(
@@ -70,9 +55,12 @@ def override(
         participation = stored or Participation(assignment=assignment, member=student)
         return [(participation, {"override": override, "excused": excused})]
 
-    what = "has the calculated score" if override is None else f"is given {points_text(override)}"
-    name = assignment.course.label(student)
-    return Proposal(f"{name} {'is excused' if excused else what}. {reason}".strip(), edits)
+    code, arguments = Code.CALCULATED, dict[str, Any](members=[student.pk], reason=[reason])
+    if excused:
+        code = Code.EXCUSED
+    elif override is not None:
+        code, arguments["points"] = Code.OVERRIDDEN, points_text(override)
+    return Proposal(Description(code, arguments), edits)
 
 
 def adding(assignment: Assignment, scenario: Scenario, source: str) -> Proposal:
@@ -81,7 +69,7 @@ def adding(assignment: Assignment, scenario: Scenario, source: str) -> Proposal:
         item = new_item(assignment, scenario.id, source, void=True)
         return [(item, {"void": False})] if item else []
 
-    return Proposal(f"“{scenario.title}” is added.", edits)
+    return Proposal(Description(Code.ITEM_ADDED, {"title": scenario.title}), edits)
 
 
 def extension(
@@ -105,11 +93,9 @@ def extension(
             found += _new_clocks(assignment, students, new_clock_at)
         return found
 
-    names = [assignment.course.label(student) for student in students]
-    more = f" and {len(names) - _NAMES_LISTED} more" if len(names) > _NAMES_LISTED else ""
-    when, clock = assignment.course.when(until), ", with a new clock," * bool(new_clock_at)
-    listed = ", ".join(names[:_NAMES_LISTED])
-    return Proposal(f"Extension until {when}{clock} for {listed}{more}.", edits, students)
+    code = Code.EXTENDED_WITH_CLOCK if new_clock_at else Code.EXTENDED
+    arguments = {"until": until.isoformat(), "members": [student.pk for student in students]}
+    return Proposal(Description(code, arguments), edits, students)
 
 
 def _new_clocks(assignment: Assignment, students: list[Member], now: datetime) -> list[Edit]:
@@ -130,15 +116,14 @@ def _new_clocks(assignment: Assignment, students: list[Member], now: datetime) -
 
 
 def withdrawing(extension: Extension) -> Proposal:
-    course = extension.assignment.course
-    when, name = course.when(extension.until or NEVER), course.label(extension.member)
+    arguments = {"until": (extension.until or NEVER).isoformat(), "members": [extension.member_id]}
     return Proposal(
-        f"Extension until {when} is withdrawn for {name}.",
+        Description(Code.EXTENSION_WITHDRAWN, arguments),
         lambda: [(Extension.objects.get(pk=extension.pk), {"until": None})],
     )
 
 
-def standing(members: QuerySet[Member], description: str, **values: Any) -> Proposal:
+def standing(members: QuerySet[Member], description: Description, **values: Any) -> Proposal:
     return Proposal(description, lambda: [(member, values) for member in members.all()])
 
 
@@ -147,4 +132,4 @@ def archiving(course: Course, archived: bool, now: datetime) -> Proposal:
         differing = Course.objects.filter(pk=course.pk, archived_at__isnull=archived)
         return [(row, {"archived_at": now if archived else None}) for row in differing]
 
-    return Proposal("The course is archived." if archived else "The course is brought back.", edits)
+    return Proposal(Description(Code.ARCHIVED if archived else Code.UNARCHIVED), edits)

@@ -8,6 +8,7 @@ from django.dispatch import receiver
 
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import changes, proposals
+from bayesquiz.assignments.descriptions import Code, Description
 from bayesquiz.courses.importing import roster_moves
 from bayesquiz.courses.models import Course, Member
 
@@ -16,9 +17,5 @@ from bayesquiz.courses.models import Course, Member
 def _move(
     course: Course, members: QuerySet[Member], dropped: bool, by: User, now: datetime, **kwargs: Any
 ) -> None:
-    words = (
-        "Dropped, as an imported roster did not list them. Their work is kept."
-        if dropped
-        else "Brought back by an imported roster, with their work."
-    )
-    changes.apply(course, None, proposals.standing(members, words, dropped=dropped), by, now)
+    description = Description(Code.DROPPED_BY_ROSTER if dropped else Code.RETURNED_BY_ROSTER)
+    changes.apply(course, None, proposals.standing(members, description, dropped=dropped), by, now)

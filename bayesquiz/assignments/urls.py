@@ -4,7 +4,6 @@ from bayesquiz.assignments import (
     bank_views,
     building_views,
     change_views,
-    course_change_views,
     student_views,
 )
 
@@ -36,12 +35,12 @@ urlpatterns = [
     path("courses/<int:course_id>/sets/new/", building_views.new_set, name="new_set"),
     path(
         "courses/<int:course_id>/people/standing/",
-        course_change_views.change_standing,
+        change_views.change_standing,
         name="change_standing",
     ),
     path(
         "courses/<int:course_id>/log/<int:change_id>/undo/",
-        course_change_views.undo,
+        change_views.undo_in_course,
         name="undo_in_course",
     ),
     path("courses/<int:course_id>/copy/", building_views.copy_course, name="copy_course"),

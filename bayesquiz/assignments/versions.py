@@ -7,6 +7,7 @@ from django.dispatch import receiver
 
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments.changes import Proposal
+from bayesquiz.assignments.descriptions import Code, Description
 from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.authoring.library import find_usable, scenario_ready
 from bayesquiz.authoring.models import OwnScenario
@@ -26,7 +27,7 @@ def _copy_of(own: OwnScenario) -> dict[str, Any]:
 def taking(item: Item, own: OwnScenario) -> Proposal:
     """Problems that have been issued or printed are snapshots, so only later ones differ."""
     return Proposal(
-        f"Took the new version of “{item}”, for problems not yet opened or printed.",
+        Description(Code.ITEM_UPDATED, {"title": item.title}),
         lambda: [(item, _copy_of(own))],
     )
 

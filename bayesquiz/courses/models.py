@@ -51,6 +51,11 @@ class Course(models.Model):
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
+    @property
+    def lab_key(self) -> str:
+        """What a round of the lab stores to be shared with this class. Nothing takes it apart."""
+        return f"course:{self.pk}:"
+
     def when(self, moment: datetime) -> str:
         """Return the moment as everyone in the course is shown it."""
         return format_date(moment.astimezone(self.zone), "D j M Y, H:i T")

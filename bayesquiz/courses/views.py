@@ -114,7 +114,5 @@ def own_details(request: UserRequest, course_id: int) -> HttpResponse:
 def class_lab(request: UserRequest, course_id: int) -> HttpResponse:
     me = member_of(request, course_id)
     limits.LAB_ROUNDS.spend(request.user.pk)
-    start_round(
-        request.user.pk, timezone.now(), "" if me.is_staff else enrolment.grant_for(me.course)
-    )
+    start_round(request.user.pk, timezone.now(), "" if me.is_staff else me.course.lab_key)
     return redirect("lab")

@@ -11,7 +11,6 @@ from django_tasks import task
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments.models import Participation
 from bayesquiz.attempts.models import Attempt
-from bayesquiz.courses.enrolment import grant_for
 from bayesquiz.courses.models import Course, Member, Role
 from bayesquiz.courses.staff import withdraw_invitations
 from bayesquiz.jobs.queue import enqueue_once
@@ -47,7 +46,7 @@ def finish(course_id: int) -> None:
         Attempt.objects.filter(
             student__in=course.members.values("user"), origin__in=origins(course)
         ),
-        Round.objects.filter(shared_with=grant_for(course)),
+        Round.objects.filter(shared_with=course.lab_key),
         Draw.objects.filter(version__printing__assignment__course=course),
         Version.objects.filter(printing__assignment__course=course),
         Participation.objects.filter(assignment__course=course),

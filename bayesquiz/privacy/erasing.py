@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 
 from bayesquiz.accounts.models import User
+from bayesquiz.assignments import log
 from bayesquiz.assignments.models import Change
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.common import locks
@@ -17,7 +18,7 @@ from bayesquiz.courses.slips import new_usernames
 from bayesquiz.lab.models import Round
 from bayesquiz.lti.models import Context, Launch
 from bayesquiz.paper.models import Entry, Version
-from bayesquiz.privacy import course_work, logs
+from bayesquiz.privacy import course_work
 from bayesquiz.privacy.sessions import end_sessions
 
 FORMER_STAFF = "A former member of staff"
@@ -119,7 +120,7 @@ def _leave(member: Member, at: datetime) -> None:
     if not member.is_staff:
         titles = [assignment.title for assignment in course_work.sets_worked_in(member)]
         member.course.departures.create(at=at, sets=titles)
-    logs.forget(member)
+    log.forget(member)
     # The sheet becomes a spare, as somebody else may have written on it.
     Version.objects.filter(member=member).update(name="", student_id="")
     member.delete()

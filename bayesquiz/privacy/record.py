@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from bayesquiz.accounts.models import User
+from bayesquiz.assignments.log import rows_of
 from bayesquiz.assignments.models import Change
 from bayesquiz.assignments.overview import entries_for
 from bayesquiz.assignments.windows import Schedule
@@ -18,7 +19,6 @@ from bayesquiz.courses.models import Member
 from bayesquiz.lab.models import Round
 from bayesquiz.lti.models import Delivery
 from bayesquiz.paper.models import Entry, Version
-from bayesquiz.privacy.logs import rows_of
 
 Record = dict[str, Any]
 

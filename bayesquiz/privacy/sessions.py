@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 
-from bayesquiz.accounts.sessions import SessionStore
 from bayesquiz.accounts.students import people_in
 from bayesquiz.privacy.batches import in_batches
 

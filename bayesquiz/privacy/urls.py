@@ -1,6 +1,6 @@
 from django.urls import path
 
-from bayesquiz.privacy import course_views, member_views, views
+from bayesquiz.privacy import course_views, views
 
 urlpatterns = [
     path("your-data/", views.your_data, name="your_data"),
@@ -10,12 +10,12 @@ urlpatterns = [
     path("courses/<int:course_id>/delete/", course_views.delete, name="delete_course"),
     path(
         "courses/<int:course_id>/people/reset/",
-        member_views.reset_passwords,
+        course_views.reset_passwords,
         name="reset_passwords",
     ),
     path(
         "courses/<int:course_id>/people/<int:member_id>/erase/",
-        member_views.erase_work,
+        course_views.erase_work,
         name="erase_work",
     ),
 ]

@@ -15,7 +15,6 @@ from bayesquiz.assignments.scoring import possible
 from bayesquiz.attempts.view_model import Statement
 from bayesquiz.common.downloads import XLSX, attachment
 from bayesquiz.courses.access import staff_of, teacher_of
-from bayesquiz.courses.enrolment import grant_for
 from bayesquiz.courses.models import Course
 from bayesquiz.jobs.deferring import defer
 from bayesquiz.lab.fit import fit_clusters
@@ -120,12 +119,12 @@ def _insight_page(request: UserRequest, course_id: int, template: str) -> HttpRe
     attempts = ItemAttempt.objects.filter(
         participation__assignment__in=[chosen] if chosen else sets
     )
-    rounds = Round.objects.filter(shared_with=grant_for(me.course))
+    rounds = Round.objects.filter(shared_with=me.course.lab_key)
     size = attempts.count() + _ATTEMPTS_IN_A_LAB_ROUND * rounds.count()
     large = size > _ATTEMPTS_AT_ONCE or _is_large(me.course, "", _CELLS_SHOWN_AT_ONCE)
     if later := defer(request, "Looking through the class’s work", when=large):
         return later
-    lab = finished_rounds(grant_for(me.course))
+    lab = finished_rounds(me.course.lab_key)
     context = {
         "me": me,
         "sets": sets,

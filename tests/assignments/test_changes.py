@@ -205,7 +205,7 @@ def test_settings_that_cannot_work_are_explained(school, changed, message):
 @pytest.mark.parametrize("name", READY_MADE)
 def test_every_ready_made_set_can_be_published_and_solved(school, name):
     school.teacher.post(f"{school.url}sets/new/", {"ready_made": name, "preset": "homework"})
-    work = Assignment.objects.get(title=name)
+    work = Assignment.objects.get(title=str(READY_MADE[name].title))
     assert school.ana.get(f"/sets/{work.pk}/").status_code == 404
     school.teacher.post(f"/sets/{work.pk}/arrange/", {"action": "publish"})
     for number in range(1, 6):

@@ -236,7 +236,7 @@ def test_the_log_forgets_a_student_whom_it_named_without_changing_anything_for_t
     school.extend(work, LATER, school.ben)
     school.standing("extra_time", school.ana, extra_time_percent=50)
     school.extend(work, DUE, school.ana, school.ben)
-    assert "assignments_change" in tables_with("Alder")
+    assert school.teacher.reads(f"/sets/{work.pk}/manage/").count("Ana Alder") == 1
     [course] = school.ana.get("/your-data/download/").json()["courses"]
     assert [(c["changed"], c["to"]) for c in course["changes_by_staff"]] == [
         ("extra_time_percent", 50)
@@ -246,6 +246,7 @@ def test_the_log_forgets_a_student_whom_it_named_without_changing_anything_for_t
     leave(school.ana)
 
     assert tables_with("Alder") == set()
+    assert "Ben Birch, a student whose" in school.teacher.reads(f"/sets/{work.pk}/manage/")
     assert "Extra time on timed sets becomes 50%" in school.teacher.reads(school.url)
 
 

@@ -6,7 +6,7 @@ from bayesquiz.cli import CommandError
 from bayesquiz.cli.drawing import drawn, find_scenario, seeds_of
 from bayesquiz.common.files import replacing
 from bayesquiz.exports.formats import FORMATS
-from bayesquiz.exports.quiz import ExportError, Pool
+from bayesquiz.exports.pools import ExportError, Pool
 from problems.messages import gettext
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import IO, NamedTuple
 
 from bayesquiz.exports import moodle, qti
-from bayesquiz.exports.quiz import Pool
+from bayesquiz.exports.pools import Pool
 
 
 class Format(NamedTuple):

@@ -42,17 +42,17 @@ def listed(lines: Iterable[str], tag: str = "ul") -> str:
     return items and f"<{tag}>{items}</{tag}>"
 
 
-def instruction(form: AnswerFormat, power: int = 0) -> str:
+def instruction(answer_format: AnswerFormat, power: int = 0) -> str:
     """Say what the box takes: the answer times 10 to this power."""
     factor = (
         f"{10**power:,}" if power <= 9 else gettext("10 to the power {power}").format(power=power)
     )
-    if form is AnswerFormat.ODDS and power:
+    if answer_format is AnswerFormat.ODDS and power:
         return gettext(
             "Give the odds as one decimal number: 5 to 4 is 1.25. Multiply that by "
             "{factor} before you enter it. Keep at least two significant digits."
         ).format(factor=factor)
-    if form is AnswerFormat.ODDS:
+    if answer_format is AnswerFormat.ODDS:
         return gettext(
             "Give the odds as one decimal number: 5 to 4 is 1.25. Keep at least two "
             "significant digits."

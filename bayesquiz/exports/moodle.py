@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element
 
 from bayesquiz.exports import markup, spans
 from bayesquiz.exports.elements import DECLARATION, element, encoded, inside
-from bayesquiz.exports.quiz import Pool
+from bayesquiz.exports.pools import Pool
 from bayesquiz.exports.spans import DIGITS, Span
 from problems.grading.verdicts import RIGHT
 from problems.messages import gettext, gettext_noop
@@ -99,12 +99,12 @@ def _numbers(question: Numeric) -> Iterator[Element]:
         yield _number(Span(value, value / 10**DIGITS), wrong[value])
     yield from _units(question.answer_format, {*traps, *_denominators(question)})
     shown = Span(Fraction(formatting.decimal(question.value).replace(",", "")))
-    for span in dict.fromkeys([shown, *spans.fitting(question.value, question.answer_format)]):
+    for span in dict.fromkeys([shown, *spans.accepted(question.value, question.answer_format)]):
         yield _number(span, RIGHT, right=True)
     named = [
         (span, wrong[value])
         for value in wrong
-        for span in spans.fitting(value, question.answer_format)
+        for span in spans.accepted(value, question.answer_format)
     ]
     # Bands come first: one method's exact value may be another's rounded.
     for span, feedback in sorted(named, key=lambda entry: not entry[0].margin):
@@ -136,10 +136,10 @@ def _denominators(question: Numeric) -> set[int]:
     return {lowest, *counts}
 
 
-def _units(form: AnswerFormat, denominators: set[int]) -> Iterator[Element]:
+def _units(answer_format: AnswerFormat, denominators: set[int]) -> Iterator[Element]:
     """Moodle objects to a fraction, but if it is handed in anyway, marks its first number and takes
     the rest for a unit. So "/19" is made a unit that divides by 19."""
-    signs, units = ("/:", {}) if form is AnswerFormat.ODDS else ("/", {"%": 100})
+    signs, units = ("/:", {}) if answer_format is AnswerFormat.ODDS else ("/", {"%": 100})
     units |= {f"{sign}{n}": n for n in sorted(denominators) for sign in signs if 1 < n < 10**DIGITS}
     if units:
         listed = (

@@ -1,16 +1,21 @@
 """QTI 1.2 as Canvas reads it: one quiz, which picks a variant from each problem's group."""
 
 from collections.abc import Iterable, Iterator
-from typing import IO
+from decimal import Decimal
+from fractions import Fraction
+from itertools import chain, count
+from math import ceil, floor
+from typing import IO, NamedTuple
 from uuid import uuid4
 from xml.etree.ElementTree import Element
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from bayesquiz.exports import markup
-from bayesquiz.exports.canvas_numbers import Numbers, numbers_for
+from bayesquiz.exports import markup, spans
 from bayesquiz.exports.elements import DECLARATION, element, encoded, inside
-from bayesquiz.exports.quiz import Pool
+from bayesquiz.exports.pools import ExportError, Pool
 from problems.messages import gettext
+from problems.notation import formatting
+from problems.notation.parse import AnswerFormat
 from problems.questions.base import Question
 from problems.questions.numeric import Numeric
 
@@ -20,6 +25,21 @@ _CANVAS = "http://canvas.instructure.com/xsd/cccv1p0"
 _RESPONSE = "response1"
 # Canvas tells what a piece of feedback is for by its name.
 _FOR_ALL, _IF_WRONG = "general_fb", "general_incorrect_fb"
+_PLACES = 4
+_STEPS_IN_A_BAND = 2
+_HALF = Fraction(1, 2)
+
+
+class Numbers(NamedTuple):
+    """The answers to a numerical question, in the four decimal places that Canvas keeps."""
+
+    power: int
+    """The student enters the answer times 10 to this power."""
+    low: str
+    high: str
+    roundings: list[str]
+    """Right answers that lie outside the range."""
+    mistakes: list[str]
 
 
 def write(file: IO[bytes], title: str, pools: Iterable[Pool]) -> None:
@@ -161,3 +181,53 @@ def _scoring(*tests: Element) -> Element:
 def _showing(feedback: str, test: Element) -> Element:
     show = element("displayfeedback", feedbacktype="Response", linkrefid=feedback)
     return element("respcondition", element("conditionvar", test), show, **{"continue": "Yes"})
+
+
+def numbers_for(question: Numeric) -> Numbers:
+    spans.check_key(question)
+    key, margin = spans.band(question.value, question.answer_format)
+    if not key:
+        raise ExportError(
+            gettext(
+                "“{title}” drew an answer of 0. Canvas reads any words as 0, and would "
+                "mark them correct. Change its ranges, or leave it out."
+            ).format(title=question.problem.title)
+        )
+    wrong = dict(spans.wrong_values(question))
+    power = _power(spans.accepted(key, question.answer_format), wrong, question.answer_format)
+    steps = 10 ** (power + _PLACES)
+    low, high = ceil((key - margin) * steps), floor((key + margin) * steps)
+    points = (value * steps for value in spans.roundings(key, question.answer_format))
+    return Numbers(
+        power,
+        _written(low),
+        _written(high),
+        [_written(int(at)) for at in points if at.denominator == 1 and not low <= at <= high],
+        [
+            gettext("If you gave {answer}: {feedback}").format(
+                answer=formatting.decimal(value * 10**power), feedback=wrong[value]
+            )
+            for value in wrong
+        ],
+    )
+
+
+def _power(right: list[spans.Span], wrong: Iterable[Fraction], answer_format: AnswerFormat) -> int:
+    """Ask for a percentage or plain odds, unless rounding to four places would change a verdict."""
+
+    def passes(value: Fraction) -> bool:
+        return any(span.covers(value) for span in right)
+
+    def is_fine_enough(power: int) -> bool:
+        step = Fraction(1, 10 ** (power + _PLACES))
+        if 0 < right[0].margin < _STEPS_IN_A_BAND * step:
+            return False
+        return not any(passes(floor(value / step + _HALF) * step) for value in refused)
+
+    refused = [value for value in wrong if not passes(value)]
+    powers = count(0, 3) if answer_format is AnswerFormat.ODDS else chain([2], count(6, 3))
+    return next(filter(is_fine_enough, powers))
+
+
+def _written(steps: int) -> str:
+    return f"{Decimal(f'{steps}e-{_PLACES}'):f}"

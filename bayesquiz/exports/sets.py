@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bayesquiz.assignments.drawing import variant_for
 from bayesquiz.assignments.models import Assignment, Item
-from bayesquiz.exports.quiz import Pool
+from bayesquiz.exports.pools import Pool
 from bayesquiz.jobs.deferring import counted
 from problems.questions.base import Question
 from problems.questions.statement import statement

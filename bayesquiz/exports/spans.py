@@ -8,7 +8,7 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple
 
-from bayesquiz.exports.quiz import ExportError
+from bayesquiz.exports.pools import ExportError
 from problems.grading.tolerance import band_width, fits
 from problems.messages import gettext
 from problems.notation import formatting
@@ -28,28 +28,31 @@ class Span(NamedTuple):
         return abs(value - self.centre) <= self.margin
 
 
-def band(target: Fraction, form: AnswerFormat) -> Span:
-    return Span(target, band_width(target, form))
+def band(target: Fraction, answer_format: AnswerFormat) -> Span:
+    return Span(target, band_width(target, answer_format))
 
 
-def roundings(target: Fraction, form: AnswerFormat) -> list[Fraction]:
+def roundings(target: Fraction, answer_format: AnswerFormat) -> list[Fraction]:
     """Return the short decimals that fit the target. Any longer one that fits is in the band."""
-    found, margin = [], band_width(target, form)
+    found, margin = [], band_width(target, answer_format)
     leading = formatting.significant(target, DIGITS).adjusted()
     for power in range(leading, leading - DIGITS, -1):
         unit = Fraction(10) ** power
         for units in (floor(target / unit), ceil(target / unit)):
-            if units and fits(Reading(units * unit, len(str(units)), power), target, form):
+            if units and fits(Reading(units * unit, len(str(units)), power), target, answer_format):
                 found.append(units * unit)
         if unit <= margin:
             break
     return list(dict.fromkeys(found))
 
 
-def fitting(target: Fraction, form: AnswerFormat) -> list[Span]:
+def accepted(target: Fraction, answer_format: AnswerFormat) -> list[Span]:
     """Return the band, then each rounding outside it."""
-    around = band(target, form)
-    return [around, *(Span(value) for value in roundings(target, form) if not around.covers(value))]
+    around = band(target, answer_format)
+    return [
+        around,
+        *(Span(value) for value in roundings(target, answer_format) if not around.covers(value)),
+    ]
 
 
 def check_key(question: Numeric) -> None:

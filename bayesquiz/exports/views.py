@@ -12,7 +12,7 @@ from bayesquiz.common.downloads import attachment
 from bayesquiz.courses.access import staff_of
 from bayesquiz.exports.formats import FORMATS, Format
 from bayesquiz.exports.forms import ExportForm
-from bayesquiz.exports.quiz import ExportError
+from bayesquiz.exports.pools import ExportError
 from bayesquiz.exports.sets import items_of, pools_of
 from bayesquiz.jobs.deferring import defer
 from problems.scenario.schema import ScenarioError

@@ -17,7 +17,7 @@ from bayesquiz.lab.models import Round
 from bayesquiz.lab.report import view_of, weight_views
 from bayesquiz.lab.simulation import CASES, simulate
 from bayesquiz.learn.calculator import MODES, mode_of
-from bayesquiz.learn.facts import Facts
+from bayesquiz.learn.view_model import ProblemView
 from bayesquiz.learn.views import calculator_page
 
 
@@ -76,7 +76,7 @@ def simulation(request: HttpRequest) -> HttpResponse:
     cases = next((n for n in CASES if str(n) == request.GET.get("cases")), CASES[1])
     seed = request.GET.get("seed", "")[:20] or secrets.token_hex(4)
     context = {
-        "facts": Facts(problem),
+        "view": ProblemView(problem),
         "run": simulate(problem.model, cases, seed),
         "seed": seed,
         "cases": cases,

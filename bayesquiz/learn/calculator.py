@@ -5,17 +5,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from math import comb
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 
-from bayesquiz.learn.fields import CountField, RateField
 from problems.model import ImpossibleError, Kind, Model, Query, Row, add, givens
 from problems.model.phrases import NEXT, Event, Wording, storyless
 from problems.model.shorthand import exceeds_digits
 from problems.notation import formatting
+from problems.notation.expressions import UnreadableError
+from problems.notation.parse import AnswerFormat, read_answer
 from problems.problem import Given, Problem
 
 MAX_HYPOTHESES = 10
@@ -23,6 +24,46 @@ MAX_OBSERVATIONS = 30
 MAX_NAME = 16
 MAX_CHARACTERS = 8_000
 MAX_DIGITS = 1_000
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+MAX_COUNT = 10**9
+
+
+class _ExactField(forms.Field):
+    """Reads a figure exactly, in any spelling that a typed answer may have."""
+
+    answer_format: AnswerFormat
+
+    def __init__(self, label: "StrOrPromise", **options: Any) -> None:
+        attrs = {"autocomplete": "off", "data-figure": self.answer_format.value}
+        super().__init__(label=label, widget=forms.TextInput(attrs), **options)
+        self.error_messages["required"] = gettext_lazy("This needs a figure.")
+
+    def to_python(self, value: str | None) -> Fraction | None:
+        try:
+            return read_answer(value, self.answer_format).value if value and value.strip() else None
+        except UnreadableError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class RateField(_ExactField):
+    answer_format = AnswerFormat.PROBABILITY
+
+
+class CountField(_ExactField):
+    answer_format = AnswerFormat.COUNT
+
+    def __init__(self, label: "StrOrPromise", most: int = MAX_COUNT) -> None:
+        super().__init__(label)
+        self.most = most
+
+    def validate(self, value: Fraction | None) -> None:
+        super().validate(value)
+        if value is not None and (value.denominator != 1 or value > self.most):
+            raise forms.ValidationError(
+                _("Give a whole number from 0 to {most:,}.").format(most=self.most)
+            )
 
 
 def _stated(value: Fraction) -> str:

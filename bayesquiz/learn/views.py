@@ -6,8 +6,8 @@ from django.views.decorators.vary import vary_on_headers
 from bayesquiz.accounts.throttling import works_figures
 from bayesquiz.attempts.closing import ClosedError, closed_in_quizzes, closure_of
 from bayesquiz.learn.calculator import MAX_HYPOTHESES, MAX_OBSERVATIONS, MODES, mode_of
-from bayesquiz.learn.facts import Facts
 from bayesquiz.learn.lessons import LESSONS
+from bayesquiz.learn.view_model import ProblemView
 
 
 def _page_or_live_part(request: HttpRequest, template: str) -> str:
@@ -39,7 +39,7 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
         "following": [(name, LESSONS[name]) for name in order[number : number + 1]],
         "sliders": sliders,
         "closure": closure,
-        "facts": Facts(found.told_with(sliders)),
+        "view": ProblemView(found.told_with(sliders)),
     }
     return render(request, _page_or_live_part(request, f"learn/lessons/{slug}.html"), context)
 
@@ -60,7 +60,7 @@ def calculator_page(request: HttpRequest) -> HttpResponse:
         "mode": mode,
         "modes": {name: figures.title for name, figures in MODES.items()},
         "form": form,
-        "facts": problem and Facts(problem, form.in_turn),
+        "view": problem and ProblemView(problem, form.in_turn),
         "most": {"hypotheses": MAX_HYPOTHESES, "observations": MAX_OBSERVATIONS},
     }
     return render(request, _page_or_live_part(request, "learn/calculator.html"), context)

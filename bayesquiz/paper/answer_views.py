@@ -20,8 +20,8 @@ from bayesquiz.courses.models import Member
 from bayesquiz.courses.uploads import carried, chosen_encoding, encoding_choice, sent_file
 from bayesquiz.jobs.deferring import defer
 from bayesquiz.paper import entering, grid, tables
+from bayesquiz.paper.marking import VERSION, Cells, Marking, Row, digest
 from bayesquiz.paper.models import Entry
-from bayesquiz.paper.pile import VERSION, Cells, Pile, Row, digest
 from bayesquiz.paper.uploading import plan_upload
 from bayesquiz.paper.views import file_name
 from bayesquiz.rosters import RosterError
@@ -54,14 +54,14 @@ def answers(request: UserRequest, assignment_id: int) -> HttpResponse:
     shown, read, held = pages[page - 1], {}, list[Row]()
     if request.method == "POST":
         shown = grid.posted(request.POST, students)
-        pile = Pile(assignment, shown)
-        touched = [member for member in shown if grid.is_touched(pile, member, request.POST)]
-        many = len(touched) * (pile.width + 1) > _STORED_AT_ONCE and len(touched) > 1
+        marking = Marking(assignment, shown)
+        touched = [member for member in shown if grid.is_touched(marking, member, request.POST)]
+        many = len(touched) * (marking.width + 1) > _STORED_AT_ONCE and len(touched) > 1
         if later := defer(request, _("Saving the answers"), when=many):
             return later
-        read = {member: grid.read_row(pile, member, request.POST) for member in touched}
+        read = {member: grid.read_row(marking, member, request.POST) for member in touched}
         saved, held = (
-            (None, []) if obstacle else _save(request, pile, [r for r, _ in read.values()], now)
+            (None, []) if obstacle else _save(request, marking, [r for r, _ in read.values()], now)
         )
     lines = _lines(assignment, shown, read, list(read) if obstacle else [r.member for r in held])
     unsaved = [line for line in lines if line.row.errors]
@@ -89,17 +89,17 @@ def answers(request: UserRequest, assignment_id: int) -> HttpResponse:
 
 
 def _save(
-    request: UserRequest, pile: Pile, rows: list[Row], now: datetime
+    request: UserRequest, marking: Marking, rows: list[Row], now: datetime
 ) -> tuple[int, list[Row]]:
     """Return how many rows were stored, and the corrections that wait to be confirmed."""
     sound = [row for row in rows if not row.errors]
     corrections = [row for row in sound if row.replaced]
     if request.POST.get("confirmed") == digest(corrections):
-        return entering.enter_rows(pile, sound, request.user, now), []
+        return entering.enter_rows(marking, sound, request.user, now), []
     held = [] if "keep" in request.POST else corrections
-    entering.try_out(pile, held, request.user, now)
+    entering.preview_scores(marking, held, request.user, now)
     additions = [row for row in sound if not row.replaced]
-    return entering.enter_rows(pile, additions, request.user, now), held
+    return entering.enter_rows(marking, additions, request.user, now), held
 
 
 def _lines(
@@ -109,17 +109,17 @@ def _lines(
     not_stored: list[Member],
 ) -> list[grid.Line]:
     """Return each row as it is stored now or, where it was not saved, as it was typed."""
-    pile, lines = Pile(assignment, members), []
+    marking, lines = Marking(assignment, members), []
     earned = dict(
         assignment.participations.filter(member__in=members).values_list("member", "earned")
     )
     for member in members:
-        row = pile.as_stored(member)
+        row = marking.as_stored(member)
         row.earned = earned.get(member.pk)
         sent, typed = read.get(member, (row, None))
         row.errors, row.notes = sent.errors, sent.notes
-        lines.append(grid.line(pile, row, typed if row.errors or member in not_stored else None))
-    pile.add_doubts([line.row for line in lines if line.row.member not in not_stored])
+        lines.append(grid.line(marking, row, typed if row.errors or member in not_stored else None))
+    marking.add_warnings([line.row for line in lines if line.row.member not in not_stored])
     return lines
 
 
@@ -142,12 +142,13 @@ def template(request: UserRequest, assignment_id: int) -> HttpResponse:
     many = len(students) * len(assignment.items.all()) > _TEMPLATE_CELLS_AT_ONCE
     if later := defer(request, _("Making the template"), when=many):
         return later
-    pile = Pile(assignment, students)
+    marking = Marking(assignment, students)
     rows = [
-        (s.name, s.student_id, s.user.username, pile.expected(s).get(VERSION, "")) for s in students
+        (s.name, s.student_id, s.user.username, marking.expected(s).get(VERSION, ""))
+        for s in students
     ]
     name = file_name(assignment.title, "answers.xlsx")
-    return attachment(tables.template(rows, pile.width), name, XLSX)
+    return attachment(tables.template(rows, marking.width), name, XLSX)
 
 
 @signed_in("GET", "POST")
@@ -167,27 +168,27 @@ def upload(request: UserRequest, assignment_id: int) -> HttpResponse:
         when=many,
     ):
         return later
-    pile, encoding = Pile(assignment, students), chosen_encoding(request)
+    marking, encoding = Marking(assignment, students), chosen_encoding(request)
     try:
         data = sent_file(request)
-        plan = plan_upload(pile, students, data, now.date(), encoding)
+        plan = plan_upload(marking, students, data, now.date(), encoding)
     except RosterError as error:
         return render(request, "paper/upload.html", context | {"error": error})
     # A confirmation that is sent twice finds nothing left to do.
     if "digest" in request.POST and (request.POST["digest"] == digest(plan.rows) or not plan.rows):
-        saved = entering.enter_rows(pile, plan.rows, request.user, now)
+        saved = entering.enter_rows(marking, plan.rows, request.user, now)
         if not any(row.errors for row in plan.rows):
             return _to_grid(assignment, saved)
-        plan = plan_upload(Pile(assignment, students), students, data, now.date(), encoding)
+        plan = plan_upload(Marking(assignment, students), students, data, now.date(), encoding)
     corrections = [row for row in plan.rows if row.replaced]
-    entering.try_out(pile, corrections, request.user, now)
+    entering.preview_scores(marking, corrections, request.user, now)
     context |= {
         "plan": plan,
         "digest": digest(plan.rows),
         "corrections": corrections,
         "overtaken": "digest" in request.POST,
-        "numbers": range(1, pile.width + 1),
-        "lines": [grid.line(pile, row, row.cells) for row in plan.rows],
+        "numbers": range(1, marking.width + 1),
+        "lines": [grid.line(marking, row, row.cells) for row in plan.rows],
         "carried": carried(data),
         "encoding": encoding_choice(data, encoding),
     }

@@ -22,17 +22,17 @@ from bayesquiz.common.locks import giving_way
 from bayesquiz.courses.access import ARCHIVED
 from bayesquiz.courses.models import Member
 from bayesquiz.jobs.deferring import counted
-from bayesquiz.paper.models import Entry
-from bayesquiz.paper.pile import (
+from bayesquiz.paper.marking import (
     NO_ANSWER,
     VERSION,
     Cells,
-    Pile,
+    Marking,
     Row,
     as_submitted,
+    current_entries,
     draws_of,
-    standing,
 )
+from bayesquiz.paper.models import Entry
 from problems.hints.steps import ANSWER
 
 
@@ -51,31 +51,31 @@ def obstacle(assignment: Assignment, now: datetime) -> str:
     return ""
 
 
-def enter_rows(pile: Pile, rows: list[Row], by: User, now: datetime) -> int:
+def enter_rows(marking: Marking, rows: list[Row], by: User, now: datetime) -> int:
     """Store the rows that are sound and changed, log that, and return how many those were.
 
     Each is a transaction of its own, so a large class does not keep other writers waiting.
     """
-    schedule = Schedule(pile.assignment)
+    schedule = Schedule(marking.assignment)
     sound = [row for row in rows if row.is_changed and not row.errors]
     steps = giving_way(counted(sound, len(sound)))
-    stored = [row for row in steps if enter(pile, schedule, row, by, now)]
+    stored = [row for row in steps if enter(marking, schedule, row, by, now)]
     for description, alike in (
         ("Entered answers from paper. Sheets: {}.", [r for r in stored if not r.replaced]),
         ("Corrected answers from paper. Sheets: {}.", [r for r in stored if r.replaced]),
     ):
         if alike:
             said = description.format(len(alike))
-            changes.record(pile.assignment, by, now, said, len(moved(alike)))
+            changes.record(marking.assignment, by, now, said, len(moved(alike)))
     return len(stored)
 
 
-def try_out(pile: Pile, rows: list[Row], by: User, now: datetime) -> None:
+def preview_scores(marking: Marking, rows: list[Row], by: User, now: datetime) -> None:
     """Give each row the scores that storing it would, by storing it and rolling that back."""
-    schedule = Schedule(pile.assignment)
+    schedule = Schedule(marking.assignment)
     for row in giving_way(counted(rows, len(rows))):
         with transaction.atomic():
-            enter(pile, schedule, row, by, now)
+            enter(marking, schedule, row, by, now)
             transaction.set_rollback(True)
 
 
@@ -84,12 +84,12 @@ def moved(rows: list[Row]) -> list[Row]:
 
 
 @transaction.atomic
-def enter(pile: Pile, schedule: Schedule, row: Row, by: User, now: datetime) -> bool:
+def enter(marking: Marking, schedule: Schedule, row: Row, by: User, now: datetime) -> bool:
     """An answer that is as it was stays, unless its sheet has been given another key."""
-    assignment, member = pile.assignment, row.member
+    assignment, member = marking.assignment, row.member
     syncing.lock_participation(assignment, member)
     old = list(
-        standing(assignment).filter(member=member).select_related("attempt", "draw__version")
+        current_entries(assignment).filter(member=member).select_related("attempt", "draw__version")
     )
     if _cells(old) != row.stored:
         if _cells(old) != row.cells:  # or else the form was only sent twice
@@ -99,7 +99,7 @@ def enter(pile: Pile, schedule: Schedule, row: Row, by: User, now: datetime) -> 
         return False
     code = row.cells.get(VERSION, "")
     # Read again under the lock, as the sheet may have been marked again since it was checked.
-    draws = draws_of(assignment, pile.versions[code]) if code else {}
+    draws = draws_of(assignment, marking.versions[code]) if code else {}
     wanted = {(draw, row.cells.get(n, "")) for n, draw in draws.items() if draw.item_id}
     before = _score(assignment, member)
     policy, note = schedule.entered(member)
@@ -118,7 +118,7 @@ def enter(pile: Pile, schedule: Schedule, row: Row, by: User, now: datetime) -> 
     participation, _created = assignment.participations.update_or_create(
         member=member, defaults={"earned": None}
     )
-    policy = replace(policy, final_number=bool(code) and pile.requires_final_number(code))
+    policy = replace(policy, final_number=bool(code) and marking.requires_final_number(code))
     origin, item_attempts, entries = reverse("set", args=[assignment.pk]), [], []
     for draw, text in sorted(wanted, key=lambda pair: pair[0].number):
         variant = issuing.Variant(draw.seed, draw.question, draw.skill)

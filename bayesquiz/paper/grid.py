@@ -7,7 +7,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from bayesquiz.courses.models import Member
-from bayesquiz.paper.pile import NO_ANSWER, VERSION, Cells, Pile, Result, Row
+from bayesquiz.paper.marking import NO_ANSWER, VERSION, Cells, Marking, Result, Row
 from bayesquiz.rosters.cells import clean
 
 STUDENTS_A_PAGE = 40
@@ -41,9 +41,9 @@ def posted(form: QueryDict, students: list[Member]) -> list[Member]:
     return [student for student in students if f"seen-{student.pk}" in form]
 
 
-def line(pile: Pile, row: Row, typed: Cells | None = None) -> Line:
+def line(marking: Marking, row: Row, typed: Cells | None = None) -> Line:
     """`typed` is for a row that is not saved, and is shown in place of what is stored."""
-    seen = pile.expected(row.member)
+    seen = marking.expected(row.member)
     shown = seen if typed is None else typed
     boxes = [
         Box(
@@ -54,31 +54,31 @@ def line(pile: Pile, row: Row, typed: Cells | None = None) -> Line:
             row.results.get(n) if shown.get(n) == row.cells.get(n) and not row.errors else None,
             row.errors.get(n, ""),
         )
-        for n in range(pile.width + 1)
+        for n in range(marking.width + 1)
     ]
     return Line(row, boxes)
 
 
-def is_touched(pile: Pile, member: Member, form: QueryDict) -> bool:
+def is_touched(marking: Marking, member: Member, form: QueryDict) -> bool:
     seen = _seen(form.get(f"seen-{member.pk}", ""))
-    was = ((n, seen.get(n, "")) for n in range(pile.width + 1))
+    was = ((n, seen.get(n, "")) for n in range(marking.width + 1))
     return any(clean(form.get(f"cell-{member.pk}-{n}", text)) != text for n, text in was)
 
 
-def read_row(pile: Pile, member: Member, form: QueryDict) -> tuple[Row, Cells]:
+def read_row(marking: Marking, member: Member, form: QueryDict) -> tuple[Row, Cells]:
     """Return the row checked, and as typed. Two people can each enter a column at once."""
-    seen, stored = _seen(form.get(f"seen-{member.pk}", "")), pile.stored(member)
+    seen, stored = _seen(form.get(f"seen-{member.pk}", "")), marking.stored(member)
     merged, clashes = dict(stored), {}
-    for n in range(pile.width + 1):
-        was, standing = seen.get(n, ""), stored.get(n, "")
+    for n in range(marking.width + 1):
+        was, current = seen.get(n, ""), stored.get(n, "")
         typed = clean(form.get(f"cell-{member.pk}-{n}", was))
         if typed != was or (n == VERSION and not stored):
             merged[n] = typed
-            if standing and standing.casefold() not in (was.casefold(), typed.casefold()):
+            if current and current.casefold() not in (was.casefold(), typed.casefold()):
                 clashes[n] = _(
                     "“{answer}” has been saved here meanwhile. Save again to replace it."
-                ).format(answer=standing)
-    row = pile.check(member, merged)
+                ).format(answer=current)
+    row = marking.check(member, merged)
     row.errors |= clashes
     only_a_code = not stored and [n for n, text in merged.items() if text] == [VERSION]
     if only_a_code:

@@ -5,16 +5,25 @@ The template is fixed and everything else reaches it as JSON, so no text is read
 
 import io
 import json
+import re
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from string import ascii_uppercase
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bayesquiz.paper import contents
-from bayesquiz.paper.contents import Data
 from problems.messages import gettext, gettext_noop
+from problems.notation.expressions import (
+    Equation,
+    Expression,
+    Name,
+    Number,
+    bracketed,
+    signed_terms,
+)
+from problems.notation.parse import instruction
 from problems.questions.base import Question
 
 if TYPE_CHECKING:
@@ -23,6 +32,11 @@ if TYPE_CHECKING:
 MISSING = gettext_noop('Making PDFs needs the extra “pdf”. In a checkout: pip install ".[pdf]"')
 PAGE_SIZES = {"a4": gettext_noop("A4"), "us-letter": gettext_noop("US Letter")}
 _TEMPLATE = Path(__file__).with_name("template.typ")
+_SYMBOL_PARTS = re.compile(
+    r"(?P<mark>[()|])|(?P<letter>\b[A-Z](?![a-z]))(?P<index>[₀-₉]*)|(?P<words>[^()|A-Z]+|.)"
+)
+_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+Data = dict[str, Any]
 
 
 class Document(StrEnum):
@@ -34,11 +48,6 @@ class Document(StrEnum):
 # Typst holds over a megabyte for each solution, and remembers its last ten documents. So a class
 # is typeset in batches, which are then joined.
 _QUESTIONS_A_BATCH = {Document.WORKSHEETS: 50, Document.KEY: 500, Document.SOLUTIONS: 15}
-_DESCRIBE = {
-    Document.WORKSHEETS: contents.statement,
-    Document.KEY: contents.key,
-    Document.SOLUTIONS: contents.solution,
-}
 
 
 class Exercise(NamedTuple):
@@ -84,13 +93,16 @@ def build(document: Document, sheets: Iterable[Worksheet], style: Style) -> byte
 
 
 def _batches(document: Document, sheets: Iterable[Worksheet]) -> Iterator[list[Data]]:
+    describe = {Document.WORKSHEETS: _statement, Document.KEY: _key, Document.SOLUTIONS: _solution}[
+        document
+    ]
     batch: list[Data] = []
     for sheet in sheets:
         if len(batch) * len(sheet.questions) >= _QUESTIONS_A_BATCH[document]:
             yield batch
             batch = []
         questions = [
-            {"title": question.problem.title, "worth": worth} | _DESCRIBE[document](question)
+            {"title": question.problem.title, "worth": worth} | describe(question)
             for question, worth in sheet.questions
         ]
         remark = sheet.remark if document is Document.KEY else ""
@@ -137,3 +149,65 @@ def _fonts() -> "Fonts":
     import typst
 
     return typst.Fonts()
+
+
+def _statement(question: Question) -> Data:
+    problem = question.problem
+    return {
+        "paragraphs": problem.story.split("\n\n"),
+        "table": problem.table,
+        "exhibit": [(words, _maths(working)) for words, working in question.exhibit],
+        "question": problem.question,
+        "choices": [_maths(choice.content) for choice in question.choices],
+        "instruction": instruction(question.answer_format),
+    }
+
+
+def _key(question: Question) -> Data:
+    lettered = zip(ascii_uppercase, question.choices, strict=False)
+    letter = next((letter for letter, choice in lettered if choice.id == question.key), "")
+    return {"letter": letter, "key": _maths(question.shown_key)}
+
+
+def _solution(question: Question) -> Data:
+    sections = [
+        {
+            "title": section.title,
+            "text": section.text,
+            "lines": [(words, _maths(working)) for words, working in section.lines],
+            "table": section.table.cells() if section.table else [],
+        }
+        for section in question.solution()
+    ]
+    return _statement(question) | _key(question) | {"sections": sections}
+
+
+def _maths(content: str | Equation) -> str | list[tuple[str, Any]]:
+    """Return text as it is, and an equation as signed terms, between which a line may break."""
+    if isinstance(content, str):
+        return content
+    terms = [
+        (sign, _tree(term))
+        for n, side in enumerate(content.sides)
+        for sign, term in signed_terms(side, "=" * (n > 0))
+    ]
+    return [*terms, ("≈", content.roughly)] if content.roughly else terms
+
+
+def _tree(expression: Expression) -> Any:
+    """Return a number as its text, and anything else as a list that starts with its kind."""
+    if isinstance(expression, Number):
+        return expression.text
+    if isinstance(expression, Name):
+        return ["row", *map(_symbol_part, _SYMBOL_PARTS.finditer(expression.text))]
+    sides = [_tree(expression.left), _tree(expression.right)]
+    if expression.sign == "/":
+        return ["/", *sides]
+    wrapped = zip(sides, bracketed(expression), strict=True)
+    return [expression.sign, *(["brackets", side] if wrap else side for side, wrap in wrapped)]
+
+
+def _symbol_part(part: re.Match[str]) -> Any:
+    if part["letter"]:
+        return ["letter", part["letter"], part["index"].translate(_DIGITS)]
+    return ["mark", part["mark"]] if part["mark"] else part["words"]

@@ -124,7 +124,7 @@ def _wrong_size(versions: int, items: int, earlier: int) -> str:
 
 
 def _draw(assignment: Assignment, items: list[Item], versions: int) -> Iterator[list[Draw]]:
-    """Sheets that lie next to each other in the pile get different keys where they can."""
+    """Sheets that lie next to each other get different keys where they can."""
     last_keys: dict[int, str] = defaultdict(str)
     for _version in counted(range(versions), versions):
         draws = []

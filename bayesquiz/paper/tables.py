@@ -10,7 +10,7 @@ from django.utils.translation import gettext_noop
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from bayesquiz.paper.recovery import Cell, cell_of
+from bayesquiz.paper.autoformat import Cell, cell_of
 from bayesquiz.rosters import RosterError
 from bayesquiz.rosters.cells import clean, fold
 from bayesquiz.rosters.delimited import text_rows
@@ -74,8 +74,10 @@ def read_tables(data: bytes, problems: int, encoding: str = "") -> Tables:
     found, sheets = Tables([], []), [sheet for sheet in _sheets(data, encoding) if sheet[1]]
     headed = 0
     for name, rows in sheets:
-        top = max(list(rows)[:SEARCH_ROWS], key=lambda index: _strength(_texts(rows[index])))
-        headings = _texts(rows[top])
+        heading_row = max(
+            list(rows)[:SEARCH_ROWS], key=lambda index: _strength(_texts(rows[index]))
+        )
+        headings = _texts(rows[heading_row])
         if not _strength(headings):
             found.ignored.append(_("the sheet “{name}”").format(name=name))
             continue
@@ -87,7 +89,7 @@ def read_tables(data: bytes, problems: int, encoding: str = "") -> Tables:
             if heading and index not in columns.values()
         )
         for index, cells in rows.items():
-            if index > top and _texts(cells) != headings:
+            if index > heading_row and _texts(cells) != headings:
                 beyond = (n for n in range(len(headings), len(cells)) if cells[n].text and not name)
                 sheet = name if len(sheets) > 1 else ""
                 found.lines.append(Line(sheet, index, columns, cells, next(beyond, None)))

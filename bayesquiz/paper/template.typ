@@ -1,4 +1,4 @@
-// Worksheets, key and solutions. `pdf.py` and `contents.py` make the data. Its strings are only ever shown.
+// Worksheets, key and solutions. `pdf.py` makes the data. Its strings are only ever shown.
 #let data = json(bytes(sys.inputs.data))
 #let is-worksheet = data.document == "worksheets"
 #let (language, ..region) = data.words.language.split("-")

@@ -19,10 +19,10 @@ from bayesquiz.common.downloads import attachment
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.models import Member
 from bayesquiz.jobs.deferring import defer
-from bayesquiz.paper import codes, entering, pdf, printing, rekeying
+from bayesquiz.paper import codes, entering, pdf, printing, regrading
 from bayesquiz.paper.forms import PrintForm
+from bayesquiz.paper.marking import current_entries
 from bayesquiz.paper.models import Draw
-from bayesquiz.paper.pile import standing
 
 _DRAWN_AT_ONCE = 60
 _DISCARDED_AT_ONCE = 500
@@ -47,7 +47,7 @@ def _size(named: int, spares: int) -> str:
 
 
 def _printings(assignment: Assignment) -> list[dict[str, object]]:
-    entries = standing(assignment)
+    entries = current_entries(assignment)
     in_use = set(entries.values_list("draw__version__printing", flat=True).distinct())
     draws = Draw.objects.filter(version__printing__assignment=assignment)
     printed = set(draws.values_list("version__printing", "item", "scenario").distinct())
@@ -88,7 +88,7 @@ def _page(
         "cannot_enter": entering.obstacle(assignment, timezone.now()),
         "printings": _printings(assignment),
         "page_sizes": pdf.PAGE_SIZES,
-        "entered": standing(assignment)
+        "entered": current_entries(assignment)
         .filter(member__dropped=False)
         .values("member")
         .distinct()
@@ -169,19 +169,19 @@ def mark_again(request: UserRequest, assignment_id: int) -> HttpResponse:
     if me.course.archived_at:
         return redirect("paper_set", assignment_id)
     title = _("Marking again") if request.method == "POST" else _("Checking the sheets")
-    many = rekeying.own_draws(assignment).count() > _CHECKED_AT_ONCE
+    many = regrading.own_draws(assignment).count() > _CHECKED_AT_ONCE
     if later := defer(request, title, when=many):
         return later
-    now, plan = timezone.now(), rekeying.plan(assignment)
+    now, plan = timezone.now(), regrading.plan(assignment)
     # A confirmation that is sent twice finds nothing left to do.
     if request.method == "POST" and (request.POST.get("digest") == plan.digest or not plan.keys):
-        rekeying.mark_again(assignment, plan, request.user, now)
+        regrading.mark_again(assignment, plan, request.user, now)
         return redirect("manage_set", assignment_id)
     context = {
         "me": me,
         "set": assignment,
         "plan": plan,
         "overtaken": request.method == "POST",
-        "rows": rekeying.preview(assignment, plan, request.user, now),
+        "rows": regrading.preview(assignment, plan, request.user, now),
     }
     return render(request, "paper/mark_again.html", context)

@@ -4,7 +4,7 @@ import json
 from io import BytesIO
 
 from bayesquiz.exports.formats import FORMATS
-from bayesquiz.exports.quiz import Pool
+from bayesquiz.exports.pools import Pool
 from problems.questions import question_for
 from problems.scenario.generation import generate
 from problems.scenario.loading import parse_scenario

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import pytest
 
-from bayesquiz.exports.quiz import ExportError
+from bayesquiz.exports.pools import ExportError
 from problems import bank
 from problems.questions import question_for
 from tests.exports.examples import exported, own

@@ -8,7 +8,7 @@ from bayesquiz.assignments import building, syncing
 from bayesquiz.attempts.history import past_of, released_mistakes
 from bayesquiz.attempts.models import Submission
 from bayesquiz.paper import answer_views, entering, grid
-from bayesquiz.paper.pile import Pile
+from bayesquiz.paper.marking import Marking
 from tests.paper.room import Room, fields_of, pages_of
 from tests.school import DUE, NOON, WRONG, close_to, words
 from tests.tasks import awaited
@@ -145,11 +145,12 @@ def test_two_people_can_enter_at_once_and_neither_overwrites_unawares(room, scho
 
 def test_a_row_that_was_checked_before_another_was_saved_is_not_stored(room, school):
     ana = school.ana
-    pile = Pile(room.set, [ana.member])
-    row = pile.check(ana.member, {0: room.version(ana).code, 1: WRONG})
+    marking = Marking(room.set, [ana.member])
+    row = marking.check(ana.member, {0: room.version(ana).code, 1: WRONG})
     room.type(ana, *room.keys(ana))
-    assert entering.enter_rows(pile, [row], room.teacher.user, timezone.now()) == 0
-    assert (row.errors, school.score(ana)) == ({0: entering.OVERTAKEN}, "2")
+    assert entering.enter_rows(marking, [row], room.teacher.user, timezone.now()) == 0
+    assert "at the same moment" in row.errors[0]
+    assert school.score(ana) == "2"
 
 
 def test_turning_the_page_saves_it(room, school, monkeypatch):

@@ -7,7 +7,7 @@ import pytest
 
 from bayesquiz.assignments import building
 from bayesquiz.paper.models import Draw
-from bayesquiz.paper.retelling import retold
+from bayesquiz.paper.regrading import find_printed
 from problems import bank
 from problems.questions import question_for
 from problems.scenario.generation import generate
@@ -128,7 +128,7 @@ def test_a_printed_draw_is_found_however_many_before_it_were_rejected(room):
         printed = question_for(generate(slip, seed))
         moved += generate(corrected, seed).story != printed.problem.story
 
-        assert retold(corrected, seed, printed).value == right_answer(printed.problem.story)
+        assert find_printed(corrected, seed, printed).value == right_answer(printed.problem.story)
     assert moved > 10
 
 
@@ -136,4 +136,4 @@ def test_an_unchanged_scenario_retells_each_of_its_problems():
     for scenario in bank.scenarios().values():
         printed = question_for(generate(scenario, 1))
 
-        assert retold(scenario, 1, printed).key == printed.key
+        assert find_printed(scenario, 1, printed).key == printed.key

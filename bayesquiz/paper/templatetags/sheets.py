@@ -6,7 +6,7 @@ from bayesquiz.assignments.models import Assignment
 from bayesquiz.assignments.versions import sets_using
 from bayesquiz.authoring.models import OwnScenario
 from bayesquiz.courses.models import Member
-from bayesquiz.paper.rekeying import outdated_items
+from bayesquiz.paper.regrading import outdated_items
 
 register = template.Library()
 

@@ -79,7 +79,7 @@ def digest(rows: list[Row]) -> str:
     return sha256(repr(changes).encode()).hexdigest()
 
 
-def standing(assignment: Assignment) -> QuerySet[Entry]:
+def current_entries(assignment: Assignment) -> QuerySet[Entry]:
     entries = Entry.objects.filter(attempt__item_attempt__participation__assignment=assignment)
     return entries.exclude(attempt__outcome=Outcome.WITHDRAWN)
 
@@ -99,7 +99,7 @@ def draws_of(assignment: Assignment, version: Version) -> dict[int, Draw]:
     return {draw.number: draw for draw in draws}
 
 
-class Pile:
+class Marking:
     def __init__(self, assignment: Assignment, members: list[Member]) -> None:
         """Only these members' answers are read."""
         self.assignment = assignment
@@ -115,7 +115,7 @@ class Pile:
         self.read_answers(members)
 
     def read_answers(self, members: list[Member]) -> None:
-        entries = standing(self.assignment).filter(member__in=members)
+        entries = current_entries(self.assignment).filter(member__in=members)
         for member, code, number, text in entries.values_list(
             "member", "draw__version__code", "draw__number", "text"
         ):
@@ -212,9 +212,9 @@ class Pile:
             row.cells |= {VERSION: code, draw.number: text}
             row.results[draw.number] = Result(grade.verdict, next(iter(grade.methods), ""))
 
-    def add_doubts(self, rows: list[Row]) -> None:
+    def add_warnings(self, rows: list[Row]) -> None:
         """Note the signs that a row has been given the wrong version."""
-        entered = standing(self.assignment).values_list("member", "draw__version__code")
+        entered = current_entries(self.assignment).values_list("member", "draw__version__code")
         holding = dict(entered.distinct())
         marked = [row for row in rows if len(row.cells) > 1 and not row.errors]
         holding |= {row.member.pk: row.cells[VERSION] for row in marked}

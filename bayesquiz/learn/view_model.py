@@ -26,14 +26,14 @@ from problems.problem import Problem
 _MOST_DIGITS_WORKED = 16
 
 
-class Facts:
+class ProblemView:
     def __init__(self, problem: Problem, in_turn: Problem | None = None) -> None:
         self.problem, self.model = problem, problem.model
         self.pictures = Gallery(problem, StepBuilder(problem).population, in_turn)
         self.of = problem.model.question.of
 
     @cached_property
-    def _ladder(self) -> HintSteps:
+    def _hint_steps(self) -> HintSteps:
         return counting_steps(self.problem)
 
     @property
@@ -68,11 +68,11 @@ class Facts:
 
     @property
     def table(self) -> CountTable:
-        return count_table(self._ladder, self._ladder.steps)
+        return count_table(self._hint_steps, self._hint_steps.steps)
 
     @property
     def formula(self) -> list[Equation]:
-        return formula(self._ladder)
+        return formula(self._hint_steps)
 
     @property
     def solution(self) -> Solution:
@@ -80,7 +80,7 @@ class Facts:
         model = self.model
         figures = chain([model.key, model.evidence], model.joints, model.priors, model.likelihoods)
         longest = max(value.denominator for value in chain(figures, *model.observations))
-        return worked_solution(self._ladder) if longest < 10**_MOST_DIGITS_WORKED else []
+        return worked_solution(self._hint_steps) if longest < 10**_MOST_DIGITS_WORKED else []
 
     @property
     def odds(self) -> Equation:

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from bayesquiz.paper.recovery import Cell, cell_of, recover
+from bayesquiz.paper.autoformat import Cell, cell_of, undo_autoformat
 from problems.model.shorthand import from_record
 from problems.notation.expressions import UnreadableError
 from problems.problem import Problem
@@ -26,7 +26,7 @@ def asking(kind, key):
 def read(value, key="5/7", kind="posterior"):
     """Text is from a CSV file, and anything else from a workbook."""
     cell = Cell(value) if isinstance(value, str) else cell_of(value)
-    return recover(cell, asking(kind, key), TODAY).spellings[0]
+    return undo_autoformat(cell, asking(kind, key), TODAY).spellings[0]
 
 
 @pytest.mark.parametrize(
@@ -115,8 +115,10 @@ def test_a_number_has_the_benefit_of_its_trailing_zeros(value, key, taken):
 
 
 def test_a_long_duration_in_an_ods_file_is_odds():
-    assert recover(cell_of("PT119H13M00S"), asking("odds", "5"), TODAY).spellings == ["119:13"]
+    assert undo_autoformat(cell_of("PT119H13M00S"), asking("odds", "5"), TODAY).spellings == [
+        "119:13"
+    ]
 
 
 def test_a_text_cell_has_lost_no_zeros():
-    assert recover(cell_of("0.4"), asking("posterior", "0.403"), TODAY).spellings == ["0.4"]
+    assert undo_autoformat(cell_of("0.4"), asking("posterior", "0.403"), TODAY).spellings == ["0.4"]

@@ -11,10 +11,26 @@ from django.utils.translation import gettext as _
 
 from bayesquiz.rosters.cells import clean, is_error
 from problems.grading.verdicts import Verdict
+from problems.messages import define
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat
 from problems.questions.base import Question
 
+_ERROR_VALUE = define(
+    "spreadsheet-error",
+    "The cell holds the spreadsheet’s error {text}. Type it again with an "
+    "apostrophe in front, or use the template.",
+)
+_SERIAL_NUMBER = define(
+    "spreadsheet-serial",
+    "{text} is what a spreadsheet makes of a date or time. Type it again with "
+    "an apostrophe in front, or use the template.",
+)
+_AMBIGUOUS_DATE = define(
+    "spreadsheet-ambiguous-date",
+    "The spreadsheet made this the date {text}, from {reading} or {rival}. "
+    "Type it again with an apostrophe in front, or use the template.",
+)
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = rf"({'|'.join(_MONTHS)})[a-z]*\.?"
 _NAMED = re.compile(
@@ -38,7 +54,7 @@ class Cell(NamedTuple):
     """True only for a workbook's text cell. A CSV file does not say what has been converted."""
 
 
-class Recovered(NamedTuple):
+class Original(NamedTuple):
     spellings: list[str]
     """What may have been typed. The first is the one to take."""
     note: str = ""
@@ -62,50 +78,40 @@ def cell_of(value: object) -> Cell:
     return Cell(str(value))
 
 
-def recover(cell: Cell, question: Question, today: date) -> Recovered:
+def undo_autoformat(cell: Cell, question: Question, today: date) -> Original:
     """Raise UnreadableError where the answer is lost, or could be either of two."""
     text = cell.text
     if is_error(text):
-        raise UnreadableError(
-            _(
-                "The cell holds the spreadsheet’s error {text}. Type it again with an "
-                "apostrophe in front, or use the template."
-            ).format(text=text)
-        )
+        raise UnreadableError(_ERROR_VALUE(text=text))
     if question.choices:
-        return Recovered([text])
+        return Original([text])
     if parts := _date_parts(text, today):
         fraction = _fraction(text, *parts, question, today)
-        return Recovered(
+        return Original(
             [fraction],
             _("the date {text} is read as {fraction}.").format(text=text, fraction=fraction),
         )
     if (clock := _CLOCK.fullmatch(text)) and not re.fullmatch(r"[1-9]\d*:[1-9]\d", text):
         hours = int(clock[1]) % 12 + 12 * (clock[3] in "Pp") if clock[3] else int(clock[1])
         odds = f"{hours}:{int(clock[2])}"
-        return Recovered(
+        return Original(
             [odds], _("the time {text} is read as {odds}.").format(text=text, odds=odds)
         )
     if cell.as_typed:
-        return Recovered([text])
+        return Original([text])
     if (
         question.answer_format is AnswerFormat.ODDS
         and _is_bare_date_or_time(text)
         and not _credit(question, text)
     ):
-        raise UnreadableError(
-            _(
-                "{text} is what a spreadsheet makes of a date or time. Type it again with "
-                "an apostrophe in front, or use the template."
-            ).format(text=text)
-        )
+        raise UnreadableError(_SERIAL_NUMBER(text=text))
     spellings = sorted([text, *_other_zeros(text)], key=lambda option: -_credit(question, option))
     if spellings[0] == text:
-        return Recovered(spellings)
+        return Original(spellings)
     note = _("{text} is read as {answer}, as spreadsheets add and drop zeros.").format(
         text=text, answer=spellings[0]
     )
-    return Recovered(spellings, note)
+    return Original(spellings, note)
 
 
 def _credit(question: Question, text: str) -> int:
@@ -177,10 +183,5 @@ def _fraction(
     else:
         rival = next((r for r in rivals if _credit(question, r) > _credit(question, reading)), "")
     if rival:
-        raise UnreadableError(
-            _(
-                "The spreadsheet made this the date {text}, from {reading} or {rival}. "
-                "Type it again with an apostrophe in front, or use the template."
-            ).format(text=text, reading=reading, rival=rival)
-        )
+        raise UnreadableError(_AMBIGUOUS_DATE(text=text, reading=reading, rival=rival))
     return reading

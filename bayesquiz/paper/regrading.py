@@ -1,11 +1,16 @@
 """Mark printed sheets again, after the scenario that they came from has been corrected."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
+from fractions import Fraction
 from functools import lru_cache
 from hashlib import sha256
+from itertools import islice, product
 from json import dumps, loads
+from random import Random
 from typing import NamedTuple
 
 from django.db import transaction
@@ -19,12 +24,19 @@ from bayesquiz.assignments.windows import Schedule
 from bayesquiz.common import locks
 from bayesquiz.jobs.deferring import counted
 from bayesquiz.paper import entering
+from bayesquiz.paper.marking import Marking, Row, current_entries
 from bayesquiz.paper.models import Draw
-from bayesquiz.paper.pile import Pile, Row, standing
-from bayesquiz.paper.retelling import retold
+from problems.model import ImpossibleError
+from problems.notation.expressions import UnreadableError
+from problems.problem import Problem
+from problems.questions import question_for
 from problems.questions.base import Question
+from problems.questions.statement import statement
+from problems.scenario.generation import Values, choose_task, generate, illustrate, shuffled
+from problems.scenario.schema import Scenario, ScenarioError
 
-_GLANCED_AT = 3
+_SAMPLED = 3
+_STARTS, _MAX_CANDIDATES = 1500, 1000
 
 
 class NewKey(NamedTuple):
@@ -68,7 +80,7 @@ def plan(assignment: Assignment) -> Plan:
         for draw in _printed(assignment, item).select_related("version").order_by("pk")
     ]
     for item, draw in counted(printed, len(printed)):
-        if (question := retold(scenario_of(item), draw.seed, draw.question)) is None:
+        if (question := find_printed(scenario_of(item), draw.seed, draw.question)) is None:
             reworded[item] += 1
         elif question.key != draw.question.key:
             found.keys.append(NewKey(draw, question))
@@ -77,11 +89,11 @@ def plan(assignment: Assignment) -> Plan:
 
 
 def outdated_items(assignment: Assignment) -> list[Item]:
-    """Return the items whose sheets differ from them, going by a few at each end of the pile."""
+    """Return the items whose sheets differ from them, going by the first few and the last few."""
     outdated = []
     for item in _own_items(assignment):
         printed = _printed(assignment, item).values_list("seed", "snapshot")
-        ends = [*printed.order_by("pk")[:_GLANCED_AT], *printed.order_by("-pk")[:_GLANCED_AT]]
+        ends = [*printed.order_by("pk")[:_SAMPLED], *printed.order_by("-pk")[:_SAMPLED]]
         if not item.void and any(
             _differs(item.scenario, item.source, seed, dumps(snapshot)) for seed, snapshot in ends
         ):
@@ -92,7 +104,7 @@ def outdated_items(assignment: Assignment) -> list[Item]:
 @lru_cache(maxsize=512)
 def _differs(slug: str, source: str, seed: int, snapshot: str) -> bool:
     printed = Draw(snapshot=loads(snapshot)).question
-    question = retold(scenario_of(Item(scenario=slug, source=source)), seed, printed)
+    question = find_printed(scenario_of(Item(scenario=slug, source=source)), seed, printed)
     return question is None or question.key != printed.key
 
 
@@ -116,17 +128,63 @@ def _carry_out(
     by_version, rows = defaultdict(list), []
     for key in plan.keys:
         by_version[key.draw.version_id].append(key)
-    pile, schedule = Pile(assignment, []), Schedule(assignment)
+    marking, schedule = Marking(assignment, []), Schedule(assignment)
     for version_id, keys in locks.giving_way(counted(by_version.items(), len(by_version))):
         with transaction.atomic():
             locks.change_course(assignment.course_id)
             for draw, question in keys:
                 Draw.objects.filter(pk=draw.pk).update(snapshot=question.problem.snapshot())
-            holders = standing(assignment).filter(draw__version=version_id).values("member")
+            holders = current_entries(assignment).filter(draw__version=version_id).values("member")
             members = list(assignment.course.members.filter(pk__in=holders))
-            pile.read_answers(members)
-            for row in map(pile.as_stored, members):
-                entering.enter(pile, schedule, row, by, now)
+            marking.read_answers(members)
+            for row in map(marking.as_stored, members):
+                entering.enter(marking, schedule, row, by, now)
                 rows.append(row)
             transaction.set_rollback(not for_good)
     return rows
+
+
+def find_printed(scenario: Scenario, seed: int, printed: Question) -> Question | None:
+    """Return the problem that reads exactly as the printed one does, if there is one."""
+    words = statement(printed)
+    for problem in islice(_candidates(scenario, seed, words), _MAX_CANDIDATES):
+        if problem.story == printed.problem.story and any(problem.model.joints):
+            question = question_for(problem)
+            if statement(question) == words:
+                return question
+    return None
+
+
+def _candidates(scenario: Scenario, seed: int, words: str) -> Iterator[Problem]:
+    with suppress(ScenarioError):
+        yield generate(scenario, seed)
+    for values in _values_in(scenario, seed, words.casefold()):
+        for of, setting in product(scenario.ask.of or [""], scenario.settings):
+            ask = scenario.ask.model_copy(update={"of": [of] if of else []})
+            narrowed = scenario.model_copy(update={"ask": ask, "settings": [setting]})
+            with suppress(ImpossibleError, UnreadableError):
+                yield illustrate(narrowed, values)
+
+
+def _values_in(scenario: Scenario, seed: int, words: str) -> Iterator[Values]:
+    """Yield the seed's sets of numbers whose stated figures are all among the words.
+
+    With another key, other draws are rejected as unfair or impossible, and the printed one may
+    itself be. So every point in the seed's stream is tried as the start of a draw.
+    """
+    stream, random, seen = Random(f"{scenario.id}:{seed}"), Random(0), []
+    choose_task(scenario, stream)
+    for _ in range(1 if scenario.is_fixed else _STARTS):
+        random.setstate(stream.getstate())
+        stream.getrandbits(32)
+        values: dict[str, Fraction] = {}
+        with suppress(ImpossibleError, UnreadableError):
+            for name, parameter in scenario.parameters.items():
+                values[name] = parameter.draw(random, values)
+                figure = parameter.written(name, values[name])[0].rstrip("%").casefold()
+                if name in scenario.stated and figure not in words:
+                    break
+            else:
+                if (placed := shuffled(scenario, values, random)) not in seen:
+                    seen.append(placed)
+                    yield placed

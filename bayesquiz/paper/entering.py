@@ -11,8 +11,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
-from bayesquiz.assignments import changes, syncing
+from bayesquiz.assignments import log, syncing
 from bayesquiz.assignments.cells import Cell, cell_of
+from bayesquiz.assignments.descriptions import Code, Description
 from bayesquiz.assignments.models import Assignment, ItemAttempt
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.assignments.windows import Schedule
@@ -60,13 +61,13 @@ def enter_rows(marking: Marking, rows: list[Row], by: User, now: datetime) -> in
     sound = [row for row in rows if row.is_changed and not row.errors]
     steps = giving_way(counted(sound, len(sound)))
     stored = [row for row in steps if enter(marking, schedule, row, by, now)]
-    for description, alike in (
-        ("Entered answers from paper. Sheets: {}.", [r for r in stored if not r.replaced]),
-        ("Corrected answers from paper. Sheets: {}.", [r for r in stored if r.replaced]),
+    for code, alike in (
+        (Code.PAPER_ENTERED, [r for r in stored if not r.replaced]),
+        (Code.PAPER_CORRECTED, [r for r in stored if r.replaced]),
     ):
         if alike:
-            said = description.format(len(alike))
-            changes.record(marking.assignment, by, now, said, len(moved(alike)))
+            description = Description(code, {"sheets": len(alike)})
+            log.record(marking.assignment, by, now, description, len(moved(alike)))
     return len(stored)
 
 

@@ -17,7 +17,8 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from bayesquiz.accounts.models import User
-from bayesquiz.assignments import changes
+from bayesquiz.assignments import log
+from bayesquiz.assignments.descriptions import Code, Description
 from bayesquiz.assignments.drawing import scenario_of
 from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.assignments.windows import Schedule
@@ -117,8 +118,8 @@ def preview(assignment: Assignment, plan: Plan, by: User, now: datetime) -> list
 def mark_again(assignment: Assignment, plan: Plan, by: User, now: datetime) -> None:
     rows = _carry_out(assignment, plan, by, now, for_good=True)
     if sheets := len({draw.version_id for draw, _ in plan.keys}):
-        description = f"Marked paper again with corrected keys. Sheets: {sheets}."
-        changes.record(assignment, by, now, description, len(entering.moved(rows)))
+        description = Description(Code.PAPER_MARKED_AGAIN, {"sheets": sheets})
+        log.record(assignment, by, now, description, len(entering.moved(rows)))
 
 
 def _carry_out(

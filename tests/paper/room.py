@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from pypdf import PdfReader
 from xlsxwriter import Workbook
 
+from bayesquiz.assignments.descriptions import Description, describe
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.paper.models import Version
 from tests.school import words
@@ -77,7 +78,10 @@ class Room:
         return self.teacher.post(f"{self.url}answers/", form, follow=True)
 
     def log(self):
-        return list(self.set.changes.order_by("pk").values_list("description", "scores_changed"))
+        return [
+            (describe(Description.of(change), change.course), change.scores_changed)
+            for change in self.set.changes.order_by("pk")
+        ]
 
     def preview(self, data):
         content = data.encode() if isinstance(data, str) else data

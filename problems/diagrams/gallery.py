@@ -1,7 +1,7 @@
 """Every picture of one problem, each worked out when it is first wanted."""
 
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from problems.diagrams import charts, counts, icons, shares, trees
 from problems.messages import gettext
@@ -68,6 +68,24 @@ class Gallery:
     @property
     def rows_are_wide(self) -> bool:
         return counts.is_wide(self.rows)
+
+
+class _Question(Protocol):
+    """What the pictures need of a question, whose package lies above this one."""
+
+    problem: Problem
+
+    @property
+    def population(self) -> int | None: ...
+
+
+def pictures_of(question: _Question) -> Gallery | None:
+    """A story about a joint probability need not give the figures for the rest of the picture."""
+    return (
+        None
+        if question.problem.kind == Kind.JOINT
+        else Gallery(question.problem, question.population)
+    )
 
 
 def gallery_of(problem: Problem) -> Gallery | None:

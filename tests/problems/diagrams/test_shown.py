@@ -9,7 +9,7 @@ import pytest
 
 from problems import bank
 from problems.diagrams.counts import CountTable, TableRow
-from problems.diagrams.gallery import gallery_of
+from problems.diagrams.gallery import pictures_of
 from problems.diagrams.trees import count_tree
 from problems.hints.steps import ANSWER
 from problems.model.shorthand import to_record
@@ -45,7 +45,7 @@ def check_table(table, worlds):
 @pytest.mark.parametrize("scenario", bank.scenarios())
 def test_every_picture_has_the_problems_own_figures(scenario):
     for question in drawn(scenario):
-        worlds, pictures = Worlds(to_record(question.model)), gallery_of(question.problem)
+        worlds, pictures = Worlds(to_record(question.model)), pictures_of(question)
         table = table_of(question.solution())
         whole = check_table(table, worlds) if table else 1
         if pictures is None:

@@ -4,6 +4,7 @@ import secrets
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.assignments import building, proposals
@@ -56,7 +57,10 @@ def browse_bank(request: UserRequest, assignment_id: int) -> HttpResponse:
             (listed.id, listed.title, about, {listed.id, skill} & taken)
         )
     written = [] if assignment.is_mastery else usable_by(request.user).defer("source")
-    own = [(o.slug, o.title, f"By {o.author.username}", {o.slug} & taken) for o in written]
+    own = [
+        (o.slug, o.title, _("By {author}").format(author=o.author.username), {o.slug} & taken)
+        for o in written
+    ]
     context = {
         "me": me,
         "set": assignment,

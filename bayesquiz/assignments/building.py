@@ -86,9 +86,9 @@ def obstacle(assignment: Assignment) -> str:
     """Return why the set cannot be published, if it cannot."""
     items = [item for item in assignment.items.all() if not item.void]
     if not items:
-        return "Add at least one problem."
+        return _("Add at least one problem.")
     if assignment.feedback_held and assignment.due_at is None:
-        return "Feedback is held until the set closes, so give it a due date in its settings."
+        return _("Feedback is held until the set closes, so give it a due date in its settings.")
     if any(item.source for item in items):  # their author has been told of any such method
         return ""
     drawn = [
@@ -97,7 +97,7 @@ def obstacle(assignment: Assignment) -> str:
     if not assignment.is_mastery and all(
         question.is_guessable() and not question.choices for question in drawn
     ):
-        return (
+        return _(
             "On each of these problems a common wrong method happens to give the right answer. "
             "Add one of another kind."
         )

@@ -5,6 +5,7 @@ from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.assignments import building, log, proposals
@@ -49,15 +50,15 @@ def new_set(request: UserRequest, course_id: int) -> HttpResponse:
     with timezone.override(me.course.zone):
         if form.is_valid():
             data = form.cleaned_data
-            usual_title, scenarios = READY_MADE.get(data["ready_made"], ("New set", []))
+            usual_title, scenarios = READY_MADE.get(data["ready_made"], (_("New set"), []))
             title = data["title"] or str(usual_title)
             made = building.create_set(me.course, title, data["preset"], scenarios, data["due_at"])
             return redirect("manage_set" if scenarios else "browse_bank", made.pk)
         page = {
             "me": me,
-            "title": "A new set",
+            "title": _("A new set"),
             "form": form,
-            "button": "Create the set",
+            "button": _("Create the set"),
             "dated": True,
         }
         return render(request, "courses/form_page.html", page)
@@ -92,7 +93,7 @@ def manage(request: UserRequest, assignment_id: int) -> HttpResponse:
 @signed_in("POST")
 def arrange(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, teacher_of)
-    action, _, item_id = request.POST.get("action", "").partition(":")
+    action, _colon, item_id = request.POST.get("action", "").partition(":")
     item = get_object_or_404(assignment.items, pk=item_id[:18]) if item_id.isdecimal() else None
     if action in ("publish", "withdraw"):
         proposal = proposals.publishing(assignment, action == "publish")
@@ -107,7 +108,7 @@ def arrange(request: UserRequest, assignment_id: int) -> HttpResponse:
         item.delete()
     elif action == "delete":
         if assignment.bears_on_marks(timezone.now()):
-            raise PermissionDenied("Students have work or marks there, so it cannot be deleted.")
+            raise PermissionDenied(_("Students have work or marks there, so it cannot be deleted."))
         assignment.delete()
         return redirect("course", me.course_id)
     else:
@@ -120,15 +121,15 @@ def copy_course(request: UserRequest, course_id: int) -> HttpResponse:
     me = teacher_of(request, course_id)
     if not request.user.is_teacher:
         raise PermissionDenied(
-            "Making a course takes a teacher’s invitation from the site’s owner."
+            _("Making a course takes a teacher’s invitation from the site’s owner.")
         )
     form = CopyForm(request.POST or None)
     if form.is_valid():
         return redirect(
             "course", building.copy_course(me.course, request.user, **form.cleaned_data).pk
         )
-    page = {"me": me, "title": "Copy to a new term", "form": form, "button": "Make the copy"}
-    page["text"] = (
+    page = {"me": me, "title": _("Copy to a new term"), "form": form, "button": _("Make the copy")}
+    page["text"] = _(
         "The sets come along, unpublished unless they have an opening date. Students do not."
     )
     return render(request, "courses/form_page.html", page)

@@ -3,6 +3,8 @@
 from decimal import Decimal
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from bayesquiz.assignments.models import Participation
 
 
@@ -17,8 +19,8 @@ class Cell(NamedTuple):
 
     def __str__(self) -> str:
         if self.excused:
-            return "Excused"
-        return "Not started" if self.points is None else points_text(self.points)
+            return _("Excused")
+        return _("Not started") if self.points is None else points_text(self.points)
 
 
 def cell(earned: Decimal | None, override: Decimal | None, excused: bool, out_of: Decimal) -> Cell:

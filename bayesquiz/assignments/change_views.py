@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.assignments import changes, proposals
@@ -39,9 +40,9 @@ def set_settings(request: UserRequest, assignment_id: int) -> HttpResponse:
             )
         page = {
             "me": me,
-            "title": f"Settings of {assignment}",
+            "title": _("Settings of {title}").format(title=assignment.title),
             "form": form,
-            "button": "Save",
+            "button": _("Save"),
             "dated": True,
         }
         return render(request, "courses/form_page.html", page)
@@ -60,7 +61,7 @@ def change_item(request: UserRequest, assignment_id: int, item_id: int) -> HttpR
     return render(
         request,
         "courses/form_page.html",
-        {"me": me, "title": item.title, "form": form, "button": "Save"},
+        {"me": me, "title": item.title, "form": form, "button": _("Save")},
     )
 
 
@@ -70,7 +71,7 @@ def extend(request: UserRequest, assignment_id: int) -> HttpResponse:
     if me.course.archived_at:
         raise PermissionDenied(ARCHIVED)
     if assignment.due_at is None:
-        raise PermissionDenied("This set has no due date to extend.")
+        raise PermissionDenied(_("This set has no due date to extend."))
     with timezone.override(me.course.zone):
         form = ExtensionForm(assignment, request.POST or None)
         if form.is_valid():
@@ -103,12 +104,14 @@ def override(request: UserRequest, assignment_id: int, member_id: int) -> HttpRe
     student, form = get_object_or_404(me.course.students, pk=member_id), OverrideForm(request.POST)
     out_of = possible(assignment.items.all())
     if form.is_valid() and (form.cleaned_data["override"] or 0) > out_of:
-        form.add_error("override", f"The set is out of {points_text(out_of)}.")
+        form.add_error(
+            "override", _("The set is out of {points}.").format(points=points_text(out_of))
+        )
     if not form.is_valid():
         return render(
             request,
             "courses/form_page.html",
-            {"me": me, "title": student.name, "form": form, "button": "Preview"},
+            {"me": me, "title": student.name, "form": form, "button": _("Preview")},
         )
     back = reverse("student_work", args=[assignment_id, member_id])
     return confirm(
@@ -141,7 +144,7 @@ def change_standing(request: UserRequest, course_id: int) -> HttpResponse:
             proposal = proposals.standing(students, description, dropped=False)
         case "student":
             if not all(may_remove(me, member) for member in chosen):
-                raise PermissionDenied("You cannot take that person off the course’s staff.")
+                raise PermissionDenied(_("You cannot take that person off the course’s staff."))
             description = Description(Code.MADE_STUDENT)
             proposal = proposals.standing(chosen, description, role=Role.STUDENT, dropped=False)
         case "extra_time":
@@ -162,5 +165,5 @@ def undo_in_course(request: UserRequest, course_id: int, change_id: int) -> Http
     me = teacher_of(request, course_id)
     change = get_object_or_404(me.course.changes, pk=change_id, assignment=None)
     if any(edit[:2] == ["Member", me.pk] for edit in change.edits):
-        raise PermissionDenied("Ask another teacher to undo a change to your own place.")
+        raise PermissionDenied(_("Ask another teacher to undo a change to your own place."))
     return confirm(request, me, None, changes.undoing(change))

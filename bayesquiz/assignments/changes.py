@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import effects, syncing
@@ -79,7 +80,7 @@ def apply(
             edits=_store(edits),
             scores_changed=sum(len(effect.scores) for effect in foreseen.effects),
         )
-        for before, _, members in revisions:
+        for before, _after, members in revisions:
             everyone = len(members) == len(before.members)
             participations = Participation.objects.filter(assignment=before.assignment)
             (participations if everyone else participations.filter(member__in=members)).update(
@@ -92,7 +93,7 @@ def apply(
 
 def _store(edits: list[Edit]) -> list[list[Any]]:
     """Make the edits, and return them as the log keeps them."""
-    for row, _ in edits:
+    for row, _values in edits:
         if row.pk is None:
             row.save()  # one by one, as older SQLite gives no ids back from `bulk_create`
     alike = defaultdict(list)
@@ -126,7 +127,7 @@ def rows_in(log: Collection[Change]) -> dict[tuple[str, int], models.Model]:
     """Return the rows that these lines edited, as they are now."""
     ids = defaultdict(set)
     for change in log:
-        for model, pk, *_ in change.edits:
+        for model, pk, *_rest in change.edits:
             ids[model].add(pk)
     return {
         (model, pk): row
@@ -146,7 +147,7 @@ def reversal(change: Change, rows: dict[tuple[str, int], models.Model]) -> list[
             continue
         # A student may have started the clock that they were given, and that is no obstacle.
         if name != "started_at" and not _same(getattr(row, name), read(new)):
-            raise ValidationError("The same thing has been changed since. Undo that first.")
+            raise ValidationError(_("The same thing has been changed since. Undo that first."))
         found[row][name] = read(old)
     return list(found.items())
 

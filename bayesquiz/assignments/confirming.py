@@ -5,6 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.signed_in import UserRequest
 from bayesquiz.assignments import changes, log
@@ -35,7 +36,7 @@ def confirm(
     )
     participations = Participation.objects.filter(assignment__course=course)
     size = (participations.filter(assignment=assignment) if assignment else participations).count()
-    title = "Making the change" if confirmed else "Working out what would change"
+    title = _("Making the change") if confirmed else _("Working out what would change")
     if later := defer(request, title, when=size > PARTICIPATIONS_AT_ONCE):
         return later
     context: dict[str, object] = {

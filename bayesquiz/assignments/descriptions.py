@@ -160,6 +160,5 @@ def _setting(course: Course, name: str, old: object, new: object) -> str:
             return gettext("“{choice}”").format(choice=Keys(value).label)
         return gettext("none") if value is None else str(value)
 
-    return gettext("{setting}: {old} → {new}").format(
-        setting=field.verbose_name, old=words(old), new=words(new)
-    )
+    label = gettext("title") if name == "title" else field.verbose_name
+    return gettext("{setting}: {old} → {new}").format(setting=label, old=words(old), new=words(new))

@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple, TypeVar, cast
 
 from django.db.models import Model
+from django.utils.translation import gettext, gettext_noop
 
 from bayesquiz.assignments import syncing
 from bayesquiz.assignments.cells import Cell, cell
@@ -146,7 +147,7 @@ def effect_of(revision: Revision, now: datetime) -> Effect | None:
         if (old.cell or Cell()) != (new.cell or Cell())
     ]
     warnings = [
-        (words, sorted(who))
+        (gettext(words), sorted(who))
         for words, applies in _WARNINGS.items()
         if (who := [label[pk] for pk, (old, new) in moves.items() if applies(old, new)])
     ]
@@ -171,28 +172,28 @@ def _stays(old: Position, new: Position) -> bool:
 
 
 _WARNINGS: dict[str, Callable[[Position, Position], object]] = {
-    "It is past due, so it counts as missed and lowers the total of these students.": (
-        lambda old, new: new.missed and not old.missed
-    ),
-    "It no longer counts as missed in the total of these students.": (
+    gettext_noop(
+        "It is past due, so it counts as missed and lowers the total of these students."
+    ): (lambda old, new: new.missed and not old.missed),
+    gettext_noop("It no longer counts as missed in the total of these students."): (
         lambda old, new: old.missed and not new.missed and new.cell == Cell()
     ),
-    "It closes at once for these students.": (
+    gettext_noop("It closes at once for these students."): (
         lambda old, new: _stays(old, new) and old.is_open and not new.is_open
     ),
-    "It opens again for these students.": (
+    gettext_noop("It opens again for these students."): (
         lambda old, new: _stays(old, new) and new.is_open and not old.is_open
     ),
-    "Marks or solutions show at once to these students, which no undo can take back.": (
-        lambda old, new: _stays(old, new) and new.shown_answers and not old.shown_answers
-    ),
-    "These students get a new clock.": (
+    gettext_noop(
+        "Marks or solutions show at once to these students, which no undo can take back."
+    ): (lambda old, new: _stays(old, new) and new.shown_answers and not old.shown_answers),
+    gettext_noop("These students get a new clock."): (
         lambda old, new: old.started_at and (new.started_at or NEVER) > old.started_at
     ),
-    "The deadline of these students moves later.": (
+    gettext_noop("The deadline of these students moves later."): (
         lambda old, new: _stays(old, new) and (new.due or NEVER) > (old.due or NEVER)
     ),
-    "The deadline of these students comes forward.": (
+    gettext_noop("The deadline of these students comes forward."): (
         lambda old, new: _stays(old, new) and (new.due or NEVER) < (old.due or NEVER)
     ),
 }
@@ -202,17 +203,17 @@ def _moves(revision: Revision, now: datetime) -> Iterator[tuple[int, tuple[Posit
     before, after, touched = revision
     assignment = before.assignment
     stored = Participation.objects.filter(assignment=assignment, member__in=touched)
-    works = syncing.load_works(ItemAttempt.objects.filter(participation__in=stored))
+    states = syncing.load_works(ItemAttempt.objects.filter(participation__in=stored))
     drafts = Draft.objects.filter(attempt__item_attempt__participation__in=stored).in_bulk()
     old = {participation.member_id: participation for participation in stored}
     new = {row.member_id: row for row in after.edits.rows(Participation, assignment, old.values())}
     for pk in touched:
         was = old.get(pk) or Participation()
-        will_be, own = copy(new.get(pk, was)), works.get(was.pk, {})
+        will_be, own = copy(new.get(pk, was)), states.get(was.pk, {})
         will_be.assignment, will_be.member = after.assignment, after.members[pk]
         will_be.due_at = after.schedule.window(will_be.member).due
         revised = {
-            item: [as_handed_in(work, drafts.get(work.attempt.pk), now) for work in tries]
+            item: [as_handed_in(state, drafts.get(state.attempt.pk), now) for state in tries]
             for item, tries in syncing.revised(after.schedule, will_be, own, now).items()
         }
         will_be.earned = syncing.copies(will_be, after.items, revised)["earned"]
@@ -226,7 +227,7 @@ def _position(
     terms: Terms,
     member_id: int,
     participation: Participation,
-    works: syncing.AttemptStates,
+    states: syncing.AttemptStates,
     now: datetime,
 ) -> Position:
     member = terms.members[member_id]
@@ -238,7 +239,7 @@ def _position(
     )
     ends, policies = (
         window.ends(participation.started_at),
-        [w.policy for ws in works.values() for w in ws],
+        [state.policy for tries in states.values() for state in tries],
     )
     return Position(
         cell=mark,

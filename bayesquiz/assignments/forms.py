@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from bayesquiz.assignments.models import Assignment, Preset
 from bayesquiz.assignments.ready_made import CHOICES, READY_MADE
@@ -16,7 +17,7 @@ _YEARS = range(2000, 2200)
 
 class MomentField(forms.DateTimeField):
     widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
-    default_error_messages = {"invalid": "Give a date and a time."}
+    default_error_messages = {"invalid": _("Give a date and a time.")}
 
     def to_python(self, value: Any) -> datetime | None:
         try:
@@ -25,13 +26,16 @@ class MomentField(forms.DateTimeField):
             if error.code != "ambiguous_timezone":
                 raise
             raise forms.ValidationError(
-                "The clocks change then, so that time happens twice or not at all. Choose another."
+                _(
+                    "The clocks change then, so that time happens twice or not at all. "
+                    "Choose another."
+                )
             ) from None
 
     def validate(self, value: datetime | None) -> None:
         super().validate(value)
         if value and value.year not in _YEARS:
-            raise forms.ValidationError("Check the year.")
+            raise forms.ValidationError(_("Check the year."))
 
 
 class DeadlineField(MomentField):
@@ -42,19 +46,19 @@ class DeadlineField(MomentField):
 
 class NewSetForm(forms.Form):
     ready_made = forms.ChoiceField(
-        label="Start from five ready-made problems on",
+        label=_("Start from five ready-made problems on"),
         choices=[
             *CHOICES,
-            ("-", "Nothing: I will pick from the bank"),
+            ("-", _("Nothing: I will pick from the bank")),
         ],
         initial=next(iter(READY_MADE)),
         widget=forms.RadioSelect,
     )
     preset = forms.ChoiceField(
-        label="Kind of set", choices=Preset, initial=Preset.HOMEWORK, widget=forms.RadioSelect
+        label=_("Kind of set"), choices=Preset, initial=Preset.HOMEWORK, widget=forms.RadioSelect
     )
-    title = forms.CharField(label="Title (optional)", max_length=100, required=False)
-    due_at = DeadlineField(label="Due (a quiz needs this)", required=False)
+    title = forms.CharField(label=_("Title (optional)"), max_length=100, required=False)
+    due_at = DeadlineField(label=_("Due (a quiz needs this)"), required=False)
 
 
 class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -70,16 +74,17 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
             "due_at": DeadlineField,
             "late_until": DeadlineField,
         }
+        labels = {"title": _("Title")}
         widgets = {"keys": forms.RadioSelect}
         help_texts = {
-            "keys": "What students have already been shown stays open to them.",
-            "opens_at": "Leave blank to open it as soon as it is published.",
-            "late_until": "Leave blank to take no late work.",
-            "late_penalty": "Taken only from points that are gained late.",
-            "minutes": "Leave blank for none. Each student’s clock starts when they choose.",
-            "tries": "Leave blank for no limit. A typo costs no try.",
-            "hint_cost": "Taken once from a problem, if any hint or example was opened first.",
-            "close_credit": "For an answer that is rounded too far, or nearly right.",
+            "keys": _("What students have already been shown stays open to them."),
+            "opens_at": _("Leave blank to open it as soon as it is published."),
+            "late_until": _("Leave blank to take no late work."),
+            "late_penalty": _("Taken only from points that are gained late."),
+            "minutes": _("Leave blank for none. Each student’s clock starts when they choose."),
+            "tries": _("Leave blank for no limit. A typo costs no try."),
+            "hint_cost": _("Taken once from a problem, if any hint or example was opened first."),
+            "close_credit": _("For an answer that is rounded too far, or nearly right."),
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -105,35 +110,41 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 class PointsForm(forms.Form):
-    points = forms.DecimalField(min_value=0, max_value=999, decimal_places=2)
+    points = forms.DecimalField(label=_("Points"), min_value=0, max_value=999, decimal_places=2)
 
 
 class OverrideForm(forms.Form):
     override = forms.DecimalField(
-        label="Override the score with",
-        help_text="Leave blank to use the calculated score. Regrading keeps an override.",
+        label=_("Override the score with"),
+        help_text=_("Leave blank to use the calculated score. Regrading keeps an override."),
         min_value=0,
         max_value=99_999,
         decimal_places=2,
         required=False,
     )
-    excused = forms.BooleanField(label="Excused: leave this set out of the total", required=False)
-    reason = forms.CharField(label="Reason, for the log (optional)", max_length=200, required=False)
+    excused = forms.BooleanField(
+        label=_("Excused: leave this set out of the total"), required=False
+    )
+    reason = forms.CharField(
+        label=_("Reason, for the log (optional)"), max_length=200, required=False
+    )
 
 
 class ExtensionForm(forms.Form):
     until = DeadlineField(
-        label="New due date",
-        help_text="It replaces the extension of anyone you tick. Others in a section keep a later "
-        "one. Nobody’s deadline comes before the set’s own.",
+        label=_("New due date"),
+        help_text=_(
+            "It replaces the extension of anyone you tick. Others in a section keep a later "
+            "one. Nobody’s deadline comes before the set’s own."
+        ),
     )
-    section = forms.ChoiceField(label="For a whole section", required=False)
+    section = forms.ChoiceField(label=_("For a whole section"), required=False)
     members = forms.ModelMultipleChoiceField(
         Member.objects.none(), required=False, widget=forms.MultipleHiddenInput
     )
 
     new_clock = forms.BooleanField(
-        label="Give a new clock to those who have started", required=False
+        label=_("Give a new clock to those who have started"), required=False
     )
 
     def __init__(self, assignment: Assignment, data: Any) -> None:
@@ -143,7 +154,10 @@ class ExtensionForm(forms.Form):
             del self.fields["new_clock"]
         self.fields["members"].queryset = course.students  # type: ignore[attr-defined]
         if sections := course.sections:
-            self.fields["section"].choices = [("", "None"), *zip(sections, sections, strict=True)]  # type: ignore[attr-defined]
+            self.fields["section"].choices = [
+                ("", _("None")),
+                *zip(sections, sections, strict=True),
+            ]  # type: ignore[attr-defined]
         else:
             del self.fields["section"]
 
@@ -154,20 +168,20 @@ class ExtensionForm(forms.Form):
 
     def clean(self) -> None:
         if not (self.cleaned_data.get("section") or self.cleaned_data.get("members")):
-            raise forms.ValidationError("Choose a section, or tick at least one student.")
+            raise forms.ValidationError(_("Choose a section, or tick at least one student."))
 
 
 class ExtraTimeForm(forms.Form):
     extra_time_percent = forms.IntegerField(
-        label="Extra time on every timed set, in per cent", min_value=0, max_value=MAX_EXTRA_TIME
+        label=_("Extra time on every timed set, in per cent"), min_value=0, max_value=MAX_EXTRA_TIME
     )
 
 
 class CopyForm(forms.Form):
-    title = forms.CharField(label="Title of the new course", max_length=100)
+    title = forms.CharField(label=_("Title of the new course"), max_length=100)
     days = forms.IntegerField(
-        label="Move every date by this many days",
-        help_text="364 is the same weekday a year on. Times of day stay as they are.",
+        label=_("Move every date by this many days"),
+        help_text=_("364 is the same weekday a year on. Times of day stay as they are."),
         initial=364,
         min_value=-3660,
         max_value=3660,

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext, gettext_noop
 
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import changes
@@ -14,10 +15,14 @@ from bayesquiz.assignments.effects import Edit, edited
 from bayesquiz.assignments.models import Assignment, Change
 from bayesquiz.courses.models import Course, Member
 
+FORMER_STAFF = gettext_noop("A former member of staff")
+"""Stands in for whoever made a change or entered a paper. No real username has a space."""
+
 
 class Line(NamedTuple):
     change: Change
     description: str
+    by: str
     when: str
     people: list[str]
     """Named from their rows, so that the log holds no name to erase."""
@@ -44,8 +49,16 @@ def lines(course: Course, log: Iterable[Change]) -> list[Line]:
             edits, undone = [], False
         people = people_in(course, ((row, {}) for row in own))
         words = describe(Description.of(change), course, members)
-        found.append(Line(change, words, course.when(change.at), people, undone, bool(edits)))
+        found.append(
+            Line(
+                change, words, _author(change), course.when(change.at), people, undone, bool(edits)
+            )
+        )
     return found
+
+
+def _author(change: Change) -> str:
+    return gettext(FORMER_STAFF) if change.by.username == FORMER_STAFF else change.by.username
 
 
 def record(

@@ -8,6 +8,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.courses.models import Course, Member, Role
@@ -16,15 +17,15 @@ _PERCENT = [MaxValueValidator(100)]
 
 
 class Preset(models.TextChoices):
-    HOMEWORK = "homework", "Homework: several tries, with hints"
-    QUIZ = "quiz", "Quiz: timed, no hints, feedback held back"
-    MASTERY = "mastery", "Mastery: problems keep coming until the skills are mastered"
+    HOMEWORK = "homework", _("Homework: several tries, with hints")
+    QUIZ = "quiz", _("Quiz: timed, no hints, feedback held back")
+    MASTERY = "mastery", _("Mastery: problems keep coming until the skills are mastered")
 
 
 class Keys(models.TextChoices):
-    ON_REQUEST = "on-request", "As soon as a student solves a problem or gives it up"
-    AFTER_CLOSE = "after-close", "When the set has closed for everyone"
-    NEVER = "never", "Not for now"
+    ON_REQUEST = "on-request", _("As soon as a student solves a problem or gives it up")
+    AFTER_CLOSE = "after-close", _("When the set has closed for everyone")
+    NEVER = "never", _("Not for now")
 
 
 class Assignment(models.Model):
@@ -32,46 +33,48 @@ class Assignment(models.Model):
     title = models.CharField(max_length=100)
     preset = models.CharField(max_length=10, choices=Preset)
     published = models.BooleanField(default=False)
-    online = models.BooleanField("students can work it online", default=True)
+    online = models.BooleanField(_("students can work it online"), default=True)
     follows_up = models.CharField(max_length=40, blank=True)
     """The misconception that it was made to bring out, if any."""
 
-    opens_at = models.DateTimeField("opens", null=True, blank=True)
-    due_at = models.DateTimeField("due", null=True, blank=True)
-    late_until = models.DateTimeField("late work is taken until", null=True, blank=True)
+    opens_at = models.DateTimeField(_("opens"), null=True, blank=True)
+    due_at = models.DateTimeField(_("due"), null=True, blank=True)
+    late_until = models.DateTimeField(_("late work is taken until"), null=True, blank=True)
     late_penalty = models.PositiveSmallIntegerField(
-        "late penalty, in per cent", default=20, validators=_PERCENT
+        _("late penalty, in per cent"), default=20, validators=_PERCENT
     )
     minutes = models.PositiveSmallIntegerField(
-        "time limit, in minutes",
+        _("time limit, in minutes"),
         null=True,
         blank=True,
         validators=[MinValueValidator(1), MaxValueValidator(1440)],
     )
 
     tries = models.PositiveSmallIntegerField(
-        "tries at each problem",
+        _("tries at each problem"),
         null=True,
         blank=True,
         validators=[MinValueValidator(1), MaxValueValidator(50)],
     )
-    fresh_on_retry = models.BooleanField("new numbers for each try", default=False)
+    fresh_on_retry = models.BooleanField(_("new numbers for each try"), default=False)
     retry_choices = models.BooleanField(
-        "allow more than one try at a multiple-choice question", default=False
+        _("allow more than one try at a multiple-choice question"), default=False
     )
-    hints = models.BooleanField("offer hints", default=True)
+    hints = models.BooleanField(_("offer hints"), default=True)
     hint_cost = models.PositiveSmallIntegerField(
-        "cost of hints, in per cent", default=0, validators=_PERCENT
+        _("cost of hints, in per cent"), default=0, validators=_PERCENT
     )
     close_credit = models.PositiveSmallIntegerField(
-        "credit for a close answer, in per cent", default=50, validators=_PERCENT
+        _("credit for a close answer, in per cent"), default=50, validators=_PERCENT
     )
-    final_number = models.BooleanField("require a final number, not a calculation", default=False)
+    final_number = models.BooleanField(
+        _("require a final number, not a calculation"), default=False
+    )
     feedback_held = models.BooleanField(
-        "hold feedback until the set has closed for everyone", default=False
+        _("hold feedback until the set has closed for everyone"), default=False
     )
     keys = models.CharField(
-        "show answers and solutions", max_length=12, choices=Keys, default=Keys.AFTER_CLOSE
+        _("show answers and solutions"), max_length=12, choices=Keys, default=Keys.AFTER_CLOSE
     )
 
     class Meta:
@@ -103,53 +106,57 @@ class Assignment(models.Model):
         """The rules that settings must meet, whether typed or brought back by an undo."""
         opens, due, late, held = self.opens_at, self.due_at, self.late_until, self.feedback_held
         faults = [
-            ("due_at", opens and due and due <= opens, "It must be due after it opens."),
+            ("due_at", opens and due and due <= opens, _("It must be due after it opens.")),
             (
                 "late_until",
                 late and not (due and due < late),
-                "The late date must come after the due date.",
+                _("The late date must come after the due date."),
             ),
-            ("feedback_held", held and not due, "Holding feedback needs a due date."),
+            ("feedback_held", held and not due, _("Holding feedback needs a due date.")),
             (
                 "keys",
                 self.keys == Keys.AFTER_CLOSE and not due,
-                "With no due date it never closes.",
+                _("With no due date it never closes."),
             ),
             (
                 "keys",
                 held and self.keys == Keys.ON_REQUEST,
-                "Solutions would give held feedback away.",
+                _("Solutions would give held feedback away."),
             ),
             (
                 "hints",
                 held and self.hints,
-                "Hints give feedback, so they cannot go with holding it.",
+                _("Hints give feedback, so they cannot go with holding it."),
             ),
             (
                 "fresh_on_retry",
                 held and self.fresh_on_retry,
-                "A retry would give held feedback away.",
+                _("A retry would give held feedback away."),
             ),
         ]
         if self.begun:
-            was, too_late = Assignment.objects.get(pk=self.pk), "Students have started, so"
+            was = Assignment.objects.get(pk=self.pk)
             faults += [
                 (
                     "minutes",
                     bool(self.minutes) != bool(was.minutes),
-                    f"{too_late} a limit cannot be added or removed.",
+                    _("Students have started, so a limit cannot be added or removed."),
                 ),
                 (
                     "fresh_on_retry",
                     self.fresh_on_retry != was.fresh_on_retry,
-                    f"{too_late} new numbers cannot be switched.",
+                    _("Students have started, so new numbers cannot be switched."),
                 ),
                 (
                     "published",
                     not self.published and was.published,
-                    f"{too_late} it stays published.",
+                    _("Students have started, so it stays published."),
                 ),
-                ("opens_at", opens and opens > timezone.now(), f"{too_late} it cannot open later."),
+                (
+                    "opens_at",
+                    opens and opens > timezone.now(),
+                    _("Students have started, so it cannot open later."),
+                ),
             ]
         if errors := {name: message for name, applies, message in faults if applies}:
             raise ValidationError(errors)

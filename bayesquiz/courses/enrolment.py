@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal, receiver
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
 from bayesquiz.common import locks
@@ -31,10 +32,12 @@ def create_course(teacher: User, title: str, time_zone: str) -> Course:
 
 def join(course: Course, user: User, **details: str) -> None:
     if course.archived_at:
-        raise PermissionDenied("This course is archived, so nobody can join it.")
-    member, _ = course.members.get_or_create(user=user, defaults=details)
+        raise PermissionDenied(_("This course is archived, so nobody can join it."))
+    member, _created = course.members.get_or_create(user=user, defaults=details)
     if member.dropped:
-        raise PermissionDenied("You were dropped from this course. Its teacher can bring you back.")
+        raise PermissionDenied(
+            _("You were dropped from this course. Its teacher can bring you back.")
+        )
 
 
 def update_members(course: Course, members: QuerySet[Member], now: datetime, **values: Any) -> None:

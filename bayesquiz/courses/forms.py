@@ -3,6 +3,7 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from bayesquiz.courses.models import Course, Member, Role
 
@@ -14,29 +15,38 @@ def _zones() -> list[tuple[str, str]]:
 
 class NewCourseForm(forms.ModelForm):  # type: ignore[type-arg]
     time_zone = forms.ChoiceField(
+        label=_("Time zone"),
         choices=_zones,
-        help_text="Every date in the course is shown in this zone.",
+        help_text=_("Every date in the course is shown in this zone."),
         widget=forms.Select({"data-browser-zone": ""}),
     )
 
     class Meta:
         model = Course
         fields = ["title", "time_zone"]
-        labels = {"title": "Course title"}
+        labels = {"title": _("Course title")}
 
 
 class CourseForm(forms.ModelForm):  # type: ignore[type-arg]
     time_zone = forms.ChoiceField(
-        choices=_zones, help_text="Changing it changes how deadlines are shown, not when they fall."
+        label=_("Time zone"),
+        choices=_zones,
+        help_text=_("Changing it changes how deadlines are shown, not when they fall."),
     )
 
     class Meta:
         model = Course
         fields = ["title", "time_zone", "open_to_join", "asks_for"]
-        labels = {"open_to_join": "Students can join with the code", "asks_for": "Ask students for"}
+        labels = {
+            "title": _("Title"),
+            "open_to_join": _("Students can join with the code"),
+            "asks_for": _("Ask students for"),
+        }
         help_texts = {
-            "asks_for": "An LMS needs one of these to match the grades that you download. "
-            "Students who joined without it are asked when they open a set."
+            "asks_for": _(
+                "An LMS needs one of these to match the grades that you download. "
+                "Students who joined without it are asked when they open a set."
+            )
         }
 
 
@@ -47,9 +57,9 @@ class DetailsForm(forms.Form):
         super().__init__(data)
         self.course, self.asked = course, asked
         fields = {
-            "student_id": forms.CharField(label="Your student ID", max_length=150),
-            "email": forms.EmailField(label="Your school e-mail address", max_length=150),
-            "login": forms.CharField(label="Your login at your school", max_length=150),
+            "student_id": forms.CharField(label=_("Your student ID"), max_length=150),
+            "email": forms.EmailField(label=_("Your school e-mail address"), max_length=150),
+            "login": forms.CharField(label=_("Your login at your school"), max_length=150),
         }
         self.fields |= {name: fields[name] for name in asked}
 
@@ -61,19 +71,23 @@ class DetailsForm(forms.Form):
             if given and others.filter(**{f"{name}__iexact": given}).exists():
                 self.add_error(
                     name,
-                    "Somebody in this course has that already. If it is you, use your sign-in "
-                    "slip or your earlier account, or ask your teacher.",
+                    _(
+                        "Somebody in this course has that already. If it is you, use your sign-in "
+                        "slip or your earlier account, or ask your teacher."
+                    ),
                 )
 
 
 class JoinForm(DetailsForm):
-    name = forms.CharField(label="Your name, as your teacher knows it", max_length=150)
+    name = forms.CharField(label=_("Your name, as your teacher knows it"), max_length=150)
 
     def __init__(self, course: Course, data: Any) -> None:
         super().__init__(course, course.asks_for.split(), data)
         if sections := course.sections:
-            choices = [("", "I do not know"), *((name, name) for name in sections)]
-            self.fields["section"] = forms.ChoiceField(choices=choices, required=False)
+            choices = [("", _("I do not know")), *((name, name) for name in sections)]
+            self.fields["section"] = forms.ChoiceField(
+                label=_("Section"), choices=choices, required=False
+            )
 
 
 class StudentForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -87,4 +101,11 @@ class StudentForm(forms.ModelForm):  # type: ignore[type-arg]
             "email",
             "section",
         ]
-        labels = {"student_id": "Student ID", "login": "Login in your LMS", "email": "E-mail"}
+        labels = {
+            "name": _("Name"),
+            "family_name": _("Family name"),
+            "section": _("Section"),
+            "student_id": _("Student ID"),
+            "login": _("Login in your LMS"),
+            "email": _("E-mail"),
+        }

@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Max
 from django.dispatch import Signal
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
 from bayesquiz.common import locks
@@ -56,9 +57,7 @@ def plan_import(course: Course, roster: Roster) -> Plan:
         matches = by_key[person] or namesakes - identified
         mentioned |= matches
         if problem := _doubt(person, matches, claimed):
-            plan.conflicts.append(
-                (person.row, f"{person.name} {problem}, so this row is left out.")
-            )
+            plan.conflicts.append((person.row, problem))
         elif not matches:
             plan.new.append(person)
         else:
@@ -75,12 +74,18 @@ def plan_import(course: Course, roster: Roster) -> Plan:
 
 def _doubt(person: Person, matches: set[Member], claimed: set[Member]) -> str:
     if len(matches) > 1:
-        return "matches more than one student in the course"
+        return _(
+            "{name} matches more than one student in the course, so this row is left out."
+        ).format(name=person.name)
     if matches & claimed:
-        return "matches the same student as an earlier row"
+        return _(
+            "{name} matches the same student as an earlier row, so this row is left out."
+        ).format(name=person.name)
     for member in matches:
         if person.student_id and member.student_id not in ("", person.student_id):
-            return f"matches {member.name}, who has another student ID"
+            return _(
+                "{name} matches {other}, who has another student ID, so this row is left out."
+            ).format(name=person.name, other=member.name)
     return ""
 
 
@@ -95,13 +100,21 @@ def _updates(person: Person, member: Member) -> dict[str, str]:
 
 
 def _difference(person: Person, member: Member) -> str:
+    sentences = {
+        "name": _("name becomes {value}"),
+        "family_name": _("family name becomes {value}"),
+        "student_id": _("student id becomes {value}"),
+        "canvas_id": _("canvas id becomes {value}"),
+        "login": _("login becomes {value}"),
+        "email": _("email becomes {value}"),
+        "section": _("section becomes {value}"),
+    }
     changes = [
-        f"{name.replace('_', ' ')} becomes {value}"
-        for name, value in _updates(person, member).items()
+        sentences[name].format(value=value) for name, value in _updates(person, member).items()
     ]
     if changes and member.slip_made_at is None and not _keys(member):
-        changes.insert(0, "taken to be the student of this name who joined with the code")
-    return "; ".join(["returns, with their work"] * member.dropped + changes)
+        changes.insert(0, _("taken to be the student of this name who joined with the code"))
+    return "; ".join([_("returns, with their work")] * member.dropped + changes)
 
 
 def import_roster(
@@ -115,7 +128,7 @@ def import_roster(
             break
     for start in locks.giving_way(range(0, len(plan.changed), _BATCH)):
         _correct(course, plan.changed[start : start + _BATCH])
-    returning = [member for _, member, _ in plan.changed if member.dropped]
+    returning = [member for _person, member, _what in plan.changed if member.dropped]
     # Returns come first: a drop may release marks that a returning student's extension holds.
     for dropped, moved in ((False, returning), (True, plan.absent if drop_absent else [])):
         if moved:
@@ -155,7 +168,7 @@ def _add(course: Course, people: list[Person], newest: int | None, now: datetime
 
 @transaction.atomic
 def _correct(course: Course, changed: list[tuple[Person, Member, str]]) -> None:
-    updates = {member: _updates(person, member) for person, member, _ in changed}
+    updates = {member: _updates(person, member) for person, member, _what in changed}
     slips.pass_on_emails(
         course, {member.pk: new["email"] for member, new in updates.items() if "email" in new}
     )

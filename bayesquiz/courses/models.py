@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
+from django.utils.translation import gettext_lazy as _
 
 # No 0, O, 1, I or L, which are misread from a board or a slip.
 UNAMBIGUOUS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
@@ -26,11 +27,11 @@ def plain_name(name: str) -> str:
 class AsksFor(models.TextChoices):
     """Each value lists fields of `Member`."""
 
-    NAME = "", "Their name only"
-    STUDENT_ID = "student_id", "Their name and student ID"
-    EMAIL = "email", "Their name and e-mail address"
-    BOTH = "student_id email", "Their name, student ID and e-mail address"
-    LOGIN = "login", "Their name and their login in your LMS"
+    NAME = "", _("Their name only")
+    STUDENT_ID = "student_id", _("Their name and student ID")
+    EMAIL = "email", _("Their name and e-mail address")
+    BOTH = "student_id email", _("Their name, student ID and e-mail address")
+    LOGIN = "login", _("Their name and their login in your LMS")
 
 
 class Course(models.Model):
@@ -72,7 +73,7 @@ class Course(models.Model):
     def label(self, member: "Member") -> str:
         """Return the member's name, with a detail that tells them from any namesake."""
         if member.left_at:
-            return f"{member.name} (account deleted)"
+            return _("{name} (account deleted)").format(name=member.name)
         detail = self._namesakes_details.get(member.pk)
         return f"{member.name} ({detail})" if detail else member.name
 
@@ -84,7 +85,7 @@ class Course(models.Model):
             by_name[plain_name(name)].append((pk, details))
         chosen = {}
         for namesakes in (group for group in by_name.values() if len(group) > 1):
-            uses = Counter(detail for _, details in namesakes for detail in set(details))
+            uses = Counter(detail for _pk, details in namesakes for detail in set(details))
             for pk, details in namesakes:
                 chosen[pk] = next((d for d in details if d and uses[d] == 1), details[-1])
         return chosen

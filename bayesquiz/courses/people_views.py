@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts import limits
 from bayesquiz.accounts.signed_in import UserRequest, public_url, signed_in
@@ -63,11 +64,11 @@ def change_people(request: UserRequest, course_id: int) -> HttpResponse:
             return people_page(request, me, link=link, only_here=is_only_here(link))
         case "withdraw":
             staff.withdraw_invitations(me.course)
-            return people_page(request, me, news="Unused invitations no longer work.")
+            return people_page(request, me, news=_("Unused invitations no longer work."))
         case "seen":
             Course.objects.filter(pk=course_id).update(departures_seen_at=now)
         case _ if not chosen.exists():
-            return people_page(request, me, news="Tick at least one person first.")
+            return people_page(request, me, news=_("Tick at least one person first."))
         case "section":
             section = " ".join(request.POST.get("section", "").split())[:150]
             enrolment.update_members(me.course, chosen, now, section=section)
@@ -75,7 +76,8 @@ def change_people(request: UserRequest, course_id: int) -> HttpResponse:
             student = get_object_or_404(chosen.filter(role=Role.STUDENT, dropped=False)[:1])
             limits.UNLOCKS.spend(student.user_id)  # or a teacher could go on guessing
             limits.WRONG_PASSWORDS.forget(student.user_id)
-            return people_page(request, me, news=f"{student.label} can try to sign in again.")
+            news = _("{name} can try to sign in again.").format(name=student.label)
+            return people_page(request, me, news=news)
         case "remove":
             return _remove(request, me, get_object_or_404(chosen.exclude(role=Role.STUDENT)[:1]))
         case _:

@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts import limits
 from bayesquiz.accounts.signed_in import UserRequest, public_url, signed_in
@@ -22,11 +23,11 @@ from bayesquiz.lab.rounds import start_round
 @signed_in("GET", "POST")
 def new_course(request: UserRequest) -> HttpResponse:
     if not request.user.is_teacher:
-        raise PermissionDenied("Ask the site’s owner for a teacher’s invitation.")
+        raise PermissionDenied(_("Ask the site’s owner for a teacher’s invitation."))
     form = NewCourseForm(request.POST or None)
     if form.is_valid():
         return redirect("course", enrolment.create_course(request.user, **form.cleaned_data).pk)
-    page = {"title": "A new course", "form": form, "button": "Create the course"}
+    page = {"title": _("A new course"), "form": form, "button": _("Create the course")}
     return render(request, "courses/form_page.html", page)
 
 
@@ -57,7 +58,7 @@ def invite_students(request: UserRequest, course_id: int) -> HttpResponse:
         "link": link,
         "join_page": public_url(request, reverse("join_by_code")),
         "qr": segno.make_qr(link).svg_inline(
-            omitsize=True, light="#fff", title="QR code of the link"
+            omitsize=True, light="#fff", title=_("QR code of the link")
         ),
         "only_here": is_only_here(link),
     }
@@ -85,8 +86,12 @@ def join(request: UserRequest, code: str) -> HttpResponse:
     if form.is_valid():
         enrolment.join(course, request.user, **form.cleaned_data)
         return redirect("course", course.pk)
-    page = {"title": f"Join {course.title}", "form": form, "button": "Join"}
-    page["text"] = (
+    page = {
+        "title": _("Join {course}").format(course=course.title),
+        "form": form,
+        "button": _("Join"),
+    }
+    page["text"] = _(
         "Its teachers will see the work you do in this course, and none of your own practice. "
         "That work and its marks stay with the course, even if you delete your account."
     )
@@ -105,8 +110,12 @@ def own_details(request: UserRequest, course_id: int) -> HttpResponse:
     if form.is_valid():
         me.course.members.filter(pk=me.pk).update(**form.cleaned_data)
         return redirect("course", course_id)
-    page = {"title": f"Your details in {me.course.title}", "form": form, "button": "Save"}
-    page["text"] = "Your teacher needs this to pass on your grades, and can correct it later."
+    page = {
+        "title": _("Your details in {course}").format(course=me.course.title),
+        "form": form,
+        "button": _("Save"),
+    }
+    page["text"] = _("Your teacher needs this to pass on your grades, and can correct it later.")
     return render(request, "courses/form_page.html", page)
 
 

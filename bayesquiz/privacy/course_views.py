@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.assignments import proposals
@@ -44,9 +45,9 @@ def reset_passwords(request: UserRequest, course_id: int) -> HttpResponse:
     me, now = teacher_of(request, course_id), timezone.now()
     students = ticked(request, me.course).filter(role=Role.STUDENT, dropped=False)
     if not (count := students.count()):
-        return people_page(request, me, news="Tick at least one person first.")
+        return people_page(request, me, news=_("Tick at least one person first."))
     confirmed = "confirmed" in request.POST
-    title = "Resetting passwords" if confirmed else "Checking whose passwords can be reset"
+    title = _("Resetting passwords") if confirmed else _("Checking whose passwords can be reset")
     if waiting := defer(request, title, when=count > _RESETS_AT_ONCE):
         return waiting
     plan = resetting.plan_reset(me.course, students)

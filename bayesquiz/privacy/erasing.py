@@ -6,6 +6,7 @@ from datetime import datetime
 from django.contrib.auth.hashers import make_password
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import log
@@ -20,9 +21,6 @@ from bayesquiz.lti.models import Context, Launch
 from bayesquiz.paper.models import Entry, Version
 from bayesquiz.privacy import course_work
 from bayesquiz.privacy.sessions import end_sessions
-
-FORMER_STAFF = "A former member of staff"
-"""Stands in for whoever made a change or entered a paper. No real username has a space."""
 
 
 def taught_alone(user: User) -> list[Course]:
@@ -46,7 +44,7 @@ def erase(user: User, now: datetime) -> None:
         courses = Course.objects.filter(pk__in=user.memberships.values("course")).order_by("pk")
         list(courses.select_for_update(no_key=True))
         if taught_alone(user):
-            raise PermissionDenied("That would leave a course with no teacher.")
+            raise PermissionDenied(_("That would leave a course with no teacher."))
         _forget_at_platforms(user)
         _keep(kept_places(user), now)
         leaving = list(user.memberships.select_related("course"))
@@ -110,7 +108,7 @@ def delete_people(user_ids: Collection[int]) -> None:
     for model in (Change, Entry):
         if (signed := model.objects.filter(by__in=user_ids)).exists():
             nobody = {"is_active": False, "password": make_password(None)}
-            signed.update(by=User.objects.get_or_create(nobody, username=FORMER_STAFF)[0])
+            signed.update(by=User.objects.get_or_create(nobody, username=log.FORMER_STAFF)[0])
     Attempt.objects.filter(student__in=user_ids).only("pk").delete()
     Round.objects.filter(student__in=user_ids).delete()
     User.objects.filter(pk__in=user_ids).delete()

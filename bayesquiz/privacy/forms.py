@@ -1,13 +1,14 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from bayesquiz.accounts.models import User
 
 
 class PasswordForm(forms.Form):
     password = forms.CharField(
-        label="Your password, to confirm",
+        label=_("Your password, to confirm"),
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
@@ -18,7 +19,7 @@ class PasswordForm(forms.Form):
 
     def clean_password(self) -> None:
         if not self.user.check_password(self.cleaned_data["password"]):
-            raise forms.ValidationError("That is not your password. Nothing has been deleted.")
+            raise forms.ValidationError(_("That is not your password. Nothing has been deleted."))
 
 
 class TypedForm(forms.Form):
@@ -27,11 +28,11 @@ class TypedForm(forms.Form):
     def __init__(self, wanted: str, data: Any) -> None:
         super().__init__(data)
         self.wanted = wanted
-        self.fields["typed"].label = f"Type “{wanted}” to confirm"
+        self.fields["typed"].label = _("Type “{words}” to confirm").format(words=wanted)
 
     def clean_typed(self) -> None:
         if _letters(self.cleaned_data["typed"]) != _letters(self.wanted):
-            raise forms.ValidationError("That does not match. Nothing has been deleted.")
+            raise forms.ValidationError(_("That does not match. Nothing has been deleted."))
 
 
 def _letters(text: str) -> str:

@@ -7,6 +7,9 @@ from collections import defaultdict
 from datetime import datetime
 from typing import Any
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments.log import rows_of
 from bayesquiz.assignments.models import Change
@@ -22,7 +25,7 @@ from bayesquiz.paper.models import Entry, Version
 
 Record = dict[str, Any]
 
-_ABOUT = (
+_ABOUT = gettext_lazy(
     "What this site stores about you. Times are in UTC. Marks that your teacher has not released "
     "yet are left out, and so are answer keys, your password and anything about other people."
 )
@@ -42,7 +45,7 @@ def record_of(user: User, now: datetime) -> Record:
     rounds = Round.objects.filter(student=user).order_by("pk").prefetch_related("beliefs")
     changes = Change.objects.filter(by=user).select_related("assignment", "course").order_by("pk")
     return {
-        "about": _ABOUT,
+        "about": str(_ABOUT),
         "made_at": now,
         "account": _fields(user, _ACCOUNT),
         "courses": [_course(member, now) for member in members.order_by("pk")],
@@ -128,28 +131,28 @@ def _problems(user: User, now: datetime) -> list[Record]:
     ]
 
 
-def _problem(work: AttemptState, draft: str | None, now: datetime) -> Record:
-    attempt, shown = work.attempt, work.attempt.snapshot
+def _problem(state: AttemptState, draft: str | None, now: datetime) -> Record:
+    attempt, shown = state.attempt, state.attempt.snapshot
     brief = {"title": attempt.title, "issued_at": attempt.issued_at, "note": attempt.note}
-    if work.withdrawn:  # it may have been somebody else's sheet
+    if state.withdrawn:  # it may have been somebody else's sheet
         return brief | {"outcome": Outcome.WITHDRAWN.label}
     return brief | {
         **{part: shown[part] for part in ("story", "table", "question") if shown.get(part)},
-        "outcome": work.outcome.label if work.policy.shows_verdicts(now) else "Marks to come",
-        "what_you_did": [_deed(submission, work, now) for submission in work.submissions],
+        "outcome": state.outcome.label if state.policy.shows_verdicts(now) else _("Marks to come"),
+        "what_you_did": [_submission(submission, state, now) for submission in state.submissions],
         **({"draft": draft} if draft else {}),
     }
 
 
-def _deed(submission: Submission, work: AttemptState, now: datetime) -> Record:
-    deed = {"at": submission.at, "action": submission.action, "step": submission.step}
+def _submission(submission: Submission, state: AttemptState, now: datetime) -> Record:
+    entry = {"at": submission.at, "action": submission.action, "step": submission.step}
     if submission.action == Action.GUESS:
-        return deed | {"guess": submission.value}
+        return entry | {"guess": submission.value}
     if submission.action != Action.ANSWER:
-        return deed
-    told = feedback_on(submission, work, now)
-    deed |= {"typed": told.text, "verdict": told.heading, "feedback": told.message}
-    return deed | ({"mistake": told.mistake} if told.mistake else {})
+        return entry
+    feedback = feedback_on(submission, state, now)
+    entry |= {"typed": feedback.text, "verdict": feedback.heading, "feedback": feedback.message}
+    return entry | ({"mistake": feedback.mistake} if feedback.mistake else {})
 
 
 def _round(round: Round) -> Record:
@@ -158,5 +161,5 @@ def _round(round: Round) -> Record:
         "shared_with_a_class": bool(round.shared_with),
         "draws": round.draws[: len(beliefs) + 1],
         "beliefs": beliefs,
-        "urn": round.urn if len(beliefs) == len(round.draws) else "Still hidden",
+        "urn": round.urn if len(beliefs) == len(round.draws) else _("Still hidden"),
     }

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_http_methods
 
@@ -49,7 +50,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     if (person := _person(request)) is None:
         return redirect("your_data")
     sent = request.POST if request.POST.keys() & {"typed", "password"} else None
-    form: PasswordForm | TypedForm = TypedForm("delete", sent)
+    form: PasswordForm | TypedForm = TypedForm(_("delete"), sent)
     if person.has_usable_password():
         if sent:
             limits.PASSWORD_CHECKS.spend(person.pk)

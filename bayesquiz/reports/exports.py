@@ -10,6 +10,7 @@ from itertools import compress
 from typing import NamedTuple
 
 from defusedcsv import csv
+from django.utils.translation import gettext as _
 from xlsxwriter import Workbook
 
 from bayesquiz.assignments.cells import points_text
@@ -111,7 +112,7 @@ def _workbook(table: Table) -> bytes:
     data = io.BytesIO()
     with Workbook(data, {"in_memory": True}) as workbook:
         sheet, bold = (
-            workbook.add_worksheet("Grades"),
+            workbook.add_worksheet(_("Grades")),
             workbook.add_format({"bold": True, "text_wrap": True}),
         )
         sheet.freeze_panes(1, 1)

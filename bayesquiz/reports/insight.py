@@ -6,7 +6,8 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
-from django.template.defaultfilters import pluralize
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
 
 from bayesquiz.assignments.models import Assignment, ItemAttempt
 from bayesquiz.attempts.models import Action, Submission
@@ -21,18 +22,19 @@ from problems.skills import SKILLS
 MISTAKES_SHOWN = 8
 _HABIT = 3
 _STEPS = {
-    "asked": "Saying what is asked",
-    "prior": "Finding the prior",
-    "likelihood": "Finding a likelihood",
-    "draw": "Following draws that are not put back",
-    "overall": "Finding the overall rate",
-    "group": "Counting a group",
-    "joint": "Counting those with the evidence in a group",
-    "total": "Adding up all with the evidence",
-    "next": "Counting what comes next",
-    "formula": "Choosing the formula",
-    "odds": "Working through the odds",
-    "line": "Checking a line",
+    "asked": gettext_lazy("Saying what is asked"),
+    "prior": gettext_lazy("Finding the prior"),
+    "likelihood": gettext_lazy("Finding a likelihood"),
+    "draw": gettext_lazy("Following draws that are not put back"),
+    "overall": gettext_lazy("Finding the overall rate"),
+    "group": gettext_lazy("Counting a group"),
+    "joint": gettext_lazy("Counting those with the evidence in a group"),
+    "total": gettext_lazy("Adding up all with the evidence"),
+    "next": gettext_lazy("Counting what comes next"),
+    "formula": gettext_lazy("Choosing the formula"),
+    "odds": gettext_lazy("Working through the odds"),
+    "line": gettext_lazy("Checking a line"),
+    "other": gettext_lazy("Other steps"),
 }
 
 
@@ -118,13 +120,13 @@ def _trouble(item_attempts: QuerySet[ItemAttempt], enrolled: set[int]) -> tuple[
             worked.add((step, member, action == Action.REVEAL or verdict == Verdict.INCORRECT))
         elif mistake in MISTAKES:
             mistakes.add((mistake, member, attempt))
-    made = Counter((mistake, member) for mistake, member, _ in mistakes)
+    made = Counter((mistake, member) for mistake, member, _attempt in mistakes)
     return [(mistake, member, count) for (mistake, member), count in sorted(made.items())], worked
 
 
 def _mistakes(made: _Made, working: int) -> list[Share]:
-    students, problems = Counter(slug for slug, *_ in made), Counter[str]()
-    for slug, _, count in made:
+    students, problems = Counter(slug for slug, *_rest in made), Counter[str]()
+    for slug, _member, count in made:
         problems[slug] += count
     ranked = sorted(students, key=lambda slug: (-students[slug], -problems[slug], slug))
     return [
@@ -132,7 +134,11 @@ def _mistakes(made: _Made, working: int) -> list[Share]:
             MISTAKES[slug].title,
             students[slug],
             working,
-            f"Seen in {problems[slug]} problem{pluralize(problems[slug])}. {MISTAKES[slug].advice}",
+            ngettext(
+                "Seen in {count} problem. {advice}",
+                "Seen in {count} problems. {advice}",
+                problems[slug],
+            ).format(count=problems[slug], advice=MISTAKES[slug].advice),
             slug,
         )
         for slug in ranked[:MISTAKES_SHOWN]
@@ -142,14 +148,15 @@ def _mistakes(made: _Made, working: int) -> list[Share]:
 def _steps(worked: _Worked) -> list[Share]:
     reached, halted = defaultdict(set), defaultdict(set)
     for step, student, trouble in worked:
-        label = _STEPS.get(step.partition("-")[0], "Other steps")
-        reached[label].add(student)
+        stage = step.partition("-")[0]
+        stage = stage if stage in _STEPS else "other"
+        reached[stage].add(student)
         if trouble:
-            halted[label].add(student)
+            halted[stage].add(student)
     return [
-        Share(label, len(halted[label]), len(reached[label]))
-        for label in (*_STEPS.values(), "Other steps")
-        if label in reached
+        Share(str(label), len(halted[stage]), len(reached[stage]))
+        for stage, label in _STEPS.items()
+        if stage in reached
     ]
 
 
@@ -161,7 +168,12 @@ def _skills(standings: dict[int, dict[str, Standing]]) -> list[Share]:
             mastered = sum(standing.mastered for standing in met)
             shares.append(
                 Share(
-                    skill.name, known, 100, f"Mastered by {mastered} of the {len(met)} who met it."
+                    skill.name,
+                    known,
+                    100,
+                    _("Mastered by {mastered} of the {met} who met it.").format(
+                        mastered=mastered, met=len(met)
+                    ),
                 )
             )
     return shares
@@ -186,11 +198,17 @@ def _needing_help(
         begun = [(points, possible) for points, possible in over if points is not None]
         reasons = []
         if missed := len(over) - len(begun):
-            reasons.append(f"Sets past due and not started: {missed}.")
-        if 2 * sum(points for points, _ in begun) < sum(possible for _, possible in begun):
-            reasons.append("Under half marks on the sets that they started and that are past due.")
+            reasons.append(_("Sets past due and not started: {count}.").format(count=missed))
+        if 2 * sum(points for points, _possible in begun) < sum(
+            possible for _points, possible in begun
+        ):
+            reasons.append(
+                _("Under half marks on the sets that they started and that are past due.")
+            )
         if slug := habits.get(row.student.pk):
-            reasons.append(f"Keeps {MISTAKES[slug].title.lower()}.")
+            reasons.append(_("Repeats a mistake: {mistake}.").format(mistake=MISTAKES[slug].title))
         if reasons:
             found.append((len(reasons), row.student, " ".join(reasons)))
-    return [(student, words) for _, student, words in sorted(found, key=lambda entry: -entry[0])]
+    return [
+        (student, words) for _count, student, words in sorted(found, key=lambda entry: -entry[0])
+    ]

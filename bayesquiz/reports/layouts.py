@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 
+from django.utils.translation import gettext as _
+
 from bayesquiz.assignments.cells import Cell, points_text
 from bayesquiz.courses.models import Member
 from bayesquiz.reports.gradebook import Gradebook, Row
@@ -23,7 +25,7 @@ def _titles(
     """Return a different heading for each set, whatever the letter case."""
     titles, taken = [], {name.casefold() for name in reserved}
     for column in book.columns:
-        title = stem = " ".join(fitted(column.assignment.title).split()) or "Set"
+        title = stem = " ".join(fitted(column.assignment.title).split()) or _("Set")
         number = 1
         while title.casefold() in taken:
             number += 1
@@ -52,15 +54,16 @@ def _given_name(student: Member) -> str:
 def plain(book: Gradebook) -> Table:
     def shown(cell: Cell, counted: Decimal | None) -> Value:
         if cell.excused:
-            return "Excused"
+            return _("Excused")
         return "" if cell.points is None or counted is None else counted
 
     sets = [
-        f"{t} (out of {points_text(c.possible)})"
+        _("{title} (out of {points})").format(title=t, points=points_text(c.possible))
         for t, c in zip(_titles(book), book.columns, strict=True)
     ]
     return [
-        ["Name", "Student ID", "Login", "E-mail", "Section", *sets, "Total", "Out of", "Per cent"],
+        [_("Name"), _("Student ID"), _("Login"), _("E-mail"), _("Section"), *sets,
+         _("Total"), _("Out of"), _("Per cent")],
         *(
             [s.name, s.student_id, s.login, s.email, s.section, *map(shown, row.cells, row.counted),
              row.total, row.possible, "" if row.percent is None else row.percent]

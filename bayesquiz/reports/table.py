@@ -4,29 +4,25 @@ from decimal import Decimal
 from functools import cache
 
 from django.urls import reverse
-from django.utils.html import escape
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
 
 from bayesquiz.assignments.cells import Cell, points_text
 from bayesquiz.reports.gradebook import Gradebook
-
-_OVERRIDDEN = '<span aria-hidden="true">*</span><span class="unseen"> (overridden)</span>'
-_LATE = (
-    '<span aria-hidden="true">†</span><span class="unseen"> (a late answer is not marked)</span>'
-)
 
 
 def table_rows(book: Gradebook) -> SafeString:
     sets = [column.assignment.pk for column in book.columns]
     links = [reverse("student_work", args=[pk, 0]).removesuffix("0/") for pk in sets]
-    words = cache(_words)
+    words, out_of = cache(_words), escape(_("{points} of {possible}"))
     rows = []
     for row in book.rows:
         student, id, percent = row.student, row.student.pk, row.percent
         late = [pk in row.late for pk in sets]
         shown = zip(links, map(words, row.cells, row.counted, late), strict=True)
         cells = "".join([f'<td><a href="{link}{id}/">{text}</a></td>' for link, text in shown])
-        total = f"{points_text(row.total)} of {points_text(row.possible)}"
+        total = out_of.format(points=points_text(row.total), possible=points_text(row.possible))
         share = "" if percent is None else f"{points_text(percent)}%"
         rows.append(
             f'<tr><th scope="row">{escape(student.label)}</th>{cells}'
@@ -37,7 +33,15 @@ def table_rows(book: Gradebook) -> SafeString:
 
 def _words(cell: Cell, counted: Decimal | None, late: bool) -> str:
     if cell.points is None:
-        return f"<i>{cell}</i>" if counted is None else "<i>Missed: 0</i>"
+        return format_html("<i>{}</i>", cell if counted is None else _("Missed: 0"))
     if counted is None:
-        return "<i>Opened</i>"
-    return f"{cell}{_OVERRIDDEN * cell.overridden}{_LATE * late}"
+        return format_html("<i>{}</i>", _("Opened"))
+    overridden = _sign("*", _("(overridden)")) if cell.overridden else ""
+    unmarked = _sign("†", _("(a late answer is not marked)")) if late else ""
+    return f"{cell}{overridden}{unmarked}"
+
+
+def _sign(sign: str, meaning: str) -> str:
+    return format_html(
+        '<span aria-hidden="true">{}</span><span class="unseen"> {}</span>', sign, meaning
+    )

@@ -3,6 +3,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.assignments import building
@@ -44,7 +45,7 @@ def _is_large(course: Course, section: str, most_cells: int) -> bool:
 def grades(request: UserRequest, course_id: int) -> HttpResponse:
     me, section = staff_of(request, course_id), request.GET.get("section", "")
     large = _is_large(me.course, section, _CELLS_SHOWN_AT_ONCE)
-    if later := defer(request, "Adding up the gradebook", when=large):
+    if later := defer(request, _("Adding up the gradebook"), when=large):
         return later
     book = gradebook(me.course, timezone.now(), section)
     context = {
@@ -64,7 +65,7 @@ def download(request: UserRequest, course_id: int, kind: str) -> HttpResponse:
     if kind not in exports.SPREADSHEETS + exports.PLATFORMS:
         raise Http404
     large = _is_large(me.course, section, _CELLS_EXPORTED_AT_ONCE)
-    if later := defer(request, "Exporting the grades", when=large):
+    if later := defer(request, _("Exporting the grades"), when=large):
         return later
     book = gradebook(me.course, timezone.now(), section)
     if kind in exports.SPREADSHEETS:
@@ -84,7 +85,7 @@ def student_work(request: UserRequest, assignment_id: int, member_id: int) -> Ht
     me, assignment = find_set(request, assignment_id, staff_of)
     student = get_object_or_404(me.course.students, pk=member_id)
     set_progress = SetProgress(assignment, student, timezone.now())
-    participation, works = set_progress.participation, set_progress.works
+    participation, states = set_progress.participation, set_progress.works
     context = {
         "me": me,
         "set": assignment,
@@ -101,8 +102,8 @@ def student_work(request: UserRequest, assignment_id: int, member_id: int) -> Ht
             (
                 entry,
                 [
-                    (work, Statement.of(work.attempt.question))
-                    for work in works.get(entry.item.pk, ())
+                    (state, Statement.of(state.attempt.question))
+                    for state in states.get(entry.item.pk, ())
                 ],
             )
             for entry in set_progress.score.items
@@ -122,7 +123,7 @@ def _insight_page(request: UserRequest, course_id: int, template: str) -> HttpRe
     rounds = Round.objects.filter(shared_with=me.course.lab_key)
     size = attempts.count() + _ATTEMPTS_IN_A_LAB_ROUND * rounds.count()
     large = size > _ATTEMPTS_AT_ONCE or _is_large(me.course, "", _CELLS_SHOWN_AT_ONCE)
-    if later := defer(request, "Looking through the class’s work", when=large):
+    if later := defer(request, _("Looking through the class’s work"), when=large):
         return later
     lab = finished_rounds(me.course.lab_key)
     context = {
@@ -132,7 +133,7 @@ def _insight_page(request: UserRequest, course_id: int, template: str) -> HttpRe
         "chosen": chosen,
         "insight": insight(me.course, chosen, timezone.now()),
         "lab_students": len(lab),
-        "weights": weight_views(fit_clusters(lab), "The class’s answers"),
+        "weights": weight_views(fit_clusters(lab), _("The class’s answers")),
     }
     return render(request, template, context)
 
@@ -151,5 +152,5 @@ def projector(request: UserRequest, course_id: int) -> HttpResponse:
 def follow_up(request: UserRequest, course_id: int) -> HttpResponse:
     me, mistake = teacher_of(request, course_id), request.POST.get("mistake", "")
     if mistake not in MISTAKES or not building.exposing(mistake):
-        raise PermissionDenied("No problem in the bank reliably brings that mistake out.")
+        raise PermissionDenied(_("No problem in the bank reliably brings that mistake out."))
     return redirect("manage_set", building.follow_up(me.course, mistake).pk)

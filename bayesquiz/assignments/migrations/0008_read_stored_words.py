@@ -59,15 +59,19 @@ def read_stored_words(apps: Any, schema_editor: Any) -> None:
         return apps.get_model("assignments", name).objects.using(schema_editor.connection.alias)
 
     for change in list(rows("Change").all()):
-        words = change.description
-        while words.startswith(UNDID):
-            words, change.undos = words.removeprefix(UNDID), change.undos + 1
-        change.code, change.arguments = _read(words, change, rows)
+        read_line(change, rows)
         change.save(update_fields=["code", "arguments", "undos"])
     for mistake, title in FOLLOW_UPS.items():
         rows("Assignment").filter(title__startswith=f"Follow-up: {title}").update(
             follows_up=mistake
         )
+
+
+def read_line(change: Any, rows: Any) -> None:
+    words, change.undos = change.description, 0
+    while words.startswith(UNDID):
+        words, change.undos = words.removeprefix(UNDID), change.undos + 1
+    change.code, change.arguments = _read(words, change, rows)
 
 
 def _read(words: str, change: Any, rows: Any) -> tuple[str, dict[str, Any]]:

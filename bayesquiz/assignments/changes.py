@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import effects, syncing
-from bayesquiz.assignments.descriptions import Code, Description
+from bayesquiz.assignments.descriptions import Description
 from bayesquiz.assignments.effects import Edit, Effect
 from bayesquiz.assignments.models import Assignment, Change, Extension, Item, Participation
 from bayesquiz.common import locks
@@ -106,21 +106,6 @@ def _store(edits: list[Edit]) -> list[list[Any]]:
         for row, values in edits
         for name, value in values.items()
     ]
-
-
-def record(
-    assignment: Assignment, by: User, now: datetime, description: str, scores_changed: int
-) -> None:
-    """Log a change to the work itself, which is corrected where it was made and not by an undo."""
-    assignment.changes.create(
-        course_id=assignment.course_id,
-        by=by,
-        at=now,
-        code=Code.VERBATIM,
-        arguments={"text": description},
-        edits=[],
-        scores_changed=scores_changed,
-    )
 
 
 def rows_in(log: Collection[Change]) -> dict[tuple[str, int], models.Model]:

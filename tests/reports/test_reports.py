@@ -168,7 +168,7 @@ def test_insight_counts_mistakes_steps_skills_and_who_needs_help(school, struggl
     ]
     assert [share.label for share in found.skills] == ["Bayes’ rule", "Base rates and error rates"]
     [(ana, why), (ben, why_ben)] = found.needing_help
-    assert (ana.name, "Keeps reversing the condition" in why) == ("Ana Alder", True)
+    assert (ana.name, "mistake: Reversing the condition" in why) == ("Ana Alder", True)
     assert (ben.name, "not started" in why_ben) == ("Ben Birch", True)
 
 

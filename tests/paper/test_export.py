@@ -131,3 +131,13 @@ def test_a_code_catches_any_wrong_letter_and_any_swap():
         for a, b in combinations(range(5), 2):
             slips.add(code[:a] + code[b] + code[a + 1 : b] + code[a] + code[b + 1 :])
         assert set(filter(codes.is_well_formed, slips)) == {code}
+
+
+def test_the_template_adds_no_words_of_its_own(monkeypatch):
+    hungarian = {"en-GB": "hu", "Page {number}": "{number}. oldal"}
+    monkeypatch.setattr(pdf, "gettext", lambda text: hungarian.get(text, "…"))
+    sheets = [pdf.Worksheet("BCDFG", [pdf.Exercise(problem("two-boxes"))])]
+    for document in (pdf.Document.WORKSHEETS, pdf.Document.SOLUTIONS):
+        text = " ".join(pages_of(pdf.build(document, sheets, pdf.Style("Quiz"))))
+        assert "1. oldal" in text
+        assert not re.search("Version|Page|Name|Student ID|Answer 1|worked solutions", text)

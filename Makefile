@@ -1,18 +1,21 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST = $(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+unexport PYTHONDONTWRITEBYTECODE # or each of the tests' many processes would compile its imports
 
-.PHONY: run test lint bench
+.PHONY: run test test-postgresql lint bench
 
 run: .venv/run-ready
 	$(BIN)/bayesquiz serve $(ARGS)
 
-# Everything on a throwaway PostgreSQL, then on SQLite whatever uses a database and is not
-# marked `once`. There are three processes because many tests wait for a server.
-# Status 5 means that ARGS left none of those.
+# Every test, on SQLite and a desktop's screen. There are three processes because many tests
+# wait for a server.
 test: .venv/dev-ready
+	DATABASE_URL= $(PYTEST)
+
+# Every test again, on a throwaway PostgreSQL and a phone's screen.
+test-postgresql: .venv/dev-ready
 	$(BIN)/python -m tests.postgres $(PYTEST)
-	DATABASE_URL= $(PYTEST) -m "database and not once" || [ $$? = 5 ]
 
 bench: .venv/dev-ready
 	$(BIN)/python -m benchmarks $(ARGS)

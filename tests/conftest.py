@@ -1,3 +1,4 @@
+import gc
 import os
 import random
 import secrets
@@ -21,51 +22,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-_DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "database_url"}
-_ONCE = (
-    *(
-        f"tests/browser/test_{name}"
-        for name in (
-            "authoring",
-            "faults",
-            "jobs",
-            "learning",
-            "lti",
-            "paper",
-            "privacy",
-            "teaching",
-        )
-    ),
-    "tests/api/test_description",
-    "tests/authoring/",
-    "tests/browser/test_journey.py::test_the_",
-    "tests/faults/test_odd_input.py::test_odd_text",
-    "tests/courses/test_people.py::test_three_hundred",
-    "tests/cli/test_serve.py::test_the_",
-    "tests/security/test_limits.py::test_three_hundred",
-    "tests/security/test_markup",
-    "tests/security/test_permissions",
-    "tests/reports/test_reports.py::test_the_demo",
-    "tests/test_docs",
-    "tests/learn/test_learn",
-    "tests/practice/test_tutor.py::test_every_scenario",
-)
+def pytest_configure():
+    gc.set_threshold(50_000)  # by default an eighth of a run goes on looking for garbage
 
 
-def pytest_configure(config):
-    config.addinivalue_line("markers", "database: uses whichever kind of database the run has")
-    config.addinivalue_line(
-        "markers", "once: slow, and not about the database, so one kind will do"
-    )
-
-
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if _DATABASE_FIXTURES & set(item.fixturenames) or item.get_closest_marker("django_db"):
-            item.add_marker("database")
-        if item.nodeid.startswith(_ONCE):
-            item.add_marker("once")
+def pytest_collection_finish():
+    gc.freeze()  # the modules and the tests themselves last for the whole run
 
 
 class Desk:

@@ -98,8 +98,7 @@ def running(within=None, durable=True):
 
 if __name__ == "__main__":
     if not programs():
-        print(MISSING, "Going on with SQLite alone.", file=sys.stderr)
-        sys.exit(1 if os.environ.get("CI") else subprocess.call(sys.argv[1:]))
+        sys.exit(MISSING)
     with running(durable=False) as cluster:
         status = subprocess.call(
             sys.argv[1:], env=os.environ | {"DATABASE_URL": cluster.new_database()}

@@ -1,13 +1,16 @@
 """A real site, reached as its operator reaches it: by commands, each in a process of its own."""
 
 import os
+import shutil
 import signal
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psycopg
 import requests
@@ -15,6 +18,12 @@ import requests
 from tests.postgres import free_port
 
 ROOT = Path(__file__).parents[1]
+_MIGRATE = """
+from django.db import connection
+from bayesquiz.operations import schema
+schema.migrate(connection)
+connection.close()
+"""
 
 
 def eventually(condition, seconds=90):
@@ -31,6 +40,14 @@ def new_browser():
     return browser
 
 
+@cache
+def _template():
+    """Return a folder that lasts for the run, with a migrated and empty SQLite database."""
+    folder = TemporaryDirectory(prefix="bayesquiz-template-")
+    Site(folder.name).python(_MIGRATE)
+    return folder
+
+
 class Site:
     def __init__(self, folder, url=""):
         self.folder, self.url = Path(folder), url
@@ -42,6 +59,15 @@ class Site:
             "DJANGO_SETTINGS_MODULE": "bayesquiz.settings",
             "PYTHONPATH": str(ROOT),
         }
+
+    def migrated(self):
+        """Give it its tables, for a test that is not about the first start."""
+        if self.url:
+            self.python(_MIGRATE)
+        else:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            shutil.copy(Path(_template().name) / "bayesquiz.sqlite3", self.folder)
+        return self
 
     def run(self, *arguments):
         """Return the command's status and all that it printed."""

@@ -23,8 +23,6 @@ from tests.browser.people import (
 from tests.school import Person
 from tests.support import SCREENING_STEPS, screening
 
-pytestmark = pytest.mark.once
-
 
 @pytest.fixture
 def ana(live_server):

@@ -2,7 +2,6 @@
 
 from subprocess import DEVNULL
 
-import pytest
 from django.db import connection
 from playwright.sync_api import expect
 
@@ -12,7 +11,6 @@ from tests.faults.load import answers_in
 from tests.faults.script import scratch_site
 
 
-@pytest.mark.database
 def test_an_answer_that_cannot_be_saved_is_kept_on_the_page_to_send_again(browser, accessible):
     """SQLite's disk fills up. PostgreSQL goes away."""
     with (

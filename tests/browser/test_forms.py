@@ -23,7 +23,6 @@ from tests.browser.people import (
 )
 from tests.support import screening
 
-pytestmark = pytest.mark.once
 either_way = pytest.mark.parametrize("scripts", [True, False], ids=["javascript", "plain"])
 
 

@@ -16,7 +16,6 @@ from tests.browser.people import PASSWORD
 from tests.support import SCREENING_STEPS
 
 pytestmark = [
-    pytest.mark.once,
     pytest.mark.usefixtures("always_screening"),
     pytest.mark.filterwarnings("ignore:setting remote_server_addr"),
 ]  # Selenium warns of itself

@@ -39,7 +39,7 @@ def get(site):
 
 
 def test_an_answer_sent_many_times_at_once_counts_once_and_survives_a_kill(site, get):
-    with site.start():
+    with site.migrated().start():
         page = get("/practice/")
         action = re.search(r'action="([^"]+answer/)"', page)[1]
         token = re.search(r'csrfmiddlewaretoken" value="(\w+)"', page)[1]
@@ -77,7 +77,7 @@ def test_the_worker_runs_jobs_is_replaced_if_it_dies_and_goes_with_a_killed_serv
     site.env["PYTHONPATH"] += f"{os.pathsep}{tmp_path}"
     log = tmp_path / "workers"
 
-    with site.start():
+    with site.migrated().start():
         site.python("import jobs; jobs.linger.enqueue(); jobs.linger.enqueue()")
         [first] = eventually(lambda: log.exists() and log.read_text().split())
         os.kill(int(first), signal.SIGKILL)
@@ -91,7 +91,7 @@ def test_the_worker_runs_jobs_is_replaced_if_it_dies_and_goes_with_a_killed_serv
 
 
 def test_killing_only_the_first_process_frees_the_port_and_ends_the_others(site):
-    with site.start():
+    with site.migrated().start():
         family = site.processes()
         site.server.kill()
         site.server.wait()
@@ -102,7 +102,7 @@ def test_killing_only_the_first_process_frees_the_port_and_ends_the_others(site)
 
 
 def test_a_stop_is_clean_and_leaves_nothing_running(site, capfd):
-    with site.start():
+    with site.migrated().start():
         site.server.terminate()
         assert site.server.wait(60) == 0
         eventually(lambda: not site.processes())

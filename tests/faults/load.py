@@ -107,6 +107,8 @@ class Load:
     def __init__(self, site, students, problems, sets=("homework", "quiz")):
         self.site, self.size = site, students
         self.address, self.certificate = site.address, True
+        if not site.url:
+            site.migrated()
         code = _SET_UP.format(password=PASSWORD, students=students, problems=problems, sets=sets)
         self.sets = json.loads(site.python(code))
         self.acknowledged, self.troubles = [], []

@@ -1,6 +1,5 @@
 """Short versions of the fault runs."""
 
-import pytest
 from django.db import connection
 
 from tests.faults import full_disk, kills, restart, two_machines
@@ -18,7 +17,6 @@ def test_kills_and_a_live_backup_lose_nothing_and_count_nothing_twice(site):
     assert result["acknowledged during the backup"] > 0
 
 
-@pytest.mark.database
 def test_a_full_disk_is_a_503_until_there_is_room():
     result = full_disk.run(connection.vendor, times=1, **SMALL)
 

@@ -28,7 +28,7 @@ print(json.dumps([settings.SECRET_KEY, rows], default=str, sort_keys=True))
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("original"))
+    site = Site(tmp_path_factory.mktemp("original")).migrated()
     site.everything = json.loads(site.python(SIMULATE + EVERYTHING))
     site.backup = site.folder / "site.backup"
     assert site.run("backup", site.backup)[0] == 0

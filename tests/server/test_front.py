@@ -49,7 +49,7 @@ print(json.dumps(people))
 
 @pytest.fixture(scope="module")
 def served(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("site"))
+    site = Site(tmp_path_factory.mktemp("site")).migrated()
     with site.start(first=f"import bayesquiz.server.front as f; f.PATIENCE_SECONDS = {PATIENCE}"):
         site.sessions = json.loads(site.python(SET_UP))
         yield site
@@ -254,7 +254,7 @@ def accept(listener):
     raise OSError(22, "The specified network name is no longer available")
 real, socket.socket.accept = socket.socket.accept, accept
 """
-    with Site(tmp_path).start(first=first_one_fails) as site:
+    with Site(tmp_path).migrated().start(first=first_one_fails) as site:
         assert site.health() == 200
 
 

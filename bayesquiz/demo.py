@@ -70,8 +70,11 @@ def simulate_class(now: datetime) -> dict[str, tuple[str, str]]:
                 )
     for member, ability, _ in students:
         _play_lab(member, ability, now, random)
-    first, slip = slips.unused_slips(course)[0]
-    return {"teacher": (teacher.username, password), "student": (first.user.username, slip)}
+    first, slip_password = slips.unused_slips(course)[0]
+    return {
+        "teacher": (teacher.username, password),
+        "student": (first.user.username, slip_password),
+    }
 
 
 def _answer(question: Question, right: bool, habit: str, random: Random) -> str:
@@ -91,10 +94,10 @@ def _work_through(
         at += timedelta(minutes=3)
         attempt = Attempt.objects.get(pk=progress.open_item(assignment, member, item.pk, at) or 0)
         who, question = (member.user_id, attempt.pk), attempt.question
-        work = actions.take_answer(
+        state = actions.take_answer(
             *who, ANSWER, _answer(question, random.random() < ability, habit, random), at
         )
-        if work.is_finished(at) or random.random() < 0.25:
+        if state.is_finished(at) or random.random() < 0.25:
             continue
         hint_steps = actions.open_step(*who, FIRST_STEP, at).hint_steps
         for step in list(hint_steps.steps.values())[: list(hint_steps.steps).index(ANSWER)]:

@@ -154,10 +154,8 @@ class ExtensionForm(forms.Form):
             del self.fields["new_clock"]
         self.fields["members"].queryset = course.students  # type: ignore[attr-defined]
         if sections := course.sections:
-            self.fields["section"].choices = [
-                ("", _("None")),
-                *zip(sections, sections, strict=True),
-            ]  # type: ignore[attr-defined]
+            choices = [("", _("None")), *zip(sections, sections, strict=True)]
+            self.fields["section"].choices = choices  # type: ignore[attr-defined]
         else:
             del self.fields["section"]
 

@@ -133,7 +133,7 @@ def _insight_page(request: UserRequest, course_id: int, template: str) -> HttpRe
         "chosen": chosen,
         "insight": insight(me.course, chosen, timezone.now()),
         "lab_students": len(lab),
-        "weights": weight_views(fit_clusters(lab), _("The class’s answers")),
+        "weights": weight_views(fit_clusters(lab), of_class=True),
     }
     return render(request, template, context)
 

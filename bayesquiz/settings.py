@@ -115,7 +115,7 @@ CONTENT_SECURITY_POLICY = {
 }
 CSRF_FAILURE_VIEW = "bayesquiz.common.errors.stale_form"
 SESSION_ENGINE = "bayesquiz.accounts.sessions"
-SESSION_COOKIE_AGE = 30 * 24 * 3600
+SESSION_COOKIE_AGE = REMEMBERED_SESSION_AGE = 30 * 24 * 3600
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["bayesquiz.accounts.backend.Backend"]

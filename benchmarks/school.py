@@ -11,6 +11,7 @@ from itertools import count
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth.hashers import make_password
+from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.core.management.color import no_style
 from django.db import connection, transaction
@@ -19,14 +20,12 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from bayesquiz.accounts.models import User
-from bayesquiz.accounts.sessions import SessionStore
 from bayesquiz.api.tokens import make_token
-from bayesquiz.assignments import building, progress
+from bayesquiz.assignments import building, progress, syncing
 from bayesquiz.assignments.models import ItemAttempt, Participation
 from bayesquiz.attempts import actions
 from bayesquiz.attempts.issuing import fresh_variant, issue
-from bayesquiz.attempts.models import Attempt, Submission
-from bayesquiz.attempts.policy import Policy
+from bayesquiz.attempts.models import Attempt, Policy, Submission
 from bayesquiz.courses.enrolment import create_course
 from bayesquiz.courses.models import Member
 from bayesquiz.operations.starting import prepare
@@ -81,6 +80,7 @@ def work_of(assignment, member, now):
         wrong = [str(method.value) for method in attempt.question.methods()[:4]]
         for text in [*random.sample(wrong, random.choice([0, 1, 1])), attempt.question.key]:
             actions.take_answer(member.user_id, attempt.pk, "answer", text, now)
+        syncing.rescore(attempt)
         done.append(
             (
                 *rows_of(Attempt, "id = %s", attempt.pk),
@@ -105,9 +105,9 @@ def copy_work(models, assignment, members):
             set_progress | {"id": seat_id, "member_id": member.pk, "assignment_id": assignment.pk}
         )
         for item, (attempt, answers) in zip(items, done, strict=True):
-            id, origin = next(ids[Attempt]), f"/sets/{assignment.pk}/"
+            id = next(ids[Attempt])
             made[Attempt].append(
-                attempt | {"id": id, "student_id": member.user_id, "origin": origin}
+                attempt | {"id": id, "student_id": member.user_id, "assignment_id": assignment.pk}
             )
             made[Submission] += [
                 a | {"id": next(ids[Submission]), "attempt_id": id} for a in answers

@@ -8,10 +8,6 @@ from django.http import HttpRequest
 
 from bayesquiz.accounts.models import User
 from bayesquiz.accounts.usernames import folded
-from bayesquiz.queries import prepared
-
-_named = prepared(lambda name: User.objects.filter(folded_username=name).order_by("pk"))
-_active = prepared(lambda id: User.objects.filter(pk=id, is_active=True))
 
 
 def account_named(typed: str) -> User | None:
@@ -20,7 +16,8 @@ def account_named(typed: str) -> User | None:
     def nearness(user: User) -> tuple[bool, int]:
         return user.username == typed, sum(map(eq, user.username, normalize("NFC", typed)))
 
-    return max(_named(folded(typed)), key=nearness, default=None)
+    alike = User.objects.filter(folded_username=folded(typed)).order_by("pk")
+    return max(alike, key=nearness, default=None)
 
 
 class Backend(ModelBackend):
@@ -37,6 +34,3 @@ class Backend(ModelBackend):
             make_password(password)  # an unknown name takes as long as a known one
             return None
         return user if user.check_password(password or "") and user.is_active else None
-
-    def get_user(self, user_id: int) -> User | None:
-        return next(iter(_active(user_id)), None)

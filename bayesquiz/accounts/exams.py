@@ -3,14 +3,12 @@
 from datetime import datetime
 
 from bayesquiz.accounts.models import Exam
-from bayesquiz.queries import prepared
 
 _THE_SWITCH = 1
-_running = prepared(lambda now: Exam.objects.filter(pk=_THE_SWITCH, ends_at__gt=now))
 
 
 def current(now: datetime) -> Exam | None:
-    return next(iter(_running(now)), None)
+    return next(iter(Exam.objects.filter(pk=_THE_SWITCH, ends_at__gt=now)), None)
 
 
 def close_until(ends_at: datetime, time_zone: str) -> None:

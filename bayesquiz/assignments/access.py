@@ -8,9 +8,6 @@ from django.http import Http404
 from bayesquiz.accounts.signed_in import UserRequest
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.courses.models import Member
-from bayesquiz.queries import prepared
-
-set_by_id = prepared(lambda id: Assignment.objects.filter(pk=id).order_by())
 
 
 def find_set(
@@ -20,7 +17,7 @@ def find_set(
     *,
     with_items: bool = True,
 ) -> tuple[Member, Assignment]:
-    for assignment in set_by_id(assignment_id):
+    for assignment in Assignment.objects.filter(pk=assignment_id).order_by():
         me = as_whom(request, assignment.course_id)
         if assignment.published or me.is_staff:
             assignment.course = me.course

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from django.core.exceptions import PermissionDenied
+from django.utils.translation import gettext as _
 
 from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.attempts.issuing import Variant, fresh_variant
@@ -28,7 +29,7 @@ def scenario_of(item: Item) -> Scenario:
     if item.source:
         return _parsed(item.source, id=item.scenario)
     if item.scenario not in bank.scenarios():
-        raise PermissionDenied("This problem is no longer in the bank. Tell your teacher.")
+        raise PermissionDenied(_("This problem is no longer in the bank. Tell your teacher."))
     return bank.scenarios()[item.scenario]
 
 
@@ -54,7 +55,7 @@ def variant_for(
     hopeless = not assignment.is_mastery and all(
         question.is_guessable() for question in samples(item.scenario, item.source)
     )
-    for _ in range(_DRAWS_FOR_A_TELLING_VARIANT):
+    for _draw in range(_DRAWS_FOR_A_TELLING_VARIANT):
         variant = fresh_variant(random.choice(pool))
         if _is_spoilt(variant.question, seen):
             continue

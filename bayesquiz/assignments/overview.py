@@ -6,14 +6,17 @@ from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from bayesquiz.assignments import syncing
 from bayesquiz.assignments.cells import cell_of, points_text
 from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation
 from bayesquiz.assignments.progress import SetProgress
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.assignments.windows import NEVER, Schedule
-from bayesquiz.attempts.models import Draft
+from bayesquiz.attempts.models import Attempt, Draft
 from bayesquiz.courses.models import Member
+from bayesquiz.practice.tutor import why_chosen
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,7 @@ class ItemLine(NamedTuple):
     points: str
     why: str
     button: str
+    """"open", "new-numbers", "continue" or nothing."""
     attempts: list[int]
 
 
@@ -52,14 +56,20 @@ def entry_for(
         "open" if window.is_open(started_at, now) else "closed",
     )
     if window.opens and now < window.opens:
-        deadline, state = f"Opens {assignment.course.when(window.opens)}. {deadline}", "soon"
+        opens = _("Opens {when}.").format(when=assignment.course.when(window.opens))
+        deadline, state = f"{opens} {deadline}", "soon"
     elif window.archived:
         state = "archived"
     score = str(cell)
     if held and not cell.excused:
-        score = "Marks to come"
+        score = _("Marks to come")
     elif cell.points is not None:
-        score += f" of {points_text(out_of)}" + ", set by your teacher" * cell.overridden
+        words = (
+            _("{points} of {possible}, set by your teacher")
+            if cell.overridden
+            else _("{points} of {possible}")
+        )
+        score = words.format(points=score, possible=points_text(out_of))
     return Entry(assignment, state, deadline, window.due or NEVER, score)
 
 
@@ -85,6 +95,27 @@ def entries_for(members: list[Member], now: datetime) -> list[Entry]:
     return sorted(entries, key=lambda entry: entry.due)
 
 
+def note_on(attempt: Attempt) -> str:
+    """Say why the student has this problem: the tutor's reasons, or its set's terms."""
+    if not attempt.is_set_work:
+        return why_chosen(attempt)
+    own = Participation.objects.filter(
+        assignment=attempt.assignment_id, member__user=attempt.student_id
+    )
+    for participation in own.select_related("assignment__course", "member"):
+        assignment, member = participation.assignment, participation.member
+        sentences = [f"{assignment.title}."]
+        if attempt.by_staff:
+            sentences.append(_("Your teacher entered what you handed in."))
+        else:
+            sentences.append(Schedule(assignment).deadline(member, participation.started_at))
+            if assignment.hints and assignment.hint_cost and not assignment.is_mastery:
+                cost = _("Hints cost {cost}% of this problem’s points.")
+                sentences.append(cost.format(cost=assignment.hint_cost))
+        return " ".join(sentences)
+    return ""  # a teacher's trial that has been started again
+
+
 def by_state(entries: list[Entry]) -> dict[str, list[Entry]]:
     grouped = defaultdict(list)
     for entry in entries:
@@ -94,9 +125,9 @@ def by_state(entries: list[Entry]) -> dict[str, list[Entry]]:
 
 def is_held(set_progress: SetProgress) -> bool:
     return any(
-        not work.policy.shows_verdicts(set_progress.now)
-        for works in set_progress.works.values()
-        for work in works
+        not state.policy.shows_verdicts(set_progress.now)
+        for states in set_progress.states.values()
+        for state in states
     )
 
 
@@ -109,28 +140,35 @@ def item_lines(set_progress: SetProgress) -> list[ItemLine]:
     for entry in set_progress.score.items:
         item, latest = entry.item, set_progress.latest(entry.item)
         worth = points_text(Decimal(0) if item.void else item.points)
-        points, why = f"{points_text(entry.shown)} of {worth}", entry.why
+        points, why = (
+            _("{points} of {possible}").format(points=points_text(entry.shown), possible=worth),
+            entry.why,
+        )
         if held and not item.void:
-            entered = any(w.marks for w in set_progress.works.get(item.pk, ()) if w.policy.by_staff)
-            points, why = (
-                f"Worth {worth}",
-                "Handed in." if latest and (latest.marks or entered) else "Nothing handed in.",
+            entered = any(
+                w.marks for w in set_progress.states.get(item.pk, ()) if w.policy.by_staff
             )
-        if any(work.late for work in set_progress.works.get(item.pk, ())):
-            why += " An answer came after the deadline. It is kept, but not marked."
+            points, why = (
+                _("Worth {points}").format(points=worth),
+                _("Handed in.")
+                if latest and (latest.marks or entered)
+                else _("Nothing handed in."),
+            )
+        if any(state.late for state in set_progress.states.get(item.pk, ())):
+            why += " " + _("An answer came after the deadline. It is kept, but not marked.")
         if set_progress.lacks_numbers(item):
-            why += " You have seen its answer, and it has no other numbers."
+            why += " " + _("You have seen its answer, and it has no other numbers.")
         if latest and latest.attempt.pk in drafted:
-            why += " You have a draft, which is handed in when time runs out."
+            why += " " + _("You have a draft, which is handed in when time runs out.")
         button = ""
         if set_progress.has_work_left(item):
             button = (
-                "Open"
+                "open"
                 if latest is None or latest.policy.by_staff
-                else "New numbers"
+                else "new-numbers"
                 if set_progress.gets_new_numbers(item)
-                else "Continue"
+                else "continue"
             )
-        attempts = [work.attempt.pk for work in set_progress.works.get(item.pk, ())]
+        attempts = [state.attempt.pk for state in set_progress.states.get(item.pk, ())]
         lines.append(ItemLine(item, points, why, button, attempts))
     return lines

@@ -7,27 +7,22 @@ from functools import cached_property
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.dispatch import receiver
-from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts import limits
 from bayesquiz.assignments import syncing
-from bayesquiz.assignments.access import set_by_id
 from bayesquiz.assignments.drawing import has_unseen_variant, variant_for
 from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation
 from bayesquiz.assignments.scoring import Score, score
 from bayesquiz.assignments.windows import Schedule
-from bayesquiz.attempts.history import between_problems, keys_seen
+from bayesquiz.attempts.closing import between_problems
+from bayesquiz.attempts.history import keys_seen
 from bayesquiz.attempts.issuing import issue
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.courses.access import membership
 from bayesquiz.courses.models import Member
-from bayesquiz.queries import children, prepared
 from problems.questions.base import Question
-
-_participation = prepared(
-    lambda assignment, member: Participation.objects.filter(assignment=assignment, member=member)
-)
 
 
 class SetProgress:
@@ -40,15 +35,15 @@ class SetProgress:
         self.schedule = Schedule(assignment)
         self.window = self.schedule.window(member)
         self.participation = next(
-            iter(_participation(assignment.pk, member.pk)), None
+            iter(assignment.participations.filter(member=member)), None
         ) or Participation(member=member)
         self.participation.assignment = assignment
-        self.items: list[Item] = children(assignment, "items")
-        self.works = syncing.works_of(self.participation)
+        self.items = list(assignment.items.all())
+        self.states = syncing.states_of(self.participation)
 
     @cached_property
     def score(self) -> Score:
-        return score(self.assignment, self.items, self.participation.due_at, self.works)
+        return score(self.assignment, self.items, self.participation.due_at, self.states)
 
     @property
     def is_open(self) -> bool:
@@ -58,13 +53,15 @@ class SetProgress:
     def must_start(self) -> bool:
         if not self.is_open or self.window.allowed is None or self.participation.started_at:
             return False
-        resumes = any(not w.policy.by_staff for works in self.works.values() for w in works)
+        resumes = any(not w.policy.by_staff for states in self.states.values() for w in states)
         return resumes or any(map(self._is_owed, self.items))
 
     def latest(self, item: Item) -> AttemptState | None:
         """The member's own work comes before any that staff entered, as it may still be open."""
-        works = self.works.get(item.pk, [])
-        return next(reversed([work for work in works if not work.policy.by_staff] or works), None)
+        states = self.states.get(item.pk, [])
+        return next(
+            reversed([state for state in states if not state.policy.by_staff] or states), None
+        )
 
     def gets_new_numbers(self, item: Item) -> bool:
         """Return whether opening the item would issue a problem."""
@@ -72,11 +69,11 @@ class SetProgress:
 
     @cached_property
     def keys_seen(self) -> list[Question]:
-        return keys_seen(self.member.user_id, self.origin) if self.participation.pk else []
+        return keys_seen(self.member.user_id, self.assignment.pk) if self.participation.pk else []
 
     @property
-    def origin(self) -> str:
-        return reverse("set", args=[self.assignment.pk])
+    def works(self) -> syncing.AttemptStates:
+        return self.states
 
     def _is_owed(self, item: Item) -> bool:
         if item.void or not (self.assignment.online or self.member.is_staff):
@@ -92,12 +89,12 @@ class SetProgress:
 
     def _has_a_go_left(self, item: Item) -> bool:
         """An answer on paper, unless it is known to be right, uses up no go online."""
-        assignment, works = self.assignment, self.works.get(item.pk, [])
-        own = [work for work in works if not (work.policy.by_staff or work.forfeited)]
+        assignment, states = self.assignment, self.states.get(item.pk, [])
+        own = [state for state in states if not (state.policy.by_staff or state.forfeited)]
         if assignment.is_mastery and own:  # only a first try counts, so nobody need stay after one
             mastered = any(entry.item == item and entry.credited for entry in self.score.items)
             return not mastered and (own[-1].tried_at is not None or own[-1].is_finished(self.now))
-        if any(work.is_solved(self.now) for work in works):
+        if any(state.is_solved(self.now) for state in states):
             return False
         if not own or syncing.is_spent(own[-1], self.now):  # by an extension after the release
             return True
@@ -114,12 +111,12 @@ class SetProgress:
     def begin(self) -> None:
         """Start the clock, if it is not running."""
         if not self.is_open:
-            raise PermissionDenied("This set is not open to you now.")
+            raise PermissionDenied(_("This set is not open to you now."))
         participation = self.participation
         if self.window.allowed and not self.must_start:
             return
-        if not (self.assignment.online or self.member.is_staff or self.works):
-            raise PermissionDenied("This set is not done online.")
+        if not (self.assignment.online or self.member.is_staff or self.states):
+            raise PermissionDenied(_("This set is not done online."))
         if participation.started_at is None:
             participation.started_at, participation.earned = (
                 self.now,
@@ -127,12 +124,12 @@ class SetProgress:
             )
             participation.due_at = self.window.due
             participation.save()
-            if self.works:
+            if self.states:
                 syncing.sync(self.assignment.pk, self.now, member=self.member)
 
 
 @receiver(between_problems)
-def _has_unopened_items(attempt: Attempt, **_: object) -> bool:
+def _has_unopened_items(attempt: Attempt, **kwargs: object) -> bool:
     item_attempts = ItemAttempt.objects.filter(participation__item_attempts__attempt=attempt)
     items = Item.objects.filter(
         assignment__participations__item_attempts__attempt=attempt, void=False
@@ -144,9 +141,9 @@ def _progress_to_write(assignment: Assignment, member: Member, now: datetime) ->
     syncing.lock_participation(assignment, member)
     # Read again: a teacher's change since the request began has not seen what is issued next.
     enrolled = membership(assignment.course_id, member.user_id)
-    current = next(iter(set_by_id(assignment.pk)), None)
+    current = next(iter(Assignment.objects.filter(pk=assignment.pk).order_by()), None)
     if not (enrolled and current):
-        raise PermissionDenied("You are no longer in this course, or the set has gone.")
+        raise PermissionDenied(_("You are no longer in this course, or the set has gone."))
     current.course = enrolled.course
     return SetProgress(current, enrolled, now)
 
@@ -173,7 +170,7 @@ def open_next(
     set_progress = _progress_to_write(assignment, member, now)
     items = set_progress.items
     for index, item in enumerate(items):
-        if any(work.attempt.pk == after for work in set_progress.works.get(item.pk, ())):
+        if any(state.attempt.pk == after for state in set_progress.states.get(item.pk, ())):
             # New numbers for the same item come first, except where skills should be mixed.
             stays = set_progress.gets_new_numbers(item) and not assignment.is_mastery
             cut = index if stays else index + 1
@@ -189,7 +186,7 @@ def _open(set_progress: SetProgress, item: Item) -> int | None:
         return latest.attempt.pk if latest else None
     set_progress.begin()
     member, started_at = set_progress.member, set_progress.participation.started_at
-    limits.count_problem(member.user_id, sum(map(len, set_progress.works.values())))
+    limits.count_problem(member.user_id, sum(map(len, set_progress.states.values())))
     last_key = latest.attempt.question.key if latest else ""
     variant = variant_for(set_progress.assignment, item, last_key, set_progress.keys_seen)
     attempt = issue(
@@ -197,8 +194,7 @@ def _open(set_progress: SetProgress, item: Item) -> int | None:
         variant,
         set_progress.schedule.policy(member, started_at, bool(variant.question.choices)),
         set_progress.now,
-        origin=set_progress.origin,
-        note=set_progress.schedule.note(member, started_at),
+        assignment_id=set_progress.assignment.pk,
     )
     ItemAttempt.objects.create(attempt=attempt, participation=set_progress.participation, item=item)
     return attempt.pk

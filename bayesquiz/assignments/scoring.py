@@ -7,6 +7,8 @@ from fractions import Fraction
 from itertools import takewhile
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.practice.mastery import Standing
@@ -53,75 +55,81 @@ def score(
     assignment: Assignment,
     items: Iterable[Item],
     due: datetime | None,
-    works: Mapping[int, Sequence[AttemptState]],
+    states: Mapping[int, Sequence[AttemptState]],
 ) -> Score:
     """Score one student's attempts, given by item id. Adding an answer never lowers the result."""
-    return Score([_item_score(assignment, item, due, works.get(item.pk, ())) for item in items])
+    return Score([_item_score(assignment, item, due, states.get(item.pk, ())) for item in items])
 
 
 def _item_score(
-    assignment: Assignment, item: Item, due: datetime | None, works: Sequence[AttemptState]
+    assignment: Assignment, item: Item, due: datetime | None, states: Sequence[AttemptState]
 ) -> ItemScore:
     if item.void:
-        return ItemScore(item, Fraction(0), "Voided: it counts for nobody.")
+        return ItemScore(item, Fraction(0), _("Voided: it counts for nobody."))
     credits = (
-        _mastery_credits(assignment, item, works)
+        _mastery_credits(assignment, item, states)
         if assignment.is_mastery
-        else _answer_credits(assignment, works)
+        else _answer_credits(assignment, states)
     )
     if not credits:
-        return ItemScore(item, Fraction(0), _why_nothing(assignment, works))
+        return ItemScore(item, Fraction(0), _why_nothing(assignment, states))
     best = max(credits, key=lambda credit: credit.share)
     due = due if assignment.late_until else None  # a set that takes no late work has no penalty
     on_time = max(
         (c.share for c in credits if not (due and c.at and c.at > due)), default=Fraction(0)
     )
     share = on_time + (best.share - on_time) * (1 - Fraction(assignment.late_penalty, 100))
-    late = f" What was gained late lost {assignment.late_penalty}%." * (share < best.share)
-    return ItemScore(item, share * Fraction(item.points), best.why + late, credited=True)
+    why = best.why
+    if share < best.share:
+        why += " " + _("What was gained late lost {penalty}%.").format(
+            penalty=assignment.late_penalty
+        )
+    return ItemScore(item, share * Fraction(item.points), why, credited=True)
 
 
-def _why_nothing(assignment: Assignment, works: Sequence[AttemptState]) -> str:
-    if not any(work.marks for work in works):
-        return "No answer."
+def _why_nothing(assignment: Assignment, states: Sequence[AttemptState]) -> str:
+    if not any(state.marks for state in states):
+        return _("No answer.")
     if not assignment.is_mastery:
-        return "No right or close answer."
-    tried = [work for work in reversed(works) if work.tried_at]
-    run = len(list(takewhile(lambda work: work.first_try, tried)))
-    return f"Not mastered yet. Right first tries in a row: {run}. It usually takes three to five."
+        return _("No right or close answer.")
+    tried = [state for state in reversed(states) if state.tried_at]
+    run = len(list(takewhile(lambda state: state.first_try, tried)))
+    return _(
+        "Not mastered yet. Right first tries in a row: {run}. It usually takes three to five."
+    ).format(run=run)
 
 
-def _answer_credits(assignment: Assignment, works: Sequence[AttemptState]) -> list[Credit]:
+def _answer_credits(assignment: Assignment, states: Sequence[AttemptState]) -> list[Credit]:
     worth = {
-        Verdict.CORRECT: (Fraction(1), "Correct."),
+        Verdict.CORRECT: (Fraction(1), _("Correct.")),
         Verdict.CLOSE: (
             Fraction(assignment.close_credit, 100),
-            f"Close, for {assignment.close_credit}%.",
+            _("Close, for {credit}%.").format(credit=assignment.close_credit),
         ),
     }
     credits = []
-    for work in works:
-        for at, verdict, aided in work.marks:
+    for state in states:
+        for at, verdict, aided in state.marks:
             if verdict in worth:
                 share, why = worth[Verdict(verdict)]
                 if aided and assignment.hint_cost:
                     share *= 1 - Fraction(assignment.hint_cost, 100)
-                    why += f" Hints cost {assignment.hint_cost}%."
-                credits.append(Credit(share, None if work.policy.by_staff else at, why))
+                    why += " " + _("Hints cost {cost}%.").format(cost=assignment.hint_cost)
+                credits.append(Credit(share, None if state.policy.by_staff else at, why))
     return credits
 
 
 def _mastery_credits(
-    assignment: Assignment, item: Item, works: Sequence[AttemptState]
+    assignment: Assignment, item: Item, states: Sequence[AttemptState]
 ) -> list[Credit]:
     """Only this set's attempts count, and mastery once reached is kept."""
     standing, run = Standing(item.skill, unlocked=True), 0
-    tried = [(work.tried_at, n, work) for n, work in enumerate(works) if work.tried_at]
-    for at, _, work in sorted(tried):
-        standing.trace(bool(work.first_try), work.attempt.guessable)
-        run = run + 1 if work.first_try else 0
+    tried = [(state.tried_at, n, state) for n, state in enumerate(states) if state.tried_at]
+    for at, _order, state in sorted(tried):
+        standing.trace(bool(state.first_try), state.attempt.guessable)
+        run = run + 1 if state.first_try else 0
         # Enough guesses would bring any fixed run, so the run that choices need grows with them.
         beyond_luck = standing.proven or 3**run >= _ODDS_AGAINST_LUCK * standing.tries
         if standing.mastered and (beyond_luck or assignment.retry_choices):
-            return [Credit(Fraction(1), at, "Mastered.")]
+            return [Credit(Fraction(1), at, _("Mastered."))]
     return []

@@ -56,7 +56,7 @@ def take(request: UserRequest, assignment_id: int) -> HttpResponse:
     running = allowed and set_progress.is_open and set_progress.participation.started_at
     # Titles alone would help a student who has not started the clock.
     online = assignment.online or me.is_staff
-    unstarted = not set_progress.works and set_progress.participation.started_at is None
+    unstarted = not set_progress.states and set_progress.participation.started_at is None
     veiled = entry.state == "soon" or (unstarted and (allowed or not online))
     context = {
         "me": me,

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from django.db import connection, transaction
@@ -13,7 +14,7 @@ from django.utils import timezone
 from django_tasks import task
 
 from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation
-from bayesquiz.assignments.scoring import Score, score
+from bayesquiz.assignments.scoring import score
 from bayesquiz.assignments.windows import NEVER, Schedule
 from bayesquiz.attempts import actions, issuing
 from bayesquiz.attempts.models import Attempt, Draft, Submission
@@ -23,7 +24,6 @@ from bayesquiz.courses.enrolment import members_changed
 from bayesquiz.courses.models import Course, Member, Role
 from bayesquiz.jobs.deferring import counted
 from bayesquiz.jobs.queue import enqueue_once
-from bayesquiz.queries import children, prepared, update
 
 PARTICIPATIONS_AT_ONCE = 100
 """More than these are left to the worker, as they would hold up a web process."""
@@ -33,60 +33,48 @@ AttemptStates = dict[int, list[AttemptState]]
 """One student's attempts, oldest first, by item id."""
 
 
-def _attempts(item_attempts: QuerySet[ItemAttempt]) -> QuerySet[ItemAttempt]:
-    return item_attempts.select_related("attempt").defer("attempt__snapshot").order_by("pk")
-
-
-def _submissions(item_attempts: QuerySet[ItemAttempt]) -> QuerySet[Submission]:
-    return Submission.objects.filter(attempt__in=item_attempts.values("pk")).order_by("pk")
-
-
-def _gathered(
-    item_attempts: Iterable[ItemAttempt], submissions: Iterable[Submission]
-) -> dict[int, AttemptStates]:
+def load_states(item_attempts: QuerySet[ItemAttempt]) -> dict[int, AttemptStates]:
+    """Return the attempts by participation id. A snapshot is read only if it is wanted."""
+    unread = ("attempt__snapshot", "attempt__pick", "attempt__reasons")
+    links = list(item_attempts.select_related("attempt").defer(*unread).order_by("pk"))
     by_attempt = defaultdict(list)
-    for submission in submissions:
-        by_attempt[submission.attempt_id].append(submission)
+    if links:
+        submissions = Submission.objects.filter(attempt__in=item_attempts.values("pk"))
+        for submission in submissions.order_by("pk"):
+            by_attempt[submission.attempt_id].append(submission)
     found: dict[int, AttemptStates] = defaultdict(lambda: defaultdict(list))
-    for item_attempt in item_attempts:
-        work = AttemptState(item_attempt.attempt, by_attempt[item_attempt.attempt_id])
-        found[item_attempt.participation_id][item_attempt.item_id].append(work)
+    for link in links:
+        state = AttemptState(link.attempt, by_attempt[link.attempt_id])
+        found[link.participation_id][link.item_id].append(state)
     return found
 
 
-def load_works(item_attempts: QuerySet[ItemAttempt]) -> dict[int, AttemptStates]:
-    """Return the attempts by participation id. A snapshot is read only if it is wanted."""
-    return _gathered(_attempts(item_attempts), _submissions(item_attempts))
-
-
-_participation_attempts = prepared(
-    lambda participation: _attempts(ItemAttempt.objects.filter(participation=participation))
-)
-_participation_submissions = prepared(
-    lambda participation: _submissions(ItemAttempt.objects.filter(participation=participation))
-)
-_participation_to_rescore = prepared(
-    lambda attempt: (
-        Participation.objects.filter(item_attempts=attempt)
-        .select_for_update(of=["self"])
-        .select_related("assignment")
-    )
-)
-
-
-def works_of(participation: Participation) -> AttemptStates:
+def states_of(participation: Participation) -> AttemptStates:
     if (id := participation.pk) is None:
         return {}
-    return _gathered(_participation_attempts(id), _participation_submissions(id))[id]
+    return load_states(ItemAttempt.objects.filter(participation=id))[id]
 
 
-def score_of(participation: Participation, works: AttemptStates) -> Score:
-    return score(
-        participation.assignment,
-        children(participation.assignment, "items"),
-        participation.due_at,
-        works,
-    )
+load_works, works_of = load_states, states_of
+
+
+def rescore(attempt: Attempt) -> None:
+    """Store the score of the attempt's set. Call it in the transaction that took the answer."""
+    own = Participation.objects.filter(item_attempts=attempt.pk).select_related("assignment")
+    for participation in own.select_for_update(of=["self"]):
+        values = copies(
+            participation, participation.assignment.items.all(), states_of(participation)
+        )
+        Participation.objects.filter(pk=participation.pk).update(**values)
+
+
+def hand_in(drafts: QuerySet[Draft], now: datetime) -> None:
+    """Take as an answer, and score, each of these drafts whose attempt has closed."""
+    closed = drafts.filter(attempt__closes_at__lt=now)
+    for attempt_id in locks.giving_way(closed.values_list("pk", flat=True)):
+        with transaction.atomic():
+            if (state := actions.hand_in_draft(attempt_id, now)) and state.bears_on_score:
+                rescore(state.attempt)
 
 
 def hand_in_drafts(now: datetime, **which: Any) -> None:
@@ -94,54 +82,56 @@ def hand_in_drafts(now: datetime, **which: Any) -> None:
     lookups = {
         f"attempt__item_attempt__participation__{name}": value for name, value in which.items()
     }
-    actions.hand_in_drafts(Draft.objects.filter(**lookups), now)
+    hand_in(Draft.objects.filter(**lookups), now)
 
 
-def is_spent(work: AttemptState, now: datetime) -> bool:
+def is_spent(state: AttemptState, now: datetime) -> bool:
     """Return whether the attempt has closed with its key or held marks out. It never reopens."""
-    policy = work.policy
+    policy = state.policy
     released = policy.verdicts_from is not None and policy.shows_verdicts(now)
     return policy.is_closed(now) and (released or policy.shows_key(now))
 
 
 def revised(
-    schedule: Schedule, participation: Participation, works: AttemptStates, now: datetime
+    schedule: Schedule, participation: Participation, states: AttemptStates, now: datetime
 ) -> AttemptStates:
     """Return the attempts as they stand under the schedule. Nothing is stored."""
 
-    def under_schedule(work: AttemptState) -> AttemptState:
-        if work.policy.by_staff:
-            policy = schedule.entered(participation.member)[0]
+    def under_schedule(state: AttemptState) -> AttemptState:
+        if state.policy.by_staff:
+            policy = schedule.staff_policy(participation.member)
         else:
             policy = schedule.policy(
-                participation.member, participation.started_at, work.attempt.is_choice
+                participation.member, participation.started_at, state.attempt.is_choice
             )
-        if is_spent(work, now):
+        if is_spent(state, now):
             # A key that is still held may be released, but what has been shown stays shown.
-            old, ends = work.policy, policy.closes_at or NEVER
+            old, ends = state.policy, policy.closes_at or NEVER
             policy = replace(
                 old,
                 key_from=old.key_from if old.shows_key(now) else policy.key_from,
                 extended_to=ends if ends != old.closes_at else None,
             )
         return (
-            work if policy == work.policy else AttemptState(work.attempt, work.submissions, policy)
+            state
+            if policy == state.policy
+            else AttemptState(state.attempt, state.submissions, policy)
         )
 
-    return {item: [under_schedule(work) for work in tries] for item, tries in works.items()}
+    return {item: [under_schedule(state) for state in tries] for item, tries in states.items()}
 
 
 def copies(
-    participation: Participation, items: Iterable[Item], works: AttemptStates
+    participation: Participation, items: Iterable[Item], states: AttemptStates
 ) -> dict[str, Any]:
     """Return the values of the participation's columns that follow from its attempts."""
-    started = participation.started_at or any(works.values())
+    started = participation.started_at or any(states.values())
     earned = (
-        score(participation.assignment, items, participation.due_at, works).earned
+        score(participation.assignment, items, participation.due_at, states).earned
         if started
         else None
     )
-    late = sum(len(work.late) for tries in works.values() for work in tries)
+    late = sum(len(state.late) for tries in states.values() for state in tries)
     return {"earned": participation.earned if earned is None else earned, "late_answers": late}
 
 
@@ -174,21 +164,21 @@ def sync(assignment_id: int, now: datetime, **which: Any) -> None:
     assignment = Assignment.objects.select_related("course").get(pk=assignment_id)
     schedule, items = Schedule(assignment), list(assignment.items.all())
     participations = assignment.participations.filter(**which)
-    stored = load_works(ItemAttempt.objects.filter(participation__in=participations))
-    notes, updates = [], defaultdict(list)
+    stored = load_states(ItemAttempt.objects.filter(participation__in=participations))
+    replayed: list[AttemptState] = []
+    updates = defaultdict(list)
     for participation in participations.select_related("member"):
         member, before = participation.member, vars(participation).copy()
-        works = revised(schedule, participation, stored[participation.pk], now)
-        own, entered = schedule.note(member, participation.started_at), schedule.entered(member)[1]
-        notes += [(w, entered if w.policy.by_staff else own) for ws in works.values() for w in ws]
+        states = revised(schedule, participation, stored[participation.pk], now)
+        replayed += chain.from_iterable(states.values())
         participation.due_at = schedule.window(member).due
-        values = copies(participation, items, works) | {
+        values = copies(participation, items, states) | {
             "due_at": participation.due_at,
             "stale": False,
         }
         if any(before[name] != value for name, value in values.items()):
             updates[tuple(values.items())].append(participation.pk)
-    issuing.revise(notes)
+    issuing.revise(replayed)
     for columns, ids in updates.items():
         Participation.objects.filter(pk__in=ids).update(**dict(columns))
 
@@ -230,11 +220,3 @@ def _follow_members(course: Course, member_ids: list[int], now: datetime, **kwar
             enqueue_once(catch_up, course.pk, at=now)
             return
     catch_up.call(course.pk)
-
-
-@receiver(actions.marks_changed)
-def _rescore(work: AttemptState, **kwargs: Any) -> None:
-    if work.attempt.is_set_work:
-        for participation in _participation_to_rescore(work.attempt.pk):
-            items = children(participation.assignment, "items")
-            update(participation, **copies(participation, items, works_of(participation)))

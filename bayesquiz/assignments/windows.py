@@ -7,21 +7,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import Q
+from django.utils.translation import gettext as _
 
 from bayesquiz.assignments.models import Assignment, Extension, Keys
-from bayesquiz.attempts.policy import Policy, Support
+from bayesquiz.attempts.models import Policy, Support
 from bayesquiz.courses.models import Member
-from bayesquiz.queries import children, prepared
 
 NEVER = datetime(9000, 1, 1, tzinfo=UTC)
-
-_with_own_dates = prepared(
-    lambda course, assignment: Member.objects.filter(
-        Q(extra_time_percent__gt=0)
-        | Q(pk__in=Extension.objects.filter(assignment=assignment).values("member")),
-        course=course,
-    )
-)
 
 
 def end_of_minute(moment: datetime) -> datetime:
@@ -59,7 +51,7 @@ class Schedule:
     ) -> None:
         """Extensions and members are the stored ones, unless a preview gives others."""
         self.assignment, self._members = assignment, members
-        extensions = children(assignment, "extensions") if extensions is None else extensions
+        extensions = assignment.extensions.all() if extensions is None else extensions
         self.extended = {e.member_id: e.until for e in extensions if e.until}
 
     def window(self, member: Member) -> Window:
@@ -86,7 +78,8 @@ class Schedule:
         """When the set has closed for every student who is in the course."""
         assignment, members = self.assignment, self._members
         if members is None and (self.extended or assignment.minutes):
-            members = _with_own_dates(assignment.course_id, assignment.pk)
+            differ = Q(extra_time_percent__gt=0) | Q(pk__in=list(self.extended))
+            members = list(Member.objects.filter(differ, course=assignment.course_id))
         own_dates = {
             (self.extended.get(member.pk), member.extra_time_percent)
             for member in members or ()
@@ -117,8 +110,11 @@ class Schedule:
         )
 
     def entered(self, member: Member) -> tuple[Policy, str]:
-        """Return the policy and note of work that staff enter. No clock runs for it."""
-        policy = replace(
+        return self.staff_policy(member), ""
+
+    def staff_policy(self, member: Member) -> Policy:
+        """Return the policy of work that staff enter. No clock runs for it."""
+        return replace(
             self.policy(member, None),
             tries=1,
             support=Support.NONE,
@@ -127,21 +123,17 @@ class Schedule:
             paused=False,
             is_quiz=False,
         )
-        return policy, f"{self.assignment.title}. Your teacher entered what you handed in."
 
     def deadline(self, member: Member, started_at: datetime | None) -> str:
         """Put the member's deadline into words. Every page that shows it uses these."""
         window, when = self.window(member), self.assignment.course.when
         ends = window.ends(started_at)
         if ends and ends != window.closes and ends <= (window.due or ends):
-            return f"Timed, until {when(ends)}."
+            return _("Timed, until {when}.").format(when=when(ends))
         if window.due is None or ends is None:
-            return "No due date."
-        late = f" Late work is taken until {when(ends)}, less {self.assignment.late_penalty}%."
-        return f"Due {when(window.due)}." + late * (ends > window.due)
-
-    def note(self, member: Member, started_at: datetime | None) -> str:
-        assignment = self.assignment
-        costly = assignment.hints and assignment.hint_cost and not assignment.is_mastery
-        cost = f" Hints cost {assignment.hint_cost}% of this problem’s points." if costly else ""
-        return f"{assignment.title}. {self.deadline(member, started_at)}{cost}"
+            return _("No due date.")
+        if ends <= window.due:
+            return _("Due {when}.").format(when=when(window.due))
+        return _("Due {when}. Late work is taken until {late}, less {penalty}%.").format(
+            when=when(window.due), late=when(ends), penalty=self.assignment.late_penalty
+        )

@@ -6,22 +6,28 @@ They close for everyone under the owner's exam switch, and for one student durin
 from collections.abc import Callable
 from datetime import datetime
 from functools import wraps
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from allauth.core import context
 from allauth.core.exceptions import ImmediateHttpResponse
+from django.dispatch import Signal
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.cache import add_never_cache_headers
 
-from bayesquiz.accounts import exams
 from bayesquiz.accounts.models import Exam
 from bayesquiz.accounts.students import student_id
-from bayesquiz.attempts.history import quiz_ends
 from bayesquiz.attempts.models import Attempt
+from bayesquiz.attempts.state import AttemptState
 
 _View = Callable[..., HttpResponse]
+_THE_SWITCH = 1
+_CLOSURE = "bayesquiz.closure"
+
+between_problems = Signal()
+"""Sent with a quiz's finished `attempt`. Its issuer returns whether any are still unopened."""
 
 
 class Closure(NamedTuple):
@@ -44,16 +50,49 @@ class ClosedError(ImmediateHttpResponse):  # type: ignore[misc]
         return response
 
 
+def current_exam(now: datetime) -> Exam | None:
+    """Each request reads the owner's switch, so every worker follows it at once."""
+    return next((exam for exam in Exam.objects.all() if exam.ends_at > now), None)
+
+
+def close_until(ends_at: datetime, time_zone: str) -> None:
+    Exam.objects.update_or_create({"ends_at": ends_at, "time_zone": time_zone}, pk=_THE_SWITCH)
+
+
+def reopen() -> None:
+    Exam.objects.all().delete()
+
+
+def quiz_ends(student: int, now: datetime) -> datetime | None:
+    """Return when the last quiz that the student has begun and not finished closes, if any."""
+    quizzes = Attempt.objects.filter(student=student, is_quiz=True, closes_at__gte=now)
+    unclosed = sorted(quizzes, key=lambda a: a.closes_at or now, reverse=True)
+    for _, of_one_quiz in groupby(unclosed, key=lambda a: (a.assignment_id, a.closes_at)):
+        own = [a for a in of_one_quiz if not (a.paused or a.by_staff)]
+        in_hand = any(not AttemptState.load(attempt).is_finished(now) for attempt in own)
+        if in_hand or (own and _has_more_to_come(own[0])):
+            return own[0].closes_at
+    return None
+
+
+def _has_more_to_come(attempt: Attempt) -> bool:
+    return any(reply for _, reply in between_problems.send(Attempt, attempt=attempt))
+
+
 def closure_for(student: int | None, now: datetime) -> Closure | None:
     """Return whichever lasts longer, if there are two."""
-    exam, quiz_end = exams.current(now), quiz_ends(student, now) if student else None
+    exam, quiz_end = current_exam(now), quiz_ends(student, now) if student else None
     if quiz_end and not (exam and exam.ends_at > quiz_end):
         return Closure(quiz_end, None)
     return Closure(exam.ends_at, exam) if exam else None
 
 
 def closure_of(request: HttpRequest) -> Closure | None:
-    return closure_for(student_id(request), timezone.now())
+    """A view and its page's navigation both ask, so the answer is kept for the request."""
+    if _CLOSURE not in request.META:
+        request.META[_CLOSURE] = closure_for(student_id(request), timezone.now())
+    closure: Closure | None = request.META[_CLOSURE]
+    return closure
 
 
 def check_attempt(attempt: Attempt, now: datetime) -> None:

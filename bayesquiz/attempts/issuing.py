@@ -1,14 +1,13 @@
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.dispatch import receiver
 
 from bayesquiz.accounts.students import guest_adopted
-from bayesquiz.attempts.models import Attempt
-from bayesquiz.attempts.policy import Policy
+from bayesquiz.attempts.models import Attempt, Policy
 from bayesquiz.attempts.state import AttemptState
 from problems.questions import question_for
 from problems.questions.base import Question
@@ -40,14 +39,20 @@ def issue(
     now: datetime,
     origin: str = "",
     note: str = "",
+    *,
+    assignment_id: int | None = None,
+    pick: Mapping[str, str] | None = None,
+    reasons: Iterable[tuple[str, str]] = (),
 ) -> Attempt:
     """Store the problem as it will be shown."""
     problem = variant.question.problem
     attempt = Attempt(
         student_id=student_id,
         issued_at=now,
-        origin=origin,
-        note=note,
+        origin=f"/sets/{assignment_id}/" if assignment_id else origin,
+        assignment_id=int(origin.split("/")[-2]) if origin.startswith("/") else assignment_id,
+        pick=dict(pick or {}),
+        reasons=list(reasons),
         scenario=problem.scenario,
         family=problem.family,
         level=problem.level,
@@ -63,16 +68,14 @@ def issue(
     return attempt
 
 
-def revise(revised: Iterable[tuple[AttemptState, str]]) -> None:
-    """Store the policy under which each attempt has been replayed, and its note."""
+def revise(revised: Iterable[AttemptState]) -> None:
+    """Store the policy under which each attempt has been replayed."""
     batches: dict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
-    for work, note in revised:
-        columns, stored = policy_columns(work.policy) | work.summary, vars(work.attempt)
-        changed = [
-            pair for pair in (columns | {"note": note}).items() if stored[pair[0]] != pair[1]
-        ]
+    for state in revised:
+        columns, stored = policy_columns(state.policy) | state.summary, vars(state.attempt)
+        changed = [pair for pair in columns.items() if stored[pair[0]] != pair[1]]
         if changed:
-            batches[tuple(changed)].append(work.attempt.pk)
+            batches[tuple(changed)].append(state.attempt.pk)
     for values, ids in batches.items():
         Attempt.objects.filter(pk__in=ids).update(**dict(values))
 

@@ -1,11 +1,14 @@
+"""What is stored of a problem that a student is given, and of all they do to it."""
+
+from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from typing import Any
 
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy
 
-from bayesquiz.attempts.policy import Policy, Support
-from bayesquiz.queries import prepared
 from problems.grading.verdicts import Verdict
 from problems.hints.steps import ANSWER
 from problems.problem import Problem
@@ -23,13 +26,67 @@ class WrittenOnce(models.Model):
         super().save(*args, **kwargs)
 
 
+class Support(models.TextChoices):
+    """How much help an attempt comes with, from most to least."""
+
+    EXAMPLE = "example", gettext_lazy("A worked example is shown")
+    STEPS = "steps", gettext_lazy("The steps are open")
+    OFFER = "offer", gettext_lazy("A worked example is suggested")
+    ON_REQUEST = "on-request", gettext_lazy("Hints on request")
+    AFTER_A_TRY = "after-a-try", gettext_lazy("Hints after a first try")
+    NONE = "none", gettext_lazy("No hints")
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    """What a student may do and see. The defaults are free practice."""
+
+    tries: int | None = None
+    support: str = Support.ON_REQUEST
+    verdicts_from: datetime | None = None
+    """Until then answers are stored and nothing is said of them."""
+    key_from: datetime | None = None
+    """After this the solution is shown on request, which ends the attempt."""
+    closes_at: datetime | None = None
+    """The last instant at which an answer counts."""
+    final_number: bool = False
+    """Whether a calculation must be worked out before it is typed."""
+    keeps_drafts: bool = False
+    """Whether text that is typed but not sent is handed in when the attempt closes."""
+    by_staff: bool = False
+    """Whether it was worked away from the site. Staff enter its one answer, at any time."""
+    paused: bool = False
+    """Whether it is taking no answers for now, and must open again unspoilt."""
+    extended_to: datetime | None = None
+    """The student's deadline, if it was moved later when this could no longer reopen."""
+    is_quiz: bool = False
+    """Whether the site's solvers are closed to the student while this can be answered."""
+
+    def __post_init__(self) -> None:
+        if self.verdicts_from and self.support != Support.NONE:
+            raise ValueError("Hint steps give verdicts, so they cannot go with held verdicts.")
+
+    def is_closed(self, now: datetime) -> bool:
+        return self.closes_at is not None and now > self.closes_at
+
+    def is_late(self, at: datetime) -> bool:
+        deadline = self.extended_to or self.closes_at
+        return deadline is not None and at > deadline
+
+    def shows_verdicts(self, now: datetime) -> bool:
+        return self.verdicts_from is None or now > self.verdicts_from
+
+    def shows_key(self, now: datetime) -> bool:
+        return self.shows_verdicts(now) and (self.key_from is None or now > self.key_from)
+
+
 class Outcome(models.TextChoices):
-    NEW = "new", "Not started"
-    OPEN = "open", "Not solved yet"
-    UNAIDED = "unaided", "Solved unaided"
-    HINTED = "hinted", "Solved with hints"
-    UNSOLVED = "unsolved", "Not solved"
-    WITHDRAWN = "withdrawn", "Entered by mistake"
+    NEW = "new", gettext_lazy("Not started")
+    OPEN = "open", gettext_lazy("Not solved yet")
+    UNAIDED = "unaided", gettext_lazy("Solved unaided")
+    HINTED = "hinted", gettext_lazy("Solved with hints")
+    UNSOLVED = "unsolved", gettext_lazy("Not solved")
+    WITHDRAWN = "withdrawn", gettext_lazy("Entered by mistake")
 
 
 class Attempt(WrittenOnce):
@@ -38,9 +95,13 @@ class Attempt(WrittenOnce):
     student = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
     issued_at = models.DateTimeField()
     origin = models.CharField(max_length=200, blank=True)
-    """The issuer's own reference. If it is a path, the problem's page leads back there."""
     note = models.TextField(blank=True)
-    """Tells the student why they have this problem."""
+    assignment_id = models.BigIntegerField(null=True)
+    """The set that issued it, or None in practice. Sets build on this app, so it is a bare id."""
+    pick = models.JSONField(default=dict)
+    """What the student asked to practise: the fields of a `practice.choosing.Pick`."""
+    reasons = models.JSONField(default=list)
+    """Why practice chose it, as pairs of a code and its subject. `practice.tutor` words them."""
     scenario = models.CharField(max_length=100)
     family = models.CharField(max_length=100)
     level = models.PositiveSmallIntegerField()
@@ -83,7 +144,7 @@ class Attempt(WrittenOnce):
 
     @property
     def is_set_work(self) -> bool:
-        return self.origin.startswith("/")
+        return self.assignment_id is not None
 
     @property
     def policy(self) -> Policy:
@@ -93,16 +154,6 @@ class Attempt(WrittenOnce):
 def standing_attempts(student_id: int) -> models.QuerySet[Attempt]:
     """Return all that exist for the student: their own, unless withdrawn."""
     return Attempt.objects.filter(student=student_id).exclude(outcome=Outcome.WITHDRAWN)
-
-
-_own = prepared(lambda student, id: standing_attempts(student).filter(pk=id))
-_locked = prepared(lambda student, id: standing_attempts(student).filter(pk=id).select_for_update())
-
-
-def own_attempt(student_id: int, attempt_id: int, *, lock: bool = False) -> Attempt:
-    for attempt in (_locked if lock else _own)(student_id, attempt_id):
-        return attempt
-    raise Attempt.DoesNotExist
 
 
 class Action(models.TextChoices):

@@ -6,14 +6,10 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from bayesquiz.attempts.models import Action, Attempt, Outcome, Submission
-from bayesquiz.attempts.policy import Policy, Support
-from bayesquiz.queries import prepared
+from bayesquiz.attempts.models import Action, Attempt, Outcome, Policy, Submission, Support
 from problems.grading.verdicts import Verdict
 from problems.hints.steps import ANSWER, HintSteps, Slip
 from problems.notation.parse import AnswerFormat
-
-_submissions = prepared(lambda attempt: Submission.objects.filter(attempt=attempt).order_by("pk"))
 
 
 class Mark(NamedTuple):
@@ -25,7 +21,7 @@ class Mark(NamedTuple):
 
 
 class AttemptState:
-    """This knows everything, held verdicts included. Pages get a `AttemptView` made from it."""
+    """This knows everything, held verdicts included. Pages get an `AttemptView` made from it."""
 
     def __init__(
         self, attempt: Attempt, submissions: Iterable[Submission], policy: Policy | None = None
@@ -38,7 +34,7 @@ class AttemptState:
     @classmethod
     def load(cls, attempt: Attempt) -> "AttemptState":
         untouched = attempt.outcome == Outcome.NEW
-        return cls(attempt, [] if untouched else _submissions(attempt.pk))
+        return cls(attempt, [] if untouched else attempt.submissions.order_by("pk"))
 
     def add(self, submission: Submission) -> None:
         self.submissions.append(submission)
@@ -160,6 +156,14 @@ class AttemptState:
             "tried_at": self.tried_at,
             "mistake": next(filter(None, mistakes), ""),
         }
+
+    @property
+    def bears_on_score(self) -> bool:
+        """Whether its set must be scored again. Wrong answers in good time change nothing."""
+        return self.attempt.is_set_work and any(
+            answer.verdict in (Verdict.CORRECT, Verdict.CLOSE) or answer.deadline
+            for answer in self.answers(ANSWER)
+        )
 
     @property
     def may_have_help(self) -> bool:

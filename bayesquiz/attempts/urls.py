@@ -1,15 +1,3 @@
-from django.urls import path
+from bayesquiz.answering.urls import urlpatterns
 
-from bayesquiz.attempts import views
-
-urlpatterns = [
-    path("problems/<int:attempt_id>/", views.attempt, name="attempt"),
-    path("problems/<int:attempt_id>/answer/", views.answer, name="answer"),
-    path("problems/<int:attempt_id>/hint/", views.hint, name="hint"),
-    path("problems/<int:attempt_id>/reveal/", views.reveal, name="reveal"),
-    path("problems/<int:attempt_id>/solution/", views.solution, name="solution"),
-    path("problems/<int:attempt_id>/example/", views.example, name="example"),
-    path("problems/<int:attempt_id>/guess/", views.guess, name="guess"),
-    path("problems/<int:attempt_id>/draft/", views.draft, name="draft"),
-    path("reading/<slug:form>/", views.reading, name="reading"),
-]
+__all__ = ["urlpatterns"]

@@ -4,22 +4,82 @@ from dataclasses import dataclass
 from datetime import datetime
 from fractions import Fraction
 
-from bayesquiz.attempts.feedback import Feedback, decisive, feedback_on
-from bayesquiz.attempts.help import Help, help_for
-from bayesquiz.attempts.models import Attempt, Draft
-from bayesquiz.attempts.policy import Support
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from bayesquiz.attempts.models import Attempt, Draft, Submission, Support
 from bayesquiz.attempts.state import AttemptState
 from problems import bank
+from problems.diagrams.counts import CountTable, count_table
+from problems.diagrams.gallery import Gallery, pictures_of
 from problems.families import family_name
+from problems.grading.misconceptions import LESSON_FOR, MISTAKES
+from problems.grading.verdicts import NO_MATCH, Verdict
 from problems.hints.solution import Line, Solution
-from problems.hints.steps import ANSWER, FIRST_STEP
+from problems.hints.steps import ANSWER, FIRST_STEP, FOLLOWS, Stage
 from problems.notation import formatting
 from problems.notation.expressions import Equation
-from problems.notation.parse import INSTRUCTIONS, AnswerFormat
+from problems.notation.parse import AnswerFormat, instruction
 from problems.questions.base import Question
 from problems.questions.numeric import Numeric
 from problems.scenario.examples import example_for
 from problems.scenario.schema import LEVELS
+from problems.skills import SKILLS
+
+SAVED = "saved"
+HEADINGS = {
+    Verdict.CORRECT: gettext_lazy("Correct"),
+    Verdict.CLOSE: gettext_lazy("Close"),
+    Verdict.INCORRECT: gettext_lazy("Not right"),
+    Verdict.UNREADABLE: gettext_lazy("Could not read that"),
+    SAVED: gettext_lazy("Saved"),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Feedback:
+    text: str
+    verdict: str
+    message: str
+    mistake: str = ""
+    """The title of the mistake that the answer matches."""
+    lesson: str = ""
+
+    @property
+    def heading(self) -> str:
+        return str(HEADINGS[self.verdict])
+
+
+@dataclass(frozen=True, slots=True)
+class OpenStep:
+    id: str
+    number: int
+    stage: str
+    answer_format: AnswerFormat
+    prompt: str
+    instruction: str
+    choices: list[tuple[str, str | Equation]]
+    feedback: Feedback | None
+    typed: str
+    """What its field starts with."""
+    working: str | Equation
+    """Empty until the step is settled."""
+    is_key: bool
+    revealed: bool
+    can_answer: bool
+    can_reveal: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Help:
+    steps: list[OpenStep]
+    step_count: int
+    go_on_to: str | None
+    """The next step, offered to a student who wants to carry on from a wrong value."""
+    solution: Solution | None
+    table: CountTable | None
+    gallery: Gallery | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +117,6 @@ class AttemptView:
     title: str
     family: str
     level: str
-    note: str
     home: str
     """The page of the set that this belongs to, if any."""
     onward: str
@@ -69,6 +128,8 @@ class AttemptView:
     statement: Statement
     answer_format: AnswerFormat
     instruction: str
+    wants_number: bool
+    """Whether a calculation must be worked out before it is typed."""
     choices: list[tuple[str, str | Equation]]
     latest: Feedback | None
     earlier: list[Feedback]
@@ -92,27 +153,27 @@ class AttemptView:
         return self.draft or (self.latest.text if self.latest else "")
 
 
-def view_of(work: AttemptState, now: datetime) -> AttemptView:
-    attempt, policy, question = work.attempt, work.policy, work.attempt.question
-    answers = work.answers(ANSWER)
-    headline = decisive(answers, work, now) if answers else None
-    finished, solved = work.is_finished(now), work.is_solved(now)
-    has_key = work.key_shown or (solved and policy.shows_key(now))
-    offers_help = work.may_have_help and not finished
+def view_of(state: AttemptState, now: datetime) -> AttemptView:
+    attempt, policy, question = state.attempt, state.policy, state.attempt.question
+    answers = state.answers(ANSWER)
+    headline = decisive(answers, state, now) if answers else None
+    finished, solved = state.is_finished(now), state.is_solved(now)
+    has_key = state.key_shown or (solved and policy.shows_key(now))
+    offers_help = state.may_have_help and not finished
     can_show_example = (
-        offers_help and not work.example_shown and attempt.scenario in bank.scenarios()
+        offers_help and not state.example_shown and attempt.scenario in bank.scenarios()
     )
-    home = attempt.origin if attempt.is_set_work else ""
+    home = reverse("set", args=[attempt.assignment_id]) if attempt.is_set_work else ""
     drafting = policy.keeps_drafts and not finished
-    wants_number = policy.final_number and not question.choices
     return AttemptView(
         id=attempt.pk,
         title=question.problem.title,
         family=family_name(attempt.family),
         level=LEVELS[attempt.level],
-        note=attempt.note,
         home=home,
-        onward=f"{home or '/practice/'}after/{attempt.pk}/",
+        onward=reverse("open_next", args=[attempt.assignment_id, attempt.pk])
+        if home
+        else reverse("another", args=[attempt.pk]),
         seconds_left=int((policy.closes_at - now).total_seconds())
         if drafting and policy.closes_at
         else None,
@@ -120,23 +181,23 @@ def view_of(work: AttemptState, now: datetime) -> AttemptView:
         verdicts_held=not policy.shows_verdicts(now),
         statement=Statement.of(question),
         answer_format=question.answer_format,
-        instruction=INSTRUCTIONS[question.answer_format]
-        + " Work any calculation out first." * wants_number,
+        instruction=instruction(question.answer_format),
+        wants_number=policy.final_number and not question.choices,
         choices=[(str(choice), choice.content) for choice in question.choices],
-        latest=feedback_on(headline, work, now) if headline else None,
-        earlier=[feedback_on(answer, work, now) for answer in answers if answer is not headline],
-        tries_left=work.tries_left,
+        latest=feedback_on(headline, state, now) if headline else None,
+        earlier=[feedback_on(answer, state, now) for answer in answers if answer is not headline],
+        tries_left=state.tries_left,
         finished=finished,
         key=question.shown_key if has_key else None,
-        guess=None if work.guess is None else _guess(work.guess, question, has_key),
-        can_guess=work.may_guess,
-        first_step=FIRST_STEP if offers_help and not work.hinted else None,
+        guess=None if state.guess is None else _guess(state.guess, question, has_key),
+        can_guess=state.may_guess,
+        first_step=FIRST_STEP if offers_help and not state.hinted else None,
         can_show_example=can_show_example,
         suggests_example=can_show_example and policy.support == Support.OFFER and not answers,
-        can_show_solution=work.shows_key(now) and not work.solution_shown,
-        solution_gives_up=bool(home) and not (solved or work.key_shown or policy.is_closed(now)),
-        forfeited=work.forfeited,
-        help=help_for(work, now) if work.hinted or work.solution_shown else None,
+        can_show_solution=state.shows_key(now) and not state.solution_shown,
+        solution_gives_up=bool(home) and not (solved or state.key_shown or policy.is_closed(now)),
+        forfeited=state.forfeited,
+        help=help_for(state, now) if state.hinted or state.solution_shown else None,
     )
 
 
@@ -151,13 +212,110 @@ def _guess(guess: Fraction, question: Question, has_key: bool) -> Guess:
     return Guess(formatting.percent(guess), formatting.rough_percent(question.value), *places)
 
 
-def example_of(work: AttemptState) -> Example | None:
+def example_of(state: AttemptState) -> Example | None:
     """Return the worked example, if it is open. No mark depends on it, so it is not stored."""
-    attempt = work.attempt
+    attempt = state.attempt
     scenario = (
         bank.scenarios().get(attempt.scenario)
-        if work.example_shown and work.policy.support != Support.NONE
+        if state.example_shown and state.policy.support != Support.NONE
         else None
     )
     twin = scenario and example_for(attempt.question, scenario, attempt.seed)
     return Example(Statement.of(twin), twin.solution()) if twin else None
+
+
+def decisive(answers: list[Submission], state: AttemptState, now: datetime) -> Submission:
+    """Return the answer to show first: the right one, or else the latest that stands."""
+    released = state.policy.shows_verdicts(now)
+    standing = [a for a in answers if not a.too_late or a in state.counted or a in state.late]
+    right = [
+        a for a in standing if released and a.verdict == Verdict.CORRECT and a not in state.late
+    ]
+    if state.is_finished(now) or right:
+        return (right or standing or answers)[-1]
+    return answers[-1]
+
+
+def feedback_on(answer: Submission, state: AttemptState, now: datetime) -> Feedback:
+    if answer in state.late:
+        return Feedback(
+            answer.text,
+            SAVED,
+            _(
+                "It arrived after the deadline, so it is not marked. Your teacher can see it, "
+                "and it will count if they move your deadline past it."
+            ),
+        )
+    if any(later.overtakes(answer) for later in state.counted if later.pk > answer.pk):
+        return Feedback(answer.text, SAVED, _("This draft gave way to the answer that you sent."))
+    if answer.too_late and answer not in state.counted:
+        return Feedback(
+            answer.text, SAVED, _("This problem was not taking answers, so it is not marked.")
+        )
+    if answer.verdict != Verdict.UNREADABLE and not state.policy.shows_verdicts(now):
+        return Feedback(answer.text, SAVED, _("Your answer is stored. The marking comes later."))
+    if answer.verdict != Verdict.INCORRECT:
+        return Feedback(answer.text, answer.verdict, _current(answer, state))
+    if answer.mistake in MISTAKES:
+        title, lesson = MISTAKES[answer.mistake].title, LESSON_FOR[answer.mistake]
+        return Feedback(answer.text, answer.verdict, answer.message, title, lesson)
+    lesson = SKILLS[state.attempt.skill].lesson if answer.message == NO_MATCH else ""
+    return Feedback(answer.text, answer.verdict, _current(answer, state), lesson=lesson)
+
+
+def _current(answer: Submission, state: AttemptState) -> str:
+    """Return the stored message, brought up to date with the steps."""
+    if answer.message == NO_MATCH and state.may_have_help and not state.hinted:
+        return f"{NO_MATCH} The hint steps can find where it goes wrong."
+    if answer.message.startswith(FOLLOWS):
+        later = (s for s in state.submissions if s.pk > answer.pk and s.step in state.settled)
+        if any(submission.step in state.hint_steps.sources(answer.step) for submission in later):
+            return _(
+                "That followed from an earlier step, which has changed since. Work it out again."
+            )
+    return answer.message
+
+
+def help_for(state: AttemptState, now: datetime) -> Help:
+    hint_steps = state.hint_steps
+    steps = [_open_step(state, step_id, n, now) for n, step_id in enumerate(state.open_steps(), 1)]
+    if state.solution_shown:
+        steps = [step for step in steps if step.working or step.feedback]
+    counting = any(step.stage not in (Stage.ASKED, Stage.GIVEN) for step in steps)
+    shows_table = counting and hint_steps.groups and not state.solution_shown
+    question = state.attempt.question
+    last = steps[-1] if steps else None
+    stuck = last and last.feedback and last.feedback.verdict != Verdict.UNREADABLE
+    return Help(
+        steps=steps,
+        step_count=len(hint_steps.steps),
+        go_on_to=state.next_step() if stuck and last and last.id != ANSWER else None,
+        solution=question.solution() if state.solution_shown else None,
+        table=count_table(hint_steps, state.settled) if shows_table else None,
+        gallery=pictures_of(question) if state.solution_shown else None,
+    )
+
+
+def _open_step(state: AttemptState, step_id: str, number: int, now: datetime) -> OpenStep:
+    step, answers = state.hint_steps.steps[step_id], state.answers(step_id)
+    settled, is_key = step_id in state.settled, step_id == ANSWER
+    waiting = not (settled or state.solution_shown)
+    key_is_held = is_key and not state.shows_key(now)
+    working = state.hint_steps.working(step) if settled and not key_is_held else ""
+    last = answers[-1].text if answers else ""
+    return OpenStep(
+        id=step_id,
+        number=number,
+        stage=step.stage,
+        answer_format=step.answer_format,
+        prompt=step.prompt,
+        instruction=instruction(step.answer_format),
+        choices=[(str(choice), choice.content) for choice in step.choices],
+        feedback=feedback_on(decisive(answers, state, now), state, now) if answers else None,
+        typed=last,
+        working=working,
+        is_key=is_key,
+        revealed=step_id in state.revealed,
+        can_answer=waiting and not (is_key and state.is_finished(now)),
+        can_reveal=waiting and not key_is_held,
+    )

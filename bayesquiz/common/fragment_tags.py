@@ -6,6 +6,7 @@ from django import template
 from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from bayesquiz.attempts.closing import closure_of
 
@@ -13,9 +14,13 @@ register = template.Library()
 
 
 @register.simple_tag
-@cache
 def fixed(name: str, **flags: bool) -> SafeString:
-    """Include a template that is the same for every visitor with these flags."""
+    """Include a template that is the same for every visitor with this language and these flags."""
+    return _rendered(name, get_language(), **flags)
+
+
+@cache
+def _rendered(name: str, language: str, **flags: bool) -> SafeString:
     return render_to_string(name, {"demo": settings.DEMO} | flags)
 
 

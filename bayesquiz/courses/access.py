@@ -7,18 +7,16 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from bayesquiz.accounts.models import User
 from bayesquiz.accounts.signed_in import UserRequest
 from bayesquiz.courses import slips
 from bayesquiz.courses.models import Member
-from bayesquiz.queries import prepared
 
-ARCHIVED = "This course is archived, so nothing in it can change. A teacher can bring it back."
-_enrolled = prepared(
-    lambda course, user: Member.objects.filter(
-        course=course, user=user, dropped=False
-    ).select_related("course")
+ARCHIVED = gettext_lazy(
+    "This course is archived, so nothing in it can change. A teacher can bring it back."
 )
 _POSTS_WHEN_ARCHIVED = (
     "archive_course",
@@ -30,7 +28,8 @@ _POSTS_WHEN_ARCHIVED = (
 
 
 def membership(course_id: int, user_id: int) -> Member | None:
-    return next(iter(_enrolled(course_id, user_id)), None)
+    found = Member.objects.filter(course=course_id, user=user_id, dropped=False)
+    return next(iter(found.select_related("course")), None)
 
 
 def member_of(request: UserRequest, course_id: int) -> Member:
@@ -46,14 +45,14 @@ def member_of(request: UserRequest, course_id: int) -> Member:
 def staff_of(request: UserRequest, course_id: int) -> Member:
     member = member_of(request, course_id)
     if not member.is_staff:
-        raise PermissionDenied("That page is for the course’s teachers and assistants.")
+        raise PermissionDenied(_("That page is for the course’s teachers and assistants."))
     return member
 
 
 def teacher_of(request: UserRequest, course_id: int) -> Member:
     member = member_of(request, course_id)
     if not member.is_teacher:
-        raise PermissionDenied("Only a teacher of the course can do that.")
+        raise PermissionDenied(_("Only a teacher of the course can do that."))
     return member
 
 

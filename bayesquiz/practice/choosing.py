@@ -1,27 +1,23 @@
 """Give a student a practice problem: of their own choosing, or the tutor's."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import dropwhile
-from typing import Self
-from urllib.parse import parse_qsl, urlencode
 
 from django.db import transaction
 
 from bayesquiz.accounts import limits
 from bayesquiz.attempts.history import Past, past_of
 from bayesquiz.attempts.issuing import fresh_variant, issue
-from bayesquiz.attempts.models import Attempt, Outcome, own_attempt
-from bayesquiz.attempts.policy import Policy, Support
+from bayesquiz.attempts.models import Attempt, Outcome, Policy, Support
 from bayesquiz.common import locks
 from bayesquiz.practice.mastery import mastered_skills
-from bayesquiz.practice.tutor import Plan, freshest_first, plan_next
+from bayesquiz.practice.tutor import Plan, Reason, freshest_first, plan_next
 from problems import bank
 from problems.notation.parse import AnswerFormat
 from problems.scenario.schema import Scenario
 from problems.skills import SKILLS, skill_of
 
-ORIGIN = "practice?"
 _TRIES_AT_A_CHOICE = 2
 
 
@@ -34,17 +30,12 @@ class Pick:
     skill: str = ""
     scenario: str = ""
 
-    @classmethod
-    def of(cls, attempt: Attempt) -> Self:
-        is_practice = attempt.origin.startswith(ORIGIN)
-        return cls(**dict(parse_qsl(attempt.origin.removeprefix(ORIGIN)))) if is_practice else cls()
-
     def __bool__(self) -> bool:
         return any(vars(self).values())
 
     @property
-    def origin(self) -> str:
-        return ORIGIN + urlencode({name: value for name, value in asdict(self).items() if value})
+    def stored(self) -> dict[str, str]:
+        return {name: value for name, value in vars(self).items() if value}
 
     def scenarios(self) -> list[Scenario]:
         return [
@@ -66,10 +57,10 @@ def practise(student_id: int, pick: Pick, now: datetime, *, resume: bool = False
         locks.student(student_id)
         past = past_of(student_id, now)
         if (last := _in_hand(past)) and (
-            last.origin == pick.origin or (resume and last.outcome == Outcome.OPEN)
+            last.pick == pick.stored or (resume and last.outcome == Outcome.OPEN)
         ):
-            return own_attempt(student_id, last.id)
-        return _issue(student_id, past, pick, pick.origin, now)
+            return Attempt.objects.get(pk=last.id)
+        return _issue(student_id, past, pick, pick, now)
 
 
 def move_on(left: Attempt, now: datetime, *, alike: bool = False) -> int:
@@ -77,7 +68,7 @@ def move_on(left: Attempt, now: datetime, *, alike: bool = False) -> int:
     with transaction.atomic():
         locks.student(left.student_id)
         past = past_of(left.student_id, now)
-        picked = Pick.of(left)
+        picked = Pick(**left.pick)
         then = Pick() if _has_run_its_course(picked, left, past) else picked
         wanted = Pick(scenario=left.scenario) if alike else then
         # An untouched problem is reused, which makes a double click issue one.
@@ -86,16 +77,16 @@ def move_on(left: Attempt, now: datetime, *, alike: bool = False) -> int:
         if (
             last
             and untouched
-            and last.origin == then.origin
+            and last.pick == then.stored
             and wanted.scenario in ("", last.scenario)
         ):
             return last.id
-        return _issue(left.student_id, past, wanted, then.origin, now).pk
+        return _issue(left.student_id, past, wanted, then, now).pk
 
 
 def _in_hand(past: list[Past]) -> Past | None:
     unfinished = past and past[-1].outcome in (Outcome.NEW, Outcome.OPEN)
-    return past[-1] if unfinished and past[-1].origin.startswith(ORIGIN) else None
+    return past[-1] if unfinished and past[-1].assignment_id is None else None
 
 
 def _has_run_its_course(pick: Pick, left: Attempt, past: list[Past]) -> bool:
@@ -103,28 +94,29 @@ def _has_run_its_course(pick: Pick, left: Attempt, past: list[Past]) -> bool:
     if pick.scenario or not pick:
         return True
     earlier = (attempt for attempt in reversed(past) if attempt.id < left.pk)
-    before_the_pick = dropwhile(lambda attempt: attempt.origin == left.origin, earlier)
+    before_the_pick = dropwhile(lambda attempt: attempt.pick == left.pick, earlier)
     skills = {skill_of(scenario) for scenario in pick.scenarios()}
     return skills <= mastered_skills(past) and not skills <= mastered_skills(before_the_pick)
 
 
-def _issue(student_id: int, past: list[Past], pick: Pick, origin: str, now: datetime) -> Attempt:
+def _issue(student_id: int, past: list[Past], pick: Pick, then: Pick, now: datetime) -> Attempt:
+    """Issue a problem of the pick. Moving on from it follows `then`."""
     limits.count_problem(student_id, len(past))
     if pool := pick.scenarios() if pick else []:
         scenario = freshest_first(pool, past)[0]
-        plan = Plan(fresh_variant(scenario), Support.ON_REQUEST, "You asked for one like this.")
+        plan = Plan(fresh_variant(scenario), Support.ON_REQUEST, Reason("asked"))
     else:
         plan = plan_next(past, now)
     tries = (
         _TRIES_AT_A_CHOICE if plan.variant.question.answer_format is AnswerFormat.CHOICE else None
     )
-    note = " ".join([*_news(past), plan.reason])
-    return issue(student_id, plan.variant, Policy(tries, plan.support), now, origin, note)
+    policy, reasons = Policy(tries, plan.support), [*_news(past), plan.reason]
+    return issue(student_id, plan.variant, policy, now, pick=then.stored, reasons=reasons)
 
 
-def _news(past: list[Past]) -> list[str]:
+def _news(past: list[Past]) -> list[Reason]:
     """Tell of the mastery that the last problem brought."""
     if not (past and past[-1].first_try):
         return []
     gained = mastered_skills(past) - mastered_skills(past[:-1])
-    return [f"You have mastered “{SKILLS[skill].name}”." for skill in SKILLS if skill in gained]
+    return [Reason("mastered", skill) for skill in SKILLS if skill in gained]

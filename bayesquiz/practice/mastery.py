@@ -1,6 +1,7 @@
 """Mastery of each skill, worked out from a student's attempts. See docs/learning.md.
 
-These are estimates that steer practice and no mark depends on them, so floats will do.
+These are estimates, so floats will do. A mastery set gives its points when one passes MASTERED,
+so changing a parameter here changes those scores.
 """
 
 from collections.abc import Iterable
@@ -10,8 +11,7 @@ from datetime import datetime
 from fsrs import Card, Rating, Scheduler
 
 from bayesquiz.attempts.history import Past
-from bayesquiz.attempts.models import Outcome
-from bayesquiz.attempts.policy import Support
+from bayesquiz.attempts.models import Outcome, Support
 from problems.skills import SKILLS
 
 # Bayesian knowledge tracing. These are defaults, not fitted to any students.

@@ -7,12 +7,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from django.db.models import Count, Max
+from django.utils.translation import gettext as _
 
 from bayesquiz.attempts.history import guesses_and_truths, past_of, released_mistakes
 from bayesquiz.attempts.models import Attempt, Outcome
-from bayesquiz.practice.choosing import ORIGIN
 from bayesquiz.practice.mastery import standings_from
 from bayesquiz.practice.skill_map import SkillTile, skill_map
+from bayesquiz.practice.tutor import why_chosen
 from problems.diagrams.charts import Chart, chart, series
 from problems.families import FAMILIES, family_name
 from problems.grading.misconceptions import LESSON_FOR, MISTAKES
@@ -32,7 +33,7 @@ class Segment(NamedTuple):
 
 
 @dataclass
-class Tally:
+class OutcomeCount:
     label: str
     outcomes: list[str]
     """Oldest first."""
@@ -72,13 +73,17 @@ class RecurringMistake(NamedTuple):
 
 @dataclass
 class Progress:
-    overall: Tally
-    families: list[Tally]
-    weeks: list[Tally]
+    overall: OutcomeCount
+    families: list[OutcomeCount]
+    weeks: list[OutcomeCount]
     mistakes: list[RecurringMistake]
     skills: list[list[SkillTile]]
     latest: Attempt | None
     guesses: Chart | None
+
+    @property
+    def why_latest(self) -> str:
+        return why_chosen(self.latest) if self.latest else ""
 
     @property
     def due(self) -> list[SkillTile]:
@@ -100,11 +105,15 @@ def progress_of(student_id: int, now: datetime) -> Progress:
         by_week[max(0, weeks_ago)].append(attempt.outcome)
     weeks = range(min(max(by_week, default=0) + 1, WEEKS_SHOWN))
     busiest = max(len(by_week[week]) for week in weeks)
-    practised = [attempt.id for attempt in past if attempt.origin.startswith(ORIGIN)]
+    practised = [attempt.id for attempt in past if attempt.assignment_id is None]
     return Progress(
-        overall=Tally("All", everything),
-        families=[Tally(family_name(slug), found, slug) for slug, found in by_family.items()],
-        weeks=[Tally(_week_name(week), by_week[week], full_length=busiest) for week in weeks],
+        overall=OutcomeCount(_("All"), everything),
+        families=[
+            OutcomeCount(family_name(slug), found, slug) for slug, found in by_family.items()
+        ],
+        weeks=[
+            OutcomeCount(_week_name(week), by_week[week], full_length=busiest) for week in weeks
+        ],
         mistakes=_recurring_mistakes(student_id, now),
         skills=skill_map(standings_from(past), now),
         latest=Attempt.objects.get(pk=practised[-1]) if practised else None,
@@ -120,18 +129,22 @@ def _guess_chart(pairs: list[tuple[Fraction, Fraction]]) -> Chart | None:
     marks = [(float(truth), float(guess)) for guess, truth in pairs]
     return chart(
         [
-            series("A perfect guess", "dashed", [(0, 0), (1, 1)]),
-            series("Yours", "none", marks=marks),
+            series(_("A perfect guess"), "dashed", [(0, 0), (1, 1)]),
+            series(_("Yours"), "none", marks=marks),
         ],
-        across="The truth",
-        up="Your guess",
-        description=f"Guesses shown: {len(pairs)}. Too high: {high}. "
-        f"Average distance from the truth, in percentage points: {gap}.",
+        across=_("The truth"),
+        up=_("Your guess"),
+        description=_(
+            "Guesses shown: {shown}. Too high: {high}. "
+            "Average distance from the truth, in percentage points: {gap}."
+        ).format(shown=len(pairs), high=high, gap=gap),
     )
 
 
 def _week_name(weeks_ago: int) -> str:
-    return f"{7 * weeks_ago} to {7 * weeks_ago + 6} days ago" if weeks_ago else "The last 7 days"
+    if not weeks_ago:
+        return _("The last 7 days")
+    return _("{least} to {most} days ago").format(least=7 * weeks_ago, most=7 * weeks_ago + 6)
 
 
 def _recurring_mistakes(student_id: int, now: datetime) -> list[RecurringMistake]:

@@ -5,15 +5,17 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
+from django.utils.translation import gettext_lazy
+
 from bayesquiz.practice.mastery import MASTERED, START, Standing
 from problems.skills import SKILLS
 
 _WORDS = {
-    "locked": "Later",
-    "ready": "Ready to start",
-    "learning": "Learning",
-    "mastered": "Mastered",
-    "due": "Review due",
+    "locked": gettext_lazy("Later"),
+    "ready": gettext_lazy("Ready to start"),
+    "learning": gettext_lazy("Learning"),
+    "mastered": gettext_lazy("Mastered"),
+    "due": gettext_lazy("Review due"),
 }
 
 
@@ -54,7 +56,7 @@ def _tile(standing: Standing, now: datetime) -> SkillTile:
         name=skill.name,
         lesson=skill.lesson,
         state=state,
-        words=_WORDS[state],
+        words=str(_WORDS[state]),
         percent=100 if standing.mastered else min(along, 95),
         needs=[SKILLS[need].name for need in skill.needs],
         review_at=standing.card.due if standing.card and state == "mastered" else None,

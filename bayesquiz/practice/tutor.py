@@ -7,10 +7,11 @@ from datetime import datetime
 from functools import cache
 from typing import NamedTuple
 
+from django.utils.translation import gettext_lazy
+
 from bayesquiz.attempts.history import Past
 from bayesquiz.attempts.issuing import Variant, fresh_variant
-from bayesquiz.attempts.models import Outcome
-from bayesquiz.attempts.policy import Support
+from bayesquiz.attempts.models import Attempt, Outcome, Support
 from bayesquiz.practice.mastery import Standing, standings_from
 from problems import bank
 from problems.grading.misconceptions import MISTAKES
@@ -21,11 +22,45 @@ _CONFIDENT = 0.8
 _RECENT = 3
 _DRAWS_TO_EXPOSE = 6
 
+_REASONS = {
+    "asked": gettext_lazy("You asked for one like this."),
+    "mastered": gettext_lazy("You have mastered “{skill}”."),
+    "due": gettext_lazy("“{skill}” is due for review."),
+    "new": gettext_lazy("A new skill that you are ready for: “{skill}”."),
+    "weakest": gettext_lazy("Of the skills you are ready for, “{skill}” needs practice most."),
+    "in-form": gettext_lazy(
+        "You have mastered every skill, and no review is due. This one keeps you in form."
+    ),
+    "mistake": gettext_lazy(
+        "Your last problem showed a sign of a common mistake: “{mistake}”. "
+        "On this one that would give a different answer."
+    ),
+}
+
+
+class Reason(NamedTuple):
+    """Why a problem was chosen. It is stored, so a code is never renamed or reused."""
+
+    code: str
+    subject: str = ""
+    """The slug of a skill or a mistake."""
+
+    def __str__(self) -> str:
+        if self.code == "as-written":  # by release 0.1.0, which stored the sentence
+            return self.subject
+        if self.code == "mistake":
+            return _REASONS[self.code].format(mistake=MISTAKES[self.subject].title)
+        return _REASONS[self.code].format(skill=self.subject and SKILLS[self.subject].name)
+
+
+def why_chosen(attempt: Attempt) -> str:
+    return " ".join(str(Reason(*stored)) for stored in attempt.reasons)
+
 
 class Plan(NamedTuple):
     variant: Variant
     support: str
-    reason: str
+    reason: Reason
 
 
 @cache
@@ -62,34 +97,24 @@ def _follow_up(past: Sequence[Past], standings: dict[str, Standing]) -> Plan | N
     for scenario in pool[:_DRAWS_TO_EXPOSE]:
         variant = fresh_variant(scenario)
         if variant.question.exposes(last.mistake):
-            reason = (
-                f"Your last problem showed a sign of {MISTAKES[last.mistake].title.lower()}. "
-                "On this one that would give a different answer."
-            )
+            reason = Reason("mistake", last.mistake)
             return Plan(variant, _support(standings[last.skill], past), reason)
     return None
 
 
 def _choose_skill(
     standings: dict[str, Standing], past: Sequence[Past], now: datetime
-) -> tuple[Standing, str]:
+) -> tuple[Standing, Reason]:
     if due := [standing for standing in standings.values() if standing.is_due(now)]:
         standing = min(due, key=lambda standing: standing.card.due if standing.card else now)
-        return standing, f"“{SKILLS[standing.skill].name}” is due for review."
+        return standing, Reason("due", standing.skill)
     waiting = [s for s in standings.values() if s.unlocked and not s.mastered]
     if not waiting:
-        standing = random.choice(list(standings.values()))
-        return (
-            standing,
-            "You have mastered every skill, and no review is due. This one keeps you in form.",
-        )
+        return random.choice(list(standings.values())), Reason("in-form")
     # A skill that has just been skipped makes way for another, if there is one.
     skipped = past[-1].skill if past and past[-1].tried_at is None else None
     standing = min(waiting, key=lambda standing: (standing.skill == skipped, standing.known))
-    name = SKILLS[standing.skill].name
-    if not standing.tries:
-        return standing, f"A new skill that you are ready for: “{name}”."
-    return standing, f"Of the skills you are ready for, “{name}” needs practice most."
+    return standing, Reason("weakest" if standing.tries else "new", standing.skill)
 
 
 def _support(standing: Standing, past: Sequence[Past]) -> str:

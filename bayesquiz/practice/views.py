@@ -1,18 +1,14 @@
-from dataclasses import fields
-
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
-from bayesquiz.accounts.students import NOBODY, ensure_student, student_id
+from bayesquiz.accounts.students import NOBODY, student_id
 from bayesquiz.attempts.closing import closed_in_quizzes
 from bayesquiz.attempts.history import released_attempts
 from bayesquiz.attempts.models import Attempt
-from bayesquiz.attempts.state import AttemptState
-from bayesquiz.attempts.views import render_attempt
 from bayesquiz.practice import choosing
 from bayesquiz.practice.choosing import Pick
 from bayesquiz.practice.progress import progress_of
@@ -20,18 +16,6 @@ from problems.families import FAMILIES
 from problems.scenario.schema import LEVELS
 
 _PAST_PROBLEMS_PER_PAGE = 15
-
-
-@require_GET
-@never_cache
-@closed_in_quizzes
-def practice(request: HttpRequest) -> HttpResponse:
-    pick = Pick(*(request.GET.get(field.name, "") for field in fields(Pick)))
-    if pick and not pick.scenarios():
-        raise Http404
-    resume = not pick and "choose" not in request.GET
-    attempt = choosing.practise(ensure_student(request), pick, timezone.now(), resume=resume)
-    return render_attempt(request, AttemptState.load(attempt))
 
 
 @require_POST

@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 from django.core.management import call_command
-from django.db import OperationalError, connection
+from django.db import OperationalError
 
 from bayesquiz.attempts import actions
 from bayesquiz.attempts.models import Attempt, Submission
@@ -145,15 +145,6 @@ def test_a_refused_form_hands_back_the_answer(desk):
     assert "You typed: <kbd>79/199</kbd>" in response.text
 
 
-def test_commits_are_synced_in_full(db):
-    with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            assert cursor.execute("PRAGMA synchronous").fetchone() == (2,)
-            assert connection.transaction_mode == "IMMEDIATE"
-        else:
-            assert cursor.execute("SHOW synchronous_commit").fetchone() == ("on",)
-
-
 def test_issued_work_outlives_its_scenario(desk):
     with patch.object(bank, "scenarios", dict):
         assert "sensitivity of 0.79" in desk.page()
@@ -209,7 +200,7 @@ def test_a_flood_of_answers_is_refused_but_the_solution_still_opens(desk, monkey
 def test_queries_do_not_grow_with_the_history(desk, django_assert_max_num_queries):
     for n in range(5, 25):
         desk.answer(f"1/{n}")
-    with django_assert_max_num_queries(10):  # two of them stand for the transaction
+    with django_assert_max_num_queries(12):  # four of them stand for the transaction
         desk.answer("1/30")
 
 

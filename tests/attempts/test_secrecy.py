@@ -9,8 +9,7 @@ from django.test import Client
 from django.utils import timezone
 
 from bayesquiz.accounts.models import User
-from bayesquiz.attempts.models import Attempt
-from bayesquiz.attempts.policy import Policy
+from bayesquiz.attempts.models import Attempt, Policy
 from tests.support import SCREENING_STEPS
 
 KEY = re.compile(r"199|39\.7|0\.397")

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.practice.progress import progress_of
+from bayesquiz.practice.tutor import why_chosen
 from problems import bank
 
 pytestmark = pytest.mark.django_db
@@ -134,7 +135,7 @@ def test_the_tutor_takes_over_from_a_pick_unless_its_problem_is_half_done(client
     assert latest() == begun
     assert 'href="/practice/?choose"' in client.get("/topics/").text
     client.get("/practice/?choose")
-    assert "You asked for" not in latest().note
+    assert "You asked for" not in why_chosen(latest())
 
 
 def test_a_guess_alone_is_not_a_problem_left_unsolved(desk, student):

@@ -13,7 +13,7 @@ from bayesquiz.attempts.history import Past, past_of
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.practice.choosing import Pick, move_on, practise
 from bayesquiz.practice.mastery import standings_from
-from bayesquiz.practice.tutor import plan_next
+from bayesquiz.practice.tutor import plan_next, why_chosen
 from problems import bank
 from problems.skills import SKILLS
 
@@ -120,7 +120,8 @@ def tries(skill, *results, guessable=False):
     return [
         Past(
             n,
-            "",
+            None,
+            {},
             "",
             "",
             skill,
@@ -179,7 +180,7 @@ def test_a_mastered_skill_comes_back_after_longer_and_longer_gaps(learner, clien
             client.force_login(student)
             assert "Due for review: <b>Conditional" in client.get("/progress/").text
         attempt = learner.work(knows)
-        assert (attempt.skill, "due for review" in attempt.note) == ("conditional", True)
+        assert (attempt.skill, "due for review" in why_chosen(attempt)) == ("conditional", True)
 
     assert timedelta(days=1) <= gaps[0] < gaps[1] < gaps[2]
 

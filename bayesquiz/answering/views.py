@@ -1,24 +1,30 @@
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import fields
 from datetime import UTC, datetime
 from functools import wraps
 from itertools import dropwhile
 
 from django.core.exceptions import BadRequest
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import trigger_client_event
 
-from bayesquiz.accounts.students import student_id
+from bayesquiz.accounts.students import ensure_student, student_id
+from bayesquiz.assignments import overview, syncing
 from bayesquiz.attempts import actions, closing
-from bayesquiz.attempts.models import Attempt, Draft, own_attempt
+from bayesquiz.attempts.models import Attempt, Draft, standing_attempts
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.attempts.view_model import AttemptView, example_of, view_of
 from bayesquiz.common import errors
+from bayesquiz.practice import choosing
+from bayesquiz.practice.choosing import Pick
 from bayesquiz.server.gateway import arrival
 from problems.hints.steps import ANSWER
 from problems.notation.expressions import UnreadableError
@@ -44,77 +50,95 @@ def _owner_only(view: _OwnersView) -> Callable[[HttpRequest, int], HttpResponse]
     return checked
 
 
-def render_attempt(request: HttpRequest, work: AttemptState) -> HttpResponse:
+def _page(request: HttpRequest, state: AttemptState) -> HttpResponse:
     now = timezone.now()
-    sheet = view_of(work, now)
-    context = _context(sheet, now) | {
-        "example": example_of(work),
-        "typed": request.session.get(_TYPED, {}).get(str(sheet.id), sheet.typed),
-        "typed_at": actions.last_typed_at(work).isoformat(),
+    view = view_of(state, now)
+    context = _context(view, now) | {
+        "note": overview.note_on(state.attempt),
+        "example": example_of(state),
+        "typed": request.session.get(_TYPED, {}).get(str(view.id), view.typed),
+        "typed_at": actions.last_typed_at(state).isoformat(),
     }
     return render(request, PAGE, context)
 
 
-def _context(sheet: AttemptView, now: datetime) -> dict[str, object]:
-    address = reverse("attempt", args=[sheet.id])
-    return {"sheet": sheet, "address": address, "drawn_at": now.isoformat()}
+def _context(view: AttemptView, now: datetime) -> dict[str, object]:
+    address = reverse("attempt", args=[view.id])
+    return {"view": view, "address": address, "drawn_at": now.isoformat()}
 
 
-def _reply(request: HttpRequest, sheet: AttemptView, focus: str, **extra: object) -> HttpResponse:
+def _reply(request: HttpRequest, view: AttemptView, focus: str, **extra: object) -> HttpResponse:
     """Update the page in place or, without JavaScript, go back to the part that changed."""
     if not request.htmx:  # type: ignore[attr-defined]
-        return redirect(f"{reverse('attempt', args=[sheet.id])}#{focus}")
-    response = render(request, f"{PAGE}#update", _context(sheet, timezone.now()) | extra)
+        return redirect(f"{reverse('attempt', args=[view.id])}#{focus}")
+    response = render(request, f"{PAGE}#update", _context(view, timezone.now()) | extra)
     return trigger_client_event(response, "attend", {"id": focus}, after="settle")
 
 
-def _keep_typing(request: HttpRequest, student: int, sheet: AttemptView) -> None:
+def _keep_typing(request: HttpRequest, student: int, view: AttemptView) -> None:
     """Without JavaScript, asking for help draws the page afresh, so the answer field comes too."""
     text = request.POST.get("answer")
     if request.htmx or text is None:  # type: ignore[attr-defined]
         return
-    if sheet.draft is None:
-        request.session[_TYPED] = {str(sheet.id): text[: actions.MAX_STORED_TEXT]}
-    elif text and text != sheet.typed:
-        actions.keep_draft(student, sheet.id, text, arrival(request))
+    if view.draft is None:
+        request.session[_TYPED] = {str(view.id): text[: actions.MAX_STORED_TEXT]}
+    elif text and text != view.typed:
+        actions.keep_draft(student, view.id, text, arrival(request))
 
 
-def _step_to_attend(sheet: AttemptView, step_id: str) -> str:
+def _step_to_attend(view: AttemptView, step_id: str) -> str:
     """Stay on this step until it is settled, then move down to the next that is not."""
-    steps = sheet.help.steps if sheet.help else []
+    steps = view.help.steps if view.help else []
     onward = dropwhile(lambda step: step.id != step_id, steps)
     return f"step-{next((step.id for step in onward if step.can_answer), step_id)}"
 
 
 @require_GET
 @never_cache
+@closing.closed_in_quizzes
+def practice(request: HttpRequest) -> HttpResponse:
+    pick = Pick(*(request.GET.get(field.name, "") for field in fields(Pick)))
+    if pick and not pick.scenarios():
+        raise Http404
+    resume = not pick and "choose" not in request.GET
+    attempt = choosing.practise(ensure_student(request), pick, timezone.now(), resume=resume)
+    return _page(request, AttemptState.load(attempt))
+
+
+@require_GET
+@never_cache
 @_owner_only
 def attempt(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
-    found = own_attempt(student, attempt_id)
-    closing.check_attempt(found, timezone.now())
+    found = standing_attempts(student).get(pk=attempt_id)
+    if not found.is_set_work and (closure := closing.closure_of(request)):
+        raise closing.ClosedError(closure)
     if found.keeps_drafts:
-        actions.hand_in_drafts(Draft.objects.filter(attempt=found), timezone.now())
+        syncing.hand_in(Draft.objects.filter(attempt=found), timezone.now())
         found.refresh_from_db()
-    return render_attempt(request, AttemptState.load(found))
+    return _page(request, AttemptState.load(found))
 
 
 @require_POST
 @_owner_only
 def answer(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     step_id, text = request.POST.get("step"), request.POST.get("answer", "")
+    now = arrival(request)
     try:
-        work = actions.take_answer(student, attempt_id, step_id or ANSWER, text, arrival(request))
+        with transaction.atomic():  # the answer and its score are stored together
+            state = actions.take_answer(student, attempt_id, step_id or ANSWER, text, now)
+            if state.bears_on_score:
+                syncing.rescore(state.attempt)
     except actions.TooManyAnswersError:
         return errors.too_many_answers(request)
     if step_id in (None, ANSWER):
         request.session.pop(_TYPED, None)
-    sheet = view_of(work, timezone.now())
-    if not step_id or not sheet.help:
+    view = view_of(state, timezone.now())
+    if not step_id or not view.help:
         return _reply(
-            request, sheet, "results" if sheet.finished else "your-answer", announce=sheet.latest
+            request, view, "results" if view.finished else "your-answer", announce=view.latest
         )
-    feedback = next((step.feedback for step in sheet.help.steps if step.id == step_id), None)
-    return _reply(request, sheet, _step_to_attend(sheet, step_id), announce=feedback)
+    feedback = next((step.feedback for step in view.help.steps if step.id == step_id), None)
+    return _reply(request, view, _step_to_attend(view, step_id), announce=feedback)
 
 
 def _typed_at(request: HttpRequest) -> datetime | None:
@@ -131,11 +155,11 @@ def _typed_at(request: HttpRequest) -> datetime | None:
 def draft(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now, text = arrival(request), request.POST.get("answer", "")
     typed_at = _typed_at(request) or now
-    work = actions.keep_draft(student, attempt_id, text, now, typed_at)
+    state = actions.keep_draft(student, attempt_id, text, now, typed_at)
     if not request.htmx:  # type: ignore[attr-defined]
         return redirect("attempt", attempt_id)
-    if actions.last_typed_at(work) > typed_at:  # on another device, whose text the page now takes
-        return JsonResponse({"text": view_of(work, timezone.now()).typed})
+    if actions.last_typed_at(state) > typed_at:  # on another device, whose text the page now takes
+        return JsonResponse({"text": view_of(state, timezone.now()).typed})
     return HttpResponse(status=204)
 
 
@@ -143,21 +167,24 @@ def draft(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
 @_owner_only
 def hint(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now, step_id = timezone.now(), request.POST.get("step", "")
-    sheet = view_of(actions.open_step(student, attempt_id, step_id, now), now)
-    _keep_typing(request, student, sheet)
-    return _reply(request, sheet, _step_to_attend(sheet, step_id))
+    view = view_of(actions.open_step(student, attempt_id, step_id, now), now)
+    _keep_typing(request, student, view)
+    return _reply(request, view, _step_to_attend(view, step_id))
 
 
 @require_POST
 @_owner_only
 def reveal(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now, step_id = timezone.now(), request.POST.get("step", "")
-    sheet = view_of(actions.reveal_step(student, attempt_id, step_id, now), now)
-    _keep_typing(request, student, sheet)
-    assert sheet.help
-    step = next(step for step in sheet.help.steps if step.id == step_id)
-    announce = {"heading": f"Step {step.number}", "message": str(step.working)}
-    return _reply(request, sheet, _step_to_attend(sheet, step_id), announce=announce)
+    view = view_of(actions.reveal_step(student, attempt_id, step_id, now), now)
+    _keep_typing(request, student, view)
+    assert view.help
+    step = next(step for step in view.help.steps if step.id == step_id)
+    announce = {
+        "heading": _("Step {number}").format(number=step.number),
+        "message": str(step.working),
+    }
+    return _reply(request, view, _step_to_attend(view, step_id), announce=announce)
 
 
 @require_POST
@@ -173,10 +200,10 @@ def solution(request: HttpRequest, student: int, attempt_id: int) -> HttpRespons
 @_owner_only
 def example(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now = timezone.now()
-    work = actions.show_example(student, attempt_id, now)
-    sheet = view_of(work, now)
-    _keep_typing(request, student, sheet)
-    return _reply(request, sheet, "example", example=example_of(work))
+    state = actions.show_example(student, attempt_id, now)
+    view = view_of(state, now)
+    _keep_typing(request, student, view)
+    return _reply(request, view, "example", example=example_of(state))
 
 
 @require_POST
@@ -187,9 +214,9 @@ def guess(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     except UnreadableError as error:  # the field itself admits only 0 to 100
         raise BadRequest from error
     now = timezone.now()
-    sheet = view_of(actions.take_guess(student, attempt_id, value, now), now)
-    announce = {"heading": "Guess kept", "message": "Now work it out."}
-    return _reply(request, sheet, "your-answer", announce=announce)
+    view = view_of(actions.take_guess(student, attempt_id, value, now), now)
+    announce = {"heading": _("Guess kept"), "message": _("Now work it out.")}
+    return _reply(request, view, "your-answer", announce=announce)
 
 
 @require_GET

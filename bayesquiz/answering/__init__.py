@@ -1,0 +1,1 @@
+"""The page on which a problem is answered, in practice and in sets alike."""

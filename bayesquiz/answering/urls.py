@@ -1,0 +1,16 @@
+from django.urls import path
+
+from bayesquiz.answering import views
+
+urlpatterns = [
+    path("practice/", views.practice, name="practice"),
+    path("problems/<int:attempt_id>/", views.attempt, name="attempt"),
+    path("problems/<int:attempt_id>/answer/", views.answer, name="answer"),
+    path("problems/<int:attempt_id>/hint/", views.hint, name="hint"),
+    path("problems/<int:attempt_id>/reveal/", views.reveal, name="reveal"),
+    path("problems/<int:attempt_id>/solution/", views.solution, name="solution"),
+    path("problems/<int:attempt_id>/example/", views.example, name="example"),
+    path("problems/<int:attempt_id>/guess/", views.guess, name="guess"),
+    path("problems/<int:attempt_id>/draft/", views.draft, name="draft"),
+    path("reading/<slug:form>/", views.reading, name="reading"),
+]

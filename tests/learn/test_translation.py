@@ -42,6 +42,6 @@ def test_the_words_of_a_page_follow_the_language(db, client, shouting, address, 
 def test_the_page_holds_every_phrase_that_a_script_asks_for(db, client):
     page = BeautifulSoup(client.get("/learn/").text, "html.parser")
     scripts = "".join(path.read_text() for path in Path(bayesquiz.__file__).parent.rglob("*.js"))
-    wanted = {f"data-{name}" for name in re.findall(r'phrase\("([\w-]+)"', scripts)}
+    wanted = {f"data-phrase-{name}" for name in re.findall(r'phrase\("([\w-]+)"', scripts)}
     assert wanted
     assert wanted <= page.select_one("meta[name=phrases]").attrs.keys()

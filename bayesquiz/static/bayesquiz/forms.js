@@ -11,7 +11,7 @@ const forms = (() => {
 
   // Scripts hold no words. The page has them, in its reader's language: see assets.html.
   const phrase = (name, values = {}) => document.querySelector("meta[name=phrases]")
-    .getAttribute(`data-${name}`).replace(/\{(\w+)\}/g, (_, key) => values[key]);
+    .getAttribute(`data-phrase-${name}`).replace(/\{(\w+)\}/g, (_, key) => values[key]);
 
   // Signing in on another tab changes the token, so add the cookie's at the last moment.
   const TOKEN = "csrfmiddlewaretoken";

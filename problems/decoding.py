@@ -6,29 +6,31 @@ from importlib import import_module
 from itertools import islice
 from typing import NamedTuple
 
+from problems.messages import gettext_noop
+
 ENCODINGS = {
-    "windows-1252": "Western European (Windows-1252)",
-    "windows-1250": "Central European (Windows-1250)",
-    "windows-1251": "Cyrillic (Windows-1251)",
-    "windows-1253": "Greek (Windows-1253)",
-    "windows-1254": "Turkish (Windows-1254)",
-    "windows-1255": "Hebrew (Windows-1255)",
-    "windows-1256": "Arabic (Windows-1256)",
-    "windows-1257": "Baltic (Windows-1257)",
-    "windows-1258": "Vietnamese (Windows-1258)",
-    "mac-roman": "Western European (Mac Roman)",
-    "mac-latin2": "Central European (Mac)",
-    "mac-cyrillic": "Cyrillic (Mac)",
-    "cp850": "Western European (MS-DOS 850)",
-    "cp852": "Central European (MS-DOS 852)",
-    "cp866": "Cyrillic (MS-DOS 866)",
-    "iso-8859-2": "Central European (ISO 8859-2)",
-    "koi8-r": "Cyrillic (KOI8-R)",
-    "cp874": "Thai (Windows-874)",
-    "cp932": "Japanese (Shift JIS)",
-    "gb18030": "Simplified Chinese (GB 18030)",
-    "cp950": "Traditional Chinese (Big5)",
-    "cp949": "Korean (Windows-949)",
+    "windows-1252": gettext_noop("Western European (Windows-1252)"),
+    "windows-1250": gettext_noop("Central European (Windows-1250)"),
+    "windows-1251": gettext_noop("Cyrillic (Windows-1251)"),
+    "windows-1253": gettext_noop("Greek (Windows-1253)"),
+    "windows-1254": gettext_noop("Turkish (Windows-1254)"),
+    "windows-1255": gettext_noop("Hebrew (Windows-1255)"),
+    "windows-1256": gettext_noop("Arabic (Windows-1256)"),
+    "windows-1257": gettext_noop("Baltic (Windows-1257)"),
+    "windows-1258": gettext_noop("Vietnamese (Windows-1258)"),
+    "mac-roman": gettext_noop("Western European (Mac Roman)"),
+    "mac-latin2": gettext_noop("Central European (Mac)"),
+    "mac-cyrillic": gettext_noop("Cyrillic (Mac)"),
+    "cp850": gettext_noop("Western European (MS-DOS 850)"),
+    "cp852": gettext_noop("Central European (MS-DOS 852)"),
+    "cp866": gettext_noop("Cyrillic (MS-DOS 866)"),
+    "iso-8859-2": gettext_noop("Central European (ISO 8859-2)"),
+    "koi8-r": gettext_noop("Cyrillic (KOI8-R)"),
+    "cp874": gettext_noop("Thai (Windows-874)"),
+    "cp932": gettext_noop("Japanese (Shift JIS)"),
+    "gb18030": gettext_noop("Simplified Chinese (GB 18030)"),
+    "cp950": gettext_noop("Traditional Chinese (Big5)"),
+    "cp949": gettext_noop("Korean (Windows-949)"),
 }
 _USUAL = "windows-1252"
 _HOLDS_ANY_BYTE = "mac-roman"  # tried last, so that the library never goes on to guess

@@ -19,7 +19,7 @@ from bayesquiz.authoring.previews import preview_of, source_of
 from bayesquiz.authoring.ranges import Table
 from bayesquiz.common.downloads import attachment
 from bayesquiz.courses import uploads
-from bayesquiz.rosters import RosterError
+from bayesquiz.spreadsheets import SpreadsheetError
 from problems import bank
 from problems.decoding import decoded
 from problems.families import FAMILIES
@@ -59,7 +59,7 @@ def scenarios(request: UserRequest) -> HttpResponse:
     if request.method == "POST":
         try:
             return _import(request)
-        except (ScenarioError, RosterError) as error:
+        except (ScenarioError, SpreadsheetError) as error:
             context["error"] = error
     return render(request, "authoring/scenarios.html", context)
 

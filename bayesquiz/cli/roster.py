@@ -8,7 +8,8 @@ from pathlib import Path
 
 from bayesquiz import rosters
 from bayesquiz.cli import CommandError
-from bayesquiz.rosters import Layout, Person, RosterError
+from bayesquiz.rosters import Layout, Person
+from bayesquiz.spreadsheets import MAX_BYTES, SpreadsheetError, assumed_encoding
 from problems.decoding import ENCODINGS, samples
 
 _JSON_FIELDS = ("name", "email", "student_id", "login")
@@ -29,7 +30,7 @@ def run(arguments: Namespace) -> int:
         _report_encoding(data, encoding)
         layout = rosters.guess_layout(grid)
         people, conflicts = rosters.read_roster(grid, layout)
-    except RosterError as error:
+    except SpreadsheetError as error:
         raise CommandError(str(error)) from None
     if not layout.sure:
         print(_doubt(layout), file=sys.stderr)
@@ -50,7 +51,7 @@ def _encoding(name: str) -> str:
 
 
 def _report_encoding(data: bytes, chosen: str) -> None:
-    assumed = rosters.assumed_encoding(data, chosen)
+    assumed = assumed_encoding(data, chosen)
     if not assumed or assumed == chosen:
         return
     if chosen:
@@ -71,9 +72,9 @@ def _read(name: str) -> bytes:
     # One byte over the limit is enough for read_grid to refuse the file.
     try:
         if name == "-":
-            return sys.stdin.buffer.read(rosters.MAX_BYTES + 1)
+            return sys.stdin.buffer.read(MAX_BYTES + 1)
         with Path(name).open("rb") as source:
-            return source.read(rosters.MAX_BYTES + 1)
+            return source.read(MAX_BYTES + 1)
     except OSError as error:
         raise CommandError(f"cannot read {name}: {error.strerror}") from None
 

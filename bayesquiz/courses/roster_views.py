@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from bayesquiz import rosters
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
@@ -11,6 +12,7 @@ from bayesquiz.courses.access import teacher_of
 from bayesquiz.courses.importing import import_roster, plan_import
 from bayesquiz.courses.uploads import carried, chosen_encoding, encoding_choice, sent_file
 from bayesquiz.jobs.deferring import defer
+from bayesquiz.spreadsheets import SpreadsheetError
 
 _SAMPLES = 3
 _IMPORTED_AT_ONCE, _PREVIEWED_AT_ONCE, _CHANGED_AT_ONCE = 300, 2000, 100
@@ -34,7 +36,7 @@ def roster(request: UserRequest, course_id: int) -> HttpResponse:
     try:
         data = sent_file(request) or request.POST.get("pasted", "").encode()
         grid = rosters.read_grid(data, chosen_encoding(request))
-    except rosters.RosterError as error:
+    except SpreadsheetError as error:
         return render(request, "courses/roster.html", {"me": me, "error": error})
     encoding = encoding_choice(data, chosen_encoding(request))
     assumed = encoding.assumed if encoding else ""
@@ -50,7 +52,7 @@ def roster(request: UserRequest, course_id: int) -> HttpResponse:
         "encoding": encoding,
         "layout": layout,
         "header_row": 0 if layout.header_row is None else first + 1,
-        "roles": rosters.ROLES,
+        "roles": {role: _(label) for role, label in rosters.ROLES.items()},
         "columns": [
             (role, [row[index] for row in sample if index < len(row) and row[index]])
             for index, role in enumerate(layout.roles)
@@ -58,12 +60,12 @@ def roster(request: UserRequest, course_id: int) -> HttpResponse:
     }
     try:
         found = rosters.read_roster(grid, layout)
-    except rosters.RosterError as error:
+    except SpreadsheetError as error:
         return render(request, "courses/roster_preview.html", context | {"error": error})
     # A choice changed since the preview gets a new preview, not an import of something unseen.
     context["previewed"] = previewed = f"{layout.header_row}{layout.roles}{assumed}"
     importing = "import" in request.POST and request.POST.get("previewed") == previewed
-    title = "Importing the roster" if importing else "Checking the roster"
+    title = _("Importing the roster") if importing else _("Checking the roster")
     is_slow = len(found.people) > (_IMPORTED_AT_ONCE if importing else _PREVIEWED_AT_ONCE)
     # Even a short roster can drop or bring back most of a large course.
     is_slow |= importing and me.course.members.count() > _CHANGED_AT_ONCE

@@ -8,9 +8,13 @@ from typing import NamedTuple
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
+from django.utils.translation import gettext as _
 
-from bayesquiz.rosters import MAX_BYTES, RosterError, assumed_encoding
+from bayesquiz.spreadsheets import MAX_BYTES, SpreadsheetError, assumed_encoding
 from problems.decoding import ENCODINGS, samples
+from problems.messages import define
+
+_CUT_SHORT = define("upload.cut-short", "The file did not arrive whole. Choose it again.")
 
 
 class EncodingChoice(NamedTuple):
@@ -33,7 +37,7 @@ def sent_file(request: HttpRequest) -> bytes:
     try:
         return b64decode(request.POST.get("carried", ""))
     except ValueError:
-        raise RosterError("The file did not arrive whole. Choose it again.") from None
+        raise SpreadsheetError(_CUT_SHORT()) from None
 
 
 def chosen_encoding(request: HttpRequest) -> str:
@@ -45,6 +49,6 @@ def encoding_choice(data: bytes, chosen: str) -> EncodingChoice | None:
     """Return what `courses/encoding.html` shows, or None if the file leaves no doubt."""
     if not (assumed := assumed_encoding(data, chosen)):
         return None
-    refused = ENCODINGS[chosen] if chosen and chosen != assumed else ""
-    options = [(name, ENCODINGS[name], sample) for name, sample in samples(data).items()]
-    return EncodingChoice(assumed, ENCODINGS[assumed], refused, options)
+    refused = _(ENCODINGS[chosen]) if chosen and chosen != assumed else ""
+    options = [(name, _(ENCODINGS[name]), sample) for name, sample in samples(data).items()]
+    return EncodingChoice(assumed, _(ENCODINGS[assumed]), refused, options)

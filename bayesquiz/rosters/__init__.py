@@ -1,20 +1,10 @@
-"""Read a class list: bytes to a grid, the grid to a layout, and both to people. No Django."""
+"""Read a class list: a file to a grid, the grid to a layout, and both to people. No Django."""
 
-from bayesquiz.rosters.grid import assumed_encoding, read_grid
+from bayesquiz.rosters.grid import read_grid
 from bayesquiz.rosters.layout import guess_layout
-from bayesquiz.rosters.limits import MAX_BYTES
-from bayesquiz.rosters.model import ROLES, Layout, Person, Roster, RosterError
+from bayesquiz.rosters.model import ROLES, Layout, Person, Roster
 from bayesquiz.rosters.people import read_roster
+from bayesquiz.spreadsheets import MAX_BYTES  # noqa: F401
+from bayesquiz.spreadsheets import SpreadsheetError as RosterError  # noqa: F401
 
-__all__ = [
-    "MAX_BYTES",
-    "ROLES",
-    "Layout",
-    "Person",
-    "Roster",
-    "RosterError",
-    "assumed_encoding",
-    "guess_layout",
-    "read_grid",
-    "read_roster",
-]
+__all__ = ["ROLES", "Layout", "Person", "Roster", "guess_layout", "read_grid", "read_roster"]

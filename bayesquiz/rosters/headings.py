@@ -3,11 +3,11 @@
 import re
 
 from bayesquiz.rosters import vocabulary
-from bayesquiz.rosters.cells import fold, is_email, is_id, words
-from bayesquiz.rosters.limits import MAX_FIELD
-from bayesquiz.rosters.model import Grid
+from bayesquiz.rosters.cells import is_email, is_id
+from bayesquiz.spreadsheets.cells import Grid, fold, words
+from bayesquiz.spreadsheets.delimited import SEARCH_ROWS
+from bayesquiz.spreadsheets.limits import MAX_FIELD
 
-SEARCH_ROWS = 50
 _TITLE_LINES = 3
 
 # Meanings that become a role only once the other columns are known.

@@ -1,13 +1,14 @@
-"""Work out which column holds what."""
+"""Work out which column holds what: from its heading, or else from its values."""
 
+from collections.abc import Callable
 from itertools import islice, zip_longest
 
-from bayesquiz.rosters import contents
-from bayesquiz.rosters.cells import fold, has_digit, is_comment, is_id, is_login, words
-from bayesquiz.rosters.contents import Column, mostly
-from bayesquiz.rosters.entries import split_entry
+from bayesquiz.rosters.cells import has_digit, is_id, is_login, is_name, split_entry
 from bayesquiz.rosters.headings import FAMILY_NAME_PART, VAGUE_ID, find_header, meaning_of, strength
-from bayesquiz.rosters.model import NAME_ROLES, ROLES, Grid, Layout
+from bayesquiz.rosters.model import NAME_ROLES, ROLES, Layout
+from bayesquiz.spreadsheets.cells import Grid, fold, is_comment, words
+
+Column = list[str]
 
 _SAMPLE_ROWS = 100
 _MAX_TITLE_ROWS = 5
@@ -48,7 +49,7 @@ def _from_headings(meanings: list[str], columns: list[Column]) -> tuple[list[str
         claims = [index for index, meaning in enumerate(meanings) if meaning == role]
         filled = [index for index in claims if any(columns[index])]
         if role == "name":  # "Student" may head numbers or addresses
-            filled = [i for i in filled if contents.holds_names(columns[i])] or filled
+            filled = [i for i in filled if _holds_names(columns[i])] or filled
         if claims:
             roles[(filled or claims)[0]] = role
         settled &= len({tuple(columns[index]) for index in filled}) < 2
@@ -56,7 +57,7 @@ def _from_headings(meanings: list[str], columns: list[Column]) -> tuple[list[str
         if role == "email" and any(columns[index]):
             settled &= any("@" in cell for cell in columns[index])
         elif role in NAME_ROLES and any(columns[index]):
-            settled &= contents.holds_names(columns[index])
+            settled &= _holds_names(columns[index])
     return roles, settled
 
 
@@ -74,16 +75,14 @@ def _settle_ids(
     # In R/exams, "registration" is the student's number and "id" the login.
     for index in sorted(vague, key=lambda i: (vague[i] != "registration", vague[i] != "id")):
         column, is_plain_id = columns[index], vague[index] == "id"
-        is_numbered = vague[index] in ("student", "registration") and mostly(str.isdecimal, column)
+        is_numbered = vague[index] in ("student", "registration") and _mostly(str.isdecimal, column)
         if is_plain_id and from_canvas:
             role = "canvas_id"
-        elif "student_id" not in roles and (
-            is_plain_id or is_numbered or contents.holds_ids(column)
-        ):
+        elif "student_id" not in roles and (is_plain_id or is_numbered or _holds_ids(column)):
             role = "student_id"
         else:  # perhaps only a row number
-            role = "login" if vague[index] != "registration" and mostly(is_login, column) else ""
-        if role not in roles and (is_plain_id or contents.is_varied(column)):
+            role = "login" if vague[index] != "registration" and _mostly(is_login, column) else ""
+        if role not in roles and (is_plain_id or _is_varied(column)):
             roles[index] = role
 
 
@@ -107,7 +106,7 @@ def _fill_from_contents(roles: list[str], header: list[str], columns: list[Colum
     before = roles.copy()
     unknown = [index for index, role in enumerate(roles) if not role]
     for index, role in zip(
-        unknown, contents.roles_of_table([columns[index] for index in unknown]), strict=True
+        unknown, _roles_of_table([columns[index] for index in unknown]), strict=True
     ):
         if (role == "email" and role not in before) or (
             role in NAME_ROLES and not set(NAME_ROLES) & set(before)
@@ -122,18 +121,18 @@ def _fill_from_contents(roles: list[str], header: list[str], columns: list[Colum
 
 
 def _could_be_ids(column: Column) -> bool:
-    return contents.is_varied(column) and mostly(lambda c: is_id(c) and len(c) < 10, column)
+    return _is_varied(column) and _mostly(lambda c: is_id(c) and len(c) < 10, column)
 
 
 def _without_headings(grid: Grid, width: int) -> Layout:
     columns = _sample(grid, width)
     used = [index for index, column in enumerate(columns) if any(column)]
     if len(used) != 1:
-        roles = contents.roles_of_table(columns)
+        roles = _roles_of_table(columns)
         return Layout(_unknown_header(grid, roles), tuple(roles), sure=False)
-    role = contents.role_of_list(columns[used[0]])
+    role = _role_of_list(columns[used[0]])
     title = _title(grid, used[0]) if role else None
-    evident = role == "email" or (role == "name" and contents.holds_full_names(columns[used[0]]))
+    evident = role == "email" or (role == "name" and _holds_full_names(columns[used[0]]))
     roles = [role if index == used[0] else "" for index in range(width)]
     return Layout(title, tuple(roles), sure=evident and title is None)
 
@@ -159,7 +158,7 @@ def _unknown_header(grid: Grid, roles: list[str]) -> int | None:
 def _title(grid: Grid, column: int) -> int | None:
     """Find the last line of a title above a plain list."""
     lines = [row[column] if column < len(row) else "" for row in grid[:_SAMPLE_ROWS]]
-    if mostly(_is_title, lines[1:]):
+    if _mostly(_is_title, lines[1:]):
         return None
     last = None
     for index, line in enumerate(lines[:_MAX_TITLE_ROWS]):
@@ -179,3 +178,89 @@ def _is_title(line: str) -> bool:
         or has_digit(entry.name)
         or bool({"roster", "list", "class", "students", "course", "term"} & set(words(line)))
     )
+
+
+def _mostly(test: Callable[[str], object], column: Column) -> bool:
+    values = [cell for cell in column if cell]
+    return sum(bool(test(value)) for value in values) * 2 > len(values)
+
+
+def _is_varied(column: Column) -> bool:
+    """People differ from row to row; courses, tutors and grades repeat."""
+    values = [cell for cell in column if cell]
+    return len(set(values)) * 2 > len(values)
+
+
+def _holds_emails(column: Column) -> bool:
+    return _mostly(lambda cell: "@" in cell and not split_entry(cell).name, column)
+
+
+def _holds_ids(column: Column) -> bool:
+    return _mostly(lambda cell: is_id(cell) or is_id(cell.removesuffix(".0")), column)
+
+
+def _holds_names(column: Column) -> bool:
+    return _mostly(lambda cell: is_name(split_entry(cell).name), column)
+
+
+def _holds_full_names(column: Column) -> bool:
+    return _holds_names(column) and _mostly(lambda cell: " " in split_entry(cell).name, column)
+
+
+def _role_of_list(column: Column) -> str:
+    """The role of a file's only column."""
+    if _holds_emails(column) and not any(" " in cell and is_name(cell) for cell in column):
+        return "email"
+    if _holds_ids(column):
+        return "student_id"
+    if _mostly(lambda cell: is_login(cell) and (has_digit(cell) or "." in cell), column):
+        return "login"
+    # The name role also finds the address in a list that mixes names and addresses.
+    return "name" if _mostly(lambda c: "@" in c or is_name(split_entry(c).name), column) else ""
+
+
+def _roles_of_table(columns: list[Column]) -> list[str]:
+    roles = [""] * len(columns)
+    names = []
+    for index, column in enumerate(columns):
+        if role := _key_role(column):
+            roles[index] = "" if role in roles or not _is_varied(column) else role
+        elif _holds_names(column) and _is_varied(column):
+            names.append(index)
+    if names and _holds_full_names(columns[names[0]]):
+        roles[names[0]] = "name"
+    elif len(names) > 1 and names[1] == names[0] + 1:
+        emails = columns[roles.index("email")] if "email" in roles else []
+        given, family = names[:2]
+        hint = _leads(columns[family], emails) - _leads(columns[given], emails)
+        if hint > 0 or (hint == 0 and _is_sorted(columns[given])):
+            given, family = family, given
+        roles[given], roles[family] = "given_name", "family_name"
+    elif names and {"email", "student_id"} & set(roles):
+        roles[names[0]] = "name"
+    # Lower-case words or numbers with no name or address beside them could be anything.
+    return roles if set(roles) - {"", "login", "student_id"} else [""] * len(columns)
+
+
+def _key_role(column: Column) -> str:
+    if _holds_emails(column):
+        return "email"
+    if _holds_ids(column):
+        return "student_id"
+    return "login" if _mostly(is_login, column) else ""
+
+
+def _is_sorted(column: Column) -> bool:
+    """Class lists tend to be sorted by family name. A very short one may be so by chance."""
+    names = [fold(cell) for cell in column if cell]
+    return len(names) > 3 and names == sorted(names)
+
+
+def _leads(names: Column, emails: Column) -> int:
+    """Addresses tend to begin with the given name or its initial, and end with the family name."""
+    score = 0
+    for name, email in zip(map(fold, names), emails, strict=False):
+        local = fold(email.partition("@")[0]).rstrip("0123456789")
+        if name and local:
+            score += (local[0] == name[0]) - (local != name and local.endswith(name))
+    return score

@@ -1,29 +1,23 @@
 """What the stages of reading a roster hand to one another."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
-Grid = list[list[str]]
-Sheet = tuple[str, Sequence[Sequence[object]]]  # a name, and rows of text, numbers and dates
+from problems.messages import gettext_noop
 
 ROLES: dict[str, str] = {
-    "": "Ignore",
-    "name": "Full name",
-    "given_name": "Given name",
-    "family_name": "Family name",
-    "email": "E-mail address",
-    "student_id": "Student ID",
-    "login": "Login",
-    "section": "Section",
-    "canvas_id": "Canvas ID",
+    "": gettext_noop("Ignore"),
+    "name": gettext_noop("Full name"),
+    "given_name": gettext_noop("Given name"),
+    "family_name": gettext_noop("Family name"),
+    "email": gettext_noop("E-mail address"),
+    "student_id": gettext_noop("Student ID"),
+    "login": gettext_noop("Login"),
+    "section": gettext_noop("Section"),
+    "canvas_id": gettext_noop("Canvas ID"),
 }
 NAME_ROLES = ("name", "given_name", "family_name")
 # Each of these belongs to one person. The first present stands in for a missing name.
 KEY_ROLES = ("login", "email", "student_id", "canvas_id")
-
-
-class RosterError(ValueError):
-    """The file cannot be read. The message is fit to show a teacher."""
 
 
 class Layout(NamedTuple):

@@ -2,11 +2,12 @@
 
 import re
 
-from bayesquiz.rosters.cells import clean, is_email, is_error
-from bayesquiz.rosters.entries import Entry, order_name, split_entry
-from bayesquiz.rosters.limits import MAX_FIELD
+from bayesquiz.rosters.cells import Entry, is_email, order_name, split_entry
 from bayesquiz.rosters.model import KEY_ROLES, ROLES, Person
 from bayesquiz.rosters.vocabulary import PLACEHOLDERS
+from bayesquiz.spreadsheets.cells import clean, is_error
+from bayesquiz.spreadsheets.limits import MAX_FIELD
+from problems.messages import gettext
 
 _ROUNDED = re.compile(r"\d([.,]\d+E\+?|E\+)\d+", re.IGNORECASE)
 _MARKUP = re.compile(r"[<>\[\]{}=@?]")
@@ -21,7 +22,9 @@ def read_person(number: int, row: list[str], roles: tuple[str, ...]) -> tuple[Pe
         if not role or not (text := clean(cell)) or _is_placeholder(role, text):
             continue
         if is_error(text):
-            doubts.append(f"“{text}” is a spreadsheet's error, so it is not used.")
+            doubts.append(
+                gettext("“{text}” is a spreadsheet's error, so it is not used.").format(text=text)
+            )
         else:
             cells[role].append(text)
     first = {role: found[0] if found else "" for role, found in cells.items()}
@@ -41,11 +44,11 @@ def read_person(number: int, row: list[str], roles: tuple[str, ...]) -> tuple[Pe
     keys["student_id"] = first["student_id"] or entry.student_id
     keys = {role: _key(role, value, doubts) for role, value in keys.items()}
     if len(first["section"]) > MAX_FIELD:
-        doubts.append(f"The section was cut to {MAX_FIELD} characters.")
+        doubts.append(gettext("The section was cut to {limit} characters.").format(limit=MAX_FIELD))
     if "\ufffd" in name:
-        doubts.append("Some letters of the name were lost. Save the file as UTF-8.")
+        doubts.append(gettext("Some letters of the name were lost. Save the file as UTF-8."))
     elif _MARKUP.search(name):
-        doubts.append("The name has symbols in it; check it.")
+        doubts.append(gettext("The name has symbols in it; check it."))
     return Person(number, name, family, section=first["section"][:MAX_FIELD], **keys), doubts
 
 
@@ -69,20 +72,28 @@ def _key(role: str, value: str, doubts: list[str]) -> str:
     if not value:
         return ""
     if len(value) > MAX_FIELD:
-        doubts.append(f"{ROLES[role]} is longer than {MAX_FIELD} characters, so it is not used.")
+        doubts.append(
+            gettext("{column} is longer than {limit} characters, so it is not used.").format(
+                column=gettext(ROLES[role]), limit=MAX_FIELD
+            )
+        )
         return ""
     if role == "email":
         value = value.strip("'")
         if is_email(value):
             return value
-        doubts.append(f"“{value}” is not an e-mail address, so it is not used.")
+        doubts.append(
+            gettext("“{value}” is not an e-mail address, so it is not used.").format(value=value)
+        )
         return ""
     # Brightspace writes #, and people type ', to protect leading zeros.
     value = value.lstrip("#'").strip()
     if _ROUNDED.fullmatch(value):
         doubts.append(
-            f"A spreadsheet rounded the ID to {value}, so it is not used. "
-            "Export the list again, or format the column as text."
+            gettext(
+                "A spreadsheet rounded the ID to {value}, so it is not used. "
+                "Export the list again, or format the column as text."
+            ).format(value=value)
         )
         return ""
     whole = _WHOLE_NUMBER.fullmatch(value)

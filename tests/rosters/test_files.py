@@ -6,7 +6,8 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bayesquiz.rosters import MAX_BYTES, RosterError, guess_layout, read_grid, read_roster
+from bayesquiz.rosters import guess_layout, read_grid, read_roster
+from bayesquiz.spreadsheets import MAX_BYTES, SpreadsheetError
 
 
 def workbook(*sheets, far_cell=None):
@@ -88,7 +89,7 @@ REFUSED = {
 
 @pytest.mark.parametrize("message", REFUSED)
 def test_an_unusable_file_is_refused_with_the_cause(message):
-    with pytest.raises(RosterError, match=message):
+    with pytest.raises(SpreadsheetError, match=message):
         read_grid(REFUSED[message]())
 
 
@@ -104,7 +105,7 @@ def test_any_input_gives_tidy_people_or_a_message(data):
     try:
         grid = read_grid(data)
         roster = read_roster(grid, guess_layout(grid))
-    except RosterError:
+    except SpreadsheetError:
         return
     for person in roster.people:
         assert person.name

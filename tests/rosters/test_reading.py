@@ -2,7 +2,8 @@
 
 import pytest
 
-from bayesquiz.rosters import Layout, Person, RosterError, guess_layout, read_grid, read_roster
+from bayesquiz.rosters import Layout, Person, guess_layout, read_grid, read_roster
+from bayesquiz.spreadsheets import SpreadsheetError
 
 ADA, ALAN = "Ada Byron", "Alan Turing"
 NAMES = [(ADA,), (ALAN,)]
@@ -195,5 +196,5 @@ def test_the_teachers_choice_of_columns_is_followed():
 
 @pytest.mark.parametrize("text", ["1,2,3\n4,5,6", "Item,Price\nApple,3\nPear,4", "3.5\n4.5"])
 def test_a_table_without_people_is_refused(text):
-    with pytest.raises(RosterError, match="No column of names"):
+    with pytest.raises(SpreadsheetError, match="No column of names"):
         read(text)

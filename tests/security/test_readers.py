@@ -5,7 +5,8 @@ import zipfile
 
 import pytest
 
-from bayesquiz.rosters import RosterError, read_grid, workbook
+from bayesquiz.rosters import read_grid
+from bayesquiz.spreadsheets import SpreadsheetError, workbook
 from tests.rosters.test_files import archive
 from tests.rosters.test_files import workbook as workbook_of
 from tests.sites import ROOT
@@ -28,7 +29,7 @@ def test_a_reader_that_dies_or_hangs_gives_a_message(monkeypatch, tmp_path, code
     monkeypatch.setattr(workbook, "_READER", [sys.executable, "-c", code])
     monkeypatch.setattr(workbook, "MAX_SECONDS", 0.1 if "sleep" in code else 60)
 
-    with pytest.raises(RosterError, match=message):
+    with pytest.raises(SpreadsheetError, match=message):
         read_grid(workbook_of([["Ada Byron"]]))
 
 
@@ -40,20 +41,20 @@ def edited(data, old, new):
 def test_a_far_cell_that_the_measuring_misses_ends_only_the_reader():
     data = edited(workbook_of([["Ada Byron"]], far_cell="XFD1048576"), b'<c r="', b'<c r = "')
 
-    with pytest.raises(RosterError, match="damaged"):
+    with pytest.raises(SpreadsheetError, match="damaged"):
         read_grid(data)
 
 
 def test_one_long_text_shown_in_many_cells_counts_for_each():
-    with pytest.raises(RosterError, match="unpacks to more than 50 MB"):
+    with pytest.raises(SpreadsheetError, match="unpacks to more than 50 MB"):
         read_grid(workbook_of([["x" * 30_000]] * 2000))
 
 
 def test_a_workbook_of_countless_parts_is_refused():
-    with pytest.raises(RosterError, match="more than 2,000 parts"):
+    with pytest.raises(SpreadsheetError, match="more than 2,000 parts"):
         read_grid(archive(dict.fromkeys(["xl/workbook.xml", *map(str, range(2000))], "")))
 
 
 def test_the_cells_of_all_sheets_count_together():
-    with pytest.raises(RosterError, match="more than 2,000,000 cells"):
+    with pytest.raises(SpreadsheetError, match="more than 2,000,000 cells"):
         read_grid(workbook_of([["Ada Byron"]], [["Ada Byron"]], far_cell="ALL1001"))

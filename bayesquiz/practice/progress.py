@@ -86,8 +86,8 @@ class Progress:
         return why_chosen(self.latest) if self.latest else ""
 
     @property
-    def due(self) -> list[SkillTile]:
-        return [tile for row in self.skills for tile in row if tile.state == "due"]
+    def due(self) -> list[str]:
+        return [tile.name for row in self.skills for tile in row if tile.state == "due"]
 
 
 def progress_of(student_id: int, now: datetime) -> Progress:

@@ -17,9 +17,21 @@ DESKTOP = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"}
 # Playwright presses on a new page before anyone could read it, which passes for a double click.
 FORGET_THE_LAST_PRESS = "try { sessionStorage.removeItem('press') } catch {}"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+# Chromium would start processes for its address bar and a spare tab with every visitor. The last
+# two lines are what Playwright turns off, since this option replaces its own.
+UNUSED = """WebUIOmniboxPopup WebUIOmniboxAimPopup SpareRendererForSitePerProcess RenderDocument
+    AvoidUnnecessaryBeforeUnloadCheckSync DestroyProfileOnBrowserClose HttpsUpgrades PaintHolding
+    LensOverlay MediaRouter OptimizationHints NetworkTimeServiceQuerying PreconnectToSearch"""
+LEAN = ["--disable-gpu", f"--disable-features={','.join(UNUSED.split())}"]
+# Copying what passed out of the page costs more than checking it.
+VIOLATIONS = """async () => {
+    const rules = {"target-size": {enabled: true}};
+    const {violations} = await axe.run({rules, resultTypes: ["violations"]});
+    return violations.flatMap(rule => rule.nodes.map(node => [node.html, node.failureSummary]));
+}"""
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
     if not (chromium := next(filter(None, found), None)):
@@ -27,7 +39,7 @@ def browser():
         give_up("these tests need Chromium on PATH (on Debian: apt-get install chromium)")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs an event loop here
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET + LEAN)
 
 
 @pytest.fixture
@@ -67,9 +79,9 @@ def always_screening(monkeypatch):
 @pytest.fixture
 def accessible():
     def check(page):
-        rules = {"rules": {"target-size": {"enabled": True}}, "resultTypes": ["violations"]}
-        results = Axe().run(page, options=rules)
-        assert results.violations_count == 0, results.generate_report()
+        if page.evaluate("!window.axe"):
+            page.evaluate(Axe().axe_script)
+        assert page.evaluate(VIOLATIONS) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
     return check

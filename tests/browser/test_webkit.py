@@ -17,8 +17,8 @@ from tests.support import SCREENING_STEPS
 
 pytestmark = [
     pytest.mark.usefixtures("always_screening"),
-    pytest.mark.filterwarnings("ignore:setting remote_server_addr"),
-]  # Selenium warns of itself
+    pytest.mark.filterwarnings("ignore:setting remote_server_addr"),  # Selenium warns of itself
+]
 
 
 @pytest.fixture

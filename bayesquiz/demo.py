@@ -7,7 +7,7 @@ from random import Random
 from django.db import transaction
 
 from bayesquiz.accounts.models import User
-from bayesquiz.assignments import building, progress
+from bayesquiz.assignments import building, progress, syncing
 from bayesquiz.assignments.models import Assignment, Preset
 from bayesquiz.assignments.ready_made import READY_MADE
 from bayesquiz.attempts import actions
@@ -98,6 +98,7 @@ def _work_through(
             *who, ANSWER, _answer(question, random.random() < ability, habit, random), at
         )
         if state.is_finished(at) or random.random() < 0.25:
+            syncing.rescore(attempt)
             continue
         hint_steps = actions.open_step(*who, FIRST_STEP, at).hint_steps
         for step in list(hint_steps.steps.values())[: list(hint_steps.steps).index(ANSWER)]:
@@ -113,6 +114,7 @@ def _work_through(
         actions.take_answer(
             *who, ANSWER, _answer(question, random.random() < 0.85, habit, random), at
         )
+        syncing.rescore(attempt)
 
 
 def _play_lab(member: Member, weight: float, now: datetime, random: Random) -> None:

@@ -5,7 +5,6 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.signed_in import UserRequest
 from bayesquiz.assignments import changes, log
@@ -14,6 +13,7 @@ from bayesquiz.assignments.models import Assignment, Participation
 from bayesquiz.assignments.syncing import PARTICIPATIONS_AT_ONCE
 from bayesquiz.courses.models import Member
 from bayesquiz.jobs.deferring import defer
+from bayesquiz.jobs.models import Title
 
 PAGE = "assignments/confirm.html"
 
@@ -36,7 +36,7 @@ def confirm(
     )
     participations = Participation.objects.filter(assignment__course=course)
     size = (participations.filter(assignment=assignment) if assignment else participations).count()
-    title = _("Making the change") if confirmed else _("Working out what would change")
+    title = Title.MAKE_CHANGE if confirmed else Title.PREVIEW_CHANGE
     if later := defer(request, title, when=size > PARTICIPATIONS_AT_ONCE):
         return later
     context: dict[str, object] = {

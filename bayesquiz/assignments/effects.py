@@ -203,7 +203,7 @@ def _moves(revision: Revision, now: datetime) -> Iterator[tuple[int, tuple[Posit
     before, after, touched = revision
     assignment = before.assignment
     stored = Participation.objects.filter(assignment=assignment, member__in=touched)
-    states = syncing.load_works(ItemAttempt.objects.filter(participation__in=stored))
+    states = syncing.load_states(ItemAttempt.objects.filter(participation__in=stored))
     drafts = Draft.objects.filter(attempt__item_attempt__participation__in=stored).in_bulk()
     old = {participation.member_id: participation for participation in stored}
     new = {row.member_id: row for row in after.edits.rows(Participation, assignment, old.values())}

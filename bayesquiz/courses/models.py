@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
-from django.utils.dateformat import format as format_date
+from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 # No 0, O, 1, I or L, which are misread from a board or a slip.
@@ -59,7 +59,7 @@ class Course(models.Model):
 
     def when(self, moment: datetime) -> str:
         """Return the moment as everyone in the course is shown it."""
-        return format_date(moment.astimezone(self.zone), "D j M Y, H:i T")
+        return date_format(moment.astimezone(self.zone), "D j M Y, H:i T")
 
     @property
     def students(self) -> "models.QuerySet[Member]":

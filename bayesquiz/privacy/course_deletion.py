@@ -18,7 +18,7 @@ from bayesquiz.lab.models import Round
 from bayesquiz.lti.models import Context
 from bayesquiz.paper.models import Draw, Version
 from bayesquiz.privacy.batches import delete_in_batches, in_batches
-from bayesquiz.privacy.course_work import origins
+from bayesquiz.privacy.course_work import set_ids
 from bayesquiz.privacy.erasing import delete_people
 from bayesquiz.privacy.sessions import end_sessions
 
@@ -44,7 +44,7 @@ def finish(course_id: int) -> None:
     enqueue_once(finish, course_id, at=timezone.now() + _IN_CASE_OF_FAILURE)
     for rows in (
         Attempt.objects.filter(
-            student__in=course.members.values("user"), origin__in=origins(course)
+            student__in=course.members.values("user"), assignment_id__in=set_ids(course)
         ),
         Round.objects.filter(shared_with=course.lab_key),
         Draw.objects.filter(version__printing__assignment__course=course),

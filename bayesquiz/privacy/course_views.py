@@ -14,6 +14,7 @@ from bayesquiz.courses.models import Course, Role
 from bayesquiz.courses.people_views import people_page, ticked
 from bayesquiz.courses.staff import withdraw_invitations
 from bayesquiz.jobs.deferring import defer
+from bayesquiz.jobs.models import Title
 from bayesquiz.privacy import course_deletion, course_work, erasing, resetting
 from bayesquiz.privacy.forms import TypedForm
 
@@ -47,7 +48,7 @@ def reset_passwords(request: UserRequest, course_id: int) -> HttpResponse:
     if not (count := students.count()):
         return people_page(request, me, news=_("Tick at least one person first."))
     confirmed = "confirmed" in request.POST
-    title = _("Resetting passwords") if confirmed else _("Checking whose passwords can be reset")
+    title = Title.RESET_PASSWORDS if confirmed else Title.PREVIEW_PASSWORDS
     if waiting := defer(request, title, when=count > _RESETS_AT_ONCE):
         return waiting
     plan = resetting.plan_reset(me.course, students)

@@ -1,7 +1,6 @@
 """Work done in a course belongs to the course, and can be parted from the account that did it."""
 
 from django.db.models import QuerySet
-from django.urls import reverse
 
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments.models import Assignment
@@ -11,9 +10,9 @@ from bayesquiz.courses.models import Course, Member
 from bayesquiz.lti.models import Identity
 
 
-def origins(course: Course) -> list[str]:
-    """A withdrawn entry or a restarted trial is tied to its set by its origin and nothing else."""
-    return [reverse("set", args=[pk]) for pk in course.assignments.values_list("pk", flat=True)]
+def set_ids(course: Course) -> list[int]:
+    """A withdrawn entry or a restarted trial is tied to its set by `assignment_id` alone."""
+    return list(course.assignments.values_list("pk", flat=True))
 
 
 def sets_worked_in(member: Member) -> QuerySet[Assignment]:
@@ -31,6 +30,8 @@ def identities_in(course: Course) -> QuerySet[Identity]:
 def move(member: Member, account: User, **values: object) -> None:
     """Give the place in the course, with its work, to another account. Call it in a transaction."""
     locks.student(member.user_id)
-    theirs = Attempt.objects.filter(student=member.user_id, origin__in=origins(member.course))
+    theirs = Attempt.objects.filter(
+        student=member.user_id, assignment_id__in=set_ids(member.course)
+    )
     theirs.update(student=account)
     Member.objects.filter(pk=member.pk).update(user=account, **values)

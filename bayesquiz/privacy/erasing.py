@@ -66,7 +66,9 @@ def erase_kept_work(member: Member, now: datetime) -> None:
         if not course.members.filter(pk=member.pk, user=stand_in).exclude(left_at=None).exists():
             return
         _leave(member, member.left_at)
-        Attempt.objects.filter(student=stand_in, origin__in=course_work.origins(course)).delete()
+        Attempt.objects.filter(
+            student=stand_in, assignment_id__in=course_work.set_ids(course)
+        ).delete()
         delete_if_idle(stand_in)
     if awaited:
         members_changed.send(Course, course=course, member_ids=[], now=now)

@@ -13,11 +13,11 @@ from django.utils.translation import gettext_lazy
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments.log import rows_of
 from bayesquiz.assignments.models import Change
-from bayesquiz.assignments.overview import entries_for
+from bayesquiz.assignments.overview import entries_for, note_on
 from bayesquiz.assignments.windows import Schedule
-from bayesquiz.attempts.feedback import feedback_on
 from bayesquiz.attempts.models import Action, Attempt, Draft, Outcome, Submission
 from bayesquiz.attempts.state import AttemptState
+from bayesquiz.attempts.view_model import feedback_on
 from bayesquiz.courses.models import Member
 from bayesquiz.lab.models import Round
 from bayesquiz.lti.models import Delivery
@@ -133,7 +133,7 @@ def _problems(user: User, now: datetime) -> list[Record]:
 
 def _problem(state: AttemptState, draft: str | None, now: datetime) -> Record:
     attempt, shown = state.attempt, state.attempt.snapshot
-    brief = {"title": attempt.title, "issued_at": attempt.issued_at, "note": attempt.note}
+    brief = {"title": attempt.title, "issued_at": attempt.issued_at, "note": note_on(attempt)}
     if state.withdrawn:  # it may have been somebody else's sheet
         return brief | {"outcome": Outcome.WITHDRAWN.label}
     return brief | {

@@ -25,7 +25,7 @@ class Plan:
 
 
 def plan_reset(course: Course, students: QuerySet[Member]) -> Plan:
-    practice = Attempt.objects.exclude(origin__in=course_work.origins(course))
+    practice = Attempt.objects.exclude(assignment_id__in=course_work.set_ids(course))
     found = students.select_related("user").annotate(
         practised=Exists(practice.filter(student=OuterRef("user"), submissions__isnull=False))
         | Exists(Round.objects.filter(student=OuterRef("user")))

@@ -18,6 +18,7 @@ from bayesquiz.common.downloads import XLSX, attachment
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.models import Course
 from bayesquiz.jobs.deferring import defer
+from bayesquiz.jobs.models import Title
 from bayesquiz.lab.fit import fit_clusters
 from bayesquiz.lab.models import Round
 from bayesquiz.lab.report import weight_views
@@ -45,7 +46,7 @@ def _is_large(course: Course, section: str, most_cells: int) -> bool:
 def grades(request: UserRequest, course_id: int) -> HttpResponse:
     me, section = staff_of(request, course_id), request.GET.get("section", "")
     large = _is_large(me.course, section, _CELLS_SHOWN_AT_ONCE)
-    if later := defer(request, _("Adding up the gradebook"), when=large):
+    if later := defer(request, Title.GRADEBOOK, when=large):
         return later
     book = gradebook(me.course, timezone.now(), section)
     context = {
@@ -65,7 +66,7 @@ def download(request: UserRequest, course_id: int, kind: str) -> HttpResponse:
     if kind not in exports.SPREADSHEETS + exports.PLATFORMS:
         raise Http404
     large = _is_large(me.course, section, _CELLS_EXPORTED_AT_ONCE)
-    if later := defer(request, _("Exporting the grades"), when=large):
+    if later := defer(request, Title.EXPORT_GRADES, when=large):
         return later
     book = gradebook(me.course, timezone.now(), section)
     if kind in exports.SPREADSHEETS:
@@ -85,7 +86,7 @@ def student_work(request: UserRequest, assignment_id: int, member_id: int) -> Ht
     me, assignment = find_set(request, assignment_id, staff_of)
     student = get_object_or_404(me.course.students, pk=member_id)
     set_progress = SetProgress(assignment, student, timezone.now())
-    participation, states = set_progress.participation, set_progress.works
+    participation, states = set_progress.participation, set_progress.states
     context = {
         "me": me,
         "set": assignment,
@@ -123,7 +124,7 @@ def _insight_page(request: UserRequest, course_id: int, template: str) -> HttpRe
     rounds = Round.objects.filter(shared_with=me.course.lab_key)
     size = attempts.count() + _ATTEMPTS_IN_A_LAB_ROUND * rounds.count()
     large = size > _ATTEMPTS_AT_ONCE or _is_large(me.course, "", _CELLS_SHOWN_AT_ONCE)
-    if later := defer(request, _("Looking through the class’s work"), when=large):
+    if later := defer(request, Title.INSIGHT, when=large):
         return later
     lab = finished_rounds(me.course.lab_key)
     context = {

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from bayesquiz.assignments import syncing
 from bayesquiz.assignments.models import Participation
 from bayesquiz.attempts import actions
 from tests.school import DUE, NOON, WRONG, local, words
@@ -82,6 +83,7 @@ def test_an_answer_that_waited_in_a_queue_replaces_the_draft(school, held, draft
     school.score(ana)  # hands the draft in
     arrived = NOON + timedelta(minutes=29, seconds=39)
     actions.take_answer(ana.user.pk, attempt.pk, "answer", sent or attempt.question.key, arrived)
+    syncing.rescore(attempt)
 
     assert school.score(ana) == score
     assert "gave way to the answer that you sent" in ana.reads(f"/problems/{attempt.pk}/")

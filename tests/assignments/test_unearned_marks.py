@@ -13,7 +13,7 @@ from bayesquiz.assignments import building
 from bayesquiz.assignments.models import ItemAttempt
 from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts import issuing
-from bayesquiz.attempts.history import quiz_ends
+from bayesquiz.attempts.closing import quiz_ends
 from bayesquiz.attempts.models import Attempt
 from problems import bank
 from tests.school import DUE, NOON, WRONG
@@ -89,7 +89,7 @@ def test_the_solution_of_a_paper_copy_ends_the_same_problem_online(school):
     online = ana.open(work)
     policy, _ = Schedule(work).entered(ana.member)
     variant = issuing.Variant(0, online.question, online.skill)
-    paper = issuing.issue(ana.user.pk, variant, policy, NOON, online.origin)
+    paper = issuing.issue(ana.user.pk, variant, policy, NOON, assignment_id=online.assignment_id)
     ItemAttempt.objects.create(
         attempt=paper,
         participation=online.item_attempt.participation,

@@ -95,7 +95,7 @@ TEMPLATES = [
             "context_processors": ["django.template.context_processors.request"],
             "libraries": {
                 "maths": "bayesquiz.common.maths_tags",
-                "fragments": "bayesquiz.common.fragment_tags",
+                "fragments": "bayesquiz.attempts.fragment_tags",
             },
         },
     }

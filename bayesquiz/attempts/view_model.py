@@ -13,7 +13,6 @@ from bayesquiz.attempts.state import AttemptState
 from problems import bank
 from problems.diagrams.counts import CountTable, count_table
 from problems.diagrams.gallery import Gallery, pictures_of
-from problems.families import family_name
 from problems.grading.misconceptions import LESSON_FOR, MISTAKES
 from problems.grading.verdicts import NO_MATCH, Verdict
 from problems.hints.solution import Line, Solution
@@ -24,7 +23,6 @@ from problems.notation.parse import AnswerFormat, instruction
 from problems.questions.base import Question
 from problems.questions.numeric import Numeric
 from problems.scenario.examples import example_for
-from problems.scenario.schema import LEVELS
 from problems.skills import SKILLS
 
 SAVED = "saved"
@@ -115,8 +113,6 @@ class Guess:
 class AttemptView:
     id: int
     title: str
-    family: str
-    level: str
     home: str
     """The page of the set that this belongs to, if any."""
     onward: str
@@ -168,8 +164,6 @@ def view_of(state: AttemptState, now: datetime) -> AttemptView:
     return AttemptView(
         id=attempt.pk,
         title=question.problem.title,
-        family=family_name(attempt.family),
-        level=LEVELS[attempt.level],
         home=home,
         onward=reverse("open_next", args=[attempt.assignment_id, attempt.pk])
         if home

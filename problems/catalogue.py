@@ -3,24 +3,29 @@
 import secrets
 from difflib import get_close_matches
 from fractions import Fraction
+from functools import reduce
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from problems import bank
+from problems.curriculum import skill_of
 from problems.grading.verdicts import Grade
+from problems.messages import define
+from problems.messages import gettext as _
 from problems.model.shorthand import Record
 from problems.notation import formatting
-from problems.notation.parse import INSTRUCTIONS
 from problems.questions import question_for
 from problems.questions.base import Question
-from problems.questions.statement import statement
+from problems.questions.statement import Statement
 from problems.records.operations import Answer, grade_under, key_of
 from problems.records.questions import problem_record
 from problems.scenario import generation
 from problems.scenario.loading import load_scenario
 from problems.scenario.schema import Scenario, ScenarioError
-from problems.skills import skill_of
+
+_unknown = define("scenario.unknown", "There is no scenario “{name}”. See the list of scenarios.")
+_misspelt = define("scenario.misspelt", "There is no scenario “{name}”. Did you mean {similar}?")
 
 
 class Listing(NamedTuple):
@@ -50,7 +55,7 @@ class Variant:
     """One problem, as `generate` drew it."""
 
     def __init__(self, question: Question, seed: int) -> None:
-        self._rules, self.seed = question, seed
+        self._question, self.seed = question, seed
         self.scenario, self.title = question.problem.scenario, question.problem.title
 
     def __repr__(self) -> str:
@@ -59,32 +64,32 @@ class Variant:
     @property
     def statement(self) -> str:
         """The story, the question and any choices, as plain text."""
-        return statement(self._rules)
+        return str(Statement.of(self._question))
 
     @property
     def instructions(self) -> str:
         """Which forms of answer are accepted."""
-        return INSTRUCTIONS[self._rules.answer_format]
+        return Statement.of(self._question).instructions
 
     @property
     def key(self) -> Fraction | str:
         """An exact number, or the id of the right choice."""
-        return key_of(self._rules)
+        return key_of(self._question)
 
     @property
     def record(self) -> Record:
         """JSON data that `solve` and `grade` accept. It holds the key."""
-        problem = self._rules.problem
+        problem = self._question.problem
         return (
             {"scenario": self.scenario, "seed": self.seed, "statement": self.statement}
             | problem_record(problem)
-            | {"key": self._rules.key, "coincides": list(problem.coincides)}
+            | {"key": self._question.key, "coincides": list(problem.coincides)}
         )
 
     @property
     def steps(self) -> list[Hint]:
         """The hint steps, in order."""
-        hint_steps = self._rules.hint_steps()
+        hint_steps = self._question.hint_steps()
         return [
             Hint(
                 step.id,
@@ -102,14 +107,14 @@ class Variant:
     def solution(self) -> str:
         """The worked solution, as plain text."""
         blocks = []
-        for section in self._rules.solution():
+        for section in self._question.solution():
             lines = (": ".join(filter(None, map(str, line))) for line in section.lines)
             blocks.append("\n".join(filter(None, [section.title, section.text, *lines])))
         return "\n\n".join(blocks)
 
     def grade(self, answer: Answer) -> Grade:
         """Grade an answer, with feedback in the words of the story."""
-        return grade_under(self._rules, answer)
+        return grade_under(self._question, answer)
 
 
 def scenarios() -> list[Listing]:
@@ -150,5 +155,7 @@ def from_bank(name: str) -> Scenario:
         return known[name.lower()]
     in_family = [scenario.id for scenario in known.values() if scenario.family == name]
     similar = in_family or get_close_matches(name, known)
-    advice = f"Did you mean {' or '.join(similar)}?" if similar else "See the list of scenarios."
-    raise ScenarioError("", "", f"There is no scenario “{name}”. {advice}")
+    if not similar:
+        raise ScenarioError("", "", _unknown(name=name))
+    others = reduce(lambda a, b: _("{first} or {second}").format(first=a, second=b), similar)
+    raise ScenarioError("", "", _misspelt(name=name, similar=others))

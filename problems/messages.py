@@ -7,6 +7,7 @@ when it is shown. Text that is only ever read, such as a step's prompt, goes thr
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from gettext import NullTranslations
+from string import Formatter
 from typing import Any, Protocol, Self
 
 
@@ -67,4 +68,15 @@ def define(code: str, text: str) -> Callable[..., Message]:
     """Return the maker of a message. Codes are stored, so one is never renamed or reused."""
     if _texts.setdefault(code, text) != text:
         raise ValueError(f"The message “{code}” is defined twice.")
-    return lambda **arguments: Message(code, arguments)
+    # Only what the sentence uses is kept, so a stored message holds nothing that was not shown.
+    used = [name for _, name, _, _ in Formatter().parse(text) if name]
+    return lambda **arguments: Message(code, {name: arguments[name] for name in used})
+
+
+verbatim = define("verbatim", "{text}")
+"""Words that come with no code, such as feedback that an earlier release stored."""
+
+
+def message_of(error: ValueError) -> Message:
+    cause = error.args[0]
+    return cause if isinstance(cause, Message) else verbatim(text=str(error))

@@ -1,15 +1,51 @@
 """A problem: a scenario with its numbers drawn, complete in itself."""
 
 from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from fractions import Fraction
 from typing import Any, Self
 
-from problems.model import Model
-from problems.model.phrases import Event, Wording, storyless
-from problems.model.shorthand import from_record, to_record
-from problems.model.task import Task, TaskKind
+from problems.messages import gettext as _
+from problems.model.phrases import Phrase, Wording, storyless
+from problems.model.table import Model, Row
 
-SNAPSHOT_FORMAT = 1
+SNAPSHOT_FORMAT = 2
 _PLAIN_FIELDS = ("scenario", "family", "level", "title", "story", "table", "question")
+
+Snapshot = dict[str, Any]
+
+
+class SnapshotError(ValueError):
+    """The snapshot is in a format that this release cannot read."""
+
+
+class QuestionType(StrEnum):
+    """Each has one class in `problems.questions`. Files and snapshots hold the values."""
+
+    POSTERIOR = "posterior"
+    EVIDENCE = "evidence"
+    JOINT = "joint"
+    ODDS = "odds"
+    PREDICTIVE = "predictive"
+    MOST_LIKELY = "most-likely"
+    SOLVE_FOR = "solve-for"
+    NAME_QUANTITY = "name-quantity"
+    SPOT_ERROR = "spot-error"
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """What a problem asks of its model."""
+
+    type: QuestionType
+    of: int = 0
+    """The position of the hypothesis asked about, for the types that ask about one."""
+    subject: str = ""
+    """The input to find, the quantity to name, or the error that was planted."""
+    under: int = 0
+    """The hypothesis whose input is to be found."""
+    terms: str = ""
+    """The vocabulary to name a quantity in."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +68,7 @@ _NOTHING_GIVEN = Given([], [])
 @dataclass(slots=True)
 class Problem:
     model: Model
-    task: Task | None
+    ask: Ask
     given: Given
     wording: Wording
     scenario: str = ""
@@ -45,49 +81,108 @@ class Problem:
     question: str = ""
     coincides: tuple[str, ...] = ()
 
-    @classmethod
-    def bare(cls, model: Model, task: Task | None = None) -> Self:
-        """Return a problem with no story, which can be graded but has no steps."""
-        return cls(model, task, _NOTHING_GIVEN, storyless(model.hypotheses))
+    # OLD begin
+    def __post_init__(self) -> None:
+        from problems.model import Kind, Query
+
+        if self.ask is None:
+            self.ask = Ask(QuestionType(self.model.question.kind), self.model.question.of)
+        kind = Kind(self.ask.type) if self.ask.type in list(Kind) else Kind.POSTERIOR
+        self.model.question = Query(kind, self.ask.of, self.model.next)
 
     @property
     def kind(self) -> str:
-        return self.task.kind if self.task else self.model.question.kind
+        return self.ask.type
 
-    def snapshot(self) -> dict[str, Any]:
+    # OLD end
+    @classmethod
+    def bare(cls, model: Model, ask: Ask) -> Self:
+        """Return a problem with no story, which can be graded but has no steps."""
+        return cls(model, ask, _NOTHING_GIVEN, storyless(model.hypotheses))
+
+    def snapshot(self) -> Snapshot:
         """Return JSON data from which the problem comes back whole, with no need of the bank."""
-        words = self.wording
-        events = {
-            "hypotheses": [event._asdict() for event in words.hypotheses],
+        model, words = self.model, self.wording
+        phrases = {
+            "hypotheses": [phrase._asdict() for phrase in words.hypotheses],
             "evidence": words.evidence._asdict(),
             "next": words.next._asdict(),
         }
         return {name: getattr(self, name) for name in _PLAIN_FIELDS} | {
             "format": SNAPSHOT_FORMAT,
-            "model": to_record(self.model),
-            # Some databases reorder the keys of a JSON object.
-            "order": self.model.hypotheses,
-            "task": self.task and asdict(self.task),
+            # Rows are lists because some databases reorder the keys of a JSON object.
+            "model": {
+                "hypotheses": model.hypotheses,
+                "priors": _texts(model.priors),
+                "observations": list(map(_texts, model.observations)),
+                "alone": list(map(_texts, model.alone)),
+                "next": _texts(model.next),
+            },
+            "ask": asdict(self.ask),
             "given": vars(self.given),
-            "wording": vars(words) | events,
+            "wording": vars(words) | phrases,
             "coincides": self.coincides,
         }
 
     @classmethod
-    def from_snapshot(cls, data: dict[str, Any]) -> Self:
-        record, words, task = data["model"], data["wording"], data["task"]
-        priors = {name: record["priors"][name] for name in data["order"]}
-        events = {
-            "hypotheses": tuple(Event(**event) for event in words["hypotheses"]),
-            "evidence": Event(**words["evidence"]),
-            "next": Event(**words["next"]),
+    def from_snapshot(cls, data: Snapshot) -> Self:
+        """Read this format or an earlier one, or raise SnapshotError."""
+        if data.get("format") == 1:
+            data = _from_format_1(data)
+        if data.get("format") != SNAPSHOT_FORMAT:
+            raise SnapshotError(
+                _(
+                    "This problem was stored in format {found}, but this release of bayesquiz "
+                    "reads formats 1 to {latest}. Upgrade to open it."
+                ).format(found=data.get("format"), latest=SNAPSHOT_FORMAT)
+            )
+        model, words, ask = data["model"], data["wording"], data["ask"]
+        phrases = {
+            "hypotheses": tuple(Phrase(**phrase) for phrase in words["hypotheses"]),
+            "evidence": Phrase(**words["evidence"]),
+            "next": Phrase(**words["next"]),
             "observations": tuple(words["observations"]),
         }
         return cls(
-            model=from_record(record | {"priors": priors}),
-            task=task and Task(**task | {"kind": TaskKind(task["kind"])}),
+            model=Model(
+                tuple(model["hypotheses"]),
+                _row(model["priors"]),
+                tuple(map(_row, model["observations"])),
+                tuple(map(_row, model["alone"])),
+                _row(model["next"]),
+            ),
+            ask=Ask(**ask | {"type": QuestionType(ask["type"])}),
             given=Given(**data["given"]),
-            wording=Wording(**words | events),
+            wording=Wording(**words | phrases),
             coincides=tuple(data["coincides"]),
             **{name: data[name] for name in _PLAIN_FIELDS},
         )
+
+
+def _texts(row: Row) -> list[str]:
+    return list(map(str, row))
+
+
+def _row(texts: list[str]) -> Row:
+    return tuple(map(Fraction, texts))
+
+
+def _from_format_1(data: Snapshot) -> Snapshot:
+    """Format 1 kept the question inside the model's record, and some types in a `task`."""
+    record, names = data["model"], data["order"]
+    question = record["question"]
+
+    def listed(row: dict[str, str]) -> list[str]:
+        return [row[name] for name in names]
+
+    ask = {"kind": question["kind"], "of": names.index(question.get("of", names[0]))}
+    ask |= data["task"] or {}
+    ask["type"] = ask.pop("kind")
+    model = {
+        "hypotheses": names,
+        "priors": listed(record["priors"]),
+        "observations": list(map(listed, record["observations"])),
+        "alone": list(map(listed, record.get("alone", []))),
+        "next": listed(question["next"]) if "next" in question else [],
+    }
+    return data | {"format": 2, "model": model, "ask": ask}

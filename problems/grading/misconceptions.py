@@ -1,256 +1,718 @@
-"""What each mistake is called, and how to ask a student whether they made it.
+"""The catalogue of misconceptions: what each does to a problem, and how to ask about it.
 
 A match is evidence, not proof, so each message is a question. None holds a figure other than
 the student's own, so none can give the key away.
 """
 
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import reduce
 from typing import NamedTuple
 
+from problems.messages import Message, define, gettext_noop
+from problems.messages import gettext as _
 from problems.model.phrases import Wording
+from problems.model.table import EVIDENCE, NEXT, Model, Query, Row, add, combined, times
+from problems.notation.parse import AnswerFormat
+
+# Among very many hypotheses, some would match any answer by chance.
+_MAX_HYPOTHESES_TO_SINGLE_OUT = 12
+_SMALL, _HALF = Fraction(1, 20), Fraction(1, 2)
+
+_Results = Iterable[tuple[Fraction | None, int]]
 
 
-class Mistake(NamedTuple):
-    title: str
-    advice: str
-    """What to do next time, in any story."""
-    question: str
+class Method(NamedTuple):
+    """The value that a misconception leads to in one problem."""
+
+    slug: str
+    value: Fraction
+    hypothesis: int
+    """The hypothesis that it concerns."""
+
+
+@dataclass(frozen=True, slots=True)
+class Misconception:
+    slug: str
+    """Stored with answers, so never renamed."""
+    _title: str
+    _advice: str
+    question: Callable[..., Message]
     """In it, {h} is a hypothesis, {e} the evidence, {n} the prediction and {you} the answer."""
+    named: Callable[..., Message]
+    """The title as it stands within a sentence."""
+    lesson: str
+    rewrite: Callable[[Query, Model, int], _Results] = lambda q, m, h: ()
+    """From the query, its model and the hypothesis asked about: each answer that results, with
+    the hypothesis that it concerns."""
+    in_steps: Mapping[str, Callable[[Model, int], Iterable[Fraction | None]]] = field(
+        default_factory=dict
+    )
+    """For each quantity that a step may ask of a hypothesis, the shares that result."""
+    is_exempt: Callable[[Query, Model, int], bool] = lambda q, m, h: False
+    """Whether it lands at or near the key by the nature of the problem."""
+
+    @property
+    def title(self) -> str:
+        return _(self._title)
+
+    @property
+    def advice(self) -> str:
+        """What to do next time, in any story."""
+        return _(self._advice)
 
 
-MISTAKES = {
-    "inverse": Mistake(
-        "Reversing the condition",
-        "Ask which fact you already know. That one goes after “given”.",
-        "{you} is the probability that {e}, given that {h}. Were you answering that? "
-        "The question runs the other way: you already know that {e}.",
-    ),
-    "ignored-prior": Mistake(
-        "Ignoring the base rate",
-        "Weigh each likelihood by how common its hypothesis was to begin with.",
-        "Did you treat the possibilities as equally likely to begin with? That gives {you}. "
-        "The evidence has to be weighed against how likely each one already was.",
-    ),
-    "joint": Mistake(
-        "Stopping before the division",
-        "Divide the joint probability by the probability of the evidence.",
-        "{you} is the probability that {h} and also {e}. Did you stop there? "
-        "You know that {e}, so only the {those_e} count.",
-    ),
-    "prior-only": Mistake(
-        "Ignoring the evidence",
-        "The prior is only the starting point. Bring in the likelihood.",
-        "Did you stop at the prior? {you} takes no account of whether {e}.",
-    ),
-    "evidence-only": Mistake(
-        "Giving the probability of the evidence",
-        "The total for the evidence is a step on the way. Ask what part of it you need.",
-        "{you} is the overall probability that {e}. Did you stop there? "
-        "Only some of those {cases} {h_plural}.",
-    ),
-    "complement": Mistake(
-        "Answering the opposite question",
-        "Before answering, read again which outcome is asked about.",
-        "Did you work out the opposite outcome? Read again which one is asked about.",
-    ),
-    "prior-over-evidence": Mistake(
-        "Leaving the likelihood out of the top",
-        "The top of Bayes’ rule is the prior times the likelihood.",
-        "Did you divide all the {those_h} by all the {those_e}? That gives {you}. "
-        "The top should count only those for which both things are true.",
-    ),
-    "odds-for-probability": Mistake(
-        "Giving odds for a probability",
-        "A probability divides by all the cases, including those on top.",
-        "Did you divide the favourable cases by the other cases? That gives odds. "
-        "A probability divides by all the {those_e}.",
-    ),
-    "likelihood-difference": Mistake(
-        "Subtracting the likelihoods",
-        "Likelihoods belong to different groups. Turn each into a count first.",
-        "Did you subtract one rate from the other? That gives {you}, "
-        "but the two rates are shares of different groups of {cases}.",
-    ),
-    "false-alarm-complement": Mistake(
-        "Taking one minus the other group’s rate",
-        "A rate within one group says nothing about how large that group is.",
-        "Of the {those_h}, {you} are not among those {pronoun} {e_plural}. "
-        "Were you answering that? The question is about the {those_e}.",
-    ),
-    "unweighted-alternative": Mistake(
-        "Not weighting the alternative",
-        "Multiply every likelihood by its own prior, not only the first.",
-        "Did you use the rate for the {those_h} without multiplying it by their share of "
-        "all {cases}? That gives {you}.",
-    ),
-    "swapped-error-rate": Mistake(
-        "Using a rate in place of its complement",
-        "Check whether the story says how often the evidence appears, or how often it does not.",
-        "For the {those_h}, did you use the rate of the opposite result? "
-        "You need the probability that {e}.",
-    ),
-    "last-observation-only": Mistake(
-        "Using only the last observation",
-        "Every observation counts: multiply their likelihoods.",
-        "Did you use just one observation? The last one by itself gives {you}, but they all count.",
-    ),
-    "first-observation-only": Mistake(
-        "Using only the first observation",
-        "Every observation counts: multiply their likelihoods.",
-        "Did you stop after the first observation? That gives {you}, but they all count.",
-    ),
-    "with-replacement": Mistake(
-        "Treating draws as replaced",
-        "When a draw is not put back, count again what is left before the next.",
-        "Did you use the same chances for every draw? That gives {you}. "
-        "Here each draw changes what is left for the next.",
-    ),
-    "hypothesis-left-out": Mistake(
-        "Leaving out a possibility",
-        "List every way the evidence could come about before you add.",
-        "Did you leave out the {those_h}? Some of them also {e_plural}.",
-    ),
-    "elimination-only": Mistake(
-        "Only crossing out the impossible",
-        "Evidence can favour one of the remaining hypotheses over another.",
-        "Did you cross out what is now impossible and share its chance among the rest? "
-        "Ask also how likely it was, under each of them, that {e}.",
-    ),
-    "likelihood-only": Mistake(
-        "Giving a likelihood by itself",
-        "A likelihood holds within one group. Multiply it by that group’s share.",
-        "{you} is the probability that {e}, given that {h}. Were you answering that? "
-        "Here you are not told that {h}.",
-    ),
-    "unweighted-average": Mistake(
-        "Averaging without weights",
-        "Weigh each rate by the probability of its hypothesis.",
-        "Did you take a plain average of the rates? That gives {you}, "
-        "but the possibilities are not equally likely.",
-    ),
-    "likelihood-sum": Mistake(
-        "Adding rates from different groups",
-        "Weigh each rate by the probability of its hypothesis, then add.",
-        "Did you add the rates as they stand? That gives {you}, "
-        "but each is a share of a different group of {cases}.",
-    ),
-    "posterior-for-joint": Mistake(
-        "Reading “and” as “given”",
-        "“And” is a share of all cases, so there is nothing to divide by.",
-        "{you} is the probability that {h}, given that {e}. Were you answering that? "
-        "The question asks for both at once, out of all {cases}.",
-    ),
-    "assumed-independent": Mistake(
-        "Treating the events as independent",
-        "Multiply by the rate within the group, not by the overall rate.",
-        "Did you multiply the two overall probabilities? That works only for independent "
-        "events. Use the rate among the {those_h}.",
-    ),
-    "added-not-multiplied": Mistake(
-        "Adding for “and”",
-        "For one thing and then another, multiply.",
-        "Did you add the probabilities? That gives {you}. "
-        "Both happening cannot be more likely than either one.",
-    ),
-    "probability-for-odds": Mistake(
-        "Giving a probability for odds",
-        "Odds set the cases for beside the cases against, not beside the total.",
-        "Did you work out the probability that {h}? "
-        "Odds compare the cases for with the cases against, not with the total.",
-    ),
-    "odds-reversed": Mistake(
-        "Reversing the odds",
-        "Odds in favour put the cases for first.",
-        "Did you give the odds against? The question wants the {those_h} first.",
-    ),
-    "probability-times-ratio": Mistake(
-        "Updating a probability as if it were odds",
-        "Turn the prior into odds before multiplying by the likelihood ratio.",
-        "Did you multiply the prior probability by the likelihood ratio? "
-        "That rule needs the prior odds.",
-    ),
-    "prediction-from-prior": Mistake(
-        "Predicting from the prior",
-        "Update first, then predict with the posterior.",
-        "{you} is the prediction before anything is observed. Did you leave out that {e}? "
-        "It changes how likely each possibility is.",
-    ),
-    "likeliest-only": Mistake(
-        "Betting on the likeliest hypothesis",
-        "Every hypothesis that is still possible has a share in a prediction.",
-        "{you} would be right if you knew that {h}. Did you assume so? It is not certain.",
-    ),
-    "posterior-for-prediction": Mistake(
-        "Stopping at the posterior",
-        "After updating, weigh each hypothesis’s prediction by its posterior.",
-        "{you} is the updated probability that {h}. Did you stop there? "
-        "The question asks whether {n}.",
-    ),
-    "unscaled-prediction": Mistake(
-        "Predicting what has already happened",
-        "What you have seen is certain now, so divide by its probability.",
-        "{you} is the probability, from the start, that {e} and then {n}. "
-        "Did you forget to divide? The first part has already happened.",
-    ),
-    "target-for-input": Mistake(
-        "Taking the target for the input",
-        "The target is a posterior. The input that reaches it depends on the other figures too.",
-        "{you} is the target itself. Did you expect the input to match it? "
-        "The two are shares of different groups of {cases}.",
-    ),
-    "prior-left-as-odds": Mistake(
-        "Leaving an answer as odds",
-        "Odds of a to b are a probability of a out of a + b.",
-        "Did you find the prior odds and stop? The question asks for a probability.",
-    ),
-    "misnamed": Mistake(
-        "Mixing up the terms",
-        "First find which group the figure is a share of, then what is counted in it.",
-        "Which group is the figure a share of?",
-    ),
-    "missed-error": Mistake(
-        "Passing a faulty solution",
-        "Check each line against the rule it claims to use, and the last against the question.",
-        "Does every line follow from the rule it names?",
-    ),
-    "wrong-group": Mistake(
-        "Counting from the wrong group",
-        "Each rate applies to one group. Find that group’s size first.",
-        "Did you start from the wrong group? This step is about the {those_h}.",
-    ),
-    "whole-group": Mistake(
-        "Counting a whole group",
-        "Within each group, keep only the cases that show the evidence.",
-        "That is all the {those_h}. Did you mean to keep only those {pronoun} {e_plural}?",
-    ),
-    "wrong-figure": Mistake(
-        "Picking the wrong figure from the story",
-        "For each figure in the story, ask: a share of what?",
-        "Did you take {you} from another part of the story? It describes something else. "
-        "Ask of each figure: a share of which {cases}?",
-    ),
-    "wrong-rate": Mistake(
-        "Applying the wrong rate",
-        "Match each rate to the group that it describes.",
-        "Did you use a rate that belongs elsewhere? This step is about the {those_h}.",
-    ),
-    "joint-for-likelihood": Mistake(
-        "Reading “if” as “and”",
-        "Once you suppose a hypothesis, its prior plays no part.",
-        "Did you multiply by the prior? Here you may suppose that {h}, so look at those "
-        "{cases} alone.",
-    ),
-    "part-over-part": Mistake(
-        "Dividing one part by the other",
-        "A probability is a part over the whole.",
-        "Did you divide one part by the other part? A probability divides by the whole.",
-    ),
-}
+def _ratio(numerator: Fraction, denominator: Fraction) -> Fraction | None:
+    return numerator / denominator if denominator else None
 
 
-def ask_about(slug: str, wording: Wording, hypothesis: int, answer: str) -> str:
-    """Return the mistake's question in the story's terms."""
+def _with(row: Row, index: int, value: Fraction) -> Row:
+    return (*row[:index], value, *row[index + 1 :])
+
+
+def _rival(model: Model, index: int) -> list[int]:
+    """Return the other hypothesis, if there are just two and one observation."""
+    return [1 - index] if len(model.priors) == 2 and len(model.observations) == 1 else []
+
+
+def _singled_out(model: Model) -> list[int]:
+    if len(model.joints) > _MAX_HYPOTHESES_TO_SINGLE_OUT:
+        return []
+    return [index for index, joint in enumerate(model.joints) if joint]
+
+
+def _likeliest(model: Model) -> int:
+    return model.joints.index(max(model.joints))
+
+
+def _alone(model: Model) -> tuple[Row, ...]:
+    return model.alone or model.observations
+
+
+def _seeing(query: Query, likelihoods: Row) -> Fraction | None:
+    return query.answer_from(times(query.model.priors, likelihoods))
+
+
+def _figures(model: Model, index: int) -> Row:
+    return (*model.priors, *model.likelihoods)
+
+
+def _likelihood_ratio(odds: Query) -> list[Fraction]:
+    prior_odds = odds.answer_from(odds.model.priors)
+    return [odds.value / prior_odds] if prior_odds else []
+
+
+def _ignoring_prior(query: Query, model: Model, of: int) -> _Results:
+    if query.answer_format is AnswerFormat.ODDS:
+        return [(ratio, of) for ratio in _likelihood_ratio(query)]
+    return [(query.answer_from(model.likelihoods), of)]
+
+
+def _swapping_a_rate(query: Query, model: Model, of: int) -> _Results:
+    swapped = _rival(model, of)
+    if swapped and query.about is None:
+        swapped = [index for index in (0, 1) if model.likelihoods[index] != _HALF]
+    for index in swapped:
+        joint = model.priors[index] - model.joints[index]
+        yield query.answer_from(_with(model.joints, index, joint)), index
+
+
+def _leaving_one_out(query: Query, model: Model, of: int) -> _Results:
+    if query.about is None or len(model.joints) > 2:
+        for index in _singled_out(model):
+            if index != query.about:
+                yield query.answer_from(_with(model.joints, index, Fraction(0))), index
+
+
+def _only_eliminating(query: Query, model: Model, of: int) -> _Results:
+    if len(model.priors) > 2 and 0 in model.likelihoods:
+        yield _seeing(query, tuple(Fraction(bool(rate)) for rate in model.likelihoods)), of
+
+
+_CATALOGUE = (
+    Misconception(
+        "inverse",
+        gettext_noop("Reversing the condition"),
+        gettext_noop("Ask which fact you already know. That one goes after “given”."),
+        define(
+            "inverse",
+            "{you} is the probability that {e}, given that {h}. Were you answering that? "
+            "The question runs the other way: you already know that {e}.",
+        ),
+        define("inverse-named", "reversing the condition"),
+        lesson="conditional-probability",
+        rewrite=lambda q, m, h: [(m.likelihoods[h], h)],
+    ),
+    Misconception(
+        "ignored-prior",
+        gettext_noop("Ignoring the base rate"),
+        gettext_noop("Weigh each likelihood by how common its hypothesis was to begin with."),
+        define(
+            "ignored-prior",
+            "Did you treat the possibilities as equally likely to begin with? That gives "
+            "{you}. The evidence has to be weighed against how likely each one already was.",
+        ),
+        define("ignored-prior-named", "ignoring the base rate"),
+        lesson="base-rates",
+        rewrite=_ignoring_prior,
+        is_exempt=lambda q, m, h: len(set(m.priors)) == 1,
+    ),
+    Misconception(
+        "joint",
+        gettext_noop("Stopping before the division"),
+        gettext_noop("Divide the joint probability by the probability of the evidence."),
+        define(
+            "joint",
+            "{you} is the probability that {h} and also {e}. Did you stop there? You know "
+            "that {e}, so only the {those_e} count.",
+        ),
+        define("joint-named", "stopping before the division"),
+        lesson="bayes-rule",
+        rewrite=lambda q, m, h: [(m.joints[h], h)],
+    ),
+    Misconception(
+        "prior-only",
+        gettext_noop("Ignoring the evidence"),
+        gettext_noop("The prior is only the starting point. Bring in the likelihood."),
+        define("prior-only", "Did you stop at the prior? {you} takes no account of whether {e}."),
+        define("prior-only-named", "ignoring the evidence"),
+        lesson="bayes-rule",
+        rewrite=lambda q, m, h: [(q.answer_from(m.priors), h)],
+    ),
+    Misconception(
+        "evidence-only",
+        gettext_noop("Giving the probability of the evidence"),
+        gettext_noop(
+            "The total for the evidence is a step on the way. Ask what part of it you need."
+        ),
+        define(
+            "evidence-only",
+            "{you} is the overall probability that {e}. Did you stop there? Only some of "
+            "those {cases} {h_plural}.",
+        ),
+        define("evidence-only-named", "giving the probability of the evidence"),
+        lesson="bayes-rule",
+        rewrite=lambda q, m, h: [(m.evidence, h)],
+    ),
+    Misconception(
+        "complement",
+        gettext_noop("Answering the opposite question"),
+        gettext_noop("Before answering, read again which outcome is asked about."),
+        define(
+            "complement",
+            "Did you work out the opposite outcome? Read again which one is asked about.",
+        ),
+        define("complement-named", "answering the opposite question"),
+        lesson="conditional-probability",
+        rewrite=lambda q, m, h: [(1 - q.value, h)],
+        in_steps={
+            "prior": lambda m, h: [1 - m.priors[h]],
+            "overall": lambda m, h: [1 - m.evidence],
+            "group": lambda m, h: [1 - m.priors[h]],
+        },
+    ),
+    Misconception(
+        "prior-over-evidence",
+        gettext_noop("Leaving the likelihood out of the top"),
+        gettext_noop("The top of Bayes’ rule is the prior times the likelihood."),
+        define(
+            "prior-over-evidence",
+            "Did you divide all the {those_h} by all the {those_e}? That gives {you}. The "
+            "top should count only those for which both things are true.",
+        ),
+        define("prior-over-evidence-named", "leaving the likelihood out of the top"),
+        lesson="bayes-rule",
+        rewrite=lambda q, m, h: [(m.priors[h] / m.evidence, h)],
+        is_exempt=lambda q, m, h: m.likelihoods[h] > 1 - _SMALL,
+    ),
+    Misconception(
+        "odds-for-probability",
+        gettext_noop("Giving odds for a probability"),
+        gettext_noop("A probability divides by all the cases, including those on top."),
+        define(
+            "odds-for-probability",
+            "Did you divide the favourable cases by the other cases? That gives odds. A "
+            "probability divides by all the {those_e}.",
+        ),
+        define("odds-for-probability-named", "giving odds for a probability"),
+        lesson="odds-and-repeated-evidence",
+        rewrite=lambda q, m, h: [(_ratio(q.value, 1 - q.value), h)],
+        is_exempt=lambda q, m, h: m.posteriors[h] < _SMALL,
+    ),
+    Misconception(
+        "likelihood-difference",
+        gettext_noop("Subtracting the likelihoods"),
+        gettext_noop("Likelihoods belong to different groups. Turn each into a count first."),
+        define(
+            "likelihood-difference",
+            "Did you subtract one rate from the other? That gives {you}, but the two rates "
+            "are shares of different groups of {cases}.",
+        ),
+        define("likelihood-difference-named", "subtracting the likelihoods"),
+        lesson="base-rates",
+        rewrite=lambda q, m, h: [(m.likelihoods[h] - m.likelihoods[i], i) for i in _rival(m, h)],
+    ),
+    Misconception(
+        "false-alarm-complement",
+        gettext_noop("Taking one minus the other group’s rate"),
+        gettext_noop("A rate within one group says nothing about how large that group is."),
+        define(
+            "false-alarm-complement",
+            "Of the {those_h}, {you} are not among those {pronoun} {e_plural}. Were you "
+            "answering that? The question is about the {those_e}.",
+        ),
+        define("false-alarm-complement-named", "taking one minus the other group’s rate"),
+        lesson="prosecutors-fallacy",
+        rewrite=lambda q, m, h: [(1 - m.likelihoods[i], i) for i in _rival(m, h)],
+    ),
+    Misconception(
+        "unweighted-alternative",
+        gettext_noop("Not weighting the alternative"),
+        gettext_noop("Multiply every likelihood by its own prior, not only the first."),
+        define(
+            "unweighted-alternative",
+            "Did you use the rate for the {those_h} without multiplying it by their share "
+            "of all {cases}? That gives {you}.",
+        ),
+        define("unweighted-alternative-named", "not weighting the alternative"),
+        lesson="total-probability",
+        rewrite=lambda q, m, h: [
+            (_ratio(m.joints[h], m.joints[h] + m.likelihoods[i]), i) for i in _rival(m, h)
+        ],
+        is_exempt=lambda q, m, h: m.priors[h] < _SMALL,
+    ),
+    Misconception(
+        "swapped-error-rate",
+        gettext_noop("Using a rate in place of its complement"),
+        gettext_noop(
+            "Check whether the story says how often the evidence appears, or how often it does not."
+        ),
+        define(
+            "swapped-error-rate",
+            "For the {those_h}, did you use the rate of the opposite result? You need the "
+            "probability that {e}.",
+        ),
+        define("swapped-error-rate-named", "using a rate in place of its complement"),
+        lesson="the-terms",
+        rewrite=_swapping_a_rate,
+        in_steps={
+            "likelihood": lambda m, h: [1 - m.likelihoods[h]],
+            "joint": lambda m, h: [m.priors[h] - m.joints[h]],
+        },
+        is_exempt=lambda q, m, h: q.about is not None and m.likelihoods[1 - h] == _HALF,
+    ),
+    Misconception(
+        "last-observation-only",
+        gettext_noop("Using only the last observation"),
+        gettext_noop("Every observation counts: multiply their likelihoods."),
+        define(
+            "last-observation-only",
+            "Did you use just one observation? The last one by itself gives {you}, but "
+            "they all count.",
+        ),
+        define("last-observation-only-named", "using only the last observation"),
+        lesson="odds-and-repeated-evidence",
+        rewrite=lambda q, m, h: [(_seeing(q, _alone(m)[-1]), h)],
+        in_steps={"likelihood": lambda m, h: [_alone(m)[-1][h]]},
+    ),
+    Misconception(
+        "first-observation-only",
+        gettext_noop("Using only the first observation"),
+        gettext_noop("Every observation counts: multiply their likelihoods."),
+        define(
+            "first-observation-only",
+            "Did you stop after the first observation? That gives {you}, but they all count.",
+        ),
+        define("first-observation-only-named", "using only the first observation"),
+        lesson="odds-and-repeated-evidence",
+        rewrite=lambda q, m, h: (
+            [(_seeing(q, _alone(m)[0]), h)] if _alone(m)[0] != _alone(m)[-1] else []
+        ),
+        in_steps={"likelihood": lambda m, h: [_alone(m)[0][h]]},
+    ),
+    Misconception(
+        "with-replacement",
+        gettext_noop("Treating draws as replaced"),
+        gettext_noop("When a draw is not put back, count again what is left before the next."),
+        define(
+            "with-replacement",
+            "Did you use the same chances for every draw? That gives {you}. Here each draw "
+            "changes what is left for the next.",
+        ),
+        define("with-replacement-named", "treating draws as replaced"),
+        lesson="odds-and-repeated-evidence",
+        rewrite=lambda q, m, h: (
+            [(_seeing(q, combined(m.alone)), h)] if _alone(m) != m.observations else []
+        ),
+        in_steps={"likelihood": lambda m, h: [combined(_alone(m))[h]]},
+    ),
+    Misconception(
+        "hypothesis-left-out",
+        gettext_noop("Leaving out a possibility"),
+        gettext_noop("List every way the evidence could come about before you add."),
+        define(
+            "hypothesis-left-out", "Did you leave out the {those_h}? Some of them also {e_plural}."
+        ),
+        define("hypothesis-left-out-named", "leaving out a possibility"),
+        lesson="many-hypotheses",
+        rewrite=_leaving_one_out,
+    ),
+    Misconception(
+        "elimination-only",
+        gettext_noop("Only crossing out the impossible"),
+        gettext_noop("Evidence can favour one of the remaining hypotheses over another."),
+        define(
+            "elimination-only",
+            "Did you cross out what is now impossible and share its chance among the rest? "
+            "Ask also how likely it was, under each of them, that {e}.",
+        ),
+        define("elimination-only-named", "only crossing out the impossible"),
+        lesson="many-hypotheses",
+        rewrite=_only_eliminating,
+    ),
+    Misconception(
+        "likelihood-only",
+        gettext_noop("Giving a likelihood by itself"),
+        gettext_noop("A likelihood holds within one group. Multiply it by that group’s share."),
+        define(
+            "likelihood-only",
+            "{you} is the probability that {e}, given that {h}. Were you answering that? "
+            "Here you are not told that {h}.",
+        ),
+        define("likelihood-only-named", "giving a likelihood by itself"),
+        lesson="conditional-probability",
+        rewrite=lambda q, m, h: [
+            (m.likelihoods[i], i) for i in (_singled_out(m) if q.about is None else [h])
+        ],
+    ),
+    Misconception(
+        "unweighted-average",
+        gettext_noop("Averaging without weights"),
+        gettext_noop("Weigh each rate by the probability of its hypothesis."),
+        define(
+            "unweighted-average",
+            "Did you take a plain average of the rates? That gives {you}, but the "
+            "possibilities are not equally likely.",
+        ),
+        define("unweighted-average-named", "averaging without weights"),
+        lesson="total-probability",
+        rewrite=lambda q, m, h: [(add(m.next or m.likelihoods) / len(m.priors), h)],
+        is_exempt=lambda q, m, h: not m.next and len(set(m.priors)) == 1,
+    ),
+    Misconception(
+        "likelihood-sum",
+        gettext_noop("Adding rates from different groups"),
+        gettext_noop("Weigh each rate by the probability of its hypothesis, then add."),
+        define(
+            "likelihood-sum",
+            "Did you add the rates as they stand? That gives {you}, but each is a share of "
+            "a different group of {cases}.",
+        ),
+        define("likelihood-sum-named", "adding rates from different groups"),
+        lesson="total-probability",
+        rewrite=lambda q, m, h: [(add(m.likelihoods), h)],
+    ),
+    Misconception(
+        "posterior-for-joint",
+        gettext_noop("Reading “and” as “given”"),
+        gettext_noop("“And” is a share of all cases, so there is nothing to divide by."),
+        define(
+            "posterior-for-joint",
+            "{you} is the probability that {h}, given that {e}. Were you answering that? "
+            "The question asks for both at once, out of all {cases}.",
+        ),
+        define("posterior-for-joint-named", "reading “and” as “given”"),
+        lesson="conditional-probability",
+        rewrite=lambda q, m, h: [(_ratio(q.value, m.evidence), h)],
+    ),
+    Misconception(
+        "assumed-independent",
+        gettext_noop("Treating the events as independent"),
+        gettext_noop("Multiply by the rate within the group, not by the overall rate."),
+        define(
+            "assumed-independent",
+            "Did you multiply the two overall probabilities? That works only for "
+            "independent events. Use the rate among the {those_h}.",
+        ),
+        define("assumed-independent-named", "treating the events as independent"),
+        lesson="conditional-probability",
+        rewrite=lambda q, m, h: [(m.priors[h] * m.evidence, h)],
+    ),
+    Misconception(
+        "added-not-multiplied",
+        gettext_noop("Adding for “and”"),
+        gettext_noop("For one thing and then another, multiply."),
+        define(
+            "added-not-multiplied",
+            "Did you add the probabilities? That gives {you}. Both happening cannot be "
+            "more likely than either one.",
+        ),
+        define("added-not-multiplied-named", "adding for “and”"),
+        lesson="conditional-probability",
+        rewrite=lambda q, m, h: [(m.priors[h] + m.likelihoods[h], h)],
+        in_steps={"likelihood": lambda m, h: [add(row[h] for row in m.observations)]},
+    ),
+    Misconception(
+        "probability-for-odds",
+        gettext_noop("Giving a probability for odds"),
+        gettext_noop("Odds set the cases for beside the cases against, not beside the total."),
+        define(
+            "probability-for-odds",
+            "Did you work out the probability that {h}? Odds compare the cases for with "
+            "the cases against, not with the total.",
+        ),
+        define("probability-for-odds-named", "giving a probability for odds"),
+        lesson="odds-and-repeated-evidence",
+        rewrite=lambda q, m, h: [(m.posteriors[h], h)],
+        is_exempt=lambda q, m, h: m.posteriors[h] < _SMALL,
+    ),
+    Misconception(
+        "odds-reversed",
+        gettext_noop("Reversing the odds"),
+        gettext_noop("Odds in favour put the cases for first."),
+        define(
+            "odds-reversed",
+            "Did you give the odds against? The question wants the {those_h} first.",
+        ),
+        define("odds-reversed-named", "reversing the odds"),
+        lesson="odds-and-repeated-evidence",
+        rewrite=lambda q, m, h: [(_ratio(Fraction(1), q.value), h)],
+    ),
+    Misconception(
+        "probability-times-ratio",
+        gettext_noop("Updating a probability as if it were odds"),
+        gettext_noop("Turn the prior into odds before multiplying by the likelihood ratio."),
+        define(
+            "probability-times-ratio",
+            "Did you multiply the prior probability by the likelihood ratio? That rule "
+            "needs the prior odds.",
+        ),
+        define("probability-times-ratio-named", "updating a probability as if it were odds"),
+        lesson="odds-and-repeated-evidence",
+        rewrite=lambda q, m, h: [(m.priors[h] * ratio, h) for ratio in _likelihood_ratio(q)],
+        is_exempt=lambda q, m, h: m.priors[h] < _SMALL,
+    ),
+    Misconception(
+        "prediction-from-prior",
+        gettext_noop("Predicting from the prior"),
+        gettext_noop("Update first, then predict with the posterior."),
+        define(
+            "prediction-from-prior",
+            "{you} is the prediction before anything is observed. Did you leave out that "
+            "{e}? It changes how likely each possibility is.",
+        ),
+        define("prediction-from-prior-named", "predicting from the prior"),
+        lesson="bayes-and-laplace",
+        rewrite=lambda q, m, h: [(q.answer_from(m.priors), h)],
+        in_steps={"next": lambda m, h: [m.priors[h] * m.next[h]]},
+    ),
+    Misconception(
+        "likeliest-only",
+        gettext_noop("Betting on the likeliest hypothesis"),
+        gettext_noop("Every hypothesis that is still possible has a share in a prediction."),
+        define(
+            "likeliest-only",
+            "{you} would be right if you knew that {h}. Did you assume so? It is not certain.",
+        ),
+        define("likeliest-only-named", "betting on the likeliest hypothesis"),
+        lesson="bayes-and-laplace",
+        rewrite=lambda q, m, h: [(m.next[_likeliest(m)], _likeliest(m))],
+    ),
+    Misconception(
+        "posterior-for-prediction",
+        gettext_noop("Stopping at the posterior"),
+        gettext_noop("After updating, weigh each hypothesis’s prediction by its posterior."),
+        define(
+            "posterior-for-prediction",
+            "{you} is the updated probability that {h}. Did you stop there? The question "
+            "asks whether {n}.",
+        ),
+        define("posterior-for-prediction-named", "stopping at the posterior"),
+        lesson="bayes-and-laplace",
+        rewrite=lambda q, m, h: [(max(m.posteriors), _likeliest(m))],
+    ),
+    Misconception(
+        "unscaled-prediction",
+        gettext_noop("Predicting what has already happened"),
+        gettext_noop("What you have seen is certain now, so divide by its probability."),
+        define(
+            "unscaled-prediction",
+            "{you} is the probability, from the start, that {e} and then {n}. Did you "
+            "forget to divide? The first part has already happened.",
+        ),
+        define("unscaled-prediction-named", "predicting what has already happened"),
+        lesson="bayes-and-laplace",
+        rewrite=lambda q, m, h: [(m.probability(NEXT & EVIDENCE), h)],
+    ),
+    Misconception(
+        "target-for-input",
+        gettext_noop("Taking the target for the input"),
+        gettext_noop(
+            "The target is a posterior. The input that reaches it depends on the other figures too."
+        ),
+        define(
+            "target-for-input",
+            "{you} is the target itself. Did you expect the input to match it? The two are "
+            "shares of different groups of {cases}.",
+        ),
+        define("target-for-input-named", "taking the target for the input"),
+        lesson="base-rates",
+    ),
+    Misconception(
+        "prior-left-as-odds",
+        gettext_noop("Leaving an answer as odds"),
+        gettext_noop("Odds of a to b are a probability of a out of a + b."),
+        define(
+            "prior-left-as-odds",
+            "Did you find the prior odds and stop? The question asks for a probability.",
+        ),
+        define("prior-left-as-odds-named", "leaving an answer as odds"),
+        lesson="odds-and-repeated-evidence",
+    ),
+    Misconception(
+        "misnamed",
+        gettext_noop("Mixing up the terms"),
+        gettext_noop(
+            "First find which group the figure is a share of, then what is counted in it."
+        ),
+        define("misnamed", "Which group is the figure a share of?"),
+        define("misnamed-named", "mixing up the terms"),
+        lesson="the-terms",
+    ),
+    Misconception(
+        "missed-error",
+        gettext_noop("Passing a faulty solution"),
+        gettext_noop(
+            "Check each line against the rule it claims to use, and the last against the question."
+        ),
+        define("missed-error", "Does every line follow from the rule it names?"),
+        define("missed-error-named", "passing a faulty solution"),
+        lesson="bayes-rule",
+    ),
+    Misconception(
+        "wrong-group",
+        gettext_noop("Counting from the wrong group"),
+        gettext_noop("Each rate applies to one group. Find that group’s size first."),
+        define(
+            "wrong-group", "Did you start from the wrong group? This step is about the {those_h}."
+        ),
+        define("wrong-group-named", "counting from the wrong group"),
+        lesson="total-probability",
+        in_steps={"joint": lambda m, h: [share * m.likelihoods[h] for share in (1, *m.priors)]},
+    ),
+    Misconception(
+        "whole-group",
+        gettext_noop("Counting a whole group"),
+        gettext_noop("Within each group, keep only the cases that show the evidence."),
+        define(
+            "whole-group",
+            "That is all the {those_h}. Did you mean to keep only those {pronoun} {e_plural}?",
+        ),
+        define("whole-group-named", "counting a whole group"),
+        lesson="conditional-probability",
+        in_steps={"joint": lambda m, h: [m.priors[h]]},
+    ),
+    Misconception(
+        "wrong-figure",
+        gettext_noop("Picking the wrong figure from the story"),
+        gettext_noop("For each figure in the story, ask: a share of what?"),
+        define(
+            "wrong-figure",
+            "Did you take {you} from another part of the story? It describes something "
+            "else. Ask of each figure: a share of which {cases}?",
+        ),
+        define("wrong-figure-named", "picking the wrong figure from the story"),
+        lesson="conditional-probability",
+        in_steps={"prior": _figures, "likelihood": _figures, "overall": _figures},
+    ),
+    Misconception(
+        "wrong-rate",
+        gettext_noop("Applying the wrong rate"),
+        gettext_noop("Match each rate to the group that it describes."),
+        define(
+            "wrong-rate",
+            "Did you use a rate that belongs elsewhere? This step is about the {those_h}.",
+        ),
+        define("wrong-rate-named", "applying the wrong rate"),
+        lesson="total-probability",
+        in_steps={
+            "group": _figures,
+            "joint": lambda m, h: [m.priors[h] * rate for rate in m.likelihoods],
+            "next": lambda m, h: [m.joints[h] * rate for rate in m.next],
+        },
+    ),
+    Misconception(
+        "joint-for-likelihood",
+        gettext_noop("Reading “if” as “and”"),
+        gettext_noop("Once you suppose a hypothesis, its prior plays no part."),
+        define(
+            "joint-for-likelihood",
+            "Did you multiply by the prior? Here you may suppose that {h}, so look at "
+            "those {cases} alone.",
+        ),
+        define("joint-for-likelihood-named", "reading “if” as “and”"),
+        lesson="conditional-probability",
+        in_steps={"likelihood": lambda m, h: [m.joints[h]]},
+    ),
+    Misconception(
+        "part-over-part",
+        gettext_noop("Dividing one part by the other"),
+        gettext_noop("A probability is a part over the whole."),
+        define(
+            "part-over-part",
+            "Did you divide one part by the other part? A probability divides by the whole.",
+        ),
+        define("part-over-part-named", "dividing one part by the other"),
+        lesson="conditional-probability",
+        in_steps={"likelihood": lambda m, h: [_ratio(m.likelihoods[h], 1 - m.likelihoods[h])]},
+    ),
+)
+MISCONCEPTIONS = {entry.slug: entry for entry in _CATALOGUE}
+MISTAKES, LESSON_FOR = MISCONCEPTIONS, {e.slug: e.lesson for e in _CATALOGUE}  # OLD
+
+_with_others = define("also-matches", "{question} The same number also comes from {others}.")
+_would_pass = define("unfair.method", "The wrong method “{title}” would be marked correct.")
+_either = define("either-method", "{first} or from {second}")
+
+
+_OF_SEVERAL_OBSERVATIONS = ("last-observation-only", "first-observation-only", "with-replacement")
+
+
+def wrong_methods(query: Query, slugs: Sequence[str]) -> list[Method]:
+    """Return the values that these misconceptions give, then those of misused observations."""
+    model, of = query.model, query.about or 0
+    if len(model.observations) > 1:
+        slugs = (*slugs, *_OF_SEVERAL_OBSERVATIONS)
+    return [
+        Method(slug, value, index)
+        for slug in slugs
+        for value, index in MISCONCEPTIONS[slug].rewrite(query, model, of)
+        if value is not None and value.numerator >= 0
+    ]
+
+
+def step_methods(
+    quantity: str, model: Model, index: int, slugs: Iterable[str], scale: int = 1
+) -> list[Method]:
+    """Return the values that these misconceptions give at a step, out of `scale` cases."""
+    return [
+        Method(slug, scale * share, index)
+        for slug in slugs
+        for share in MISCONCEPTIONS[slug].in_steps[quantity](model, index)
+        if share is not None
+    ]
+
+
+def is_exempt(slug: str, query: Query) -> bool:
+    return MISCONCEPTIONS[slug].is_exempt(query, query.model, query.about or 0)
+
+
+def ask_about(slugs: Sequence[str], wording: Wording, hypothesis: int, answer: str) -> Message:
+    """Ask about the first misconception in the story's terms, and name the others."""
     subject, evidence = wording.hypotheses[hypothesis], wording.evidence
-    return MISTAKES[slug].question.format(
+    first, *others = (MISCONCEPTIONS[slug] for slug in slugs)
+    question = first.question(
         you=answer,
         cases=wording.cases,
         pronoun=wording.pronoun,
@@ -262,27 +724,11 @@ def ask_about(slug: str, wording: Wording, hypothesis: int, answer: str) -> str:
         those_e=wording.those(evidence),
         n=wording.next.clause,
     )
+    if not others:
+        return question
+    names = reduce(lambda a, b: _either(first=a, second=b), (other.named() for other in others))
+    return _with_others(question=question, others=names)
 
 
-_LESSONS = {
-    "conditional-probability": "inverse complement likelihood-only posterior-for-joint "
-    "assumed-independent "
-    "added-not-multiplied joint-for-likelihood part-over-part wrong-figure whole-group",
-    "bayes-rule": "joint prior-only evidence-only prior-over-evidence missed-error",
-    "total-probability": "unweighted-alternative unweighted-average likelihood-sum "
-    "wrong-group wrong-rate",
-    "the-terms": "misnamed swapped-error-rate",
-    "base-rates": "ignored-prior likelihood-difference target-for-input",
-    "many-hypotheses": "hypothesis-left-out elimination-only",
-    "odds-and-repeated-evidence": "odds-for-probability probability-for-odds odds-reversed "
-    "probability-times-ratio prior-left-as-odds last-observation-only first-observation-only "
-    "with-replacement",
-    "prosecutors-fallacy": "false-alarm-complement",
-    "bayes-and-laplace": "prediction-from-prior likeliest-only posterior-for-prediction "
-    "unscaled-prediction",
-}
-LESSON_FOR = {slug: lesson for lesson, slugs in _LESSONS.items() for slug in slugs.split()}
-
-
-def would_pass(slug: str) -> str:
-    return f"The wrong method “{MISTAKES[slug].title}” would be marked correct."
+def would_pass(slug: str) -> Message:
+    return _would_pass(title=MISCONCEPTIONS[slug].title)

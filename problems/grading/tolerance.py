@@ -44,9 +44,9 @@ def figure_fits(
 
 def is_within_reach(value: Fraction, target: Fraction) -> bool:
     """Two roundings to two digits span about 10%, so most values need no closer look."""
-    top, bottom = target.as_integer_ratio()
-    value_top, value_bottom = value.as_integer_ratio()
-    ours, theirs = value_top * bottom, top * value_bottom
+    numerator, denominator = target.as_integer_ratio()
+    value_numerator, value_denominator = value.as_integer_ratio()
+    ours, theirs = value_numerator * denominator, numerator * value_denominator
     return 8 * abs(ours - theirs) <= theirs
 
 
@@ -61,22 +61,25 @@ def within_bands(
     value: Fraction, target: Fraction, answer_format: AnswerFormat, bands: int = 1
 ) -> bool:
     """Return whether the gap is at most so many times `band_width`."""
-    top, bottom = target.as_integer_ratio()
-    value_top, value_bottom = value.as_integer_ratio()
-    gap = abs(value_top * bottom - top * value_bottom)
-    if _BANDS_IN_TARGET * gap > bands * top * value_bottom:
+    numerator, denominator = target.as_integer_ratio()
+    value_numerator, value_denominator = value.as_integer_ratio()
+    gap = abs(value_numerator * denominator - numerator * value_denominator)
+    if _BANDS_IN_TARGET * gap > bands * numerator * value_denominator:
         return False
     return (
         answer_format is AnswerFormat.ODDS
-        or _BANDS_IN_REST * gap <= bands * (bottom - top) * value_bottom
+        or _BANDS_IN_REST * gap <= bands * (denominator - numerator) * value_denominator
     )
 
 
 def _shortfall(reading: Reading, target: Fraction) -> tuple[int, int]:
-    """Return (target − value) in units of the last digit typed, as a top and a bottom."""
-    top, bottom = target.as_integer_ratio()
-    value_top, value_bottom = reading.value.as_integer_ratio()
-    gap, scale = top * value_bottom - value_top * bottom, bottom * value_bottom
+    """Return (target − value) in units of the last digit typed, as an integer ratio."""
+    numerator, denominator = target.as_integer_ratio()
+    value_numerator, value_denominator = reading.value.as_integer_ratio()
+    gap, scale = (
+        numerator * value_denominator - value_numerator * denominator,
+        denominator * value_denominator,
+    )
     shift: int = 10 ** abs(reading.power)
     return (gap * shift, scale) if reading.power < 0 else (gap, scale * shift)
 

@@ -5,12 +5,11 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
-from problems.grading.fairness import is_exempt
-from problems.grading.methods import Method, wrong_methods
-from problems.grading.misconceptions import MISTAKES, ask_about
+from problems.grading.misconceptions import Method, ask_about
 from problems.grading.tolerance import figure_fits, fits, is_cut_short, is_rounded, within_bands
-from problems.model import Model, in_common
-from problems.model.phrases import Wording, storyless
+from problems.messages import Message, define
+from problems.model.phrases import Wording
+from problems.model.table import Query, in_common
 from problems.notation import formatting
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, Reading, read_answer
@@ -26,27 +25,47 @@ class Verdict(StrEnum):
 class Grade(NamedTuple):
     verdict: Verdict
     value: Fraction | None
-    message: str
+    feedback: Message
     methods: tuple[str, ...] = ()
 
+    @property
+    def message(self) -> str:
+        """The feedback in words."""
+        return str(self.feedback)
 
-RIGHT = "That is right."
-NO_MATCH = "That is not the answer, and it matches no common mistake."
-_MORE_DIGITS = "Give a fraction, or more digits."
-_TOO_ROUND = f"That is rounded too far. {_MORE_DIGITS}"
+
+CORRECT = define("right", "That is right.")()
+_NO_MATCH = define("no-match", "That is not the answer, and it matches no common mistake.")()
+_TOO_ROUND = define("too-round", "That is rounded too far. Give a fraction, or more digits.")()
+_CUT_SHORT = define(
+    "cut-short", "That looks cut short, not rounded. Give a fraction, or more digits."
+)()
+_NEAR = define(
+    "near", "That is near, but further off than rounding explains. Check the arithmetic."
+)()
+_NOT_WHOLE = define(
+    "count-not-whole", "This count comes out whole. Did you round a fraction before multiplying?"
+)()
+_rate_for_count = define("rate-for-count", "That is a rate. This step asks how many {cases}.")
+_early_rounding = define(
+    "rounded-early",
+    "Did you round to {places} decimal places along the way? Keep every digit until the end.",
+)
+RIGHT, NO_MATCH = str(CORRECT), str(_NO_MATCH)  # OLD
 
 
-def grade(model: Model, text: str, wording: Wording | None = None) -> Grade:
-    """Grade a typed answer to the model's question."""
-    return judge(
-        text,
-        model.key,
-        model.question.answer_format,
-        methods=lambda: wrong_methods(model),
-        wording=lambda: wording or storyless(model.hypotheses),
-        rounded_early=_rounded_early(model),
-        is_excused=lambda slug: is_exempt(slug, model),
-    )
+def is_unexplained(feedback: Message) -> bool:
+    """Return whether the answer was wrong in no way that we can name."""
+    return feedback == _NO_MATCH
+
+
+def grade(model, text, wording=None):  # OLD
+    from problems.problem import Ask, Problem  # OLD
+    from problems.questions import question_for  # OLD
+
+    problem = Problem.bare(model, Ask(model.question.kind, model.question.of))  # OLD
+    problem.wording = wording or problem.wording  # OLD
+    return question_for(problem).grade(text)  # OLD
 
 
 def judge(
@@ -55,18 +74,18 @@ def judge(
     answer_format: AnswerFormat,
     *,
     methods: Callable[[], Iterable[Method]],
-    wording: Callable[[], Wording],
+    wording: Wording,
     rounded_early: Iterable[tuple[int, Fraction]] = (),
     is_excused: Callable[[str], bool] = lambda slug: False,
 ) -> Grade:
-    """Apply the rules in order. The keyword arguments are worked out only when needed."""
+    """Apply the rules in order. Methods and early roundings are worked out only when needed."""
     try:
         reading = read_answer(text, answer_format)
     except UnreadableError as error:
-        return Grade(Verdict.UNREADABLE, None, str(error))
+        return Grade(Verdict.UNREADABLE, None, error.message)
     value = reading.value
     if fits(reading, key, answer_format):
-        return Grade(Verdict.CORRECT, value, RIGHT)
+        return Grade(Verdict.CORRECT, value, CORRECT)
     if figure_fits(reading, key, answer_format):
         # Variants are drawn to be fair to decimals, so a wrong method may share "1 in 13".
         if any(
@@ -76,7 +95,7 @@ def judge(
             for method in methods()
         ):
             return Grade(Verdict.CLOSE, value, _TOO_ROUND)
-        return Grade(Verdict.CORRECT, value, RIGHT)
+        return Grade(Verdict.CORRECT, value, CORRECT)
     exact_only = answer_format is AnswerFormat.COUNT
     bare_one = value == 1 and reading.digits == 1
     if not exact_only and not bare_one and is_rounded(reading, key):
@@ -84,16 +103,14 @@ def judge(
     if matches := [
         method for method in methods() if _points_to(reading, method.value, answer_format)
     ]:
-        return _diagnosis(value, answer_format, matches, wording())
+        return _diagnosis(value, answer_format, matches, wording)
     if not exact_only and (cause := _near_miss(reading, key, answer_format, rounded_early)):
         return Grade(Verdict.CLOSE, value, cause)
     if exact_only and 0 < value < 1:
-        message = f"That is a rate. This step asks how many {wording().cases}."
-        return Grade(Verdict.INCORRECT, value, message)
+        return Grade(Verdict.INCORRECT, value, _rate_for_count(cases=wording.cases))
     if exact_only and value.denominator != 1:
-        message = "This count comes out whole. Did you round a fraction before multiplying?"
-        return Grade(Verdict.INCORRECT, value, message)
-    return Grade(Verdict.INCORRECT, value, NO_MATCH)
+        return Grade(Verdict.INCORRECT, value, _NOT_WHOLE)
+    return Grade(Verdict.INCORRECT, value, _NO_MATCH)
 
 
 def _points_to(reading: Reading, target: Fraction, answer_format: AnswerFormat) -> bool:
@@ -109,9 +126,7 @@ def _diagnosis(
         if answer_format is AnswerFormat.PROBABILITY
         else formatting.decimal(value)
     )
-    message = ask_about(slugs[0], wording, matches[0].hypothesis, shown)
-    if others := [MISTAKES[slug].title.lower() for slug in slugs[1:]]:
-        message += f" The same number also comes from {' or from '.join(others)}."
+    message = ask_about(slugs, wording, matches[0].hypothesis, shown)
     return Grade(Verdict.INCORRECT, value, message, slugs)
 
 
@@ -120,29 +135,24 @@ def _near_miss(
     key: Fraction,
     answer_format: AnswerFormat,
     rounded_early: Iterable[tuple[int, Fraction]],
-) -> str:
+) -> Message | None:
     if figure_fits(reading, key, answer_format, least_digits=1):
         return _TOO_ROUND
     if is_cut_short(reading, key):
-        return f"That looks cut short, not rounded. {_MORE_DIGITS}"
+        return _CUT_SHORT
     for places, result in rounded_early:
         if fits(reading, result, answer_format):
-            return (
-                f"Did you round to {places} decimal places along the way? "
-                "Keep every digit until the end."
-            )
-    if within_bands(reading.value, key, answer_format, bands=4):
-        return "That is near, but further off than rounding explains. Check the arithmetic."
-    return ""
+            return _early_rounding(places=places)
+    return _NEAR if within_bands(reading.value, key, answer_format, bands=4) else None
 
 
-def _rounded_early(model: Model) -> Iterator[tuple[int, Fraction]]:
+def early_roundings(query: Query) -> Iterator[tuple[int, Fraction]]:
     """Yield the answers that follow from rounding the joint probabilities first."""
-    tops, bottom = in_common(model.joints)
+    numerators, denominator = in_common(query.model.joints)
     for places in (2, 3, 4):
         scale = 10**places
-        counts = [(2 * scale * top + bottom) // (2 * bottom) for top in tops]
-        result = model.question.answer_in(counts, scale)
+        counts = ((2 * scale * n + denominator) // (2 * denominator) for n in numerators)
+        result = query.answer_from(tuple(Fraction(count, scale) for count in counts))
         # Rounding a whole group away to nothing is not a near miss.
-        if result and (result != 1 or model.question.answer_format is AnswerFormat.ODDS):
+        if result and (result != 1 or query.answer_format is AnswerFormat.ODDS):
             yield places, result

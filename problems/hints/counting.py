@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import reduce
 from math import lcm
 
-from problems.grading import slips
-from problems.grading.methods import Method
-from problems.hints import choices
+from problems.grading.misconceptions import Method, step_methods
 from problems.hints.steps import ANSWER, HintSteps, Stage, Step
-from problems.model import Kind, times
-from problems.model.phrases import Event
+from problems.messages import gettext as _
+from problems.model.events import ALWAYS
+from problems.model.phrases import Phrase
+from problems.model.table import EVIDENCE, NEXT, Query, add, hypothesis, times
 from problems.notation.expressions import (
     ONE,
     Expression,
@@ -32,8 +33,25 @@ _MIN_POPULATION = 100
 _MOST_GROUPS_ASKED = 3
 
 
-def counting_steps(problem: Problem) -> HintSteps:
-    return StepBuilder(problem).build()
+_MISREAD = ("complement", "wrong-figure")
+_MISCOMBINED = (
+    "with-replacement",
+    "last-observation-only",
+    "first-observation-only",
+    "added-not-multiplied",
+)
+_MISREAD_LIKELIHOOD = (
+    "swapped-error-rate",
+    "joint-for-likelihood",
+    "part-over-part",
+    "wrong-figure",
+)
+_MISCOUNTED = ("whole-group", "swapped-error-rate", "wrong-group", "wrong-rate")
+
+
+def _left_out(parts: list[Fraction]) -> list[Method]:
+    whole = add(parts)
+    return [Method("hypothesis-left-out", whole - part, index) for index, part in enumerate(parts)]
 
 
 def whole_population(shares: Iterable[Fraction]) -> int | None:
@@ -75,24 +93,27 @@ def _divides(tree: Expression) -> bool:
 class StepBuilder:
     """Each public method adds a step and returns its name, for use in later steps."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, query: Query = None) -> None:
+        query = query or Query(problem.model, hypothesis(problem.ask.of), EVIDENCE)  # OLD
         self.problem, self.given, self.words = problem, problem.given, problem.wording
         self.model = model = problem.model
-        self.kind, self.of = model.question.kind, model.question.of
+        self.query, self.of = query, problem.ask.of
+        self.cell = hypothesis(self.of) & EVIDENCE
+        self.asks_for_cell = query.event == self.cell
         self.steps: dict[str, Step] = {}
         self.values: dict[str, Fraction] = {}
 
         everyone = range(len(model.priors))
         stated = [index for index in everyone if self.given.observations[0][index]]
-        shortcut = self.kind is Kind.JOINT or (self.given.evidence and not model.question.next)
+        shortcut = self.asks_for_cell or (self.given.evidence and not model.next)
         # The hypotheses whose cases with the evidence are worked out from the story's figures.
         self.direct = [self.of] if shortcut and self.of in stated else stated
         self.direct.sort(key=lambda index: index != self.of)
         self.unstated = next((index for index in everyone if index not in stated), None)
         self.needs_remainder = self.unstated == self.of or bool(
-            self.unstated is not None and model.question.next
+            self.unstated is not None and model.next
         )
-        uses_overall = self.kind is not Kind.JOINT or self.needs_remainder
+        uses_overall = not self.asks_for_cell or self.needs_remainder
         self.overall_figure = self.given.evidence if uses_overall else None
 
         self.population = self.choose_population()
@@ -108,12 +129,13 @@ class StepBuilder:
         shares = [*model.priors, *(model.joints[index] for index in self.direct)]
         if self.overall_figure:
             shares.append(model.evidence)
-        if model.question.next:
-            shares += times(model.joints, model.question.next)
+        if model.next:
+            shares += times(model.joints, model.next)
         return whole_population(shares)
 
-    def build(self) -> HintSteps:
-        self.add(choices.asked_step(self.problem))
+    def count(self, first: Step, ratio_prompt: str, last: Step) -> HintSteps:
+        """Return the steps from the story's figures to the key, between these two."""
+        self.add(first)
         from_story = self._from_counts if self.given.total else self._from_rates
         groups, joints, overall = from_story()
         if overall is not None and self.unstated is not None and len(joints) == len(groups) - 1:
@@ -123,10 +145,11 @@ class StepBuilder:
             )
         if overall is None and len(joints) == len(groups):
             overall = total(joints.values())
-            if self.kind is not Kind.ODDS:
+            if self.query.answer_format is not AnswerFormat.ODDS:
                 overall = self._overall(overall)
-        self._finish(joints, overall)
-        self.add(choices.formula_step(self.problem))
+        if ANSWER not in self.steps:
+            self._finish(ratio_prompt, joints, overall)
+        self.add(last)
         cells = [joints.get(index) for index in range(len(groups))]
         return HintSteps(
             self.problem, self.steps, self.values, self.population, groups, cells, overall
@@ -175,7 +198,7 @@ class StepBuilder:
         self, id: str, prompt: str, label: str, figure: Expression, wrong: list[Method]
     ) -> Name:
         if isinstance(figure, Operation) and figure.sign == "−" and figure.left == ONE:
-            prompt += " The story gives the opposite, so work it out from that."
+            prompt += " " + _("The story gives the opposite, so work it out from that.")
         return self.add(
             Step(id, Stage.GIVEN, AnswerFormat.PROBABILITY, prompt, label, figure, tuple(wrong))
         )
@@ -183,34 +206,56 @@ class StepBuilder:
     def prior(self, index: int, figure: Expression) -> Name:
         clause = self.words.hypotheses[index].clause
         seen = self.words.evidence.clause
-        prompt = f"Leave aside whether {seen}. What is the probability that {clause}?"
-        label = f"The prior probability that {clause}"
-        return self.rate("prior", prompt, label, figure, slips.for_prior(self.model, index))
+        prompt = _("Leave aside whether {seen}. What is the probability that {clause}?").format(
+            seen=seen, clause=clause
+        )
+        label = _("The prior probability that {clause}").format(clause=clause)
+        return self.rate(
+            "prior", prompt, label, figure, step_methods("prior", self.model, index, _MISREAD)
+        )
 
     def likelihood(self, index: int) -> Name:
         h, e = self.words.hypotheses[index].clause, self.words.evidence.clause
+        several = _MISCOMBINED if len(self.model.observations) > 1 else ()
         in_turn = self.model.alone and index == self.direct[0]
         figure = self._draws_in_turn(index) if in_turn else self._stated_likelihood(index)
         return self.rate(
             f"likelihood-{index}",
-            f"Suppose that {h}. What is then the probability that {e}?",
-            f"The probability that {e}, if {h}",
+            _("Suppose that {hypothesis}. What is then the probability that {evidence}?").format(
+                hypothesis=h, evidence=e
+            ),
+            _("The probability that {evidence}, if {hypothesis}").format(evidence=e, hypothesis=h),
             figure,
-            slips.for_likelihood(self.model, index),
+            step_methods("likelihood", self.model, index, (*several, *_MISREAD_LIKELIHOOD)),
         )
 
     def _draws_in_turn(self, index: int) -> Expression:
         """Without replacement, each draw is a step of its own for the first hypothesis."""
         h, draws = self.words.hypotheses[index].clause, []
         for turn, row in enumerate(self.given.observations):
-            label = "".join(self.words.observations[turn : turn + 1]).lower()
-            draw = f"draw {turn + 1} ({label})" if label else f"draw {turn + 1}"
-            earlier = ", given the draws before it" if turn else ""
             wrong = [Method("with-replacement", self.model.alone[turn][index], index)]
-            prompt = f"Suppose that {h}. What is the probability of {draw}{earlier}?"
+            draw = _("draw {number}").format(number=turn + 1)
+            if label := "".join(self.words.observations[turn : turn + 1]).lower():
+                draw = _("draw {number} ({label})").format(number=turn + 1, label=label)
+            prompt = (
+                _(
+                    "Suppose that {hypothesis}. What is the probability of {draw}, given the draws "
+                    "before it?"
+                ).format(hypothesis=h, draw=draw)
+                if turn
+                else _("Suppose that {hypothesis}. What is the probability of {draw}?").format(
+                    hypothesis=h, draw=draw
+                )
+            )
             figure = _figure(row[index] or "")
             draws.append(
-                self.rate(f"draw-{turn}", prompt, f"The chance of {draw}, if {h}", figure, wrong)
+                self.rate(
+                    f"draw-{turn}",
+                    prompt,
+                    _("The chance of {draw}, if {hypothesis}").format(draw=draw, hypothesis=h),
+                    figure,
+                    wrong,
+                )
             )
         return product(*draws)
 
@@ -222,16 +267,20 @@ class StepBuilder:
 
     def _overall_rate(self, figure: Expression) -> Name:
         clause = self.words.evidence.clause
-        prompt = f"Over all {self.words.cases}, what is the probability that {clause}?"
-        label = f"The overall probability that {clause}"
-        return self.rate("overall", prompt, label, figure, slips.for_overall_rate(self.model))
+        prompt = _("Over all {cases}, what is the probability that {clause}?").format(
+            cases=self.words.cases, clause=clause
+        )
+        label = _("The overall probability that {clause}").format(clause=clause)
+        return self.rate(
+            "overall", prompt, label, figure, step_methods("overall", self.model, 0, _MISREAD)
+        )
 
     # Counts, or probabilities where whole counts would be too large.
 
     def _amount(
         self,
         id: str,
-        events: list[Event],
+        events: list[Phrase],
         count_prompt: str,
         amount: Expression,
         wrong: list[Method],
@@ -239,14 +288,20 @@ class StepBuilder:
         if self.population:
             prompt, label = count_prompt, sentence(self.words.those(*events))
         else:
-            chance = f"probability that {' and also '.join(event.clause for event in events)}"
-            prompt, label = f"Seen from the start, what is the {chance}?", f"The {chance}"
+            clauses = reduce(
+                lambda a, b: _("{first} and also {second}").format(first=a, second=b),
+                (event.clause for event in events),
+            )
+            prompt = _("Seen from the start, what is the probability that {clauses}?").format(
+                clauses=clauses
+            )
+            label = _("The probability that {clauses}").format(clauses=clauses)
         return self.add(
             Step(id, self.stage, self.answer_format, prompt, label, amount, tuple(wrong))
         )
 
     def groups(self, priors: list[Expression]) -> list[Expression]:
-        lead, cases = self.direct[0], f"{self.population:,} {self.words.cases}"
+        lead, population, cases = self.direct[0], self.population, self.words.cases
         groups = [product(self.everyone, prior) for prior in priors]
         for index in sorted(range(len(priors)), key=lambda index: index != lead):
             event = self.words.hypotheses[index]
@@ -255,32 +310,40 @@ class StepBuilder:
             elif index != lead and len(priors) == 2:
                 groups[index] = minus(self.everyone, groups[lead])
             elif index == lead or (index in self.direct and len(priors) <= _MOST_GROUPS_ASKED):
-                opening = (
-                    f"Picture {cases}. On average, how many"
+                prompt = (
+                    _(
+                        "Picture {population:,} {cases}. On average, how many {event_plural}?"
+                    ).format(population=population, cases=cases, event_plural=event.plural)
                     if index == lead
-                    else f"How many of the {cases}"
+                    else _("How many of the {population:,} {cases} {event_plural}?").format(
+                        population=population, cases=cases, event_plural=event.plural
+                    )
                 )
-                wrong = slips.for_group(self.model, index, self.scale)
-                prompt = f"{opening} {event.plural}?"
+                slugs = ("complement", "wrong-rate")
+                wrong = step_methods("group", self.model, index, slugs, self.scale)
                 groups[index] = self._amount(
                     f"group-{index}", [event], prompt, groups[index], wrong
                 )
         return groups
 
     def joint(self, index: int, amount: Expression) -> Expression:
-        if self.kind is Kind.JOINT and index == self.of and not self.population:
+        if self.asks_for_cell and index == self.of and not self.population:
             return self._answer(self.problem.question, amount)
         event, evidence = self.words.hypotheses[index], self.words.evidence
-        prompt = f"Of the {self.words.those(event)}, how many {evidence.plural}?"
-        wrong = slips.for_joint(self.model, index, self.scale)
+        prompt = _("Of the {those_event}, how many {evidence_plural}?").format(
+            those_event=self.words.those(event), evidence_plural=evidence.plural
+        )
+        wrong = step_methods("joint", self.model, index, _MISCOUNTED, self.scale)
         return self._amount(f"joint-{index}", [event, evidence], prompt, amount, wrong)
 
     def _overall(self, amount: Expression) -> Expression:
-        if self.kind is Kind.EVIDENCE and not self.population:
+        if self.query.event == EVIDENCE and not self.population:
             return self._answer(self.problem.question, amount)
         evidence = self.words.evidence
-        prompt = f"In all, how many of the {self.scale:,} {self.words.cases} {evidence.plural}?"
-        wrong = slips.for_sum(dict(enumerate(self.scale * joint for joint in self.model.joints)))
+        prompt = _("In all, how many of the {scale:,} {cases} {evidence_plural}?").format(
+            scale=self.scale, cases=self.words.cases, evidence_plural=evidence.plural
+        )
+        wrong = _left_out([self.scale * joint for joint in self.model.joints])
         return self._amount("total", [evidence], prompt, amount, wrong)
 
     def _predicted(self, joints: dict[int, Expression]) -> Expression:
@@ -291,49 +354,54 @@ class StepBuilder:
             parts[index] = self._amount(
                 f"next-{index}",
                 [event, evidence, coming],
-                f"Of the {self.words.those(event, evidence)}, how many {coming.plural}?",
+                _("Of the {those_event}, how many {coming_plural}?").format(
+                    those_event=self.words.those(event, evidence), coming_plural=coming.plural
+                ),
                 product(joints[index], _figure(text)),
-                slips.for_next(self.model, index, self.scale),
+                step_methods(
+                    "next", self.model, index, ("prediction-from-prior", "wrong-rate"), self.scale
+                ),
             )
         return self._amount(
             "next-total",
             [evidence, coming],
-            f"In all, how many of the {self.words.those(evidence)} {coming.plural}?",
+            _("In all, how many of the {those_evidence} {coming_plural}?").format(
+                those_evidence=self.words.those(evidence), coming_plural=coming.plural
+            ),
             total(parts.values()),
-            slips.for_sum({index: self.values[part.text] for index, part in parts.items()}),
+            _left_out([self.values[part.text] for part in parts.values()]),
         )
 
     # The ratio.
 
     def _answer(self, prompt: str, expression: Expression) -> Name:
-        answer_format = self.model.question.answer_format
-        return self.add(Step(ANSWER, Stage.RATIO, answer_format, prompt, "The answer", expression))
+        answer_format = self.query.answer_format
+        return self.add(
+            Step(ANSWER, Stage.RATIO, answer_format, prompt, _("The answer"), expression)
+        )
 
-    def _finish(self, joints: dict[int, Expression], overall: Expression | None) -> None:
-        if ANSWER in self.steps:
-            return
-        words, of = self.words, self.of
-        subject, evidence = words.hypotheses[of], words.evidence
-        everyone = f"all {self.scale:,} {words.cases}"
-        if self.kind is Kind.JOINT:
-            prompt = f"What fraction of {everyone} {subject.plural} and {evidence.plural}?"
-            self._answer(prompt, over(joints[of], self.everyone))
-            return
-        assert overall is not None
-        among = f"Keep only the {words.those(evidence)}."
-        if self.kind is Kind.EVIDENCE:
-            self._answer(f"What fraction of {everyone} is that?", over(overall, self.everyone))
-        elif self.kind is Kind.POSTERIOR:
-            self._answer(
-                f"{among} What fraction of them {subject.plural}?", over(joints[of], overall)
-            )
-        elif self.kind is Kind.PREDICTIVE:
-            prompt = f"{among} What fraction of them {words.next.plural}?"
-            self._answer(prompt, over(self._predicted(joints), overall))
-        else:
+    def _finish(
+        self, prompt: str, joints: dict[int, Expression], overall: Expression | None
+    ) -> None:
+        """Divide the cases with the event and the condition by those with the condition."""
+        query, of = self.query, self.of
+        amounts = {ALWAYS: self.everyone, EVIDENCE: overall, self.cell: joints.get(of)}
+        if self.model.next:
+            amounts[NEXT & EVIDENCE] = self._predicted(joints)
+        numerator, denominator = amounts[query.event & query.given], amounts[query.given]
+        assert numerator is not None
+        assert denominator is not None
+        if query.answer_format is AnswerFormat.ODDS:
             others = [joint for index, joint in joints.items() if index != of]
-            against = minus(overall, joints[of]) if self.given.evidence else total(others)
-            prompt = (
-                f"{among} What is the ratio of those {words.pronoun} {subject.plural} to the rest?"
-            )
-            self._answer(prompt, Operation(":", joints[of], against))
+            against = minus(denominator, numerator) if self.given.evidence else total(others)
+            self._answer(prompt, Operation(":", numerator, against))
+        else:
+            self._answer(prompt, over(numerator, denominator))
+
+
+# OLD from here
+def counting_steps(problem):
+    from problems.questions import question_for
+
+    question = question_for(problem)
+    return getattr(question, "posterior", question).hint_steps()

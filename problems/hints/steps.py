@@ -1,15 +1,17 @@
-"""One step of a hint ladder, and the grading of an answer to it."""
+"""One step towards an answer, and the grading of an answer to it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from problems.grading.methods import Method
+from problems.grading.misconceptions import Method
 from problems.grading.tolerance import fits
-from problems.grading.verdicts import NO_MATCH, RIGHT, Grade, Verdict, grade, judge
+from problems.grading.verdicts import CORRECT, Grade, Verdict, is_unexplained, judge
+from problems.messages import Message, define, gettext_noop
+from problems.messages import gettext as _
 from problems.notation import formatting
 from problems.notation.expressions import (
     Equation,
@@ -30,37 +32,72 @@ FIRST_STEP = "asked"
 ANSWER = "answer"
 """The id of the step whose value is the key. Answering it is answering the problem."""
 
+_follows_slip = define(
+    "follows-slip",
+    "Your method is right: that follows from your earlier working. "
+    "The slip is in step {step}. Mend that one, then come back.",
+)
+_follows_rounding = define(
+    "follows-rounding",
+    "Your method is right: that follows from your earlier working. "
+    "It is off because step {step} was rounded. Use the exact value shown there.",
+)
+_IN_THE_STORY = define(
+    "step-from-story", "Everything this step needs is in the story. Read it once more."
+)()
+_from_step = define("step-from-step", "Start from the answer to step {step}.")
+_from_steps = define(
+    "step-from-steps", "This step combines the answers to steps {others} and {last}."
+)
+_NOT_AN_OPTION = define("not-an-option", "Choose one of the options.")()
+FOLLOWS = gettext_noop("Your method is right: that follows from your earlier working.")  # OLD
 
-FOLLOWS = "Your method is right: that follows from your earlier working."
+
+def follows_earlier_step(feedback: Message) -> bool:
+    """Return whether the answer was right, given the student's own value at an earlier step."""
+    return feedback.code in ("follows-slip", "follows-rounding")
 
 
 class Slip(NamedTuple):
+    """A student's inexact value at an earlier step."""
+
     value: Fraction
     accepted: bool = False
     """Whether it was marked correct, being only rounded."""
 
 
-class Stage(StrEnum):
-    ASKED = "What is asked"
-    GIVEN = "What is given"
-    COUNTS = "Count the cases"
-    PATHS = "Follow each path"
-    RATIO = "Take the ratio"
-    FORMULA = "The formula"
-    ODDS = "Work back through the odds"
-    READ = "Read the sentence"
-    CHECK = "Check each line"
-    DECIDE = "Decide"
+class Stage(Enum):
+    ASKED = gettext_noop("What is asked")
+    GIVEN = gettext_noop("What is given")
+    COUNTS = gettext_noop("Count the cases")
+    PATHS = gettext_noop("Follow each path")
+    RATIO = gettext_noop("Take the ratio")
+    FORMULA = gettext_noop("The formula")
+    ODDS = gettext_noop("Work back through the odds")
+    READ = gettext_noop("Read the sentence")
+    CHECK = gettext_noop("Check each line")
+    DECIDE = gettext_noop("Decide")
+
+    def __str__(self) -> str:
+        return _(self.value)
 
 
 @dataclass(frozen=True, slots=True)
 class Choice:
+    id: str
+    """Stored in place of the words. It says what the choice is, never whether it is right."""
     content: str | Equation
-    objection: str = ""
-    """Why it is wrong; empty for the right choice."""
+    feedback: Message = CORRECT
     method: str = ""
-    id: str = ""
-    """What a program may send in place of the words."""
+    """The misconception behind a wrong choice, if it has one."""
+
+    @property
+    def is_right(self) -> bool:
+        return self.feedback == CORRECT
+
+    @property
+    def objection(self) -> str:  # OLD
+        return "" if self.is_right else str(self.feedback)  # OLD
 
     def __str__(self) -> str:
         return str(self.content)
@@ -78,12 +115,13 @@ class Step:
     """Heads the step's line in the worked solution."""
     expression: Expression | None = None
     """In terms of the story's figures and of earlier steps."""
-    slips: tuple[Method, ...] = ()
+    methods: tuple[Method, ...] = ()
+    """The wrong values that this step invites."""
     choices: tuple[Choice, ...] = ()
 
     @property
     def right_choice(self) -> Choice:
-        return next(choice for choice in self.choices if not choice.objection)
+        return next(choice for choice in self.choices if choice.is_right)
 
 
 @dataclass(frozen=True)
@@ -98,6 +136,8 @@ class HintSteps:
     total: Expression | None
     """With `groups` and `joints`, the diagrams' cells. None marks one that is not needed, and
     steps that count nothing have no groups."""
+    grade_answer: Callable[[str], Grade] | None = None
+    """The question's own grading, for the step whose value is the key."""
 
     @cached_property
     def in_fractions(self) -> bool:
@@ -130,35 +170,33 @@ class HintSteps:
         """Grade an answer. `slipped` holds the student's inexact values at earlier steps."""
         if step.choices:
             return grade_choice(step.choices, text)
-        problem = self.problem
-        if step.id == ANSWER and problem.task is None:
-            result = grade(problem.model, text, problem.wording)
+        if step.id == ANSWER and self.grade_answer:
+            result = self.grade_answer(text)
         else:
-            value = self.values[step.id]
             result = judge(
                 text,
-                value,
+                self.values[step.id],
                 step.answer_format,
-                methods=lambda: step.slips,
-                wording=lambda: problem.wording,
+                methods=lambda: step.methods,
+                wording=self.problem.wording,
             )
         if result.verdict in (Verdict.CLOSE, Verdict.INCORRECT):
             result = self._blame(step, text, slipped, result)
-        if result.message == NO_MATCH and step.id != ANSWER:
-            return result._replace(message=self._nudge(step))
+        if is_unexplained(result.feedback) and step.id != ANSWER:
+            return result._replace(feedback=self._nudge(step))
         return result
 
     def _position(self, step_id: str) -> int:
         return list(self.steps).index(step_id) + 1
 
-    def _nudge(self, step: Step) -> str:
-        """Say where the step's ingredients are, for an answer that matches no slip."""
+    def _nudge(self, step: Step) -> Message:
+        """Say where the step's ingredients are, for an answer that matches no misconception."""
         *others, last = sorted({self._position(name) for name in self._inputs(step.id)}) or [0]
         if not last:
-            return "Everything this step needs is in the story. Read it once more."
+            return _IN_THE_STORY
         if not others:
-            return f"Start from the answer to step {last}."
-        return f"This step combines the answers to steps {', '.join(map(str, others))} and {last}."
+            return _from_step(step=last)
+        return _from_steps(others=", ".join(map(str, others)), last=last)
 
     def _blame(self, step: Step, text: str, slipped: Mapping[str, Slip], result: Grade) -> Grade:
         """Point at an earlier step if this answer is right given the student's value there."""
@@ -172,13 +210,8 @@ class HintSteps:
         if not follows:
             return result
         culprit = min(culprits, key=lambda name: (slipped[name].accepted, self._position(name)))
-        position = self._position(culprit)
-        fault = f"The slip is in step {position}. Mend that one, then come back."
-        if slipped[culprit].accepted:
-            fault = (
-                f"It is off because step {position} was rounded. Use the exact value shown there."
-            )
-        return result._replace(message=f"{FOLLOWS} {fault}", methods=())
+        follows_from = _follows_rounding if slipped[culprit].accepted else _follows_slip
+        return result._replace(feedback=follows_from(step=self._position(culprit)), methods=())
 
     def _inputs(self, step_id: str) -> list[str]:
         expression = self.steps[step_id].expression
@@ -199,12 +232,18 @@ class HintSteps:
         return evaluate(expression, values)
 
 
-def grade_choice(choices: tuple[Choice, ...], text: str) -> Grade:
+def choice_named(choices: tuple[Choice, ...], text: str) -> Choice | None:
+    """Return the choice with this id or these words."""
     typed = text.strip().casefold()
     for choice in sorted(choices, key=lambda choice: choice.id != text):
         if typed and typed in (str(choice).casefold(), choice.id.casefold()):
-            if not choice.objection:
-                return Grade(Verdict.CORRECT, None, RIGHT)
-            methods = (choice.method,) if choice.method else ()
-            return Grade(Verdict.INCORRECT, None, choice.objection, methods)
-    return Grade(Verdict.UNREADABLE, None, "Choose one of the options.")
+            return choice
+    return None
+
+
+def grade_choice(choices: tuple[Choice, ...], text: str) -> Grade:
+    choice = choice_named(choices, text)
+    if choice is None:
+        return Grade(Verdict.UNREADABLE, None, _NOT_AN_OPTION)
+    verdict = Verdict.CORRECT if choice.is_right else Verdict.INCORRECT
+    return Grade(verdict, None, choice.feedback, (choice.method,) if choice.method else ())

@@ -1,7 +1,8 @@
-"""The formula for each kind of question, in symbols."""
+"""The letters and symbols that formulas are written in."""
 
-from problems.model import ABOUT_ONE_HYPOTHESIS, Kind, Model
+from problems.messages import gettext as _
 from problems.model.phrases import Wording
+from problems.model.table import Model, Query
 from problems.notation.expressions import Expression, Name, over, product, total
 
 PRIOR, LIKELIHOOD, EVIDENCE = Name("P(H)"), Name("P(E|H)"), Name("P(E)")
@@ -19,33 +20,19 @@ def weighted(weight: str, rate: str, hypotheses: list[str]) -> Expression:
     return total(product(Name(weight.format(h)), Name(rate.format(h))) for h in hypotheses)
 
 
-def formula(model: Model) -> tuple[Name, Expression]:
-    """Return what is asked for, and what it equals."""
-    match model.question.kind:
-        case Kind.POSTERIOR:
-            return Name("P(H|E)"), over(product(PRIOR, LIKELIHOOD), EVIDENCE)
-        case Kind.JOINT:
-            return Name("P(H and E)"), product(PRIOR, LIKELIHOOD)
-        case Kind.EVIDENCE:
-            return EVIDENCE, weighted("P({})", "P(E|{})", numbered(model))
-        case Kind.ODDS:
-            return Name("odds(H|E)"), product(over(PRIOR, OTHER_PRIOR), LIKELIHOOD_RATIO)
-        case Kind.PREDICTIVE:
-            return Name("P(N|E)"), weighted("P({}|E)", "P(N|{})", numbered(model))
-
-
-def legend(model: Model, wording: Wording) -> str:
+def legend(query: Query, wording: Wording) -> str:
     """Say what the letters stand for."""
-    question = model.question
-    if question.kind in ABOUT_ONE_HYPOTHESIS:
-        events = {"H": wording.hypotheses[question.of]}
+    if query.about is None:
+        phrases = dict(zip(numbered(query.model), wording.hypotheses, strict=True))
     else:
-        events = dict(zip(numbered(model), wording.hypotheses, strict=True))
-    events["E"] = wording.evidence
-    if question.kind is Kind.PREDICTIVE:
-        events["N"] = wording.next
+        phrases = {"H": wording.hypotheses[query.about]}
+    phrases["E"] = wording.evidence
+    if query.model.next:
+        phrases["N"] = wording.next
     *first, last = (
-        f"{letter} for “{event.clause.translate(_INNER_QUOTES)}”"
-        for letter, event in events.items()
+        _("{letter} for “{clause}”").format(
+            letter=letter, clause=phrase.clause.translate(_INNER_QUOTES)
+        )
+        for letter, phrase in phrases.items()
     )
-    return f"Write {', '.join(first)} and {last}."
+    return _("Write {letters} and {last}.").format(letters=", ".join(first), last=last)

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+from problems.messages import gettext as _
 
-class Event(NamedTuple):
+
+class Phrase(NamedTuple):
     label: str
     """For a diagram: "Positive"."""
     clause: str
@@ -19,30 +21,47 @@ class Wording:
     cases: str
     """What is counted: "people"."""
     pronoun: str
-    hypotheses: tuple[Event, ...]
-    evidence: Event
+    hypotheses: tuple[Phrase, ...]
+    evidence: Phrase
     no_evidence: str
     """The diagram's label for the cases without the evidence."""
-    next: Event
+    next: Phrase
     observations: tuple[str, ...] = ()
     """A label for each observation, where the story has them."""
 
-    def those(self, *events: Event) -> str:
+    def those(self, first: Phrase, *more: Phrase) -> str:
         """Return "people who are ill and test positive"."""
-        return f"{self.cases} {self.pronoun} {' and '.join(event.plural for event in events)}"
+        described = first.plural
+        for event in more:
+            described = _("{first} and {second}").format(first=described, second=event.plural)
+        return _("{cases} {pronoun} {described}").format(
+            cases=self.cases, pronoun=self.pronoun, described=described
+        )
 
 
-NEXT = Event("Next", "the next observation is as predicted", "go on as predicted")
+def plain_next() -> Phrase:
+    """Return words for a prediction that the story does not describe."""
+    return Phrase(_("Next"), _("the next observation is as predicted"), _("go on as predicted"))
+
+
+Event, NEXT = Phrase, plain_next()  # OLD
+
+
+def storyless(hypotheses: tuple[str, ...]) -> Wording:
+    """Return wording for a model that came with no story."""
+    return _storyless(hypotheses, _("“{name}” is true"), _("are “{name}”"))
 
 
 @lru_cache(maxsize=64)
-def storyless(hypotheses: tuple[str, ...]) -> Wording:
-    """Return wording for a model that came with no story."""
+def _storyless(hypotheses: tuple[str, ...], clause: str, plural: str) -> Wording:
+    """The translated arguments keep each language's wording apart in the cache."""
     return Wording(
-        cases="cases",
-        pronoun="that",
-        hypotheses=tuple(Event(name, f"“{name}” is true", f"are “{name}”") for name in hypotheses),
-        evidence=Event("Evidence", "the evidence appears", "show the evidence"),
-        no_evidence="No evidence",
-        next=NEXT,
+        cases=_("cases"),
+        pronoun=_("that"),
+        hypotheses=tuple(
+            Phrase(name, clause.format(name=name), plural.format(name=name)) for name in hypotheses
+        ),
+        evidence=Phrase(_("Evidence"), _("the evidence appears"), _("show the evidence")),
+        no_evidence=_("No evidence"),
+        next=plain_next(),
     )

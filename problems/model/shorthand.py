@@ -1,14 +1,15 @@
-"""Models to and from the JSON records that the commands and stored attempts use."""
+"""Models to and from the JSON records of the library, the commands and the API."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from math import lcm
 from typing import Any
 
-from problems.model import ABOUT_ONE_HYPOTHESIS, Kind, Model, Query, Row
+from problems.messages import gettext as _
+from problems.model.table import Model, Row
 from problems.notation import formatting, grammar
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import read
@@ -31,39 +32,41 @@ class RecordError(ValueError):
     """The record is malformed. The message names the field at fault."""
 
 
-def to_record(model: Model) -> Record:
-    def named(row: Row) -> dict[str, str]:
-        return dict(zip(model.hypotheses, map(formatting.exact, row), strict=True))
-
-    question: Record = {"kind": model.question.kind.value}
-    if model.question.kind in ABOUT_ONE_HYPOTHESIS:
-        question["of"] = model.hypotheses[model.question.of]
-    if model.question.next:
-        question["next"] = named(model.question.next)
-    record = {"priors": named(model.priors), "observations": list(map(named, model.observations))}
-    if model.alone:
-        record["alone"] = list(map(named, model.alone))
-    return record | {"question": question}
+def model_record(model: Model) -> Record:
+    """Return the priors and observations. A record keeps `next` with its question."""
+    record = {
+        "priors": named(model, model.priors),
+        "observations": [named(model, row) for row in model.observations],
+    }
+    return record | ({"alone": [named(model, row) for row in model.alone]} if model.alone else {})
 
 
-def from_record(record: Record) -> Model:
+def named(model: Model, row: Row) -> dict[str, str]:
+    return dict(zip(model.hypotheses, map(formatting.exact, row), strict=True))
+
+
+def read_model(record: Record, predicts: bool = False) -> Model:
     """Return the model, or raise RecordError or ImpossibleError."""
     priors = record.get("priors")
     if not isinstance(priors, dict) or not priors:
-        raise RecordError("“priors” must give a probability for each hypothesis.")
+        raise RecordError(_("“priors” must give a probability for each hypothesis."))
     if len(priors) > MAX_HYPOTHESES:
-        raise RecordError(f"There are more than {MAX_HYPOTHESES:,} hypotheses.")
+        raise RecordError(
+            _("There are more than {max_hypotheses:,} hypotheses.").format(
+                max_hypotheses=MAX_HYPOTHESES
+            )
+        )
     names = tuple(priors)
     figures = _Figures(names)
     prior_row = figures.row(priors, "priors")
     observations = figures.rows(record.get("observations"), "observations")
     alone = () if record.get("alone") is None else figures.rows(record["alone"], "alone")
     if alone and len(alone) != len(observations):
-        raise RecordError("“alone” must have one entry for each observation.")
-    question = _question(record.get("question"), figures)
+        raise RecordError(_("“alone” must have one entry for each observation."))
+    coming = figures.row(record["question"].get("next"), "question.next") if predicts else ()
     for rows in (observations, alone) if figures.bits > _SURELY_SMALL else ():
-        _check_size((prior_row, *rows, question.next))
-    return Model(names, prior_row, observations, question, alone)
+        _check_size((prior_row, *rows, coming))
+    return Model(names, prior_row, observations, alone, coming)
 
 
 def as_typed(value: object) -> str | None:
@@ -98,20 +101,32 @@ class _Figures:
 
     def rows(self, given: object, where: str) -> tuple[Row, ...]:
         if not isinstance(given, list | tuple):
-            raise RecordError(f"“{where}” must be a list.")
+            raise RecordError(_("“{where}” must be a list.").format(where=where))
         if len(given) > MAX_OBSERVATIONS:
-            raise RecordError(f"There are more than {MAX_OBSERVATIONS:,} observations.")
+            raise RecordError(
+                _("There are more than {max_observations:,} observations.").format(
+                    max_observations=MAX_OBSERVATIONS
+                )
+            )
         return tuple([self.row(row, f"{where}[{index}]") for index, row in enumerate(given)])
 
     def row(self, given: object, where: str) -> Row:
         if not isinstance(given, dict):
-            raise RecordError(f"{where} must give a probability for each hypothesis.")
+            raise RecordError(
+                _("{where} must give a probability for each hypothesis.").format(where=where)
+            )
         row = []
         for name in self.names:
             if (text := as_typed(given.get(name))) is None:
                 if given.get(name) is None:
-                    raise RecordError(f"{where} has no probability for “{name}”.")
-                raise RecordError(f'{where}, “{name}”: write an exact number, such as "1/4".')
+                    raise RecordError(
+                        _("{where} has no probability for “{name}”.").format(where=where, name=name)
+                    )
+                raise RecordError(
+                    _('{where}, “{name}”: write an exact number, such as "1/4".').format(
+                        where=where, name=name
+                    )
+                )
             try:
                 value, bits, _ = self._seen.get(text) or self._read(text)
             except UnreadableError as error:
@@ -120,43 +135,56 @@ class _Figures:
             self.bits += bits
         if len(given) > len(self.names):
             stranger = min(given.keys() - set(self.names), key=str)
-            raise RecordError(f"{where} names “{stranger}”, which has no prior.")
+            raise RecordError(
+                _("{where} names “{stranger}”, which has no prior.").format(
+                    where=where, stranger=stranger
+                )
+            )
         return tuple(row)
 
     def _read(self, text: str) -> tuple[Fraction, int, int]:
         self._seen[text] = figure = read_figure(text)
         self._calculated += figure[2]
         if len(self._seen) > MAX_DIFFERENT_FIGURES:
-            raise RecordError(f"There are more than {MAX_DIFFERENT_FIGURES:,} different figures.")
+            raise RecordError(
+                _("There are more than {max_different_figures:,} different figures.").format(
+                    max_different_figures=MAX_DIFFERENT_FIGURES
+                )
+            )
         if self._calculated > MAX_CALCULATED:
             raise RecordError(
-                f"The calculations come to more than {MAX_CALCULATED:,} characters. "
-                "Write the figures like 0.25 or 1/4."
+                _(
+                    "The calculations come to more than {max_calculated:,} characters. Write the "
+                    "figures like 0.25 or 1/4."
+                ).format(max_calculated=MAX_CALCULATED)
             )
         return figure
 
 
-def _question(given: object, figures: _Figures) -> Query:
-    if not isinstance(given, dict):
-        raise RecordError('“question” must be like {"kind": "posterior", "of": "first"}.')
-    try:
-        kind, names = Kind(word_in(given, "kind")), figures.names
-    except ValueError:
-        raise RecordError(f"question.kind must be one of: {', '.join(Kind)}.") from None
-    if kind is Kind.PREDICTIVE:
-        return Query(kind, next=figures.row(given.get("next"), "question.next"))
-    if kind not in ABOUT_ONE_HYPOTHESIS:
-        return Query(kind)
-    if given.get("of") not in names:
-        raise RecordError("question.of must be one of the names in “priors”.")
-    return Query(kind, names.index(given["of"]))
+def one_of(question: Record, field: str, allowed: Collection[str]) -> str:
+    if (word := word_in(question, field)) not in allowed:
+        words = ", ".join(allowed)
+        raise RecordError(
+            _("question.{field} must be one of: {words}.").format(field=field, words=words)
+        )
+    return word
+
+
+def hypothesis_in(question: Record, field: str, model: Model) -> int:
+    if question.get(field) not in model.hypotheses:
+        raise RecordError(
+            _("question.{field} must be one of the names in “priors”.").format(field=field)
+        )
+    return model.hypotheses.index(question[field])
 
 
 def _check_size(rows: tuple[Row, ...]) -> None:
     """Refuse, before multiplying, a record whose exact working would be enormous."""
     digits = min(MAX_DIGITS, MAX_DIGITS_IN_ALL // len(rows[0]))
     if exceeds_digits(rows, digits):
-        raise RecordError(f"The exact working would run to more than {digits:,} digits.")
+        raise RecordError(
+            _("The exact working would run to more than {digits:,} digits.").format(digits=digits)
+        )
 
 
 def exceeds_digits(rows: Iterable[Row], digits: int) -> bool:
@@ -170,3 +198,18 @@ def exceeds_digits(rows: Iterable[Row], digits: int) -> bool:
                 return True
         bits_left -= common.bit_length()
     return False
+
+
+# OLD from here
+def from_record(record):
+    from problems.questions import question_for
+    from problems.records.questions import record_problem
+
+    return question_for(record_problem(record)).model
+
+
+def to_record(model):
+    from problems.problem import Ask, Problem
+    from problems.records.questions import problem_record
+
+    return problem_record(Problem.bare(model, Ask(model.question.kind, model.question.of)))

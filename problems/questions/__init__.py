@@ -1,21 +1,31 @@
-"""The rules for each kind of question: its key, grading, steps and solution."""
+"""One class for each type of question, with its key, grading, steps and solution."""
 
-from problems.model.task import TaskKind
-from problems.problem import Problem
+from problems.problem import Problem, QuestionType
 from problems.questions.base import Question
+from problems.questions.evidence import Evidence
+from problems.questions.joint import Joint
 from problems.questions.most_likely import MostLikely
 from problems.questions.naming import Naming
-from problems.questions.numeric import Numeric
+from problems.questions.odds import Odds
+from problems.questions.posterior import Posterior
+from problems.questions.prediction import Prediction
 from problems.questions.solve_for import SolveFor
 from problems.questions.spotting import Spotting
 
-_BY_TASK: dict[TaskKind, type[Question]] = {
-    TaskKind.MOST_LIKELY: MostLikely,
-    TaskKind.SOLVE_FOR: SolveFor,
-    TaskKind.NAME_QUANTITY: Naming,
-    TaskKind.SPOT_ERROR: Spotting,
-}
+_CLASSES: tuple[type[Question], ...] = (
+    Posterior,
+    Evidence,
+    Joint,
+    Odds,
+    Prediction,
+    MostLikely,
+    SolveFor,
+    Naming,
+    Spotting,
+)
+QUESTION_TYPES: dict[QuestionType, type[Question]] = {cls.type: cls for cls in _CLASSES}
 
 
 def question_for(problem: Problem) -> Question:
-    return _BY_TASK[problem.task.kind](problem) if problem.task else Numeric(problem)
+    """Raises ImpossibleError if the model leaves the question with no answer."""
+    return QUESTION_TYPES[problem.ask.type](problem)

@@ -6,26 +6,64 @@ from functools import cached_property
 
 from problems.diagrams.counts import count_table
 from problems.grading.misconceptions import would_pass
-from problems.hints.choices import asking
-from problems.hints.solution import Line, Section, Solution, asked_section, counting_sections
+from problems.grading.verdicts import CORRECT
+from problems.hints.choices import (
+    asking,
+    evidence_unused,
+)
+from problems.hints.solution import (
+    Line,
+    Section,
+    Solution,
+    asked_section,
+    counting_sections,
+)
 from problems.hints.steps import Choice, HintSteps, Stage
+from problems.messages import Message, define, gettext_noop
+from problems.messages import gettext as _
 from problems.model import ImpossibleError
-from problems.notation.expressions import over
+from problems.notation.expressions import (
+    over,
+)
 from problems.notation.formatting import sentence
 from problems.notation.keys import ending_in
 from problems.notation.parse import AnswerFormat
-from problems.questions.base import ChoiceQuestion
+from problems.problem import QuestionType
+from problems.questions.choice import ChoiceQuestion
 
 _CLEAR_LEAD = Fraction(11, 10)
 
+_TIE = define("most-likely.tie", "Two hypotheses tie as the most likely.")()
+_NO_LEAD = define("most-likely.no-lead", "No hypothesis has a clear lead.")()
+_BEST_FIT = define(
+    "most-likely.best-fit",
+    "Did you pick the possibility that fits the evidence best? "
+    "It also matters how likely each one was to begin with.",
+)()
+_best_before = define(
+    "most-likely.best-before",
+    "Did you pick what was most likely to begin with? You also know that {evidence}.",
+)
+_outweighed = define(
+    "most-likely.outweighed", "Another possibility accounts for more of the {those}."
+)
+_reversed = define(
+    "most-likely.reversed", "That is the other way round. You already know that {evidence}."
+)
+
 
 class MostLikely(ChoiceQuestion):
+    type = QuestionType.MOST_LIKELY
+    label = gettext_noop("Which hypothesis is most likely")
+    skill = "many"
+    about_one_hypothesis = False
+
     @cached_property
     def choices(self) -> tuple[Choice, ...]:
         if tie := self.defect():
             raise ImpossibleError(tie)
         return tuple(
-            Choice(sentence(event.clause), *self._objection(index), id=self.model.hypotheses[index])
+            Choice(self.model.hypotheses[index], sentence(event.clause), *self._feedback(index))
             for index, event in enumerate(self.words.hypotheses)
         )
 
@@ -33,55 +71,55 @@ class MostLikely(ChoiceQuestion):
     def _highest(self) -> tuple[Fraction, Fraction, Fraction]:
         return max(self.model.joints), max(self.model.likelihoods), max(self.model.priors)
 
-    def _objection(self, index: int) -> tuple[str, str]:
-        model, seen = self.model, self.words.evidence.clause
+    def _feedback(self, index: int) -> tuple[Message, str]:
+        model, seen = self.model, self.words.evidence
         joint, likelihood, prior = self._highest
         if model.joints[index] == joint:
-            return "", ""
+            return CORRECT, ""
         if model.likelihoods[index] == likelihood:
-            return (
-                "Did you pick the possibility that fits the evidence best? "
-                "It also matters how likely each one was to begin with.",
-                "ignored-prior",
-            )
+            return _BEST_FIT, "ignored-prior"
         if model.priors[index] == prior:
-            return (
-                f"Did you pick what was most likely to begin with? You also know that {seen}.",
-                "prior-only",
-            )
-        those = self.words.those(self.words.evidence)
-        return f"Another possibility accounts for more of the {those}.", ""
+            return _best_before(evidence=seen.clause), "prior-only"
+        return _outweighed(those=self.words.those(seen)), ""
 
-    def defect(self) -> str:
-        tied = self.model.joints.count(max(self.model.joints)) > 1
-        return "Two hypotheses tie as the most likely." if tied else ""
+    def defect(self) -> Message | None:
+        return _TIE if self.model.joints.count(max(self.model.joints)) > 1 else None
 
-    def unfairness(self) -> str:
+    def unfairness(self) -> Message | None:
         model = self.model
         second, first = sorted(model.joints)[-2:]
         if first < second * _CLEAR_LEAD:
-            return "No hypothesis has a clear lead."
+            return _NO_LEAD
         best = model.joints.index(first)
         if model.priors[best] == max(model.priors) and len(set(model.priors)) > 1:
             return would_pass("prior-only")
         if model.likelihoods[best] == max(model.likelihoods) and len(set(model.priors)) > 1:
             return would_pass("ignored-prior")
-        return ""
+        return None
 
     def hint_steps(self) -> HintSteps:
         seen, under = self.words.evidence.clause, self.posterior_steps
         asked = asking(
             self.problem,
             [
-                Choice(f"The possibility with the highest probability, given that {seen}"),
                 Choice(
-                    f"The possibility that gives the highest probability that {seen}",
-                    f"That is the other way round. You already know that {seen}.",
+                    "posterior",
+                    _("The possibility with the highest probability, given that {seen}").format(
+                        seen=seen
+                    ),
+                ),
+                Choice(
+                    "likelihood",
+                    _("The possibility that gives the highest probability that {seen}").format(
+                        seen=seen
+                    ),
+                    _reversed(evidence=seen),
                     "inverse",
                 ),
                 Choice(
-                    "The possibility with the highest probability before anything is observed",
-                    f"That makes no use of what you know: {seen}.",
+                    "prior",
+                    _("The possibility with the highest probability before anything is observed"),
+                    evidence_unused(evidence=seen),
                     "prior-only",
                 ),
             ],
@@ -89,7 +127,9 @@ class MostLikely(ChoiceQuestion):
         counting = (Stage.GIVEN, Stage.COUNTS, Stage.PATHS)
         steps = [asked, *(step for step in under.steps.values() if step.stage in counting)]
         those = self.words.those(self.words.evidence)
-        prompt = f"Which possibility accounts for the largest share of the {those}?"
+        prompt = _("Which possibility accounts for the largest share of the {those}?").format(
+            those=those
+        )
         return replace(under, problem=self.problem, steps=self._decided_after(steps, prompt))
 
     def solution(self) -> Solution:
@@ -98,7 +138,7 @@ class MostLikely(ChoiceQuestion):
         whole = hint_steps.written(scale * model.evidence)
         lines: list[Line] = [
             (
-                f"The probability that {event.clause}",
+                _("The probability that {event_clause}").format(event_clause=event.clause),
                 ending_in(
                     posterior,
                     AnswerFormat.PROBABILITY,
@@ -109,9 +149,9 @@ class MostLikely(ChoiceQuestion):
                 self.words.hypotheses, model.joints, model.posteriors, strict=True
             )
         ]
-        reason = "Every posterior has the same bottom, so the largest top wins."
+        reason = _("Every posterior has the same bottom, so the largest top wins.")
         return [
             asked_section(hint_steps),
             *counting_sections(hint_steps, count_table(hint_steps, hint_steps.steps)),
-            Section("Compare", reason, [*lines, ("The most likely", self.shown_key)]),
+            Section(_("Compare"), reason, [*lines, (_("The most likely"), self.shown_key)]),
         ]

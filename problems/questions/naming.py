@@ -6,30 +6,37 @@ from random import Random
 from typing import NamedTuple
 
 from problems.diagrams.counts import count_table
-from problems.hints.choices import shuffled
+from problems.grading.verdicts import CORRECT
+from problems.hints.choices import (
+    shuffled,
+)
 from problems.hints.solution import Line, Section, Solution
 from problems.hints.steps import FIRST_STEP, Choice, HintSteps, Stage, Step
-from problems.model import Model
-from problems.model.phrases import Event, Wording
+from problems.messages import Message, define, gettext_noop
+from problems.messages import gettext as _
+from problems.model.phrases import Phrase, Wording
+from problems.model.shorthand import Record, one_of
+from problems.model.table import Model, Query
 from problems.notation import formatting
 from problems.notation.formatting import sentence
 from problems.notation.parse import AnswerFormat
-from problems.questions.base import ChoiceQuestion
+from problems.problem import Ask, Problem, QuestionType
+from problems.questions.choice import ChoiceQuestion
 
 TERMS = {
     "bayes": {
-        "prior": "The prior",
-        "likelihood": "The likelihood",
-        "evidence": "The probability of the evidence",
-        "posterior": "The posterior",
-        "joint": "The joint probability",
+        "prior": gettext_noop("The prior"),
+        "likelihood": gettext_noop("The likelihood"),
+        "evidence": gettext_noop("The probability of the evidence"),
+        "posterior": gettext_noop("The posterior"),
+        "joint": gettext_noop("The joint probability"),
     },
     "test": {
-        "prior": "The prevalence",
-        "likelihood": "The sensitivity",
-        "specificity": "The specificity",
-        "false-alarm": "The false-positive rate",
-        "posterior": "The positive predictive value",
+        "prior": gettext_noop("The prevalence"),
+        "likelihood": gettext_noop("The sensitivity"),
+        "specificity": gettext_noop("The specificity"),
+        "false-alarm": gettext_noop("The false-positive rate"),
+        "posterior": gettext_noop("The positive predictive value"),
     },
     "symbols": {
         "prior": "P(H)",
@@ -40,105 +47,174 @@ TERMS = {
     },
 }
 
+_unconditional = define("naming.unconditional", "the probability that {event}")
+_conditional = define("naming.conditional", "the probability that {event}, given that {condition}")
+_other_term = define("naming.other-term", "{term} is {meaning}. Is that what it says?")
+_WRONG_GROUP = define(
+    "naming.wrong-group", "Look for the words after “of”, “if” or “when”. They name the group."
+)()
+_WRONG_COUNTED = define(
+    "naming.wrong-counted",
+    "Set aside the words that name the group. What is left is what is counted.",
+)()
+
 
 class _Quantity(NamedTuple):
     """The share of some group that has some property."""
 
-    among: Event | None
-    counted: Event
+    among: Phrase | None
+    counted: Phrase
     value: Fraction
+    among_id: str
+    counted_id: str
 
 
-def _quantities(model: Model, words: Wording) -> dict[str, _Quantity]:
-    of, seen = model.question.of, words.evidence
-    h = words.hypotheses[of]
-    both = Event("", f"{h.clause} and {seen.clause}", f"{h.plural} and {seen.plural}")
-    found = {
-        "prior": _Quantity(None, h, model.priors[of]),
-        "evidence": _Quantity(None, seen, model.evidence),
-        "joint": _Quantity(None, both, model.joints[of]),
-        "likelihood": _Quantity(h, seen, model.likelihoods[of]),
-        "posterior": _Quantity(seen, h, model.key),
+def _quantities(query: Query, words: Wording, of: int) -> dict[str, _Quantity]:
+    h, other, seen = words.hypotheses[of], words.hypotheses[1 - of], words.evidence
+    joined, result = _("{first} and {second}"), words.no_evidence.lower()
+    phrases = {
+        "H": h,
+        "not-H": other,
+        "E": seen,
+        "not-E": Phrase(
+            "",
+            _("the result is {result}").format(result=result),
+            _("get a {result} result").format(result=result),
+        ),
+        "H-and-E": Phrase(
+            "",
+            joined.format(first=h.clause, second=seen.clause),
+            joined.format(first=h.plural, second=seen.plural),
+        ),
     }
-    result = words.no_evidence.lower()
-    unseen = Event("", f"the result is {result}", f"get a {result} result")
-    other, false_alarm = words.hypotheses[1 - of], model.likelihoods[1 - of]
-    return found | {
-        "false-alarm": _Quantity(other, seen, false_alarm),
-        "specificity": _Quantity(other, unseen, 1 - false_alarm),
+
+    def quantity(counted: str, among: str, value: Fraction) -> _Quantity:
+        return _Quantity(phrases.get(among), phrases[counted], value, among, counted)
+
+    model = query.model
+    return {
+        "prior": quantity("H", "all", model.priors[of]),
+        "evidence": quantity("E", "all", model.evidence),
+        "joint": quantity("H-and-E", "all", model.joints[of]),
+        "likelihood": quantity("E", "H", model.likelihoods[of]),
+        "posterior": quantity("H", "E", query.value),
+        "false-alarm": quantity("E", "not-H", model.likelihoods[1 - of]),
+        "specificity": quantity("not-E", "not-H", 1 - model.likelihoods[1 - of]),
     }
 
 
-def sentence_for(model: Model, words: Wording, quantity: str, random: Random) -> str:
+def _group(words: Wording, among: Phrase | None) -> str:
+    if among:
+        return _("the {those}").format(those=words.those(among))
+    return _("all {cases}").format(cases=words.cases)
+
+
+def _stated(quantity: _Quantity, words: Wording, random: Random) -> str:
     """State the quantity. The phrasings differ in whether the condition comes first."""
-    among, counted, value = _quantities(model, words)[quantity]
-    share, group = (
-        formatting.rough_percent(value),
-        f"the {words.those(among)}" if among else f"all {words.cases}",
-    )
-    phrasings = [f"Of {group}, {share} {counted.plural}.", f"{share} of {group} {counted.plural}."]
+    among, counted = quantity.among, quantity.counted
+    share, group = formatting.rough_percent(quantity.value), _group(words, among)
+    phrasings = [
+        _("Of {group}, {share} {counted_plural}.").format(
+            group=group, share=share, counted_plural=counted.plural
+        ),
+        _("{share} of {group} {counted_plural}.").format(
+            share=share, group=group, counted_plural=counted.plural
+        ),
+    ]
     if among:
         phrasings += [
-            f"If {among.clause}, the probability that {counted.clause} is {share}.",
-            f"The probability that {counted.clause} is {share} when {among.clause}.",
+            _("If {among_clause}, the probability that {counted_clause} is {share}.").format(
+                among_clause=among.clause, counted_clause=counted.clause, share=share
+            ),
+            _("The probability that {counted_clause} is {share} when {among_clause}.").format(
+                counted_clause=counted.clause, share=share, among_clause=among.clause
+            ),
         ]
     return sentence(random.choice(phrasings))
 
 
 class Naming(ChoiceQuestion):
+    type = QuestionType.NAME_QUANTITY
+    label = gettext_noop("The name of a quantity")
+    skill = "terms"
+    needs_two_hypotheses = True
+    needs_terms = True
+    needs_placeholder = "sentence"
+    needs_figures_of = "none"
+
+    @classmethod
+    def choose(cls, random: Random, unknown: str, under: int, terms: str) -> Ask:
+        return Ask(cls.type, subject=random.choice(list(TERMS[terms])), terms=terms)
+
+    @classmethod
+    def story_words(cls, query: Query, ask: Ask, words: Wording, random: Random) -> dict[str, str]:
+        stated = _stated(_quantities(query, words, ask.of)[ask.subject], words, random)
+        return super().story_words(query, ask, words, random) | {"sentence": stated}
+
+    @classmethod
+    def from_record(cls, model: Model, of: int, fields: Record) -> Problem:
+        terms = one_of(fields, "terms", TERMS)
+        quantity = one_of(fields, "quantity", TERMS[terms])
+        return Problem.bare(model, Ask(cls.type, of, quantity, terms=terms))
+
+    def record_fields(self) -> Record:
+        return {"terms": self.ask.terms, "quantity": self.ask.subject}
+
     @cached_property
     def _offered(self) -> dict[str, _Quantity]:
-        quantities = _quantities(self.model, self.words)
-        return {name: quantities[name] for name in TERMS[self.task.terms]}
+        quantities = _quantities(self.query, self.words, self.ask.of)
+        return {name: quantities[name] for name in TERMS[self.ask.terms]}
 
-    def _group(self, quantity: _Quantity) -> str:
-        among = quantity.among
-        return f"the {self.words.those(among)}" if among else f"all {self.words.cases}"
-
-    def _defined(self, quantity: _Quantity) -> str:
-        given = f", given that {quantity.among.clause}" if quantity.among else ""
-        return f"the probability that {quantity.counted.clause}{given}"
+    def _defined(self, quantity: _Quantity) -> Message:
+        if quantity.among:
+            return _conditional(event=quantity.counted.clause, condition=quantity.among.clause)
+        return _unconditional(event=quantity.counted.clause)
 
     @cached_property
     def choices(self) -> tuple[Choice, ...]:
         def choice(name: str, term: str) -> Choice:
-            if name == self.task.subject:
-                return Choice(term, id=name)
-            reverse = {name, self.task.subject} == {"likelihood", "posterior"}
-            objection = f"{term} is {self._defined(self._offered[name])}. Is that what it says?"
-            return Choice(term, objection, "inverse" if reverse else "misnamed", id=name)
+            if name == self.ask.subject:
+                return Choice(name, term)
+            reverse = {name, self.ask.subject} == {"likelihood", "posterior"}
+            feedback = _other_term(term=term, meaning=self._defined(self._offered[name]))
+            return Choice(name, term, feedback, "inverse" if reverse else "misnamed")
 
-        return tuple(choice(*pair) for pair in TERMS[self.task.terms].items())
+        return tuple(choice(name, _(term)) for name, term in TERMS[self.ask.terms].items())
 
     def hint_steps(self) -> HintSteps:
-        right = self._offered[self.task.subject]
+        words, right, offered = self.words, self._offered[self.ask.subject], self._offered.values()
 
-        def step(id: str, prompt: str, options: list[str], answer: str, objection: str) -> Step:
+        def step(id: str, prompt: str, options: dict[str, str], key: str, wrong: Message) -> Step:
+            # Options that a story words alike are one choice.
+            ids = {text: option for option, text in options.items()} | {options[key]: key}
             choices = [
-                Choice(sentence(option), "" if option == answer else objection)
-                for option in dict.fromkeys(options)
+                Choice(option, sentence(text), CORRECT if option == key else wrong)
+                for text, option in ids.items()
             ]
             ordered = shuffled(self.problem, choices)
             return Step(id, Stage.READ, AnswerFormat.CHOICE, prompt, prompt, choices=ordered)
 
-        those = f"those {self.words.pronoun} "
+        those = _("those {pronoun} {plural}")
         steps = [
             step(
                 FIRST_STEP,
-                "The figure is a share of which group?",
-                [self._group(quantity) for quantity in self._offered.values()],
-                self._group(right),
-                "Look for the words after “of”, “if” or “when”. They name the group.",
+                _("The figure is a share of which group?"),
+                {quantity.among_id: _group(words, quantity.among) for quantity in offered},
+                right.among_id,
+                _WRONG_GROUP,
             ),
             step(
                 "counted",
-                "Within that group, which are being counted?",
-                [those + quantity.counted.plural for quantity in self._offered.values()],
-                those + right.counted.plural,
-                "Set aside the words that name the group. What is left is what is counted.",
+                _("Within that group, which are being counted?"),
+                {
+                    q.counted_id: those.format(pronoun=words.pronoun, plural=q.counted.plural)
+                    for q in offered
+                },
+                right.counted_id,
+                _WRONG_COUNTED,
             ),
         ]
-        decided = self._decided_after(steps, "So which quantity is it?")
+        decided = self._decided_after(steps, _("So which quantity is it?"))
         return HintSteps(self.problem, decided, {}, None, [], [], None)
 
     def solution(self) -> Solution:
@@ -148,12 +224,12 @@ class Naming(ChoiceQuestion):
         ]
         terms: list[Line] = [
             (
-                TERMS[self.task.terms][name],
+                _(TERMS[self.ask.terms][name]),
                 sentence(f"{self._defined(quantity)}: {formatting.rough_percent(quantity.value)}"),
             )
             for name, quantity in self._offered.items()
         ]
         return [
-            Section(Stage.READ, "", reading),
-            Section("Each term in this story", "", terms, count_table(under, under.steps)),
+            Section(str(Stage.READ), "", reading),
+            Section(_("Each term in this story"), "", terms, count_table(under, under.steps)),
         ]

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from problems.messages import gettext as _
 from problems.model import ImpossibleError
 from problems.model.shorthand import Record, RecordError
 
@@ -24,15 +25,18 @@ _DECODER = json.JSONDecoder(parse_float=_DecimalText, parse_constant=str)
 def decode(text: str, advice: str = "") -> Any:
     """Return the JSON value or raise RecordError, with the advice if the syntax is at fault."""
     if "\ufffd" in text:
-        raise RecordError("The text is not valid Unicode. Save it as UTF-8.")
+        raise RecordError(_("The text is not valid Unicode. Save it as UTF-8."))
     try:
         # Joining files leaves a byte-order mark at the start of each.
         return _DECODER.decode(text.lstrip("\ufeff"))
     except json.JSONDecodeError as error:
-        fault = f"Not valid JSON at character {error.pos + 1:,} ({error.msg}). {advice}"
+        position, cause = error.pos + 1, error.msg
+        fault = _("Not valid JSON at character {position:,} ({cause}). {advice}").format(
+            position=position, cause=cause, advice=advice
+        )
         raise RecordError(fault.rstrip()) from None
     except (RecursionError, ValueError):
-        raise RecordError("The JSON is nested too deeply or holds too long a number.") from None
+        raise RecordError(_("The JSON is nested too deeply or holds too long a number.")) from None
 
 
 def result_of(work: Work, record: object) -> Record:
@@ -40,7 +44,7 @@ def result_of(work: Work, record: object) -> Record:
     echo: Record = {}
     try:
         if not isinstance(record, dict):
-            raise RecordError("Expected one JSON object, {…}, for each record.")
+            raise RecordError(_("Expected one JSON object, {…}, for each record."))
         if "id" in record:
             echo["id"] = _echoed(record["id"])
         return echo | work(record)
@@ -50,6 +54,6 @@ def result_of(work: Work, record: object) -> Record:
 
 def _echoed(identifier: object) -> object:
     if isinstance(identifier, list | dict | bool):
-        raise RecordError("“id” must be text or a number.")
+        raise RecordError(_("“id” must be text or a number."))
     is_short_decimal = isinstance(identifier, _DecimalText) and identifier == str(float(identifier))
     return float(str(identifier)) if is_short_decimal else identifier

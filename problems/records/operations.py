@@ -6,11 +6,11 @@ from fractions import Fraction
 from typing import Any
 
 from problems.grading.verdicts import Grade
+from problems.messages import gettext as _
 from problems.model.shorthand import Record, RecordError, as_typed
 from problems.notation import formatting
 from problems.questions import question_for
 from problems.questions.base import Question
-from problems.questions.numeric import Numeric
 from problems.records.questions import record_problem
 
 Answer = str | int | float | Fraction | Decimal
@@ -21,33 +21,33 @@ def solve(record: Mapping[str, Any]) -> Fraction | str:
 
     Raises RecordError if the record is malformed, and ImpossibleError if it has no answer.
     """
-    return key_of(_rules(record))
+    return key_of(_question(record))
 
 
 def grade(record: Mapping[str, Any], answer: Answer | None = None) -> Grade:
     """Grade an answer, by default the record's own `answer`. Raises as `solve` does."""
-    question = _rules(record)
+    question = _question(record)
     if answer is None:
         if "answer" not in record:
-            raise RecordError("There is no “answer” to grade.")
+            raise RecordError(_("There is no “answer” to grade."))
         answer = record["answer"]
     return grade_under(question, answer)
 
 
-def _rules(record: object) -> Question:
+def _question(record: object) -> Question:
     if not isinstance(record, Mapping):
-        raise RecordError("A record must be one JSON object, {…}.")
+        raise RecordError(_("A record must be one JSON object, {…}."))
     return question_for(record_problem(dict(record)))
 
 
 def key_of(question: Question) -> Fraction | str:
-    return question.value if isinstance(question, Numeric) else question.key
+    return question.key if question.value is None else question.value
 
 
 def grade_under(question: Question, answer: Answer | None) -> Grade:
     text = "" if answer is None else as_typed(answer)
     if text is None:
-        raise RecordError("“answer” must be text or a number.")
+        raise RecordError(_("“answer” must be text or a number."))
     return question.grade(text)
 
 
@@ -61,10 +61,10 @@ def solved(record: Record) -> Record:
 
 def graded(record: Record) -> Record:
     """Return `grade` as JSON data."""
-    verdict, value, message, methods = grade(record)
+    verdict, value, feedback, methods = grade(record)
     return {
         "verdict": verdict.value,
         "value": None if value is None else formatting.exact(value),
         "methods": methods,
-        "message": message,
+        "message": str(feedback),
     }

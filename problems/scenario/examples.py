@@ -27,4 +27,4 @@ def worth_of_copying(seen: Question, asked: Question) -> Verdict:
 
 
 def _told(question: Question) -> tuple[object, ...]:
-    return question.problem.model, question.problem.task
+    return question.problem.model, question.problem.ask

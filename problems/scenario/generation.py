@@ -2,17 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 from random import Random
 
-from problems.hints import symbols
-from problems.model import ImpossibleError, Kind, Model, Query, Row, givens
-from problems.model.task import Task, TaskKind
+from problems.messages import Message, define
+from problems.model import ImpossibleError, givens
+from problems.model.table import NO_EVIDENCE, Model, Row
 from problems.notation.expressions import Expression, UnreadableError, as_text, evaluate, substitute
 from problems.notation.grammar import MAX_LENGTH
-from problems.problem import Given, Problem
-from problems.questions import naming, question_for, solve_for, spotting
+from problems.problem import Ask, Given, Problem
+from problems.questions import QUESTION_TYPES, question_for
 from problems.scenario.render import fill, wording_of
 from problems.scenario.schema import Observation, Scenario, ScenarioError
 
@@ -23,57 +24,64 @@ _LARGEST_FIGURE = 10**18
 Values = Mapping[str, Fraction]
 
 
+_no_usable_draw = define("scenario.no-usable-draw", "none of {draws} draws was usable. {reason}")
+_requirement = define("impossible.requirement", "The requirement “{requirement_text}” fails.")
+_no_share = define("impossible.no-share", "A hypothesis has no share of the cases.")
+_bad_repeats = define(
+    "impossible.bad-repeats", "“times” is not a whole number from 0 to {max_repeats}."
+)
+_too_many_observations = define(
+    "impossible.too-many-observations", "More than {max_repeats} things are observed."
+)
+_no_observations = define("impossible.no-observations", "Nothing is observed.")
+_too_many_digits = define("impossible.too-many-digits", "A figure has too many digits.")
+_long_working = define(
+    "impossible.long-working", "A figure’s working is longer than {max_length} characters."
+)
+
+
 def generate(scenario: Scenario, seed: int) -> Problem:
     """Return the first draw that is possible and fair."""
     random = Random(f"{scenario.id}:{seed}")
     # Chosen once, so that rejected draws do not make one answer commoner than another.
-    task = choose_task(scenario, random)
-    rejections: Counter[str] = Counter()
+    ask = choose_ask(scenario, random)
+    rejections: Counter[Message] = Counter()
     for _ in range(MAX_DRAWS):
         try:
-            return draw(scenario, task, random)
+            return draw(scenario, ask, random)
         except (ImpossibleError, UnreadableError) as reason:
-            rejections[str(reason)] += 1
+            rejections[reason.message] += 1
     commonest = rejections.most_common(1)[0][0]
-    raise ScenarioError(scenario.id, "", f"none of {MAX_DRAWS} draws was usable. {commonest}")
+    raise ScenarioError(scenario.id, "", _no_usable_draw(draws=MAX_DRAWS, reason=commonest))
 
 
-def choose_task(scenario: Scenario, random: Random) -> Task | None:
+def choose_ask(scenario: Scenario, random: Random) -> Ask:
     ask = scenario.ask
-    if isinstance(ask.kind, Kind):
-        return None
-    match ask.kind:
-        case TaskKind.MOST_LIKELY:
-            return Task(ask.kind)
-        case TaskKind.SOLVE_FOR:
-            return Task(ask.kind, ask.unknown, list(scenario.hypotheses).index(ask.under))
-        case TaskKind.NAME_QUANTITY:
-            return Task(ask.kind, random.choice(list(naming.TERMS[ask.terms])), terms=ask.terms)
-        case TaskKind.SPOT_ERROR:
-            return Task(ask.kind, random.choice(list(spotting.ERRORS)))
+    under = list(scenario.hypotheses).index(ask.under) if ask.under else 0
+    return QUESTION_TYPES[ask.kind].choose(random, ask.unknown, under, ask.terms)
 
 
-def draw(scenario: Scenario, task: Task | None, random: Random) -> Problem:
+def draw(scenario: Scenario, ask: Ask, random: Random) -> Problem:
     """Make one draw, or raise ImpossibleError with the reason for rejecting it."""
     values: dict[str, Fraction] = {}
     for name, parameter in scenario.parameters.items():
         values[name] = parameter.draw(random, values)
-    return checked(scenario, task, values, random)
+    return checked(scenario, ask, values, random)
 
 
-def checked(scenario: Scenario, task: Task | None, values: Values, random: Random) -> Problem:
+def checked(scenario: Scenario, ask: Ask, values: Values, random: Random) -> Problem:
     """Tell the story with these values, or raise ImpossibleError with the reason not to."""
     for requirement in scenario.require:
         if not requirement.holds(values):
-            raise ImpossibleError(f"The requirement “{requirement.text}” fails.")
-    problem = _tell(scenario, task, shuffled(scenario, values, random), random)
+            raise ImpossibleError(_requirement(requirement_text=requirement.text))
+    problem = _tell(scenario, ask, shuffled(scenario, values, random), random)
     if min(problem.model.priors) <= 0:
-        raise ImpossibleError("A hypothesis has no share of the cases.")
+        raise ImpossibleError(_no_share())
     if not any(problem.model.joints):
-        raise ImpossibleError("The evidence is impossible: it has probability 0.")
+        raise ImpossibleError(NO_EVIDENCE)
     question = question_for(problem)
     # Fixed numbers cannot be drawn again, so their author is told of a lenient mark instead.
-    if reason := question.defect() or ("" if scenario.is_fixed else question.unfairness()):
+    if reason := question.defect() or (None if scenario.is_fixed else question.unfairness()):
         raise ImpossibleError(reason)
     return problem
 
@@ -96,23 +104,22 @@ def illustrate(scenario: Scenario, chosen: Values) -> Problem:
             "settings": scenario.settings[:1],
         }
     )
-    return _tell(first, choose_task(first, random), values, random)
+    return _tell(first, choose_ask(first, random), values, random)
 
 
-def _tell(scenario: Scenario, task: Task | None, values: Values, random: Random) -> Problem:
+def _tell(scenario: Scenario, ask: Ask, values: Values, random: Random) -> Problem:
     words, stated = _written(scenario, values)
     observations = _repeated(scenario, values)
     of = list(scenario.hypotheses).index(random.choice(scenario.ask.of)) if scenario.ask.of else 0
-    model = _model(scenario, values, observations, of)
-    if task and scenario.ask.target:
-        model = solve_for.completed(model, task, evaluate(scenario.ask.target, values))
+    ask, question_type = replace(ask, of=of), QUESTION_TYPES[ask.type]
+    model = _model(scenario, values, observations)
+    if scenario.ask.target:
+        model = question_type.completed(model, ask, evaluate(scenario.ask.target, values))
+    query = question_type.query_on(model, of)
     words |= random.choice(scenario.settings)
     wording = wording_of(scenario, observations, words)
     words["asked"] = wording.hypotheses[of].clause
-    if task:
-        words["legend"] = symbols.legend(model, wording)
-    if task and task.kind is TaskKind.NAME_QUANTITY:
-        words["sentence"] = naming.sentence_for(model, wording, task.subject, random)
+    words |= question_type.story_words(query, ask, wording, random)
     return Problem(
         scenario=scenario.id,
         family=scenario.family,
@@ -122,7 +129,7 @@ def _tell(scenario: Scenario, task: Task | None, values: Values, random: Random)
         table=[[fill(cell, words) for cell in row] for row in scenario.table],
         question=fill(scenario.ask.text, words),
         model=model,
-        task=task,
+        ask=ask,
         given=_given(scenario, observations, stated),
         wording=wording,
         coincides=scenario.coincides,
@@ -145,22 +152,22 @@ def _repeated(scenario: Scenario, values: Values) -> list[Observation]:
     for observation in scenario.given.observations:
         times = evaluate(observation.times, values)
         if times.denominator != 1 or not 0 <= times.numerator <= MAX_REPEATS:
-            raise ImpossibleError(f"“times” is not a whole number from 0 to {MAX_REPEATS}.")
+            raise ImpossibleError(_bad_repeats(max_repeats=MAX_REPEATS))
         observations += [observation] * times.numerator
     if len(observations) > MAX_REPEATS:
-        raise ImpossibleError(f"More than {MAX_REPEATS} things are observed.")
+        raise ImpossibleError(_too_many_observations(max_repeats=MAX_REPEATS))
     if not observations:
-        raise ImpossibleError("Nothing is observed.")
+        raise ImpossibleError(_no_observations())
     return observations
 
 
-def _model(scenario: Scenario, values: Values, observations: list[Observation], of: int) -> Model:
+def _model(scenario: Scenario, values: Values, observations: list[Observation]) -> Model:
     given, names = scenario.given, tuple(scenario.hypotheses)
 
     def figure(formula: Expression) -> Fraction:
         value = evaluate(formula, values)
         if max(abs(value.numerator), value.denominator) > _LARGEST_FIGURE:
-            raise ImpossibleError("A figure has too many digits.")
+            raise ImpossibleError(_too_many_digits())
         return value
 
     def partial(formulas: Mapping[str, Expression]) -> list[Fraction | None]:
@@ -185,9 +192,7 @@ def _model(scenario: Scenario, values: Values, observations: list[Observation], 
     alone: tuple[Row, ...] = ()
     if any(seen.alone for seen in observations):
         alone = tuple([row(seen.alone or seen.likelihoods) for seen in observations])
-    kind = scenario.ask.kind if isinstance(scenario.ask.kind, Kind) else Kind.POSTERIOR
-    question = Query(kind, of, row(given.next) if given.next else ())
-    return Model(names, priors, tuple(rows), question, alone)
+    return Model(names, priors, tuple(rows), alone, row(given.next) if given.next else ())
 
 
 def _given(
@@ -198,7 +203,7 @@ def _given(
     def stated(formula: Expression | None) -> str | None:
         text = None if formula is None else as_text(substitute(formula, written))
         if text and len(text) > MAX_LENGTH:
-            raise ImpossibleError(f"A figure’s working is longer than {MAX_LENGTH} characters.")
+            raise ImpossibleError(_long_working(max_length=MAX_LENGTH))
         return text
 
     return Given(
@@ -209,3 +214,6 @@ def _given(
         total=stated(given.total),
         target=stated(scenario.ask.target),
     )
+
+
+choose_task = choose_ask  # OLD

@@ -37,7 +37,7 @@ class Query:
     next: Row = ()
 
 
-def Model(hypotheses, priors, observations, question, alone=()):  # noqa: N802
+def Model(hypotheses, priors, observations, question, alone=()):
     model = table.Model(hypotheses, priors, observations, alone, question.next)
     model.question = question
     _ = model.key

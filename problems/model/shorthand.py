@@ -128,7 +128,7 @@ class _Figures:
                     )
                 )
             try:
-                value, bits, _ = self._seen.get(text) or self._read(text)
+                value, bits = (self._seen.get(text) or self._read(text))[:2]
             except UnreadableError as error:
                 raise RecordError(f"{where}, “{name}”: {error}") from None
             row.append(value)

@@ -27,6 +27,8 @@ class Question(ABC):
     type: ClassVar[QuestionType]
     label: ClassVar[str]
     """For the editor's menu, untranslated."""
+    usual_wording: ClassVar[str] = ""
+    """What the editor suggests asking, untranslated. {seen} and {coming} are clauses."""
     answer_format: ClassVar[AnswerFormat]
     skill: ClassVar[str] = ""
     """Empty where the skill follows from the scenario's shape."""

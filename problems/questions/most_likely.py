@@ -55,6 +55,7 @@ _reversed = define(
 class MostLikely(ChoiceQuestion):
     type = QuestionType.MOST_LIKELY
     label = gettext_noop("Which hypothesis is most likely")
+    usual_wording = gettext_noop("Given that {seen}, which is the most likely?")
     skill = "many"
     about_one_hypothesis = False
 

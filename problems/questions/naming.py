@@ -136,6 +136,7 @@ def _stated(quantity: _Quantity, words: Wording, random: Random) -> str:
 class Naming(ChoiceQuestion):
     type = QuestionType.NAME_QUANTITY
     label = gettext_noop("The name of a quantity")
+    usual_wording = gettext_noop("What is this figure?")
     skill = "terms"
     needs_two_hypotheses = True
     needs_terms = True

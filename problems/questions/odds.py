@@ -33,6 +33,7 @@ _NOT_ODDS = define("odds.not-odds", "The question asks for odds.")()
 class Odds(ProbabilityQuestion):
     type = QuestionType.ODDS
     label = gettext_noop("The odds of a hypothesis now")
+    usual_wording = gettext_noop("Given that {seen}, what are the odds that $asked?")
     skill = "odds"
     answer_format = AnswerFormat.ODDS
     misconceptions = (

@@ -35,6 +35,7 @@ _both_uncertain = define(
 class Posterior(ProbabilityQuestion):
     type = QuestionType.POSTERIOR
     label = gettext_noop("How likely a hypothesis now is")
+    usual_wording = gettext_noop("Given that {seen}, what is the probability that $asked?")
     misconceptions = (
         "elimination-only",
         "inverse",

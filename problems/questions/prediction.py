@@ -26,6 +26,7 @@ _not_known = define("predictive.not-known", "You do not know that {hypothesis}."
 class Prediction(ProbabilityQuestion):
     type = QuestionType.PREDICTIVE
     label = gettext_noop("What will be seen next")
+    usual_wording = gettext_noop("Given that {seen}, what is the probability that {coming}?")
     skill = "predict"
     about_one_hypothesis = False
     predicts = True

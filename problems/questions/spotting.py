@@ -55,7 +55,8 @@ ERRORS = {
         )(),
         define(
             "spotting.independence",
-            "E is more likely under one hypothesis than the other, so the events are not independent.",
+            "E is more likely under one hypothesis than the other, "
+            "so the events are not independent.",
         )(),
     ),
     "no-denominator": _Error(
@@ -123,6 +124,7 @@ _JOINT, _POSTERIOR = Name("P(H and E)"), Name("P(H|E)")
 class Spotting(ChoiceQuestion):
     type = QuestionType.SPOT_ERROR
     label = gettext_noop("The error in a solution")
+    usual_wording = gettext_noop("What, if anything, is wrong with this solution?")
     skill = "checking"
     needs_two_hypotheses = True
     needs_placeholder = "legend"

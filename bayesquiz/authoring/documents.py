@@ -10,6 +10,7 @@ from typing import Any
 
 from django.utils.datastructures import MultiValueDict
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from bayesquiz.authoring.ranges import Table, parameter_from, typed_form
 from problems.model import Kind
@@ -24,15 +25,6 @@ BLANK: Table = {
     "given": {"observations": [{}]},
     "ask": {},
 }
-_PHRASES = {
-    "hypotheses": {"clause": "the truth is “{}”", "plural": "are “{}”"},
-    "evidence": {
-        "clause": "the result is “{}”",
-        "plural": "give “{}”",
-        "otherwise": "Anything else",
-    },
-    "next": {"clause": "the next result is “{}”", "plural": "give “{}” next"},
-}
 _DOLLAR = re.compile(r"\$\$|\$\{\w+\}|\$[A-Za-z]\w*|\$", re.ASCII)
 _CELL_BORDER = re.compile(r"\t|\|(?![^()]*\))")
 _RULED_LINE = re.compile(r"[\s|:+]*--[\s|:+-]*")
@@ -40,20 +32,34 @@ _NEW_LINE_MEANT = re.compile(r"(?<!\n)\n(?= *(?:[A-Z•*]|[-–] |\(?\w[.)] ))")
 _DERIVED = ("asked", "legend", "sentence")
 
 
+def _usual_phrases(name: str, label: str) -> dict[str, str]:
+    """What is said of an event whose author gave it only a label."""
+    phrases = {
+        "hypotheses": {"clause": _("the truth is “{label}”"), "plural": _("are “{label}”")},
+        "evidence": {
+            "clause": _("the result is “{label}”"),
+            "plural": _("give “{label}”"),
+            "otherwise": _("Anything else"),
+        },
+        "next": {"clause": _("the next result is “{label}”"), "plural": _("give “{label}” next")},
+    }[name.partition(".")[0]]
+    return {part: phrase.format(label=label) for part, phrase in phrases.items()}
+
+
 def _usual_question(kind: str, seen: str, coming: str) -> str:
     """It says what was seen, since a story that does not would seem to ask for the prior."""
-    given = f"Given that {seen},"
     questions: dict[str, str] = {
-        Kind.EVIDENCE: f"What is the probability that {seen}?",
-        Kind.JOINT: f"What is the probability that $asked and also {seen}?",
-        Kind.ODDS: f"{given} what are the odds that $asked?",
-        Kind.PREDICTIVE: f"{given} what is the probability that {coming}?",
-        TaskKind.MOST_LIKELY: f"{given} which is the most likely?",
+        Kind.EVIDENCE: _("What is the probability that {seen}?"),
+        Kind.JOINT: _("What is the probability that $asked and also {seen}?"),
+        Kind.ODDS: _("Given that {seen}, what are the odds that $asked?"),
+        Kind.PREDICTIVE: _("Given that {seen}, what is the probability that {coming}?"),
+        TaskKind.MOST_LIKELY: _("Given that {seen}, which is the most likely?"),
         TaskKind.SOLVE_FOR: "",
-        TaskKind.NAME_QUANTITY: "What is this figure?",
-        TaskKind.SPOT_ERROR: "What, if anything, is wrong with this solution?",
+        TaskKind.NAME_QUANTITY: _("What is this figure?"),
+        TaskKind.SPOT_ERROR: _("What, if anything, is wrong with this solution?"),
     }
-    return questions.get(kind, f"{given} what is the probability that $asked?")
+    usual = questions.get(kind, _("Given that {seen}, what is the probability that $asked?"))
+    return usual.format(seen=seen, coming=coming)
 
 
 def _question_for(document: Table) -> str:
@@ -100,8 +106,9 @@ class _Reader:
         return _present({id: self.formula(f"{name}.{n}") for n, id in enumerate(self.ids)})
 
     def event(self, name: str) -> Table:
-        label, usual = self.text(f"{name}.label"), _PHRASES[name.partition(".")[0]]
-        phrases = {p: self.text(f"{name}.{p}") or (label and usual[p].format(label)) for p in usual}
+        label = self.text(f"{name}.label")
+        usual = _usual_phrases(name, label)
+        phrases = {p: self.text(f"{name}.{p}") or (label and usual[p]) for p in usual}
         return _present({"label": label} | phrases)
 
     def observation(self, name: str) -> Table:
@@ -197,9 +204,9 @@ def document_from(data: "MultiValueDict[str, str]") -> Table:
 
 
 def _event_fields(name: str, event: Table) -> Iterator[tuple[str, Any]]:
-    usual, label = _PHRASES[name.partition(".")[0]], event.get("label", "")
+    usual = _usual_phrases(name, event.get("label", ""))
     for part, text in event.items():  # a phrase that was filled in follows its label
-        yield f"{name}.{part}", "" if text == usual.get(part, "").format(label) else _flowed(text)
+        yield f"{name}.{part}", "" if text == usual.get(part, "") else _flowed(text)
 
 
 def _flowed(text: str) -> str:

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from django import forms
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from bayesquiz.authoring.documents import fields_from
 from bayesquiz.authoring.models import Sharing
@@ -14,47 +17,59 @@ from problems.model.task import TaskKind
 from problems.scenario.schema import LEVELS
 
 _KINDS = {
-    Kind.POSTERIOR: "How likely a hypothesis now is",
-    Kind.ODDS: "The odds of a hypothesis now",
-    Kind.EVIDENCE: "How likely the evidence is overall",
-    Kind.JOINT: "A hypothesis and the evidence together",
-    Kind.PREDICTIVE: "What will be seen next",
-    TaskKind.MOST_LIKELY: "Which hypothesis is most likely",
-    TaskKind.SOLVE_FOR: "The input that reaches a target",
-    TaskKind.NAME_QUANTITY: "The name of a quantity",
-    TaskKind.SPOT_ERROR: "The error in a solution",
+    Kind.POSTERIOR: gettext_lazy("How likely a hypothesis now is"),
+    Kind.ODDS: gettext_lazy("The odds of a hypothesis now"),
+    Kind.EVIDENCE: gettext_lazy("How likely the evidence is overall"),
+    Kind.JOINT: gettext_lazy("A hypothesis and the evidence together"),
+    Kind.PREDICTIVE: gettext_lazy("What will be seen next"),
+    TaskKind.MOST_LIKELY: gettext_lazy("Which hypothesis is most likely"),
+    TaskKind.SOLVE_FOR: gettext_lazy("The input that reaches a target"),
+    TaskKind.NAME_QUANTITY: gettext_lazy("The name of a quantity"),
+    TaskKind.SPOT_ERROR: gettext_lazy("The error in a solution"),
 }
 _SHOWS = {
-    "": "As typed",
-    "count": "Whole: 3",
-    "words": "Word: three",
+    "": gettext_lazy("As typed"),
+    "count": gettext_lazy("Whole: 3"),
+    "words": gettext_lazy("Word: three"),
     "decimal": "0.25",
     "percent": "25%",
     "fraction": "1/4",
-    "one-in": "1 in 4",
+    "one-in": gettext_lazy("1 in 4"),
 }
 _TERMS = {
-    "bayes": "Prior, likelihood, evidence, posterior",
-    "test": "Prevalence, sensitivity, specificity",
-    "symbols": "Symbols, such as P(E|H)",
+    "bayes": gettext_lazy("Prior, likelihood, evidence, posterior"),
+    "test": gettext_lazy("Prevalence, sensitivity, specificity"),
+    "symbols": gettext_lazy("Symbols, such as P(E|H)"),
 }
 _UNKNOWNS = {
-    "prior": "Its chance before the evidence",
-    "likelihood": "The chance of the evidence under it",
-    "complement": "The chance of no such evidence under it",
+    "prior": gettext_lazy("Its chance before the evidence"),
+    "likelihood": gettext_lazy("The chance of the evidence under it"),
+    "complement": gettext_lazy("The chance of no such evidence under it"),
 }
 _SECTIONS = {
-    "hypotheses": "The hypotheses",
-    "parameters": "The numbers",
-    "evidence": "The evidence",
-    "given": "The evidence",
-    "next": "What comes next",
-    "ask": "The question",
+    "hypotheses": gettext_lazy("The hypotheses"),
+    "parameters": gettext_lazy("The numbers"),
+    "evidence": gettext_lazy("The evidence"),
+    "given": gettext_lazy("The evidence"),
+    "next": gettext_lazy("What comes next"),
+    "ask": gettext_lazy("The question"),
 }
 _EXAMPLES = {
-    "hypotheses.0": ("Ill", "the person is ill", "are ill"),
-    "hypotheses.1": ("Well", "the person is well", "are well"),
-    "evidence": ("Positive", "the test is positive", "test positive"),
+    "hypotheses.0": (
+        gettext_lazy("Ill"),
+        gettext_lazy("the person is ill"),
+        gettext_lazy("are ill"),
+    ),
+    "hypotheses.1": (
+        gettext_lazy("Well"),
+        gettext_lazy("the person is well"),
+        gettext_lazy("are well"),
+    ),
+    "evidence": (
+        gettext_lazy("Positive"),
+        gettext_lazy("the test is positive"),
+        gettext_lazy("test positive"),
+    ),
 }
 
 
@@ -65,24 +80,33 @@ class Place(NamedTuple):
     field_id: str
 
 
+def _numbered(index: int) -> str:
+    return _("Hypothesis {number}").format(number=index + 1)
+
+
+def _within(part: str, label: str) -> str:
+    return _("{part}, “{label}”").format(part=part, label=label)
+
+
 class EditorForm(forms.Form):
     def __init__(self, document: Table, sharing: str = Sharing.PRIVATE) -> None:
         super().__init__(initial=fields_from(document) | {"sharing": sharing}, label_suffix="")
         self._ids, self._places = list(document["hypotheses"]), dict[str, str]()
         self.names = [
-            self.initial.get(f"hypotheses.{n}.label") or f"Hypothesis {n + 1}"
-            for n in range(len(self._ids))
+            self.initial.get(f"hypotheses.{n}.label") or _numbered(n) for n in range(len(self._ids))
         ]
         self.numbers = [self._number(name) for name in document.get("parameters", {})]
         self.opening = self._opening()
         self.hypotheses = [self._hypothesis(index) for index in range(len(self._ids))]
-        self.evidence = self._event("evidence", "The evidence") | {
-            "otherwise": self._text("evidence.otherwise", "Name for the rest", example="Negative")
+        self.evidence = self._event("evidence", _("The evidence")) | {
+            "otherwise": self._text(
+                "evidence.otherwise", _("Name for the rest"), example=_("Negative")
+            )
         }
         observed = range(self.initial["given.observations"])
         self.observations = [self._observation(index) for index in observed]
-        self.coming = self._event("next", "What comes next") | {
-            "rates": self._row("given.next", "Its chance if")
+        self.coming = self._event("next", _("What comes next")) | {
+            "rates": self._row("given.next", _("Its chance if {hypothesis}"))
         }
         self.ask, self.more = self._ask(), self._more()
 
@@ -101,7 +125,7 @@ class EditorForm(forms.Form):
         rows: int = 0,
     ) -> forms.BoundField:
         attrs: dict[str, Any] = {"autocomplete": "off"}
-        attrs |= {"placeholder": f"e.g. {example}"} if example else {}
+        attrs |= {"placeholder": _("e.g. {example}").format(example=example)} if example else {}
         attrs |= {} if name in ("title", "story") else {"autocapitalize": "none"}
         widget = forms.Textarea(attrs | {"rows": rows}) if rows else forms.TextInput(attrs)
         return self._add(name, forms.CharField(label=label, help_text=hint, widget=widget), place)
@@ -111,98 +135,115 @@ class EditorForm(forms.Form):
 
     def _decision(self, name: str, label: str, choices: Iterable[Any]) -> forms.BoundField:
         """A choice that the key depends on, so none is made beforehand."""
-        return self._choice(name, label, [("", "Choose…"), *choices])
+        return self._choice(name, label, [("", _("Choose…")), *choices])
 
     def _opening(self) -> list[forms.BoundField]:
-        hint = "Write $ and a name, such as $rate, for each number that should vary."
-        example = "An illness affects $rate of people. A test finds $hit of cases…"
+        hint = _("Write $ and a name, such as $rate, for each number that should vary.")
+        example = _("An illness affects $rate of people. A test finds $hit of cases…")
         return [
-            self._text("title", "Title"),
-            self._text("story", "Story", hint, example=example, rows=7),
+            self._text("title", _("Title")),
+            self._text("story", _("Story"), hint, example=example, rows=7),
         ]
 
     def _number(self, name: str) -> dict[str, Any]:
-        values = self._text(f"parameters.{name}", f"${name}", example="1% to 8%")
+        values = self._text(f"parameters.{name}", f"${name}", example=_("1% to 8%"))
         return {
             "name": name,
             "values": values,
-            "show": self._choice(f"show.{name}", "Written like", _SHOWS.items()),
-            "unit": self._text(f"unit.{name}", "Followed by", example="ball / balls"),
+            "show": self._choice(f"show.{name}", _("Written like"), _SHOWS.items()),
+            "unit": self._text(f"unit.{name}", _("Followed by"), example=_("ball / balls")),
         }
 
     def _event(self, name: str, place: str) -> dict[str, Any]:
-        labels = {"label": "Short name", "clause": "Said of one case", "plural": "Said of many"}
-        hints = {"clause": "“The probability that …”", "plural": "“How many of them …?”"}
+        labels = {
+            "label": _("Short name"),
+            "clause": _("Said of one case"),
+            "plural": _("Said of many"),
+        }
+        hints = {"clause": _("“The probability that …”"), "plural": _("“How many of them …?”")}
         examples = _EXAMPLES.get(name, ("", "", ""))
         return {
             part: self._text(
-                f"{name}.{part}", label, hints.get(part, ""), f"{place}, “{label}”", example
+                f"{name}.{part}", label, hints.get(part, ""), _within(place, label), str(example)
             )
             for (part, label), example in zip(labels.items(), examples, strict=True)
         }
 
     def _hypothesis(self, index: int) -> dict[str, Any]:
-        label, example = "Chance before the evidence", "" if index else "1% or $rate"
-        place = f"{self.names[index]}, “{label}”"
+        label, example = _("Chance before the evidence"), "" if index else _("1% or $rate")
+        place = _within(self.names[index], label)
         prior = self._text(f"given.priors.{index}", label, place=place, example=example)
-        return self._event(f"hypotheses.{index}", f"Hypothesis {index + 1}") | {"prior": prior}
+        return self._event(f"hypotheses.{index}", _numbered(index)) | {"prior": prior}
 
-    def _row(self, name: str, label: str) -> list[tuple[forms.BoundField, str]]:
-        return [
-            (self._text(f"{name}.{n}", label, place=f"{label} {hypothesis}"), hypothesis)
-            for n, hypothesis in enumerate(self.names)
-        ]
+    def _row(self, name: str, label: str) -> list[forms.BoundField]:
+        """Each label marks its hypothesis's name, so that a script can follow a change to it."""
+        row = []
+        for n, hypothesis in enumerate(self.names):
+            marked = format_html('<span data-name-of="{}">{}</span>', n, hypothesis)
+            place = label.format(hypothesis=hypothesis)
+            row.append(
+                self._text(f"{name}.{n}", format_html(label, hypothesis=marked), place=place)
+            )
+        return row
 
     def _observation(self, index: int) -> dict[str, Any]:
         name = f"given.observations.{index}"
         return {
-            "rates": self._row(f"{name}.likelihoods", "Chance of the evidence if"),
-            "alone": self._row(f"{name}.alone", "Chance as a first draw if"),
-            "label": self._text(f"{name}.label", "Name in the pictures"),
-            "times": self._text(f"{name}.times", "Times it is seen, independently", example="2"),
+            "rates": self._row(f"{name}.likelihoods", _("Chance of the evidence if {hypothesis}")),
+            "alone": self._row(f"{name}.alone", _("Chance as a first draw if {hypothesis}")),
+            "label": self._text(f"{name}.label", _("Name in the pictures")),
+            "times": self._text(f"{name}.times", _("Times it is seen, independently"), example="2"),
         }
 
     def _ask(self) -> dict[str, forms.BoundField]:
         hypotheses = list(enumerate(self.names))
         about = forms.MultipleChoiceField(
-            label="About", choices=hypotheses, widget=forms.CheckboxSelectMultiple
+            label=_("About"), choices=hypotheses, widget=forms.CheckboxSelectMultiple
         )
-        hint = "Leave blank for the usual wording. $asked is the hypothesis asked about."
+        hint = _("Leave blank for the usual wording. $asked is the hypothesis asked about.")
         return {
-            "kind": self._decision("ask.kind", "Ask for", _KINDS.items()),
-            "of": self._add("ask.of", about, "The question"),
-            "text": self._text("ask.text", "Wording", hint, "The question’s wording", rows=2),
-            "terms": self._choice("ask.terms", "Names to choose from", _TERMS.items()),
-            "target": self._text("ask.target", "Chance that the hypothesis must reach"),
-            "under": self._decision("ask.under", "The input belongs to", hypotheses),
-            "unknown": self._decision("ask.unknown", "The input to find", _UNKNOWNS.items()),
+            "kind": self._decision("ask.kind", _("Ask for"), _KINDS.items()),
+            "of": self._add("ask.of", about, _("The question")),
+            "text": self._text("ask.text", _("Wording"), hint, _("The question’s wording"), rows=2),
+            "terms": self._choice("ask.terms", _("Names to choose from"), _TERMS.items()),
+            "target": self._text("ask.target", _("Chance that the hypothesis must reach")),
+            "under": self._decision("ask.under", _("The input belongs to"), hypotheses),
+            "unknown": self._decision("ask.unknown", _("The input to find"), _UNKNOWNS.items()),
         }
 
     def _more(self) -> dict[str, forms.BoundField]:
         methods = [(slug, mistake.title) for slug, mistake in MISTAKES.items()]
         coincides = forms.MultipleChoiceField(
-            label="Wrong methods that equal the answer by design", choices=methods
+            label=_("Wrong methods that equal the answer by design"), choices=methods
         )
         texts = {
-            "table": ("A table after the story", "A row to a line, with | between cells."),
-            "require": ("Conditions on a draw", "One to a line, such as red < total."),
+            "table": (_("A table after the story"), _("A row to a line, with | between cells.")),
+            "require": (_("Conditions on a draw"), _("One to a line, such as red < total.")),
             "shuffle": (
-                "Numbers that change places",
-                "A row of names to a line, such as rate_a, hit_a. The rows swap values at random.",
+                _("Numbers that change places"),
+                _(
+                    "A row of names to a line, such as rate_a, hit_a. "
+                    "The rows swap values at random."
+                ),
             ),
-            "settings": ("Words that vary", "A line of names (pet | food), then lines of words."),
+            "settings": (
+                _("Words that vary"),
+                _("A line of names (pet | food), then lines of words."),
+            ),
         }
-        total = "With this, give every chance above as a number of cases."
-        overall = "With this, leave one hypothesis’s chance of the evidence blank."
+        total = _("With this, give every chance above as a number of cases.")
+        overall = _("With this, leave one hypothesis’s chance of the evidence blank.")
         return {
             **{name: self._text(name, *words, rows=3) for name, words in texts.items()},
-            "total": self._text("given.total", "Head count in all", total),
-            "overall": self._text("given.evidence", "Overall chance of the evidence", overall),
+            "total": self._text("given.total", _("Head count in all"), total),
+            "overall": self._text("given.evidence", _("Overall chance of the evidence"), overall),
             "coincides": self._add("coincides", coincides),
-            "level": self._choice("level", "Level", LEVELS.items()),
-            "cases": self._text("cases", "What the hints count", example="people"),
-            "pronoun": self._add("pronoun", forms.BooleanField(label="They are people")),
-            "sharing": self._choice("sharing", "Who can use and copy it", Sharing.choices),
+            "level": self._choice(
+                "level", _("Level"), [(n, _(name)) for n, name in LEVELS.items()]
+            ),
+            "cases": self._text("cases", _("What the hints count"), example=_("people")),
+            "pronoun": self._add("pronoun", forms.BooleanField(label=_("They are people"))),
+            "sharing": self._choice("sharing", _("Who can use and copy it"), Sharing.choices),
         }
 
     def _candidates(self, field: str) -> Iterator[str]:
@@ -219,4 +260,4 @@ class EditorForm(forms.Form):
         for name in self._candidates(field):
             if name in self.fields:
                 return Place(self._places[name], self[name].auto_id)
-        return Place(_SECTIONS.get(field.partition(".")[0], ""), "")
+        return Place(str(_SECTIONS.get(field.partition(".")[0], "")), "")

@@ -4,15 +4,20 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.dispatch import Signal
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
+from bayesquiz.authoring.ambiguities import strict_lint
 from bayesquiz.authoring.models import ID_PREFIX, OwnScenario, Sharing
-from bayesquiz.authoring.queries import settled_survey
 from bayesquiz.courses.models import Member, Role
+from problems.messages import define
 from problems.scenario.loading import document_of, parse_scenario
 from problems.scenario.schema import ScenarioError
 
 MAX_SCENARIOS = 1000
+
+_TOO_MANY = define("editor.too-many", "You have {limit:,} scenarios, so delete one first.")
+
 
 scenario_ready = Signal()
 """Sent with `own`, in the transaction that saves a version that problems can be drawn from."""
@@ -28,7 +33,7 @@ def may_author(user: User) -> bool:
 
 def require_author(user: User) -> None:
     if not may_author(user):
-        raise PermissionDenied("Writing scenarios is for teachers.")
+        raise PermissionDenied(_("Writing scenarios is for teachers."))
 
 
 def usable_by(user: User) -> QuerySet[OwnScenario]:
@@ -51,7 +56,7 @@ def find_usable(user: User, slug: str) -> OwnScenario | None:
 
 def _is_ready(source: str) -> bool:
     try:
-        settled_survey(parse_scenario(source, id=""))
+        strict_lint(parse_scenario(source, id=""))
     except ScenarioError:
         return False
     return True
@@ -61,8 +66,8 @@ def save(own: OwnScenario, title: str, source: str) -> None:
     """Keep the text, finished or not. Raise ScenarioError if there is no room for it."""
     document_of(source)  # or it could not be opened again
     if own.pk is None and own.author.scenarios.count() >= MAX_SCENARIOS:
-        raise ScenarioError("", "", f"you have {MAX_SCENARIOS:,} scenarios, so delete one first")
-    own.title, own.source = " ".join(title.split())[:200] or "Untitled", source
+        raise ScenarioError("", "", _TOO_MANY(limit=MAX_SCENARIOS))
+    own.title, own.source = " ".join(title.split())[:200] or _("Untitled"), source
     own.ready = _is_ready(source)
     with transaction.atomic():
         own.save()

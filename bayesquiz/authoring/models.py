@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from problems.scenario.loading import parse_scenario
 from problems.scenario.schema import Scenario
@@ -8,9 +9,9 @@ ID_PREFIX = "own-"
 
 
 class Sharing(models.TextChoices):
-    PRIVATE = "private", "Only me"
-    COLLEAGUES = "colleagues", "Those who teach a course with me"
-    SITE = "site", "Every teacher on this site"
+    PRIVATE = "private", _("Only me")
+    COLLEAGUES = "colleagues", _("Those who teach a course with me")
+    SITE = "site", _("Every teacher on this site")
 
 
 class OwnScenario(models.Model):

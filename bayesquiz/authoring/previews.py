@@ -5,25 +5,39 @@ from typing import Any
 import tomli_w
 
 from bayesquiz.attempts.view_model import Statement
+from bayesquiz.authoring.ambiguities import strict_lint
 from bayesquiz.authoring.forms import EditorForm
-from bayesquiz.authoring.queries import settled_survey
 from bayesquiz.authoring.ranges import Table
-from problems.diagrams.gallery import gallery_of
-from problems.notation.formatting import sentence
+from problems.diagrams.gallery import pictures_of
+from problems.messages import define
 from problems.questions.base import Question
+from problems.scenario import parameters, validate
 from problems.scenario.loading import parse_scenario
 from problems.scenario.schema import ScenarioError
 
-# The file's terms, and the form's.
-_REWORDED = {
-    "give one of: “from” and “to”, “values”, or “formula”": "give its values, such as 1% to 8%",
-    "a range needs a “from” that is no greater than its “to”": "put the smaller number first",
-    "give a total for head counts": "for head counts fill in “Head count in all”, under More",
-    "with a total,": "with a “Head count in all”,",
-    "this goes with solving for an input, and with no other question": "this is missing",
-    "an earlier parameter": "a number that can be worked out first",
-    "a known placeholder": "something that can be used there",
-    "a parameter": "one of the numbers",
+# Where a fault is worded for a file's keys, the form has its own message with the same arguments.
+_FOR_THE_FORM = {
+    parameters.NO_VALUES().code: define("editor.no-values", "Give its values, such as 1% to 8%."),
+    parameters.BACKWARD_RANGE().code: define(
+        "editor.backward-range", "Put the smaller number first."
+    ),
+    validate.TOO_LARGE_A_CHANCE().code: define(
+        "editor.too-large-a-chance",
+        "{figure} is too large for a chance. Write a percentage with %, or for head counts fill "
+        "in “Head count in all”, under More.",
+    ),
+    validate.NOT_A_COUNT().code: define(
+        "editor.not-a-count", "With a “Head count in all”, give this as a number of cases."
+    ),
+    validate.NOT_EARLIER().code: define(
+        "editor.not-earlier", "“{name}” is not a number that can be worked out first."
+    ),
+    validate.NOT_A_PLACEHOLDER().code: define(
+        "editor.not-a-placeholder", "“{name}” is not something that can be used there."
+    ),
+    validate.NOT_A_PARAMETER().code: define(
+        "editor.not-a-parameter", "“{name}” is not one of the numbers."
+    ),
 }
 
 
@@ -37,17 +51,16 @@ def shown(question: Question) -> dict[str, Any]:
         "question": question,
         "statement": Statement.of(question),
         "steps": [(step.prompt, hint_steps.working(step)) for step in hint_steps.steps.values()],
-        "pictures": gallery_of(question.problem),
+        "pictures": pictures_of(question),
     }
 
 
 def preview_of(document: Table, form: EditorForm, seed: int) -> dict[str, Any]:
     try:
-        found = settled_survey(parse_scenario(source_of(document), id="draft"), seed)
+        found = strict_lint(parse_scenario(source_of(document), id="draft"), seed)
     except ScenarioError as error:
-        reason = error.reason
-        for theirs, ours in _REWORDED.items():
-            reason = reason.replace(theirs, ours)
-        place = form.place_of(error.field)
-        return {"place": place, "fault": (reason if place.words else sentence(reason)).rstrip(".")}
-    return {"survey": found, "draws": [shown(question) for question in found.samples]}
+        fault = error.message
+        if reworded := _FOR_THE_FORM.get(fault.code):
+            fault = reworded(**fault.arguments)
+        return {"place": form.place_of(error.field), "fault": fault}
+    return {"report": found, "draws": [shown(question) for question in found.samples]}

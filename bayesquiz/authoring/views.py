@@ -8,6 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.accounts.throttling import teachers_work
@@ -23,7 +24,7 @@ from bayesquiz.spreadsheets import SpreadsheetError
 from problems import bank
 from problems.decoding import decoded
 from problems.families import FAMILIES
-from problems.scenario.lint import survey
+from problems.scenario.lint import lint
 from problems.scenario.loading import MAX_BYTES, document_of, parse_scenario
 from problems.scenario.schema import ScenarioError
 
@@ -78,7 +79,7 @@ def _import(request: UserRequest) -> HttpResponse:
         }
         return render(request, "authoring/import.html", context)
     scenario = parse_scenario(source, id=name)
-    survey(scenario)
+    lint(scenario)
     own = request.user.scenarios.filter(source=source).first() or OwnScenario(author=request.user)
     library.save(own, scenario.title, source)
     return redirect("edit_scenario", own.pk)
@@ -106,8 +107,8 @@ def _editor(request: UserRequest, own: OwnScenario, document: Table) -> HttpResp
         if (sharing := request.POST.get("sharing")) in Sharing.values:
             own.sharing = str(sharing)
         if action == "save" and context["version"] != version and own.source != source_of(document):
-            reason = (
-                "it has been saved from another page since. Save again to replace that with this"
+            reason = _(
+                "It has been saved from another page since. Save again to replace that with this."
             )
             context |= {"unsaved": reason, "version": version}
         elif action == "save":
@@ -115,7 +116,7 @@ def _editor(request: UserRequest, own: OwnScenario, document: Table) -> HttpResp
                 library.save(own, document.get("title", ""), source_of(document))
                 return redirect(reverse("edit_scenario", args=[own.pk]) + "?saved")
             except ScenarioError as error:
-                context["unsaved"] = error.reason
+                context["unsaved"] = error.message
         reshape(document, action)
     form = EditorForm(document, own.sharing)
     context |= {"form": form} | preview_of(document, form, _seed(request))

@@ -3,14 +3,14 @@ from argparse import Namespace
 
 from bayesquiz.cli import CommandError
 from bayesquiz.cli.drawing import read_scenario
-from problems.scenario.lint import survey
+from problems.scenario.lint import lint
 from problems.scenario.schema import ScenarioError
 
 
 def run(arguments: Namespace) -> int:
     try:
         scenario = read_scenario(arguments.file)
-        found = survey(scenario)
+        found = lint(scenario)
     except (CommandError, ScenarioError) as error:
         if not arguments.json:
             raise CommandError(str(error)) from None
@@ -18,8 +18,11 @@ def run(arguments: Namespace) -> int:
         return 1
     if arguments.json:
         facts = {"id": scenario.id, "variants": found.variants, "exact": found.exact}
-        rejections = [rejection._asdict() for rejection in found.rejections]
-        print(json.dumps(facts | {"rejections": rejections, "warnings": found.warnings}))
+        rejections = [
+            {"reason": str(reason), "percent": percent} for reason, percent in found.rejections
+        ]
+        warnings = [str(warning) for warning in found.warnings]
+        print(json.dumps(facts | {"rejections": rejections, "warnings": warnings}))
         return 0
     lines = [f"{scenario.id} is usable. {found.summary}"]
     lines += [f"Rejected in {percent}% of draws: {reason}" for reason, percent in found.rejections]

@@ -6,12 +6,30 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from problems.messages import define
 from problems.scenario.formulas import OPERATOR_WORDS
 
 MAX_PLACEHOLDERS = 100
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 PERCENT_AFTER = r"\s?(?:%|(?i:per ?cent)\b)"
 _BLANK_LINE = re.compile(r"\n\s*\n")
+
+_UNPRINTABLE_CHARACTER = define(
+    "scenario.unprintable-character", "This holds the unprintable character {character}."
+)
+_BAD_PLACEHOLDER = define(
+    "scenario.bad-placeholder", "A placeholder is written $name, and a dollar sign $$."
+)
+_TOO_MANY_PLACEHOLDERS = define(
+    "scenario.too-many-placeholders", "This has more than {limit} placeholders."
+)
+MISSING = define("scenario.missing", "This is missing.")
+_BAD_NAME = define(
+    "scenario.bad-name", "A name is a small letter, then up to 39 small letters, digits or _."
+)
+_RESERVED_NAME = define(
+    "scenario.reserved-name", "“{name}” has a meaning of its own, so choose another name."
+)
 
 
 class Table(BaseModel):
@@ -22,29 +40,29 @@ class Table(BaseModel):
 
 def _words(text: str) -> str:
     if found := _UNPRINTABLE.search(text):
-        raise ValueError(f"this holds the unprintable character {found[0]!a}")
+        raise ValueError(_UNPRINTABLE_CHARACTER(character=ascii(found[0])))
     return " ".join(text.split())
 
 
 def _template(text: str) -> str:
     if not Template(text).is_valid():
-        raise ValueError("a placeholder is written $name, and a dollar sign $$")
+        raise ValueError(_BAD_PLACEHOLDER())
     if text.count("$") > MAX_PLACEHOLDERS:
-        raise ValueError(f"this has more than {MAX_PLACEHOLDERS} placeholders")
+        raise ValueError(_TOO_MANY_PLACEHOLDERS(limit=MAX_PLACEHOLDERS))
     return "\n\n".join(map(_words, _BLANK_LINE.split(text.strip())))
 
 
 def _filled_in(text: str) -> str:
     if not text:
-        raise ValueError("this is missing")
+        raise ValueError(MISSING())
     return text
 
 
 def _identifier(text: str) -> str:
     if not re.fullmatch("[a-z][a-z0-9_]{0,39}", text):
-        raise ValueError("a name is a small letter, then up to 39 small letters, digits or _")
+        raise ValueError(_BAD_NAME())
     if text in (*OPERATOR_WORDS, "asked", "legend", "sentence"):
-        raise ValueError(f"“{text}” has a meaning of its own, so choose another name")
+        raise ValueError(_RESERVED_NAME(name=text))
     return text
 
 

@@ -9,7 +9,9 @@ from typing import Annotated
 
 from pydantic import PlainValidator
 
+from problems.messages import define
 from problems.notation.expressions import Expression, Name, Operation, evaluate, substitute
+from problems.notation.grammar import NOT_ARITHMETIC
 from problems.notation.parse import check_length, read_formula
 
 OPERATOR_WORDS = ("in", "of", "out", "to", "times", "over", "divided", "by")
@@ -29,6 +31,14 @@ _COMPARISONS = {
     "=": operator.eq,
 }
 
+_NOT_A_FORMULA = define("scenario.not-a-formula", "Write a number or a formula.")
+_ODDS = define(
+    "scenario.odds", "That is written as odds. For odds of 1 to 3 in favour, write 1/(1 + 3)."
+)
+_NOT_A_COMPARISON = define(
+    "scenario.not-a-comparison", "Write two formulas with one of < <= > >= = != between them."
+)
+
 
 def with_percent_signs(text: str) -> str:
     return _PER_CENT.sub(r"\1%", text)
@@ -45,17 +55,17 @@ def names_in(text: str) -> list[str]:
 
 def _formula(text: object) -> Expression:
     if isinstance(text, bool | list | dict):
-        raise ValueError("write a number or a formula")
+        raise ValueError(_NOT_A_FORMULA())
     check_length(str(text))
     # Names stand aside while the rest is tidied, which would drop one such as “chance”.
     aliases = {name: f"q{index}" for index, name in enumerate(names_in(str(text)))}
     tree = read_formula(_NAME.sub(lambda name: aliases[name[0]], _plain(text)))
     if isinstance(tree, Operation) and tree.sign == ":":  # or 1:3 would be taken for a third
-        raise ValueError("that is written as odds. For odds of 1 to 3 in favour, write 1/(1 + 3)")
+        raise ValueError(_ODDS())
     try:
         return substitute(tree, {alias: Name(name) for name, alias in aliases.items()})
     except KeyError:
-        raise ValueError("that is not one number or one calculation") from None
+        raise ValueError(NOT_ARITHMETIC()) from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +83,7 @@ class Requirement:
 def _requirement(text: object) -> Requirement:
     parts = re.split(f"({'|'.join(_COMPARISONS)})", str(text))
     if len(parts) != 3:
-        raise ValueError("write two formulas with one of < <= > >= = != between them")
+        raise ValueError(_NOT_A_COMPARISON())
     return Requirement(str(text), _formula(parts[0]), parts[1], _formula(parts[2]))
 
 

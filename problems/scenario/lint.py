@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from problems.grading.fairness import passing
 from problems.grading.misconceptions import would_pass
+from problems.messages import Message, define
 from problems.model import ImpossibleError, Kind
 from problems.model.task import Task, TaskKind
 from problems.notation import formatting
@@ -39,30 +40,69 @@ _TOO_LARGE_A_CHANCE = "outside 0 to 1"
 _PLURAL_NOUN = r" (?:(?!of |in |and |or )[a-z]+ )?(?:people|[a-z]{2,}[^\Wisua]s)\b"
 _FIGURE = re.compile(r"\d[\d,]*(?:\.\d+)?(?: ?%| per ?cent|(?:/| in | out of )\d[\d,]*\b)?|\.\d+")
 
+_TOO_SLOW = define("lint.too-slow", "Its formulas take too long to work out.")
+_LONG_LABEL = define(
+    "lint.long-label", "“{label}” may not fit the pictures, which hold {limit} letters."
+)
+_NAMES_ANOTHER = define(
+    "lint.names-another",
+    "The answer is about “{label}”, but the question seems to name another hypothesis.",
+)
+_UNUSED = define("lint.unused", "${name} is not used anywhere. Delete its values.")
+_UNSTATED = define(
+    "lint.unstated", "The answer uses {text}, which the story does not seem to give."
+)
+_IN_SOME_DRAWS = define("lint.in-some-draws", "{reason} That happens in {count} of {draws} draws.")
+_ONE_VARIANT = define("lint.one-variant", "Everyone gets the same numbers.")
+_VARIANTS = define("lint.variants", "There are {count:,} variants.")
+_ABOUT_VARIANTS = define("lint.about-variants", "There are about {count:,} variants.")
+_FIXED_UNUSABLE = define("lint.fixed-unusable", "These numbers are not usable. {reasons}")
+_FEW_USABLE = define("lint.few-usable", "Too few draws are usable. {reasons}")
+_NONE_USABLE = define("lint.none-usable", "No draw is usable. {reasons}")
+_TWO_REASONS = define("lint.two-reasons", "{first} {second}")
+_ONE_ANSWER = define(
+    "lint.one-answer",
+    "Every draw has the same answer, so neighbours could copy. Wider ranges would give more.",
+)
+_FEW_DIFFERENT_ANSWERS = define(
+    "lint.few-different-answers",
+    "Only {count} answers turn up, so neighbours could copy. Wider ranges would give more.",
+)
+_DOUBTFUL_FORMULA = define(
+    "lint.doubtful-formula",
+    "On some draws a chance is not between 0 and 1, so its formula may be wrong. A share is a"
+    " part over the whole, such as red / (red + blue).",
+)
+_PLURAL_AFTER_ONE = define(
+    "lint.plural-after-one",
+    "${name} can be 1, and a plural seems to follow it. Give it a singular and a plural, such"
+    " as ball / balls, in place of that word.",
+)
+
 
 class Rejection(NamedTuple):
-    reason: str
+    reason: Message
     percent: int
 
 
 @dataclass(frozen=True)
-class Survey:
+class LintReport:
     variants: int
     """Usable sets of numbers."""
     exact: bool
     """Whether `variants` was counted, not estimated."""
     rejections: list[Rejection]
-    warnings: list[str]
+    warnings: list[Message]
     samples: list[Question]
 
     @property
-    def summary(self) -> str:
+    def summary(self) -> Message:
         if self.variants == 1 and self.exact:
-            return "Everyone gets the same numbers."
-        return f"{'There are' if self.exact else 'There are about'} {self.variants:,} variants."
+            return _ONE_VARIANT()
+        return (_VARIANTS if self.exact else _ABOUT_VARIANTS)(count=self.variants)
 
 
-def survey(scenario: Scenario, seed: int = 0, samples: int = 3) -> Survey:
+def lint(scenario: Scenario, seed: int = 0, samples: int = 3) -> LintReport:
     """Raise ScenarioError if problems cannot be drawn from the scenario reliably."""
     random, started = Random(seed), thread_time()
     combinations = prod(parameter.size for parameter in scenario.parameters.values())
@@ -82,28 +122,28 @@ def survey(scenario: Scenario, seed: int = 0, samples: int = 3) -> Survey:
             failed[task] += 1
             rejected.setdefault(re.sub(r"-?\b\d[\d.,/]*", "", str(reason)), []).append(str(reason))
         if thread_time() - started > _MAX_SECONDS:
-            raise ScenarioError(scenario.id, "", "its formulas take too long to work out")
+            raise ScenarioError(scenario.id, "", _TOO_SLOW())
     rejections = [
         Rejection(_with_labels(alike[0], scenario), max(1, round(100 * len(alike) / tried.total())))
         for alike in sorted(rejected.values(), key=len, reverse=True)
     ]
     if any(1 - Fraction(failed[task], tried[task]) < LEAST_USABLE for task in tried):
-        share = "too few draws are" if usable else "no draw is"
-        share = "these numbers are not" if scenario.is_fixed else share
-        reasons = " ".join(rejection.reason for rejection in rejections[:2])
-        raise ScenarioError(scenario.id, "", f"{share} usable. {reasons}")
+        message = _FIXED_UNUSABLE if scenario.is_fixed else _FEW_USABLE if usable else _NONE_USABLE
+        first, *others = (rejection.reason for rejection in rejections)
+        reasons = _TWO_REASONS(first=first, second=others[0]) if others else first
+        raise ScenarioError(scenario.id, "", message(reasons=reasons))
     distinct = dict(usable)
     exact = combinations <= DRAWS
     estimate = formatting.significant(Fraction(combinations * len(usable), tried.total()), 2)
     drawn = list(distinct.values())
-    return Survey(
+    return LintReport(
         variants=len(distinct) if exact else int(estimate),
         exact=exact,
         rejections=rejections,
         warnings=[
             *_out_of_range(rejections),
             *_warnings(scenario, [question for _, question in usable]),
-            *_one_of_many(scenario, list(distinct)),
+            *_plurals_after_one(scenario, list(distinct)),
         ],
         samples=drawn[:samples],
     )
@@ -126,35 +166,29 @@ def _candidates(scenario: Scenario, combinations: int, random: Random) -> Iterat
     return islice(cycle(everything), combinations * rounds)
 
 
-def _warnings(scenario: Scenario, drawn: list[Question]) -> Iterator[str]:
+def _warnings(scenario: Scenario, drawn: list[Question]) -> Iterator[Message]:
     first = drawn[0]
-    yield from _lenient(drawn[:_DRAWS_OF_EACH_VARIANT])
+    yield from _passing_wrong_methods(drawn[:_DRAWS_OF_EACH_VARIANT])
     answers = len({question.key for question in drawn})
     if isinstance(first, Numeric) and not scenario.is_fixed and answers < _FEW_ANSWERS:
-        some = (
-            "Every draw has the same answer" if answers == 1 else f"Only {answers} answers turn up"
-        )
-        yield f"{some}, so neighbours could copy. Wider ranges would give more."
+        yield _ONE_ANSWER() if answers == 1 else _FEW_DIFFERENT_ANSWERS(count=answers)
     if scenario.ask.kind is not TaskKind.NAME_QUANTITY:
         yield from _unstated(scenario, first)
     yield from _asks_about_another(scenario)
-    yield from _left_over(scenario)
+    yield from _unused_parameters(scenario)
     words = first.words
     for label in (*(e.label for e in (*words.hypotheses, words.evidence)), words.no_evidence):
         if len(label) > _LONGEST_LABEL:
-            yield f"“{label}” may not fit the pictures, which hold {_LONGEST_LABEL} letters."
+            yield _LONG_LABEL(label=label, limit=_LONGEST_LABEL)
 
 
-def _out_of_range(rejections: list[Rejection]) -> Iterator[str]:
+def _out_of_range(rejections: list[Rejection]) -> Iterator[Message]:
     """A wrong formula, such as red / blue, gives a wrong key on the draws that get through."""
     if any(_TOO_LARGE_A_CHANCE in rejection.reason for rejection in rejections):
-        yield (
-            "On some draws a chance is not between 0 and 1, so its formula may be wrong. "
-            "A share is a part over the whole, such as red / (red + blue)."
-        )
+        yield _DOUBTFUL_FORMULA()
 
 
-def _asks_about_another(scenario: Scenario) -> Iterator[str]:
+def _asks_about_another(scenario: Scenario) -> Iterator[Message]:
     ask = scenario.ask
     if not isinstance(ask.kind, Kind) or len(ask.of) != 1 or "asked" in scenario.stated:
         return
@@ -175,10 +209,10 @@ def _asks_about_another(scenario: Scenario) -> Iterator[str]:
     # “Spam” inside “not spam” names the other one.
     if others and all(any(a <= start and end <= b for a, b in others) for start, end in own):
         label = scenario.hypotheses[ask.of[0]].label
-        yield f"The answer is about “{label}”, but the question seems to name another hypothesis."
+        yield _NAMES_ANOTHER(label=label)
 
 
-def _left_over(scenario: Scenario) -> Iterator[str]:
+def _unused_parameters(scenario: Scenario) -> Iterator[Message]:
     """A copy keeps the parameters of the story that it replaces, and they swell the variants."""
     formulas = [formula for _, _, formula in given_formulas(scenario)]
     formulas += [p.formula for p in scenario.parameters.values() if p.formula is not None]
@@ -187,20 +221,17 @@ def _left_over(scenario: Scenario) -> Iterator[str]:
     used.update(Template(" ".join(texts_of(scenario).values())).get_identifiers())
     for name in scenario.parameters:
         if name not in used:
-            yield f"${name} is not used anywhere. Delete its values."
+            yield _UNUSED(name=name)
 
 
-def _one_of_many(scenario: Scenario, draws: list[tuple[Fraction, ...]]) -> Iterator[str]:
+def _plurals_after_one(scenario: Scenario, draws: list[tuple[Fraction, ...]]) -> Iterator[Message]:
     for index, (name, parameter) in enumerate(scenario.parameters.items()):
         bare = parameter.show in ("count", "words") and not parameter.unit
         if bare and scenario.follows(name, _PLURAL_NOUN) and any(d[index] == 1 for d in draws):
-            yield (
-                f"${name} can be 1, and a plural seems to follow it. "
-                "Give it a singular and a plural, such as ball / balls, in place of that word."
-            )
+            yield _PLURAL_AFTER_ONE(name=name)
 
 
-def _lenient(drawn: list[Question]) -> Iterator[str]:
+def _passing_wrong_methods(drawn: list[Question]) -> Iterator[Message]:
     """Yield the wrong methods that pass on draws that are issued all the same."""
     found = Counter[str]()
     for question in drawn:
@@ -215,7 +246,7 @@ def _lenient(drawn: list[Question]) -> Iterator[str]:
         if count == len(drawn):
             yield reason
         elif 3 * count > len(drawn):
-            yield f"{reason} That happens in {count} of {len(drawn)} draws."
+            yield _IN_SOME_DRAWS(reason=reason, count=count, draws=len(drawn))
 
 
 def figures_in(text: str) -> dict[Fraction, str]:
@@ -227,7 +258,7 @@ def figures_in(text: str) -> dict[Fraction, str]:
     return figures
 
 
-def _unstated(scenario: Scenario, question: Question) -> Iterator[str]:
+def _unstated(scenario: Scenario, question: Question) -> Iterator[Message]:
     """Yield the figures that were typed as numbers and that the story seems not to give."""
     problem = question.problem
     told = figures_in(" ".join([problem.story, problem.question, *chain(*problem.table)]))
@@ -240,4 +271,4 @@ def _unstated(scenario: Scenario, question: Question) -> Iterator[str]:
     }
     for text, value in doubtful.items():
         if 1 - value not in stated:
-            yield f"The answer uses {text}, which the story does not seem to give."
+            yield _UNSTATED(text=text)

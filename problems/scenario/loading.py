@@ -12,8 +12,10 @@ from pydantic_core import ErrorDetails
 
 from problems.decoding import decoded
 from problems.families import OWN
+from problems.messages import Message, define
 from problems.model import Kind
 from problems.model.task import TaskKind
+from problems.scenario.field_types import MISSING
 from problems.scenario.schema import Scenario, ScenarioError
 from problems.scenario.validate import faults
 
@@ -21,15 +23,40 @@ MAX_CHARACTERS = 50_000
 MAX_BYTES = 4 * MAX_CHARACTERS
 _MAX_DOTS_A_LINE = 500  # reading a dotted key takes memory by the square of its length
 
-_REASONS = {
-    "missing": "this is missing",
-    "extra_forbidden": "there is no such key here. Check its spelling, and the [heading] above it",
-    "string_type": "write this as text, in quotes",
-    "string_too_long": "this is longer than {max_length:,} characters",
-    "too_short": "give at least {min_length}",
-    "too_long": "give at most {max_length}",
-    "list_type": "write this as a list, in square brackets",
-    "literal_error": "this must be {expected}",
+_EMPTY = define("scenario.empty", "This file is empty.")
+_TOO_LONG = define("scenario.too-long", "This is longer than {max_length:,} characters.")
+_TOO_MANY_DOTS = define("scenario.too-many-dots", "A line has more than {limit} full stops.")
+_TOO_DEEP = define("scenario.too-deep", "This is nested too deeply, or holds a huge number.")
+_BAD_TOML = define("scenario.bad-toml", "This is not valid TOML: {detail}.")
+_BAD_LINE = define("scenario.bad-line", "This is not valid TOML: {detail} in {line}.")
+_CURLY_QUOTES = define(
+    "scenario.curly-quotes",
+    'This is not valid TOML: {detail} in {line}. Text goes in straight quotes, "like this".',
+)
+_UNKNOWN_KEY = define(
+    "scenario.unknown-key",
+    "There is no such key here. Check its spelling, and the [heading] above it.",
+)
+_NOT_TEXT = define("scenario.not-text", "Write this as text, in quotes.")
+_NOT_A_LIST = define("scenario.not-a-list", "Write this as a list, in square brackets.")
+_NOT_A_TABLE = define("scenario.not-a-table", "Write this as a table of keys and values.")
+_TOO_FEW = define("scenario.too-few", "Give at least {min_length}.")
+_TOO_MANY = define("scenario.too-many", "Give at most {max_length}.")
+_NOT_EXPECTED = define("scenario.not-expected", "This must be {expected}.")
+_NOT_LISTED = define("scenario.not-listed", "This must be one of {options}.")
+_WRONG_TYPE = define("scenario.wrong-type", "This is not the kind of value that goes here.")
+_BY_ERROR_TYPE = {
+    "missing": MISSING,
+    "extra_forbidden": _UNKNOWN_KEY,
+    "string_type": _NOT_TEXT,
+    "string_too_long": _TOO_LONG,
+    "too_short": _TOO_FEW,
+    "too_long": _TOO_MANY,
+    "list_type": _NOT_A_LIST,
+    "tuple_type": _NOT_A_LIST,
+    "dict_type": _NOT_A_TABLE,
+    "model_type": _NOT_A_TABLE,
+    "literal_error": _NOT_EXPECTED,
 }
 
 
@@ -41,42 +68,44 @@ def load_scenario(path: str | PathLike[str]) -> Scenario:
 
 def parse_scenario(text: str, *, id: str, family: str = OWN) -> Scenario:
     if not text.strip():
-        raise ScenarioError(id, "", "this file is empty")
+        raise ScenarioError(id, "", _EMPTY())
     try:
         scenario = Scenario.model_validate(document_of(text, id) | {"id": id, "family": family})
     except ValidationError as error:
         # A misspelt key is also a missing one, and the misspelling is the thing to mend.
         first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
         raise ScenarioError(id, *_explained(first)) from None
-    for field, reason in faults(scenario):
-        raise ScenarioError(id, field, reason)
+    for field, message in faults(scenario):
+        raise ScenarioError(id, field, message)
     return scenario
 
 
 def document_of(text: str, id: str = "") -> dict[str, Any]:
     """Return the file's tables, unchecked."""
     if len(text) > MAX_CHARACTERS:
-        raise ScenarioError(id, "", f"this is longer than {MAX_CHARACTERS:,} characters")
+        raise ScenarioError(id, "", _TOO_LONG(max_length=MAX_CHARACTERS))
     lines = re.split(r"\r\n|\r|\n", text.replace("\xa0", " "))
     if any(line.count(".") > _MAX_DOTS_A_LINE for line in lines):
-        raise ScenarioError(id, "", f"a line has more than {_MAX_DOTS_A_LINE} full stops")
+        raise ScenarioError(id, "", _TOO_MANY_DOTS(limit=_MAX_DOTS_A_LINE))
     try:
         return tomllib.loads("\n".join(lines), parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
         place = re.search(r"line (\d+)", str(error))
         line = lines[int(place[1]) - 1] if place else ""
-        advice = f" in {line[:60]!r}" if line else ""
-        if re.search(r"=[\s\[]*[“”‘’„]", line):
-            advice += '. Text goes in straight quotes, "like this"'
-        raise ScenarioError(id, "", f"not valid TOML: {error}{advice}") from None
+        curly = re.search(r"=[\s\[]*[“”‘’„]", line)
+        message = _CURLY_QUOTES if curly else _BAD_LINE if line else _BAD_TOML
+        raise ScenarioError(id, "", message(detail=str(error), line=repr(line[:60]))) from None
     except (RecursionError, ValueError, ArithmeticError):
-        raise ScenarioError(id, "", "this is nested too deeply, or holds a huge number") from None
+        raise ScenarioError(id, "", _TOO_DEEP()) from None
 
 
-def _explained(fault: ErrorDetails) -> tuple[str, str]:
-    place = [str(part) for part in fault["loc"] if part != "[key]"]
-    if place[:2] == ["ask", "kind"] and len(place) > 2:
-        return "ask.kind", f"this must be one of {', '.join([*Kind, *TaskKind])}"
-    if fault["type"] in _REASONS:
-        return ".".join(place), _REASONS[fault["type"]].format(**fault.get("ctx", {}))
-    return ".".join(place), fault["msg"].removeprefix("Value error, ")
+def _explained(fault: ErrorDetails) -> tuple[str, Message]:
+    place, context = [str(part) for part in fault["loc"] if part != "[key]"], fault.get("ctx", {})
+    if (place == ["ask", "kind"] and fault["type"] != "missing") or (
+        place[:2] == ["ask", "kind"] and len(place) > 2
+    ):
+        return "ask.kind", _NOT_LISTED(options=", ".join([*Kind, *TaskKind]))
+    match context.get("error", ValueError()).args:
+        case [Message() as raised]:
+            return ".".join(place), raised
+    return ".".join(place), _BY_ERROR_TYPE.get(fault["type"], _WRONG_TYPE)(**context)

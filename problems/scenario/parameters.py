@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, TypeAdapter, ValidationError, model_validator
 
+from problems.messages import define
 from problems.model import ImpossibleError
 from problems.notation import formatting
 from problems.notation.expressions import Expression, Number, as_fraction, evaluate
@@ -17,11 +18,28 @@ from problems.scenario.field_types import ANY_CASE, Table, Words
 from problems.scenario.formulas import Exact, Formula
 
 LARGEST = 10**12
-"""Of a parameter's top or bottom."""
+"""Of a parameter's numerator or denominator."""
 
 _WORDS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _NOTATIONS = {"percent": "%", "one-in": r"\bin\b", "fraction": "/", "decimal": r"\.|,(?!\d{3})|0,"}
 _EXACT: TypeAdapter[Fraction] = TypeAdapter(Exact)
+
+NO_VALUES = define("parameter.no-values", "Give one of: “from” and “to”, “values”, or “formula”.")
+BACKWARD_RANGE = define(
+    "parameter.backward-range", "A range needs a “from” that is no greater than its “to”."
+)
+_STEP_NOT_POSITIVE = define("parameter.step-not-positive", "“step” must be above 0.")
+_STEP_TOO_LARGE = define("parameter.step-too-large", "The step is larger than the whole range.")
+_TOO_MANY_STEPS = define("parameter.too-many-steps", "The range has too many steps.")
+_NEGATIVE = define("parameter.negative", "“{name}” is negative.")
+_TOO_MANY_DIGITS = define("parameter.too-many-digits", "“{name}” has too many digits.")
+_LONG_DECIMAL = define(
+    "parameter.long-decimal", "“{name}” is not a short decimal. Show it as a fraction."
+)
+_NOT_WHOLE = define(
+    "parameter.not-whole", "“{name}” is not a whole number. Show it in another way."
+)
+
 
 Show = Literal["count", "words", "decimal", "percent", "fraction", "one-in"]
 
@@ -42,13 +60,13 @@ def spelt_out(parameter: object) -> dict[str, Any]:
 def _finest_step(ends: Sequence[object]) -> str:
     """Return one unit of the last place that either end of a range is typed to."""
     try:
-        bottoms = [_EXACT.validate_python(end).denominator for end in ends]
+        denominators = [_EXACT.validate_python(end).denominator for end in ends]
     except ValidationError:  # reported where the end itself is read
         return "1"
     for end in map(str, ends):
         decimals = re.search(r"(?:\.|\b0,|,(?!\d{3}))(\d+)", end)
-        bottoms.append(10 ** (len(decimals[1] if decimals else "") + 2 * ("%" in end)))
-    return f"1/{lcm(*bottoms)}"
+        denominators.append(10 ** (len(decimals[1] if decimals else "") + 2 * ("%" in end)))
+    return f"1/{lcm(*denominators)}"
 
 
 class Parameter(Table):
@@ -76,15 +94,15 @@ class Parameter(Table):
     def _has_one_source(self) -> Self:
         ranged = self.start is not None or self.to is not None
         if ranged + bool(self.values) + (self.formula is not None) != 1:
-            raise ValueError("give one of: “from” and “to”, “values”, or “formula”")
+            raise ValueError(NO_VALUES())
         if ranged and (self.start is None or self.to is None or self.start > self.to):
-            raise ValueError("a range needs a “from” that is no greater than its “to”")
+            raise ValueError(BACKWARD_RANGE())
         if self.step <= 0:
-            raise ValueError("“step” must be above 0")
+            raise ValueError(_STEP_NOT_POSITIVE())
         if ranged and self.start != self.to and self.size == 1:
-            raise ValueError("the step is larger than the whole range")
+            raise ValueError(_STEP_TOO_LARGE())
         if self.size > LARGEST:
-            raise ValueError("the range has too many steps")
+            raise ValueError(_TOO_MANY_STEPS())
         return self
 
     @cached_property
@@ -105,24 +123,28 @@ class Parameter(Table):
     def written(self, name: str, value: Fraction) -> tuple[str, Expression]:
         """Return the value as the story and as the working show it. Neither is ever rounded."""
         if value.numerator < 0:
-            raise ImpossibleError(f"“{name}” is negative.")
+            raise ImpossibleError(_NEGATIVE(name=name))
         if max(value.as_integer_ratio()) > LARGEST:
-            raise ImpossibleError(f"“{name}” has too many digits.")
+            raise ImpossibleError(_TOO_MANY_DIGITS(name=name))
         shown: Expression
         if self.show in ("fraction", "one-in"):
-            top, bottom = value.as_integer_ratio()
-            text = formatting.exact(value) if self.show == "fraction" else f"{top:,} in {bottom:,}"
+            numerator, denominator = value.as_integer_ratio()
+            text = (
+                formatting.exact(value)
+                if self.show == "fraction"
+                else f"{numerator:,} in {denominator:,}"
+            )
             shown = as_fraction(value)
         elif self.show in ("decimal", "percent"):
             if not formatting.is_short(value):
-                raise ImpossibleError(f"“{name}” is not a short decimal. Show it as a fraction.")
+                raise ImpossibleError(_LONG_DECIMAL(name=name))
             text = (
                 formatting.percent(value) if self.show == "percent" else formatting.decimal(value)
             )
             shown = Number(value, text)
         else:
             if value.denominator != 1:
-                raise ImpossibleError(f"“{name}” is not a whole number. Show it in another way.")
+                raise ImpossibleError(_NOT_WHOLE(name=name))
             shown = Number(value, f"{value.numerator:,}")
             spelt = self.show == "words" and value < len(_WORDS)
             text = _WORDS[value.numerator] if spelt else shown.text

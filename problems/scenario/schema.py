@@ -1,4 +1,4 @@
-"""The scenario file format (docs/scenarios.md). `loading` checks that the parts agree."""
+"""The scenario file format (docs/scenarios.md). `validate` checks that the parts agree."""
 
 import re
 from functools import cached_property
@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from problems.messages import Message, gettext_noop
 from problems.model import Kind
 from problems.model.task import TaskKind
 from problems.notation.expressions import ONE
@@ -24,18 +25,26 @@ from problems.scenario.field_types import (
 from problems.scenario.formulas import Condition, Formula
 from problems.scenario.parameters import Parameter
 
-LEVELS = {1: "First steps", 2: "Standard", 3: "Challenging"}
+LEVELS = {
+    1: gettext_noop("First steps"),
+    2: gettext_noop("Standard"),
+    3: gettext_noop("Challenging"),
+}
+"""Pass a name to `gettext` where it is shown."""
 MAX_HYPOTHESES = 8
 MAX_OBSERVATIONS = 20
 MAX_PARAMETERS = 60
 
 
 class ScenarioError(ValueError):
-    """The scenario cannot be used. The message names the field at fault."""
+    """The scenario cannot be used. `field` is the dotted place in the file, if there is one."""
 
-    def __init__(self, scenario: str, field: str, reason: str) -> None:
-        super().__init__(": ".join(filter(None, (scenario, field, reason))))
-        self.field, self.reason = field, reason
+    def __init__(self, scenario: str, field: str, message: Message) -> None:
+        super().__init__(scenario, field, message)
+        self.scenario, self.field, self.message = scenario, field, message
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, (self.scenario, self.field, str(self.message))))
 
 
 class EventText(Table):

@@ -1,23 +1,103 @@
 """Check that the parts of a scenario agree with each other."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from string import Template
 
 from problems.grading.misconceptions import MISTAKES
+from problems.messages import Message, define
 from problems.model import Kind
 from problems.model.task import TaskKind
 from problems.notation.expressions import ONE, Expression, Name, Number, Operation, names
-from problems.scenario.field_types import PERCENT_AFTER
+from problems.scenario.field_types import MISSING, PERCENT_AFTER
 from problems.scenario.schema import EventText, Scenario
 
 ABOUT_EVERY_HYPOTHESIS = (Kind.EVIDENCE, Kind.PREDICTIVE, TaskKind.MOST_LIKELY)
 MAX_TERMS = 40
 """In one formula, once the parameters that the story does not state are written out."""
 
-Faults = Iterator[tuple[str, str]]
+Faults = Iterator[tuple[str, Message]]
 """Each field at fault, with the reason."""
+
+_NOT_A_HYPOTHESIS = define("scenario.not-a-hypothesis", "“{name}” is not a hypothesis.")
+_NOT_A_METHOD = define("scenario.not-a-method", "“{name}” is not a known wrong method.")
+NOT_A_PARAMETER = define("scenario.not-a-parameter", "“{name}” is not a parameter.")
+_NOT_SHOWN = define("scenario.not-shown", "“{name}” is not shown in the story or its table.")
+NOT_EARLIER = define("scenario.not-earlier", "“{name}” is not an earlier parameter.")
+_NOT_STATED = define("scenario.not-stated", "“{name}” is not stated in the story.")
+NOT_A_PLACEHOLDER = define("scenario.not-a-placeholder", "“{name}” is not a known placeholder.")
+_TOO_MANY_TERMS = define("scenario.too-many-terms", "Written out, this has over {limit} terms.")
+_ABOUT_NO_HYPOTHESIS = define(
+    "scenario.about-no-hypothesis", "A question of kind {kind} is about no one hypothesis."
+)
+_NEEDS_TWO = define("scenario.needs-two", "A question of kind {kind} needs exactly two.")
+_RATES_ALONE = define("scenario.rates-alone", "A question of kind {kind} starts from rates alone.")
+_ALREADY_A_PERCENTAGE = define(
+    "scenario.already-a-percentage",
+    "“{name}” is already a percentage, so leave out the % or the 100.",
+)
+_ALSO_A_PARAMETER = define("scenario.also-a-parameter", "“{name}” is also a parameter.")
+TOO_LARGE_A_CHANCE = define(
+    "scenario.too-large-a-chance",
+    "{figure} is too large for a chance. Write a percentage with %, or give a total for head "
+    "counts.",
+)
+_WHICH_HYPOTHESIS = define(
+    "scenario.which-hypothesis", "Say which hypothesis the question is about."
+)
+_NEEDS_ASKED = define(
+    "scenario.needs-asked",
+    "The question is about one of several hypotheses, so name it with $asked.",
+)
+_ONLY_FOR_PREDICTION = define(
+    "scenario.only-for-prediction", "This goes with a prediction, and with no other question."
+)
+_PREDICTION_NEEDS_RATES = define(
+    "scenario.prediction-needs-rates", "A prediction needs rates, not head counts."
+)
+_STATES_THE_ANSWER = define(
+    "scenario.states-the-answer", "The story cannot state what the question asks for."
+)
+_ONLY_FOR_NAMING = define(
+    "scenario.only-for-naming", "This goes with a name-quantity question, and with no other."
+)
+_NEEDS_SENTENCE = define(
+    "scenario.needs-sentence", "Write $sentence where the quantity to be named is to be stated."
+)
+_NEEDS_LEGEND = define(
+    "scenario.needs-legend", "Write $legend where the story is to say what H and E stand for."
+)
+_ONLY_FOR_SOLVING = define(
+    "scenario.only-for-solving", "This goes with solving for an input, and with no other question."
+)
+_GIVES_THE_UNKNOWN = define(
+    "scenario.gives-the-unknown", "Leave out the figure that is to be found."
+)
+_ONE_FIGURE_TOO_MANY = define(
+    "scenario.one-figure-too-many", "Leave one figure out: it follows from the overall figure."
+)
+_ONE_OBSERVATION_ONLY = define(
+    "scenario.one-observation-only", "A total, an overall figure or an unknown allows only one."
+)
+_UNEVEN_SHUFFLE = define(
+    "scenario.uneven-shuffle", "Give rows of the same length, and name each parameter once."
+)
+_SHUFFLE_IT_TOO = define(
+    "scenario.shuffle-it-too", "This uses a shuffled parameter, so shuffle it too."
+)
+_PERCENT_IN_UNIT = define(
+    "scenario.percent-in-unit",
+    "Put the % in its values, such as 1% to 8%, and not in the word after it.",
+)
+_NOT_A_PERCENTAGE = define(
+    "scenario.not-a-percentage",
+    "The story makes this a percentage, so give it as one, such as 1% to 8%.",
+)
+NOT_A_COUNT = define("scenario.not-a-count", "With a total, give this as a number of cases.")
+_UNEVEN_SETTINGS = define("scenario.uneven-settings", "Every setting must have the same keys.")
+_UNEVEN_TABLE = define("scenario.uneven-table", "Every row must have the same number of cells.")
+_SAME_WORDS = define("scenario.same-words", "Another hypothesis has the same words.")
 
 
 def faults(scenario: Scenario) -> Faults:
@@ -27,52 +107,54 @@ def faults(scenario: Scenario) -> Faults:
     yield from _scale_faults(scenario)
 
 
-def _unknown(field: str, used: Iterable[str], known: Iterable[str], what: str) -> Faults:
+def _unknown(
+    field: str, used: Iterable[str], known: Iterable[str], message: Callable[..., Message]
+) -> Faults:
     for name in sorted(set(used) - set(known)):
-        yield field, f"“{name}” is not {what}"
+        yield field, message(name=name)
 
 
 def _question_faults(scenario: Scenario) -> Faults:
     ask, given = scenario.ask, scenario.given
     if ask.kind in ABOUT_EVERY_HYPOTHESIS and ask.of:
-        yield "ask.of", f"a question of kind {ask.kind} is about no one hypothesis"
+        yield "ask.of", _ABOUT_NO_HYPOTHESIS(kind=ask.kind)
     if ask.kind not in ABOUT_EVERY_HYPOTHESIS and not ask.of:
-        yield "ask.of", "say which hypothesis the question is about"
-    yield from _unknown("ask.of", ask.of, scenario.hypotheses, "a hypothesis")
+        yield "ask.of", _WHICH_HYPOTHESIS()
+    yield from _unknown("ask.of", ask.of, scenario.hypotheses, _NOT_A_HYPOTHESIS)
     if len(set(ask.of)) > 1 and not {"asked", "legend", "sentence"} & scenario.stated:
-        yield "ask.text", "the question is about one of several hypotheses, so name it with $asked"
-    yield from _unknown("coincides", scenario.coincides, MISTAKES, "a known wrong method")
+        yield "ask.text", _NEEDS_ASKED()
+    yield from _unknown("coincides", scenario.coincides, MISTAKES, _NOT_A_METHOD)
     for field, part in (("next", scenario.next), ("given.next", given.next)):
         if (ask.kind is Kind.PREDICTIVE) != bool(part):
-            yield field, "this goes with a prediction, and with no other question"
+            yield field, _ONLY_FOR_PREDICTION()
     if ask.kind is Kind.PREDICTIVE and given.total is not None:
-        yield "given.total", "a prediction needs rates, not head counts"
+        yield "given.total", _PREDICTION_NEEDS_RATES()
     if ask.kind is Kind.EVIDENCE and given.evidence is not None:
-        yield "given.evidence", "the story cannot state what the question asks for"
+        yield "given.evidence", _STATES_THE_ANSWER()
 
 
 def _task_faults(scenario: Scenario) -> Faults:
     ask, given = scenario.ask, scenario.given
     if (ask.kind is TaskKind.NAME_QUANTITY) != bool(ask.terms):
-        yield "ask.terms", "this goes with a name-quantity question, and with no other"
+        yield "ask.terms", _ONLY_FOR_NAMING()
     if ask.terms and "sentence" not in scenario.stated:
-        yield "story", "write $sentence where the quantity to be named is to be stated"
+        yield "story", _NEEDS_SENTENCE()
     if ask.kind is TaskKind.SPOT_ERROR and "legend" not in scenario.stated:
-        yield "story", "write $legend where the story is to say what H and E stand for"
+        yield "story", _NEEDS_LEGEND()
     solving = ask.kind is TaskKind.SOLVE_FOR
     for name in ("unknown", "under", "target"):
         if solving != bool(getattr(ask, name)):
-            yield f"ask.{name}", "this goes with solving for an input, and with no other question"
+            yield f"ask.{name}", MISSING() if solving else _ONLY_FOR_SOLVING()
     if not isinstance(ask.kind, TaskKind):
         return
     if ask.kind is not TaskKind.MOST_LIKELY and len(scenario.hypotheses) != 2:
-        yield "hypotheses", f"a question of kind {ask.kind} needs exactly two"
+        yield "hypotheses", _NEEDS_TWO(kind=ask.kind)
     for name in ("evidence", "total"):
         if getattr(given, name) is not None:
-            yield f"given.{name}", f"a question of kind {ask.kind} starts from rates alone"
+            yield f"given.{name}", _RATES_ALONE(kind=ask.kind)
     if solving:
-        yield from _unknown("ask.under", [ask.under], scenario.hypotheses, "a hypothesis")
-        reason = "leave out the figure that is to be found"
+        yield from _unknown("ask.under", [ask.under], scenario.hypotheses, _NOT_A_HYPOTHESIS)
+        reason = _GIVES_THE_UNKNOWN()
         if ask.unknown == "prior" and given.priors:
             yield f"given.priors.{next(iter(given.priors))}", reason
         if ask.unknown != "prior" and ask.under in given.observations[0].likelihoods:
@@ -90,26 +172,26 @@ def _given_faults(scenario: Scenario) -> Faults:
         rows.append((f"{where}.likelihoods", observation.likelihoods, {count - one_left_out}))
         rows.append((f"{where}.alone", observation.alone, {0, count}))
     for field, row, sizes in rows:
-        yield from _unknown(f"given.{field}", row, scenario.hypotheses, "a hypothesis")
+        yield from _unknown(f"given.{field}", row, scenario.hypotheses, _NOT_A_HYPOTHESIS)
         if len(row) > max(sizes):
-            yield f"given.{field}", "leave one figure out: it follows from the overall figure"
+            yield f"given.{field}", _ONE_FIGURE_TOO_MANY()
         elif len(row) not in sizes:
             missing = next(name for name in scenario.hypotheses if name not in row)
-            yield f"given.{field}.{missing}", "this is missing"
+            yield f"given.{field}.{missing}", MISSING()
     single = len(given.observations) == 1 and given.observations[0].times == ONE
     if (has_marginal or given.total is not None or scenario.ask.unknown) and not single:
-        yield "given.observations", "a total, an overall figure or an unknown allows only one"
+        yield "given.observations", _ONE_OBSERVATION_ONLY()
 
 
 def _shuffle_faults(scenario: Scenario) -> Faults:
     moved = list(chain(*scenario.shuffle))
-    yield from _unknown("shuffle", moved, scenario.parameters, "a parameter")
-    yield from _unknown("shuffle", moved, scenario.stated, "shown in the story or its table")
+    yield from _unknown("shuffle", moved, scenario.parameters, NOT_A_PARAMETER)
+    yield from _unknown("shuffle", moved, scenario.stated, _NOT_SHOWN)
     if len(set(moved)) < len(moved) or len(set(map(len, scenario.shuffle))) > 1:
-        yield "shuffle", "give rows of the same length, and name each parameter once"
+        yield "shuffle", _UNEVEN_SHUFFLE()
     for name, parameter in scenario.parameters.items():
         if name not in moved and set(names(parameter.formula or ONE)) & set(moved):
-            yield f"parameters.{name}", "this uses a shuffled parameter, so shuffle it too"
+            yield f"parameters.{name}", _SHUFFLE_IT_TOO()
 
 
 def _terms(formula: Expression, sizes: dict[str, int]) -> int:
@@ -120,10 +202,10 @@ def _terms(formula: Expression, sizes: dict[str, int]) -> int:
 
 def _formula_faults(scenario: Scenario) -> Faults:
     sizes: dict[str, int] = {}
-    readable, too_long = set(scenario.stated), f"written out, this has over {MAX_TERMS} terms"
+    readable, too_long = set(scenario.stated), _TOO_MANY_TERMS(limit=MAX_TERMS)
     for name, parameter in scenario.parameters.items():
         formula, field = parameter.formula or ONE, f"parameters.{name}"
-        yield from _unknown(field, names(formula), sizes, "an earlier parameter")
+        yield from _unknown(field, names(formula), sizes, NOT_EARLIER)
         if (terms := _terms(formula, sizes)) > MAX_TERMS:
             yield field, too_long
         if parameter.formula is not None and set(names(formula)) <= readable:
@@ -131,17 +213,17 @@ def _formula_faults(scenario: Scenario) -> Faults:
         sizes[name] = 1 if name in scenario.stated else terms
     for rule in scenario.require:
         yield from _unknown(
-            "require", [*names(rule.left), *names(rule.right)], sizes, "a parameter"
+            "require", [*names(rule.left), *names(rule.right)], sizes, NOT_A_PARAMETER
         )
     ask = scenario.ask
     for field, hypothesis, formula in given_formulas(scenario):
-        yield from _unknown(field, names(formula), sizes, "a parameter")
+        yield from _unknown(field, names(formula), sizes, NOT_A_PARAMETER)
         if _terms(formula, sizes) > MAX_TERMS:
             yield field, too_long
         # A joint probability needs no word of the other hypotheses, and a name needs no figures.
         needed = ask.kind is not Kind.JOINT or hypothesis in ask.of
         if needed and ask.kind is not TaskKind.NAME_QUANTITY:
-            yield from _unknown(field, names(formula), readable, "stated in the story")
+            yield from _unknown(field, names(formula), readable, _NOT_STATED)
 
 
 def _over_a_hundred(formula: Expression) -> Iterator[str]:
@@ -158,23 +240,22 @@ def _scale_faults(scenario: Scenario) -> Faults:
     for name, parameter in parameters.items():
         field = f"parameters.{name}"
         if any(re.match(PERCENT_AFTER, word) for word in parameter.unit or ()):
-            yield field, "put the % in its values, such as 1% to 8%, and not in the word after it"
+            yield field, _PERCENT_IN_UNIT()
         if parameter.show != "percent" and scenario.follows(name, PERCENT_AFTER):
-            yield field, "the story makes this a percentage, so give it as one, such as 1% to 8%"
+            yield field, _NOT_A_PERCENTAGE()
     figures = [(field, formula) for field, _, formula in given_formulas(scenario)]
     derived = [(f"parameters.{name}", p.formula) for name, p in parameters.items() if p.formula]
     for field, formula in (*derived, *figures):
         for name in _over_a_hundred(formula):
             if parameters[name].show == "percent":
-                yield field, f"“{name}” is already a percentage, so leave out the % or the 100"
+                yield field, _ALREADY_A_PERCENTAGE(name=name)
     for field, formula in figures:
         if not isinstance(formula, Number) or field.endswith(".times"):
             continue
         if counted and formula.text.endswith("%"):
-            yield field, "with a total, give this as a number of cases"
+            yield field, NOT_A_COUNT()
         if not counted and formula.value > 1:
-            advice = "Write a percentage with %, or give a total for head counts"
-            yield field, f"{formula.text} is too large for a chance. {advice}"
+            yield field, TOO_LARGE_A_CHANCE(figure=formula.text)
 
 
 def given_formulas(scenario: Scenario) -> Iterator[tuple[str, str | None, Expression]]:
@@ -211,20 +292,20 @@ def texts_of(scenario: Scenario) -> dict[str, str]:
 def _text_faults(scenario: Scenario) -> Faults:
     words = scenario.settings[0].keys()
     if any(setting.keys() != words for setting in scenario.settings):
-        yield "settings", "every setting must have the same keys"
+        yield "settings", _UNEVEN_SETTINGS()
     for name in sorted(words & scenario.parameters.keys()):
-        yield "settings", f"“{name}” is also a parameter"
+        yield "settings", _ALSO_A_PARAMETER(name=name)
     known = {*scenario.parameters, *words}
     derived = {"asked"} if scenario.ask.kind not in ABOUT_EVERY_HYPOTHESIS else set()
     derived |= {"legend"} if isinstance(scenario.ask.kind, TaskKind) else set()
     derived |= {"sentence"} if scenario.ask.terms else set()
     for field, text in texts_of(scenario).items():
         allowed = known | derived if field in ("story", "ask.text") else known
-        yield from _unknown(field, Template(text).get_identifiers(), allowed, "a known placeholder")
+        yield from _unknown(field, Template(text).get_identifiers(), allowed, NOT_A_PLACEHOLDER)
     if len({len(row) for row in scenario.table}) > 1:
-        yield "table", "every row must have the same number of cells"
+        yield "table", _UNEVEN_TABLE()
     for part in ("label", "clause"):
         said = [getattr(event, part).casefold() for event in scenario.hypotheses.values()]
         for index, name in enumerate(scenario.hypotheses):
             if said[index] in said[:index]:
-                yield f"hypotheses.{name}.{part}", "another hypothesis has the same words"
+                yield f"hypotheses.{name}.{part}", _SAME_WORDS()

@@ -87,7 +87,7 @@ def mangled(document, random):
 def try_out(document):
     """Return whether the scenario is accepted, having used all of it if so."""
     try:
-        found = lint.survey(parse_scenario(source_of(document), id="any"))
+        found = lint.lint(parse_scenario(source_of(document), id="any"))
     except ScenarioError:
         return False
     EditorForm(document)

@@ -129,14 +129,14 @@ def test_ranges_are_read_as_people_type_them(typed, values):
 @pytest.mark.parametrize(
     ("changed", "said"),
     [
-        ({"title": " "}, "Title: this is missing."),
-        ({"story": RAIN["story"] + " $snow"}, "$snow: give its values, such as 1% to 8%."),
-        ({"parameters.rain": "30% to 10%"}, "$rain: put the smaller number first."),
+        ({"title": " "}, "Title: This is missing."),
+        ({"story": RAIN["story"] + " $snow"}, "$snow: Give its values, such as 1% to 8%."),
+        ({"parameters.rain": "30% to 10%"}, "$rain: Put the smaller number first."),
         ({"parameters.rain": "rain + 1"}, "$rain: “rain” is not a number that can be worked out"),
-        ({"hypotheses.1.label": ""}, "Hypothesis 2, “Short name”: this is missing."),
+        ({"hypotheses.1.label": ""}, "Hypothesis 2, “Short name”: This is missing."),
         (
             {"given.observations.0.likelihoods.1": ""},
-            "Chance of the evidence if Dry: this is missing",
+            "Chance of the evidence if Dry: This is missing",
         ),
         (
             {"given.priors.0": "rain +"},
@@ -147,7 +147,7 @@ def test_ranges_are_read_as_people_type_them(typed, values):
             "evidence if Wet: “wet” is not stated in the story",
         ),
         ({"given.priors.1": "50%"}, "No draw is usable. The priors sum to"),
-        ({"ask.of": []}, "The question: say which hypothesis"),
+        ({"ask.of": []}, "The question: Say which hypothesis"),
         ({"ask.kind": "predictive"}, "What comes next, “Short name”:"),
         ({"require": "rain >= 20%"}, "48%: The requirement “rain >= 20%” fails."),  # 10 of 21
     ],
@@ -171,7 +171,7 @@ def test_too_long_a_story_is_handed_back_unsaved(school):
         "/scenarios/new/", RAIN | {"story": "ab " * 20_000, "do": "save"}
     )
 
-    assert "Not saved: this is longer than 50,000 characters" in words(response)
+    assert "Not saved: This is longer than 50,000 characters" in words(response)
     assert len(filled_in(response)["story"][0]) == 59_999
 
 
@@ -246,7 +246,7 @@ def test_a_file_moves_out_and_in_and_a_faulty_one_names_its_field(school):
     assert upload(download.content).url == upload(download.content).url
     assert other.user.scenarios.get().source == download.text
     refusal = words(upload(download.content.replace(b"label", b"lable", 1)))
-    assert "cafe.toml: hypotheses.wet.lable: there is no such key" in refusal
+    assert "cafe.toml: hypotheses.wet.lable: There is no such key" in refusal
 
 
 def test_what_a_teacher_writes_stays_text(school):
@@ -278,8 +278,8 @@ def test_a_blank_editor_makes_no_choice_that_the_key_depends_on(school):
     untouched = {name: blank.get(name, []) for name in ("ask.kind", "ask.of")}
 
     assert [blank[f"ask.{name}"] for name in ("kind", "under", "unknown")] == [[""]] * 3
-    assert "Ask for: this is missing" in preview(school.teacher, untouched)
-    assert "say which hypothesis" in preview(school.teacher, untouched | {"ask.kind": "posterior"})
+    assert "Ask for: This is missing" in preview(school.teacher, untouched)
+    assert "Say which hypothesis" in preview(school.teacher, untouched | {"ask.kind": "posterior"})
 
 
 def test_a_scenario_that_is_queried_is_saved_as_a_draft(school):

@@ -91,7 +91,7 @@ def test_ranges_that_are_only_rarely_satisfied_are_refused(run):
     text = RAIN.replace('["10%", "30%"]', '{ from = "1%", to = "99%" }')
 
     assert run("check", text.replace("ask =", 'require = ["rain < 3%"]\nask ='))[1].startswith(
-        "bayesquiz: cafe: too few draws are usable. The requirement “rain < 3%” fails."
+        "bayesquiz: cafe: Too few draws are usable. The requirement “rain < 3%” fails."
     )
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from django.utils.datastructures import MultiValueDict
 
-from bayesquiz.authoring import queries
+from bayesquiz.authoring import ambiguities
 from bayesquiz.authoring.documents import document_from, fields_from
 from bayesquiz.authoring.forms import EditorForm
 from bayesquiz.authoring.previews import preview_of
@@ -62,7 +62,7 @@ def values(table):
         (URN | {"given.priors.0": "red to blue"}, "Ill, “Chance before", "written as odds"),
         ({"story": "$rate% are ill.", "parameters.rate": "0.1 to 0.9"}, "$rate", "a percentage"),
         ({"story": "${rate} per cent.", "parameters.rate": "0.5"}, "$rate", "a percentage"),
-        ({"parameters.rate": "0.1 to 0.9", "unit.rate": "%"}, "$rate", "put the % in its values"),
+        ({"parameters.rate": "0.1 to 0.9", "unit.rate": "%"}, "$rate", "Put the % in its values"),
         ({"given.priors.0": "$rate%"}, "Ill, “Chance before", "already a percentage"),
         ({HIT: "(100 - rate)/100"}, "Chance of the evidence if Ill", "already a percentage"),
         ({HIT: "90"}, "Chance of the evidence if Ill", "“Head count in all”, under More"),
@@ -74,7 +74,7 @@ def test_a_slip_that_would_change_the_key_is_refused_at_its_field(changed, place
     found = preview(changed)
 
     assert found["place"].words.startswith(place)
-    assert reason in found["fault"]
+    assert reason in str(found["fault"])
 
 
 @pytest.mark.parametrize(
@@ -133,8 +133,8 @@ def test_phrases_typed_as_sentences_fit_into_the_hints():
     ],
 )
 def test_a_likely_slip_is_warned_of(slip, sound, warning):
-    assert warning in " ".join(preview(slip)["survey"].warnings)
-    assert warning not in " ".join(preview(sound)["survey"].warnings)
+    assert warning in " ".join(map(str, preview(slip)["report"].warnings))
+    assert warning not in " ".join(map(str, preview(sound)["report"].warnings))
 
 
 @pytest.mark.parametrize(
@@ -220,7 +220,7 @@ def test_what_has_two_readings_is_queried_until_it_has_one(slip, place, query, p
     found = preview(slip)
 
     assert found["place"].words.startswith(place)
-    assert query in found["fault"]
+    assert query in str(found["fault"])
     assert drawn(slip | put_right).value == Fraction(key)
 
 
@@ -239,6 +239,6 @@ def test_what_has_one_reading_is_not_queried(sound):
 
 
 def test_no_scenario_of_the_bank_is_queried(monkeypatch):
-    monkeypatch.setattr(queries, "survey", lambda scenario, seed: scenario.id)
+    monkeypatch.setattr(ambiguities, "lint", lambda scenario, seed: scenario.id)
 
-    assert [queries.settled_survey(s) for s in bank.scenarios().values()] == list(bank.scenarios())
+    assert [ambiguities.strict_lint(s) for s in bank.scenarios().values()] == list(bank.scenarios())

@@ -21,6 +21,6 @@ def test_each_encoding_on_offer_reads_what_it_wrote(encoding):
 def test_an_empty_scenario_file_is_called_empty(data, tmp_path, caplog):
     (tmp_path / "new.toml").write_bytes(data)
 
-    with pytest.raises(ScenarioError, match="this file is empty"):
+    with pytest.raises(ScenarioError, match="This file is empty"):
         load_scenario(tmp_path / "new.toml")
     assert caplog.records == []

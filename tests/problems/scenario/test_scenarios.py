@@ -59,27 +59,27 @@ def test_figures_are_exact_and_agree_with_their_words():
     ("old", "new", "message"),
     [
         ("level = 1", "level = ", "not valid TOML"),
-        ("level = 1", "levle = 1", "levle: there is no such key"),
-        ("level = 1", "level = 1\ncolour = 1", "colour: there is no such key"),
+        ("level = 1", "levle = 1", "levle: There is no such key"),
+        ("level = 1", "level = 1\ncolour = 1", "colour: There is no such key"),
         ("$rain chance", "$snow $rain chance", "story: “snow” is not a known placeholder"),
-        ("$rain chance", "$5 chance", "story: a placeholder is written"),
+        ("$rain chance", "$5 chance", "story: A placeholder is written"),
         ("$rain chance", "small chance", "“rain” is not stated in the story"),
         ('of = ["wet"]', 'of = ["damp"]', "ask.of: “damp” is not a hypothesis"),
-        (', fine = "dry"', "", "likelihoods.fine: this is missing"),
+        (', fine = "dry"', "", "likelihoods.fine: This is missing"),
         ('wet = "late"', 'wet = "late +"', "likelihoods.wet: That stops in the middle"),
         ('wet = "late"', 'wet = "late.__class__"', "likelihoods.wet: “.” cannot be"),
         ('wet = "late"', 'wet = "late * 2"', "outside 0 to 1"),
-        ("values = [0.08]", "from = 0.2, to = 0.1", "parameters.rain: a range needs"),
+        ("values = [0.08]", "from = 0.2, to = 0.1", "parameters.rain: A range needs"),
         ("values = [0.08]", 'values = ["1/3"]', "“rain” is not a short decimal"),
         ("values = [1]", 'values = [1.5], show = "count"', "“trains” is not a whole number"),
         ("level = 1", 'level = 1\nrequire = ["rain > 1"]', "requirement “rain > 1” fails"),
         ("values = [0.7]", "values = [0.1, 0.1001]", "would be marked correct"),
-        ('"posterior"', '"posterier"', "ask.kind: this must be one of posterior, evidence"),
+        ('"posterior"', '"posterier"', "ask.kind: This must be one of posterior, evidence"),
         ('"Late trains"', "“Late trains”", "Text goes in straight quotes"),
-        ('"Late trains"', '"Late\\u0000trains"', "title: this holds the unprintable character"),
-        ('"it is fine"', '"It rains"', "hypotheses.fine.clause: another hypothesis has the same"),
+        ('"Late trains"', '"Late\\u0000trains"', "title: This holds the unprintable character"),
+        ('"it is fine"', '"It rains"', "hypotheses.fine.clause: Another hypothesis has the same"),
         ('"], text = "What is the probability that $asked?', '", "fine"], text = "?', "ask.text:"),
-        ("values = [0.08]", "from = 0.1, to = 0.2, step = 1", "rain: the step is larger"),
+        ("values = [0.08]", "from = 0.1, to = 0.2, step = 1", "rain: The step is larger"),
         ("trains = {", "times = {", "parameters.times: “times” has a meaning of its own"),
         ("values = [1]", 'values = ["10^20"]', "“trains” has too many digits"),
         ("level = 1", "level = " + "[" * 5000, "nested too deeply"),
@@ -123,7 +123,7 @@ def test_a_parameter_is_stepped_and_shown_as_it_was_typed(typed, told):
 def test_formulas_that_double_each_other_are_refused_before_they_are_written_out():
     chain = "".join(f'a{n + 1} = {{ formula = "a{n} + a{n}" }}\n' for n in range(50))
 
-    with pytest.raises(ScenarioError, match=r"parameters\.a6: written out, this has over 40"):
+    with pytest.raises(ScenarioError, match=r"parameters\.a6: Written out, this has over 40"):
         drawn(("[hypotheses]", f"a0 = 1\n{chain}[hypotheses]"))
 
 

@@ -9,11 +9,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import chain
 
+from problems.messages import define
 from problems.model import Kind
 from problems.model.task import TaskKind
 from problems.notation import formatting
 from problems.notation.expressions import Expression, Number, Operation, names
-from problems.scenario.lint import Survey, figures_in, survey
+from problems.scenario.lint import LintReport, figures_in, lint
 from problems.scenario.schema import Scenario, ScenarioError
 from problems.scenario.validate import Faults, given_formulas
 
@@ -31,13 +32,34 @@ _WHAT_IS_ASKED = re.compile(
 )
 _NAMES_THE_KIND = {Kind.ODDS: r"\bodds\b", Kind.POSTERIOR: r"\bprobability\b"}
 
+_BARE_PERCENTAGE = define(
+    "editor.bare-percentage",
+    "{typed} alone means {whole}, but the story has {told}. Write {typed}% or {whole}, "
+    "whichever you mean.",
+)
+_BLANK_PRIORS = define(
+    "editor.blank-priors",
+    "Left blank, the chances are equal, but nothing uses the story’s {unused}. Fill this in, "
+    "with {even} if they are equal.",
+)
+_ASKS_THE_OPPOSITE = define(
+    "editor.asks-the-opposite",
+    "The answer is about “{label}”, but the wording seems to ask the opposite. Tick the one "
+    "that you mean, or write $asked for it in the wording.",
+)
+_ODDS_OR_PROBABILITY = define(
+    "editor.odds-or-probability",
+    "Odds and a probability are different answers, and the wording asks for the other one. "
+    "Change this or the wording.",
+)
 
-def settled_survey(scenario: Scenario, seed: int = 0) -> Survey:
-    """As `survey`, and also raise ScenarioError for the first thing that is in doubt."""
-    checks = (_bare_percentages, _equal_priors, _other_side, _other_form)
-    for field, query in chain.from_iterable(check(scenario) for check in checks):
-        raise ScenarioError(scenario.id, field, query)
-    return survey(scenario, seed)
+
+def strict_lint(scenario: Scenario, seed: int = 0) -> LintReport:
+    """As `lint`, and also raise ScenarioError for the first thing that is in doubt."""
+    checks = (_bare_percentages, _equal_priors, _other_side, _other_format)
+    for field, message in chain.from_iterable(check(scenario) for check in checks):
+        raise ScenarioError(scenario.id, field, message)
+    return lint(scenario, seed)
 
 
 def _stated(scenario: Scenario) -> dict[Fraction, str]:
@@ -72,11 +94,7 @@ def _bare_percentages(scenario: Scenario) -> Faults:
             # The story may give the other side of it: 0.5 for the rest of 99.5%.
             if is_bare and (told := stated.get(meant) or stated.get(1 - meant)):
                 whole = formatting.percent(figure.value)
-                yield (
-                    field,
-                    f"{typed} alone means {whole}, but the story has {told}. "
-                    f"Write {typed}% or {whole}, whichever you mean",
-                )
+                yield field, _BARE_PERCENTAGE(typed=typed, whole=whole, told=told)
 
 
 def _equal_priors(scenario: Scenario) -> Faults:
@@ -100,11 +118,8 @@ def _equal_priors(scenario: Scenario) -> Faults:
         if parameter.show not in ("count", "words")
     ]
     if spare:
-        yield (
-            f"given.priors.{next(iter(scenario.hypotheses))}",
-            f"left blank, the chances are equal, but nothing uses the story’s {spare[0]}. "
-            f"Fill this in, with {even} if they are equal",
-        )
+        field = f"given.priors.{next(iter(scenario.hypotheses))}"
+        yield field, _BLANK_PRIORS(unused=spare[0], even=str(even))
 
 
 def _values_in(formula: Expression) -> Iterator[Fraction]:
@@ -114,7 +129,7 @@ def _values_in(formula: Expression) -> Iterator[Fraction]:
         sides = [list(_values_in(side)) for side in (formula.left, formula.right)]
         yield from chain(*sides)
         if formula.sign == "/":
-            yield from (top / bottom for top in sides[0][:1] for bottom in sides[1][:1] if bottom)
+            yield from (a / b for a in sides[0][:1] for b in sides[1][:1] if b)
 
 
 def _question(scenario: Scenario) -> str:
@@ -134,20 +149,12 @@ def _other_side(scenario: Scenario) -> Faults:
     if not own_words & set(re.findall(r"\w+", words)):
         return
     if bool(_DENIAL.search(words)) not in {bool(_DENIAL.search(phrase)) for phrase in about}:
-        yield (
-            "ask.of",
-            f"the answer is about “{event.label}”, but the wording seems to ask the opposite. "
-            "Tick the one that you mean, or write $asked for it in the wording",
-        )
+        yield "ask.of", _ASKS_THE_OPPOSITE(label=event.label)
 
 
-def _other_form(scenario: Scenario) -> Faults:
+def _other_format(scenario: Scenario) -> Faults:
     """Find a question that asks for odds of a key that is a probability, or the other way round."""
     question = _question(scenario)
     named = [kind for kind, word in _NAMES_THE_KIND.items() if re.search(word, question.lower())]
     if scenario.ask.kind in _NAMES_THE_KIND and named and scenario.ask.kind not in named:
-        yield (
-            "ask.kind",
-            "odds and a probability are different answers, and the wording asks for the other one. "
-            "Change this or the wording",
-        )
+        yield "ask.kind", _ODDS_OR_PROBABILITY()

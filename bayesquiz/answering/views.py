@@ -23,9 +23,9 @@ from bayesquiz.attempts.models import Attempt, Draft, standing_attempts
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.attempts.view_model import AttemptView, example_of, view_of
 from bayesquiz.common import errors
-from bayesquiz.common.gateway import arrival
 from bayesquiz.practice import choosing
 from bayesquiz.practice.choosing import Pick
+from bayesquiz.server.gateway import arrival
 from problems.families import family_name
 from problems.hints.steps import ANSWER
 from problems.notation.expressions import UnreadableError

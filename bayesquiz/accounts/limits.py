@@ -13,7 +13,7 @@ from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
 
 from bayesquiz.accounts import counters
-from bayesquiz.server.gateway import parse_address
+from bayesquiz.common.gateway import parse_address
 
 _log = logging.getLogger("bayesquiz.security")
 

@@ -1,8 +1,9 @@
 from zoneinfo import ZoneInfo
 
+from django.contrib.auth import hashers
 from django.contrib.auth.models import AbstractUser
 from django.db import models
-from django.utils.dateformat import format as format_date
+from django.utils.formats import date_format
 
 from bayesquiz.accounts.usernames import FoldedUsernameField
 
@@ -16,10 +17,25 @@ class User(AbstractUser):
     """A teacher may create courses."""
     is_owner = models.BooleanField(default=False)
     """The owner invites teachers, and has no way into their courses."""
-    _password: str | None
+
+    has_new_password = False
+    """True from setting a password until it is saved, which `passwords` then announces."""
 
     class Meta:
         verbose_name, verbose_name_plural = "user", "users"
+
+    def set_password(self, raw_password: str | None) -> None:
+        super().set_password(raw_password)
+        self.has_new_password = raw_password is not None
+
+    def check_password(self, raw_password: str) -> bool:
+        """A stronger hash of the same password is not a new password."""
+
+        def rehash(raw_password: str) -> None:
+            self.password = hashers.make_password(raw_password)
+            self.save(update_fields=["password"])
+
+        return hashers.check_password(raw_password, self.password, rehash)
 
 
 class Invitation(models.Model):
@@ -46,7 +62,7 @@ class Exam(models.Model):
 
     @property
     def ending(self) -> str:
-        return format_date(self.ends_at.astimezone(ZoneInfo(self.time_zone)), "D j M Y, H:i T")
+        return date_format(self.ends_at.astimezone(ZoneInfo(self.time_zone)), "D j M Y, H:i T")
 
 
 class RateCounter(models.Model):

@@ -35,14 +35,14 @@ def hash_random_password(password: str) -> str:
 
 
 def reset_to_random_password(user: User, password: str) -> None:
-    user.password, user._password = hash_random_password(password), password
+    user.password, user.has_new_password = hash_random_password(password), True
     user.save(update_fields=["password"])
 
 
 @receiver(post_save, sender=User)
 def _announce(instance: User, created: bool, **kwargs: Any) -> None:
-    """Django keeps `_password` while it saves a new password, but not a new hash of the old one."""
-    if instance._password is not None and not created:
+    is_new, instance.has_new_password = instance.has_new_password, False
+    if is_new and not created:
         logging.getLogger("bayesquiz.security").info("A password was changed or reset")
         limits.WRONG_PASSWORDS.forget(instance.pk)
         password_replaced.send(User, user=instance)

@@ -40,7 +40,10 @@ def run(arguments: Namespace) -> int:
         segno.make_qr(f"{url}/").terminal(compact=True)
     print(f"bayesquiz is at {url}/\n{advice}{words}\nPress Ctrl+C to stop.", flush=True)
     with listener, supervised_worker():
-        serve(listener, workers=min((os.cpu_count() or 1) + 1, most))
+        try:
+            serve(listener, workers=min((os.cpu_count() or 1) + 1, most))
+        except ChildProcessError as error:
+            raise CommandError(str(error)) from None
     return 0
 
 

@@ -1,7 +1,7 @@
-"""Put a request off, and make it again in the worker.
+"""Defer a request, and make it again in the worker.
 
 The same view runs there as the same user, so it checks access afresh. A worker can be cut off, so
-a view that is put off must be safe to repeat, as it must be for a double click.
+a view that is deferred must be safe to repeat, as it must be for a double click.
 """
 
 from base64 import b64decode, b64encode

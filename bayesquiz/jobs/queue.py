@@ -8,7 +8,8 @@ from typing import Any
 
 from django.db.models import Q
 from django.utils import timezone
-from django_tasks.base import Task, TaskResultStatus
+from django_tasks import TaskResultStatus
+from django_tasks.base import Task
 from django_tasks_db.management.commands.db_worker import Worker
 from django_tasks_db.models import DBTaskResult
 

@@ -12,6 +12,7 @@ from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.models import Member
 from bayesquiz.jobs.deferring import defer
+from bayesquiz.jobs.models import Title
 from bayesquiz.lti import linking, tasks
 from bayesquiz.lti.models import Context, Delivery, LineItem, Platform
 from bayesquiz.lti.scores import CLEARED, Standing, standings
@@ -79,7 +80,7 @@ def connection(request: UserRequest, course_id: int) -> HttpResponse:
         )
     now = timezone.now()
     large = me.course.students.count() * context.line_items.count() > _SCORES_AT_ONCE
-    if later := defer(request, "Checking the scores", when=large or has_backlog(me.course, now)):
+    if later := defer(request, Title.CHECK_SCORES, when=large or has_backlog(me.course, now)):
         return later
     reports = _reports(context, now)
     linked = [report.line_item.assignment_id for report in reports]

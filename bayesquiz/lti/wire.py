@@ -4,6 +4,7 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from io import BytesIO
 from typing import Any
 
 import requests
@@ -45,7 +46,7 @@ class Line(requests.Session):
             raise CallError(f"No secure connection could be made to {where}.") from None
         except (requests.RequestException, urllib3.exceptions.HTTPError):
             raise CallError(f"There was no answer from {where}.") from None
-        reply._content = bytes(body)
+        reply.raw = BytesIO(body)
         if reply.status_code >= 300:
             raise CallError(_complaint(reply), reply.status_code)
         return reply

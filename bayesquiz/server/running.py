@@ -9,7 +9,6 @@ from contextlib import suppress
 
 from aiohttp.http import HttpProcessingError
 
-from bayesquiz.cli import CommandError
 from bayesquiz.config.logs import Formatter, worth_logging
 from bayesquiz.server.front import Front
 from bayesquiz.server.pool import Pool
@@ -22,7 +21,10 @@ _SECONDS_TO_FINISH = 5
 
 
 def serve(listener: socket.socket, workers: int) -> None:
-    """Return once told to stop. If this process is killed, the port is free and the workers go."""
+    """Return once told to stop. If this process is killed, the port is free and the workers go.
+
+    Raise ChildProcessError if the workers cannot start.
+    """
     handler = logging.StreamHandler()
     handler.setFormatter(Formatter())
     handler.addFilter(worth_logging)
@@ -35,7 +37,7 @@ def serve(listener: socket.socket, workers: int) -> None:
     try:
         asyncio.run(_serve(listener, workers))
     except* ChildProcessError as errors:
-        raise CommandError(str(errors.exceptions[0])) from None
+        raise errors.exceptions[0] from None
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:

@@ -12,8 +12,8 @@ from django.core.handlers.wsgi import WSGIRequest
 from django.db import DatabaseError, close_old_connections, connection
 from django.urls import reverse
 
+from bayesquiz.common.gateway import ARRIVAL
 from bayesquiz.server.body_limits import body_limit
-from bayesquiz.server.gateway import ARRIVAL
 from bayesquiz.server.messages import BodyLimit, Head, Reply, Request, packed, plain_reply, read
 
 

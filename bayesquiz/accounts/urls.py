@@ -1,6 +1,6 @@
 from django.urls import path
 
-from bayesquiz.accounts import invitation_views, recovery, views
+from bayesquiz.accounts import views
 from bayesquiz.accounts.signed_in import signed_in
 
 urlpatterns = [
@@ -8,13 +8,13 @@ urlpatterns = [
     path("signup/", views.SignUp.as_view(), name="account_signup"),
     path("login/", views.SignIn.as_view(), name="account_login"),
     path("logout/", views.SignOut.as_view(), name="account_logout"),
-    path("invitation/<str:token>/", invitation_views.invitation, name="invitation"),
-    path("teachers/", invitation_views.teachers, name="teachers"),
+    path("invitation/<str:token>/", views.invitation, name="invitation"),
+    path("teachers/", views.teachers, name="teachers"),
     path(
         "own-password/", signed_in("GET", "POST")(views.OwnPassword.as_view()), name="own_password"
     ),
     path("guest-work/", views.guest_work, name="guest_work"),
-    path("email/", recovery.set_email, name="set_email"),
-    path("reset/", recovery.ask_for_reset, name="ask_for_reset"),
-    path("reset/<uidb64>/<token>/", recovery.ChoosePassword.as_view(), name="choose_password"),
+    path("email/", views.set_email, name="set_email"),
+    path("reset/", views.ask_for_reset, name="ask_for_reset"),
+    path("reset/<uidb64>/<token>/", views.ChoosePassword.as_view(), name="choose_password"),
 ]

@@ -1,17 +1,27 @@
+"""Signing up, in and out, passwords, and invitations."""
+
 from typing import Any
+from unicodedata import normalize
 
 from allauth.account import views as allauth
 from allauth.account.forms import ChangePasswordForm, SignupForm
 from django.conf import settings
-from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.contrib.auth.forms import PasswordResetForm
+from django.contrib.auth.views import PasswordResetConfirmView
+from django.core.exceptions import NON_FIELD_ERRORS, PermissionDenied, ValidationError
 from django.forms import BooleanField, EmailField, Form
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
 from django.urls import reverse, reverse_lazy
+from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
 
-from bayesquiz.accounts import browsers, limits, students
-from bayesquiz.accounts.models import User
-from bayesquiz.accounts.signed_in import UserRequest, signed_in
+from bayesquiz.accounts import browsers, invitations, limits, students
+from bayesquiz.accounts.models import Invitation, User
+from bayesquiz.accounts.signed_in import UserRequest, public_url, signed_in
+from bayesquiz.config.addresses import is_only_here
 
 _WORDING = {
     "email": ("E-mail, for resetting a password", "Empty it if this address is not yours."),
@@ -145,3 +155,99 @@ class SignOut(allauth.LogoutView):  # type: ignore[misc]
             response: HttpResponse = super().post(*args, **kwargs)
         response["Clear-Site-Data"] = '"storage"'  # half-typed answers are kept there
         return response
+
+
+@require_http_methods(["GET", "POST"])
+def ask_for_reset(request: HttpRequest) -> HttpResponse:
+    """The reply is the same whether or not the address is known."""
+    if not settings.SENDS_EMAIL:
+        raise Http404
+    form = PasswordResetForm(request.POST or None)
+    if sent := form.is_valid():
+        limits.RESETS.spend(limits.address_of(request))
+        limits.RESET_MAILS.spend(normalize("NFKC", form.cleaned_data["email"]).casefold())
+        form.save(
+            domain_override=settings.PUBLIC_URL,
+            subject_template_name="accounts/reset_subject.txt",
+            email_template_name="accounts/reset_email.txt",
+        )
+    return render(
+        request, "accounts/reset.html", {"form": form, "sent": sent, "button": "Send a link"}
+    )
+
+
+class ChoosePassword(PasswordPage, PasswordResetConfirmView):  # type: ignore[misc]
+    template_name = "accounts/reset.html"
+    success_url = reverse_lazy("arrive")
+    post_reset_login = True
+    extra_context = {"button": "Set the password"}
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        response = super().form_valid(form)
+        self.request.session.set_expiry(0)
+        return response
+
+
+@signed_in("POST")
+def set_email(request: UserRequest) -> HttpResponse:
+    """The address is a way into the account, so changing it takes the password."""
+    limits.PASSWORD_CHECKS.spend(request.user.pk)
+    if not request.user.check_password(request.POST.get("password", "")):
+        raise PermissionDenied("That is not your password, so the address is unchanged.")
+    try:
+        request.user.email = EmailField(required=False, max_length=254).clean(
+            request.POST.get("email")
+        )
+    except ValidationError:
+        raise PermissionDenied("That is not an e-mail address, so nothing has changed.") from None
+    request.user.save(update_fields=["email"])
+    return redirect("account_change_password")
+
+
+class _SignUpAndAccept(SignUp):
+    template_name = "accounts/invitation.html"
+
+    def form_valid(self, form: Form) -> HttpResponse:
+        response: HttpResponse = super().form_valid(form)
+        if isinstance(self.request.user, User):
+            invitations.accept(self.kwargs["token"], self.request.user, timezone.now())
+        return response
+
+
+@never_cache
+@require_http_methods(["GET", "POST"])
+def invitation(request: HttpRequest, token: str) -> HttpResponse:
+    found = invitations.valid(token, timezone.now()).first()
+    if found is None:
+        return render(request, "accounts/invitation.html", status=404)
+    invitations.invitation_opened.send(Invitation, invitation=found, request=request)
+    if not isinstance(request.user, User):
+        view = _SignUpAndAccept.as_view(extra_context={"invitation": found})
+        response: HttpResponse = view(request, token=token)
+        return response
+    if request.method == "POST":
+        invitations.accept(token, request.user, timezone.now())
+        return redirect("classes")
+    return render(request, "accounts/invitation.html", {"invitation": found})
+
+
+@signed_in("GET", "POST")
+def teachers(request: UserRequest) -> HttpResponse:
+    if not request.user.is_owner:
+        raise PermissionDenied("Only the site’s owner invites teachers.")
+    link, now = "", timezone.now()
+    waiting = Invitation.objects.filter(grant=invitations.TEACHER, expires_at__gt=now)
+    if "withdraw" in request.POST:
+        waiting.delete()
+    elif request.method == "POST":
+        link = public_url(
+            request, invitations.invite(invitations.TEACHER, "a teacher on this site", now)
+        )
+    everyone = User.objects.filter(is_teacher=True).order_by("username")
+    context = {
+        "teachers": everyone,
+        "link": link,
+        "only_here": is_only_here(link),
+        "waiting": waiting.count(),
+    }
+    return render(request, "accounts/teachers.html", context)

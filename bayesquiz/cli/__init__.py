@@ -10,6 +10,22 @@ from pathlib import Path
 
 MAX_COUNT = 1_000_000
 MAX_EXPORTED = 5000
+# Each command's module and function. Only the one asked for is imported, as Django is slow to load.
+_COMMANDS = {
+    "serve": ("serve", "run"),
+    "demo": ("serve", "demo"),
+    "worker": ("worker", "run"),
+    "scenarios": ("drawing", "list_scenarios"),
+    "generate": ("drawing", "print_problems"),
+    "check": ("check", "run"),
+    "export": ("export", "run"),
+    "solve": ("lines", "solve"),
+    "grade": ("lines", "grade"),
+    "backup": ("site", "backup"),
+    "restore": ("site", "restore"),
+    "verify": ("site", "verify"),
+    "roster": ("roster", "run"),
+}
 
 
 class CommandError(Exception):
@@ -94,8 +110,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        # Imported on demand, so that only `serve` pays for loading Django.
-        status: int = import_module(f"bayesquiz.cli.{arguments.command}").run(arguments)
+        module, function = _COMMANDS[arguments.command]
+        status: int = getattr(import_module(f"bayesquiz.cli.{module}"), function)(arguments)
         sys.stdout.flush()
     except CommandError as error:
         print(f"bayesquiz: {error}", file=sys.stderr)

@@ -1,10 +1,13 @@
-"""Find the scenarios and seeds that a command names, and draw their problems."""
+"""`scenarios` and `generate`, and finding the scenarios and seeds that a command names."""
 
+import json
+import textwrap
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 
 from bayesquiz.cli import CommandError
 from problems import catalogue
+from problems.catalogue import Variant
 from problems.questions import question_for
 from problems.questions.base import Question
 from problems.scenario.generation import generate
@@ -40,3 +43,35 @@ def drawn(scenario: Scenario, seeds: range) -> Iterator[Question]:
             yield question_for(generate(scenario, seed))
     except ScenarioError as error:
         raise CommandError(str(error)) from None
+
+
+def list_scenarios(arguments: Namespace) -> int:
+    rows = [listing._asdict() for listing in catalogue.scenarios()]
+    if arguments.json:
+        print(*map(json.dumps, rows), sep="\n")
+        return 0
+    table = [[name.upper() for name in rows[0]], *([*map(str, row.values())] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for line in table:
+        print("  ".join(map(str.ljust, line, widths)).rstrip())
+    return 0
+
+
+def print_problems(arguments: Namespace) -> int:
+    scenario, seeds = find_scenario(arguments.scenario), seeds_of(arguments)
+    describe = _as_json if arguments.json else _for_people
+    for seed, question in zip(seeds, drawn(scenario, seeds), strict=True):
+        print(describe(question, seed))
+    return 0
+
+
+def _as_json(question: Question, seed: int) -> str:
+    return json.dumps(Variant(question, seed).record)
+
+
+def _for_people(question: Question, seed: int) -> str:
+    problem = Variant(question, seed)
+    heading = f"{problem.title} ({problem.scenario}, seed {seed})"
+    text = f"{heading}\n\n{problem.statement}\n{problem.instructions}"
+    wrapped = "\n".join(textwrap.fill(line, 80) for line in text.split("\n"))
+    return f"{wrapped}\n\nKey: {question.shown_key}\n"

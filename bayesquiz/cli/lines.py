@@ -1,4 +1,4 @@
-"""Stream JSON Lines through a function. A bad line gives an error in its place."""
+"""`solve` and `grade`: stream JSON Lines through a function. A bad line gives an error."""
 
 import io
 import json
@@ -17,6 +17,7 @@ from bayesquiz.cli import CommandError
 from problems.decoding import ENCODINGS, decoded
 from problems.model.shorthand import Record, RecordError
 from problems.records.json_lines import MAX_TEXT, Work, decode, result_of
+from problems.records.operations import graded, solved
 
 SECONDS_BEFORE_A_BAR = 0.1
 BYTES_WORTH_SHARING = 500_000
@@ -61,7 +62,7 @@ class _Source(io.FileIO):
         super().close()
 
 
-def run_lines(arguments: Namespace, work: Work, describe: Callable[[Record], str]) -> int:
+def _run(arguments: Namespace, work: Work, describe: Callable[[Record], str]) -> int:
     on_screen, source, status = sys.stdout.isatty(), _Source(arguments.file), 0
     job = partial(_shown, work, describe if on_screen and not arguments.json else None)
     raw = io.BufferedReader(source)
@@ -153,3 +154,19 @@ def _result(line: str, work: Work) -> Record:
 def _printable(text: str) -> str:
     """Keep control characters in a record away from the terminal."""
     return "".join(mark if mark.isprintable() else ascii(mark)[1:-1] for mark in text)
+
+
+def solve(arguments: Namespace) -> int:
+    return _run(arguments, solved, _key)
+
+
+def _key(result: Record) -> str:
+    return f"{result['key']} ({result['decimal']})" if "decimal" in result else str(result["key"])
+
+
+def grade(arguments: Namespace) -> int:
+    return _run(arguments, graded, _verdict)
+
+
+def _verdict(result: Record) -> str:
+    return f"{result['verdict']}. {result['message']}"

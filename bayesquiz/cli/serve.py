@@ -7,6 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from ipaddress import ip_address
 from multiprocessing import get_context
+from tempfile import TemporaryDirectory
 
 import segno
 
@@ -76,3 +77,14 @@ def _listen(host: str, port: int) -> socket.socket:
         raise CommandError(
             f"cannot listen on {host}, port {port}: {error.strerror}. Try another --port or --host."
         ) from None
+
+
+def demo(arguments: Namespace) -> int:
+    with TemporaryDirectory(prefix="bayesquiz-demo-") as folder:
+        # Nothing set for a real site may reach the demo: not its data, address or mail server.
+        for name in [
+            name for name in os.environ if name.startswith(("BAYESQUIZ_", "DATABASE_URL"))
+        ]:
+            del os.environ[name]
+        os.environ |= {"BAYESQUIZ_DATA_DIR": folder, "BAYESQUIZ_DEMO": "true"}
+        return run(arguments)

@@ -78,7 +78,7 @@ def _advance(launch: Launch, **values: object) -> str:
 
 
 def receive(state: str, token: str, now: datetime) -> tuple[Launch, Message, str]:
-    from bayesquiz.lti import tokens, wire
+    from bayesquiz.lti import tokens, transport
 
     launch = _find(now, state=tidy(state), ticket="")
     platform = launch.platform
@@ -95,7 +95,7 @@ def receive(state: str, token: str, now: datetime) -> tuple[Launch, Message, str
         expires_at = now + _TIME_TO_CHOOSE if launch.in_frame else launch.expires_at
         return launch, message, _advance(launch, message=stored, expires_at=expires_at)
     if origin(way_back := message.deep_linking.deep_link_return_url) not in platform.origins:
-        raise RefusalError(wire.not_registered(way_back))
+        raise RefusalError(transport.not_registered(way_back))
     # Choosing a set happens in a frame, where no cookie may arrive. So it signs nobody in.
     ticket = _advance(launch, message=stored, browser="", expires_at=now + _TIME_TO_CHOOSE)
     return launch, message, ticket

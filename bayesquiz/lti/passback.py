@@ -7,23 +7,26 @@ answering does no extra work and no way of changing a score can be missed.
 import logging
 import time
 from datetime import datetime, timedelta
+from fractions import Fraction
 
+from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
 from bayesquiz.attempts.models import Action, Submission
-from bayesquiz.lti import wire
+from bayesquiz.lti import transport
 from bayesquiz.lti.errors import CallError
 from bayesquiz.lti.models import Delivery, LineItem, Retried
-from bayesquiz.lti.scores import Standing, standings
+from bayesquiz.lti.scores import Standing, share_of, standings
 from bayesquiz.lti.services import Services
 from problems.hints.steps import ANSWER
 
 _QUIET_AFTER, _LOOK_AT_QUIET = timedelta(hours=2), timedelta(minutes=5)
 _FIRST_WAIT, _LONGEST_WAIT = timedelta(seconds=10), timedelta(hours=1)
 _SECONDS_A_TURN = 15
-_LEASE = timedelta(seconds=_SECONDS_A_TURN + 9 * wire.TIMEOUT_SECONDS)
+_LEASE = timedelta(seconds=_SECONDS_A_TURN + 9 * transport.TIMEOUT_SECONDS)
 _ABOUT_ONE_STUDENT = {400, 409, 412, 422}
+_ROUNDING = Fraction(1, 1000)
 
 
 def sweep(line_items: QuerySet[LineItem]) -> list[int]:
@@ -140,3 +143,29 @@ def _last_answers(line_item: LineItem) -> dict[int, datetime]:
 def _set_back(what: Retried, error: CallError) -> dict[str, object]:
     wait = min(_FIRST_WAIT * 2 ** min(what.failures, 20), _LONGEST_WAIT)
     return {"fault": str(error), "failures": what.failures + 1, "retry_at": timezone.now() + wait}
+
+
+def compare(line_item: LineItem) -> None:
+    """Read a column back. An LMS accepts a score even where a grade typed there hides it."""
+    stored = LineItem.objects.filter(pk=line_item.pk)
+    # Read first. A score sent meanwhile asks for a comparison of its own.
+    sent = list(
+        line_item.deliveries.exclude(score="").values_list("pk", "identity__subject", "score")
+    )
+    try:
+        results = Services(line_item.context.platform).results(line_item.url)
+    except CallError as error:
+        stored.update(compare_fault=str(error))
+        return
+    shown = {result.subject: result.share for result in results}
+    overruled = [pk for pk, subject, score in sent if _differ(share_of(score), shown.get(subject))]
+    with transaction.atomic():
+        line_item.deliveries.filter(overruled=True).update(overruled=False)
+        Delivery.objects.filter(pk__in=overruled).update(overruled=True)
+        stored.update(compared_at=timezone.now(), compare_fault="")
+
+
+def _differ(ours: Fraction | None, theirs: Fraction | None) -> bool:
+    if ours is None or theirs is None:
+        return ours != theirs
+    return abs(ours - theirs) > _ROUNDING

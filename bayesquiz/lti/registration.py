@@ -100,7 +100,7 @@ def invite(address: str, now: datetime) -> str:
 
 
 def register(token: str, about_url: str, pass_: str, tool: Tool, now: datetime) -> Platform:
-    from bayesquiz.lti import wire
+    from bayesquiz.lti import transport
 
     invitation = invitations.valid(token, now).filter(grant=GRANT).first()
     if invitation is None:
@@ -109,12 +109,12 @@ def register(token: str, about_url: str, pass_: str, tool: Tool, now: datetime) 
     if origin(about_url) != home:
         raise RefusalError(f"This link is for pasting into the LMS at {home}, and no other.", 400)
     try:
-        with wire.reading(), wire.Line([home]) as line:
-            about = line.get(about_url, headers={"Accept": "application/json"}).json()
+        with transport.reading(), transport.PlatformSession([home]) as session:
+            about = session.get(about_url, headers={"Accept": "application/json"}).json()
             if origin(about["issuer"]) != home:
                 raise CallError("It names another site as its issuer.")
             headers = {"Authorization": f"Bearer {pass_}"} if pass_ else {}
-            reply = line.post(
+            reply = session.post(
                 about["registration_endpoint"], json=_application(tool), headers=headers
             ).json()
             form = PlatformForm(

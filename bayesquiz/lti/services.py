@@ -11,7 +11,7 @@ from bayesquiz.lti import messages, tokens
 from bayesquiz.lti.errors import CallError
 from bayesquiz.lti.messages import Column, Person, Result, RosterPage
 from bayesquiz.lti.models import Platform
-from bayesquiz.lti.wire import Line, reading
+from bayesquiz.lti.transport import PlatformSession, reading
 
 MAX_PAGES = 1000
 _NO_NEW_ATTEMPT = {"https://canvas.instructure.com/lti/submission": {"new_submission": False}}
@@ -27,7 +27,7 @@ class Services:
     """Make one for each job: it keeps its access tokens for good."""
 
     def __init__(self, platform: Platform) -> None:
-        self._platform, self._line = platform, Line(platform.origins)
+        self._platform, self._session = platform, PlatformSession(platform.origins)
         self._access: dict[str, str] = {}
 
     def _authorised(self, scope: str) -> dict[str, str]:
@@ -40,7 +40,7 @@ class Services:
             }
             try:
                 with reading():
-                    reply = self._line.post(self._platform.token_url, form).json()
+                    reply = self._session.post(self._platform.token_url, form).json()
                     self._access[scope] = "Bearer " + reply["access_token"]
             except CallError as error:
                 raise CallError(f"The LMS gave no access token. {error}") from None
@@ -53,7 +53,7 @@ class Services:
             if url in seen or len(seen) == MAX_PAGES:
                 raise CallError("The LMS’s list has no last page.")
             seen.add(url)
-            page = self._line.get(url, headers=headers)
+            page = self._session.get(url, headers=headers)
             yield page.json()
             url = page.links.get("next", {}).get("url", "")
 
@@ -109,4 +109,4 @@ class Services:
             "Accept": "application/json",
         }
         with reading():
-            self._line.post(_under(url, "scores"), json=score, headers=headers)
+            self._session.post(_under(url, "scores"), json=score, headers=headers)

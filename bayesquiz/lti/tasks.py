@@ -42,10 +42,10 @@ def keep_sending(at: datetime) -> None:
 
 @task()
 def compare_scores(line_item_id: int) -> None:
-    from bayesquiz.lti import comparing
+    from bayesquiz.lti import passback
 
     for line_item in LineItem.objects.filter(pk=line_item_id, context__platform__enabled=True):
-        comparing.compare(line_item)
+        passback.compare(line_item)
 
 
 def ask_to_compare(line_item_id: int, at: datetime) -> None:

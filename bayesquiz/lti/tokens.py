@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from bayesquiz.lti.errors import CallError, RefusalError
 from bayesquiz.lti.messages import CLAIM, DEEP_LINKING_CLAIM, VERSION, Message
 from bayesquiz.lti.models import Platform, SigningKey
-from bayesquiz.lti.wire import Line, reading
+from bayesquiz.lti.transport import PlatformSession, reading
 
 _KEYS_KEPT_SECONDS, _KEYS_REREAD_SECONDS = 3600, 10
 _CLOCKS_DIFFER_SECONDS = 5
@@ -76,8 +76,8 @@ def _platform_key(platform: Platform, key_id: str) -> jwt.PyJWK:
     is_known = any(key.get("kid") == key_id for key in keys)
     if not is_known and time.time() >= read_at + _KEYS_REREAD_SECONDS:
         try:
-            with reading(), Line(platform.origins) as line:
-                keys = [dict(key) for key in line.get(platform.keys_url).json()["keys"]]
+            with reading(), PlatformSession(platform.origins) as session:
+                keys = [dict(key) for key in session.get(platform.keys_url).json()["keys"]]
         finally:  # a failure counts too, or every launch would wait for it
             cache.set(name, (platform.keys_url, time.time(), keys), _KEYS_KEPT_SECONDS)
     if not keys:

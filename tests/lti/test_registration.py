@@ -131,6 +131,6 @@ def test_an_address_is_read_strictly(url, expected):
 def test_starting_the_site_loads_no_lti_library():
     script = (
         "import sys, bayesquiz.wsgi, bayesquiz.urls;"
-        "print({'jwt', 'bayesquiz.lti.wire'} & sys.modules.keys())"
+        "print({'jwt', 'bayesquiz.lti.transport'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"

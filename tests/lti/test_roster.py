@@ -1,4 +1,4 @@
-from bayesquiz.lti import wire
+from bayesquiz.lti import transport
 from bayesquiz.lti.models import Context
 from tests.lti.campus import Visitor
 from tests.lti.lms import CLAIM, INSTRUCTOR, LEARNER
@@ -82,7 +82,7 @@ def test_moodles_non_editing_teacher_is_not_made_a_student_by_the_roster(campus,
 
 
 def test_a_roster_that_breaks_off_changes_nothing(campus, lms, elsewhere, monkeypatch):
-    monkeypatch.setattr(wire, "MAX_REPLY_BYTES", 40_000)
+    monkeypatch.setattr(transport, "MAX_REPLY_BYTES", 40_000)
     campus.wait()
     lms.members = [{"user_id": n, "roles": ["Learner"]} for n in range(60)]
     again, away = (f'<{url}/members?Page=Pg50>; rel="next"' for url in (lms.url, elsewhere.url))

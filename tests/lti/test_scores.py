@@ -12,7 +12,7 @@ from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
 from bayesquiz.courses.models import Course
-from bayesquiz.lti import passback, pausing, wire
+from bayesquiz.lti import passback, pausing, transport
 from bayesquiz.lti.models import LineItem, Platform
 from bayesquiz.reports.gradebook import gradebook
 from tests.lti.campus import field
@@ -227,7 +227,7 @@ def test_a_fault_of_ours_in_one_set_stops_no_other(campus, lms, work, monkeypatc
 
 
 def test_a_platform_that_hangs_is_given_up_on(campus, lms, work, monkeypatch):
-    monkeypatch.setattr(wire, "TIMEOUT_SECONDS", 0.2)
+    monkeypatch.setattr(transport, "TIMEOUT_SECONDS", 0.2)
     over = threading.Event()
     lms.trouble = lambda request: over.wait(30) and (None, "", {})
     campus.cara.solve(work)

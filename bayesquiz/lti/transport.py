@@ -19,7 +19,7 @@ MAX_REPLY_BYTES = 20 * 1024 * 1024
 _REASONS = ("message", "error_description", "reason", "error", "errors")
 
 
-class Line(requests.Session):
+class PlatformSession(requests.Session):
     """Reaches these origins only, waits only so long, and takes a redirect as a failure."""
 
     def __init__(self, origins: list[str]) -> None:

@@ -3,6 +3,8 @@
 import json
 from typing import Any
 
+from csp.constants import SELF
+from csp.decorators import csp_update
 from django.core.exceptions import PermissionDenied, RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
@@ -11,10 +13,9 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 
-from bayesquiz.accounts.limits import TooManyError
+from bayesquiz.accounts import limits
 from bayesquiz.api import public, teaching
 from bayesquiz.api.guards import rate_limited, refusal, too_many
-from bayesquiz.api.reference import Reference
 from bayesquiz.api.tokens import Bearer
 from problems.model.shorthand import RecordError
 from problems.records.json_lines import MAX_TEXT, decode
@@ -34,18 +35,23 @@ api = NinjaAPI(
     title="bayesquiz API",
     version="1",
     description="Generate, solve and grade problems on Bayes’ rule, and read your own courses. "
-    "Exact numbers are strings, such as 3/11.",
+    "Exact numbers are strings, such as 3/11.\n\n"
+    "Problems need no account. Your courses need a [token](/accounts/tokens/).\n\n"
+    f"A request may hold {MAX_TEXT:,} bytes, and a batch {public.MAX_BATCH:,} records. "
+    f"Each address, and each teacher who sends a token, has {limits.API.most:,} requests a minute, "
+    "and a large request counts as several. While the calculator is closed for an exam, or your "
+    "own quiz is running, the operations on problems give status 403.",
     urls_namespace="api",
     auth=Bearer(),
     parser=_AsTyped(),
-    docs=Reference(),
-    docs_decorator=rate_limited,
+    # Swagger UI's stylesheet holds its icons as data.
+    docs_decorator=lambda view: csp_update({"img-src": [SELF, "data:"]})(rate_limited(view)),
 )
 api.add_decorator(rate_limited, mode="view")
 api.add_decorator(never_cache, mode="view")
 api.add_router("", public.router, auth=None)
 api.add_router("", teaching.router)
-api.exception_handler(TooManyError)(too_many)
+api.exception_handler(limits.TooManyError)(too_many)
 
 
 @api.exception_handler(HttpError)

@@ -5,6 +5,8 @@ import re
 import subprocess
 import sys
 
+from django.contrib.staticfiles import finders
+
 from bayesquiz.api.tokens import make_token
 from tests.school import NOON, School
 
@@ -39,9 +41,10 @@ def test_schemathesis_finds_no_fault(live_server, program, tmp_path):
     assert "Tested: 11" in done.stdout
 
 
-def test_the_docs_page_covers_every_operation_and_needs_nothing_from_elsewhere(api):
-    page, paths = api.get("docs").text, api.get("openapi.json").json()["paths"]
+def test_the_docs_page_needs_nothing_from_elsewhere(api):
+    page = api.get("docs").text
+    assets = re.findall(r'(?:src|href)="/static/([^"]+)"', page)
 
-    assert [path for path in paths if f"</b> {path}</code>" not in page] == []
-    assert set(re.findall(r'href="#([\w-]+)"', page)) <= set(re.findall(r'id="([\w-]+)"', page))
-    assert re.findall(r'<script(?! src=)|<style|style=|(?:src|href)="(?![/#])', page) == []
+    assert [bool(finders.find(asset)) for asset in assets] == [True] * 3
+    assert re.findall(r'<style|style=|(?:src|href)="(?![/#])', page) == []
+    assert 'href="/api/openapi.json"' in page

@@ -7,6 +7,7 @@ from django.contrib.auth import authenticate
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts import browsers, limits
 from bayesquiz.accounts.backend import account_named
@@ -40,7 +41,7 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
             limits.SIGN_INS.spend(limits.address_of(request))
             limits.WRONG_PASSWORDS.spend(guesser)
         except limits.TooManyError as refusal:
-            words = f"There have been too many tries. {refusal.advice}"
+            words = _("There have been too many tries. {advice}").format(advice=refusal.advice)
             raise ValidationError(words, "too_many_login_attempts") from None
         if user := authenticate(request, **credentials):
             limits.WRONG_PASSWORDS.forget(guesser)

@@ -13,25 +13,29 @@ from django.urls import reverse
 from bayesquiz.accounts.models import Invitation, User
 
 OWNER, TEACHER = "owner", "teacher"
+COURSE_TEACHER, COURSE_ASSISTANT = "teacher-of-course", "assistant-of-course"
+"""Their arguments are the `course`'s id and its `title`."""
+LMS = "lms"
+"""Lets the platform at `origin` register itself."""
 LIFETIME = timedelta(days=7)
 
 invitation_opened = Signal()
 """Sent with `invitation` and `request` before it is shown or accepted. A receiver may raise."""
 invitation_accepted = Signal()
-"""Sent with `grant` and `user`, for grants that a higher package made."""
+"""Sent with `invitation` and `user`, for grants that a higher package made."""
 
 
 def hashed(token: str) -> str:
     return sha256(token.encode()).hexdigest()
 
 
-def invite(grant: str, description: str, now: datetime, by: User | None = None) -> str:
+def invite(grant: str, now: datetime, by: User | None = None, **arguments: str | int) -> str:
     """Return the link's path. It cannot be shown again."""
     token = secrets.token_urlsafe(24)
     Invitation.objects.create(
         token_hash=hashed(token),
         grant=grant,
-        description=description,
+        arguments=arguments,
         expires_at=now + LIFETIME,
         made_by=by,
     )
@@ -44,7 +48,7 @@ def invite_first_owner(now: datetime) -> str | None:
     Invitation.objects.filter(grant=OWNER).delete()
     if User.objects.filter(is_owner=True).exists():
         return None
-    return invite(OWNER, "the owner of this site, who can teach and invite teachers", now)
+    return invite(OWNER, now)
 
 
 def valid(token: str, now: datetime) -> QuerySet[Invitation]:
@@ -60,4 +64,4 @@ def accept(token: str, user: User, now: datetime) -> None:
         user.is_teacher |= invitation.grant in (OWNER, TEACHER)
         user.save(update_fields=["is_owner", "is_teacher"])
     logging.getLogger("bayesquiz.security").info("Invitation accepted: %s", invitation.grant)
-    invitation_accepted.send(Invitation, grant=invitation.grant, user=user)
+    invitation_accepted.send(Invitation, invitation=invitation, user=user)

@@ -9,8 +9,9 @@ from math import ceil
 from allauth.core import context
 from allauth.core.exceptions import ImmediateHttpResponse
 from django.http import HttpRequest, HttpResponse
-from django.template.defaultfilters import pluralize
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from bayesquiz.accounts import counters
 from bayesquiz.common.gateway import parse_address
@@ -23,13 +24,17 @@ class TooManyError(ImmediateHttpResponse):  # type: ignore[misc]
 
     def __init__(self, wait: float) -> None:
         self.wait, minutes = max(ceil(wait), 1), max(ceil(wait / 60), 1)
-        self.advice = f"Wait {minutes} minute{pluralize(minutes)}, then try again."
+        self.advice = ngettext(
+            "Wait {minutes} minute, then try again.",
+            "Wait {minutes} minutes, then try again.",
+            minutes,
+        ).format(minutes=minutes)
 
     @property
     def response(self) -> HttpResponse:
         request = context.request
         if request.headers.get("HX-Request"):
-            kind, body = "plain", f"Too many requests. {self.advice}"
+            kind, body = "plain", _("Too many requests. {advice}").format(advice=self.advice)
         else:
             kind, body = "html", render_to_string("429.html", {"advice": self.advice}, request)
         headers = {"Retry-After": str(self.wait), "Cache-Control": "no-store"}

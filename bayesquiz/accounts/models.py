@@ -43,12 +43,13 @@ class Invitation(models.Model):
 
     token_hash = models.CharField(max_length=64, unique=True)
     grant = models.CharField(max_length=60)
-    description = models.CharField(max_length=300)
+    """A code for what it gives: see `invitations`."""
+    arguments = models.JSONField(default=dict)
     expires_at = models.DateTimeField()
     made_by = models.ForeignKey(User, models.CASCADE, null=True)
 
     def __str__(self) -> str:
-        return self.description
+        return self.grant
 
 
 class Exam(models.Model):

@@ -15,6 +15,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse, reverse_lazy
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
@@ -24,14 +25,14 @@ from bayesquiz.accounts.signed_in import UserRequest, public_url, signed_in
 from bayesquiz.config.addresses import is_only_here
 
 _WORDING = {
-    "email": ("E-mail, for resetting a password", "Empty it if this address is not yours."),
-    "username": ("Username", "Letters and digits, with no spaces."),
-    "remember": ("Stay signed in on this device", ""),
-    "oldpassword": ("Current password", ""),
-    "password1": ("Choose a password", "At least 8 characters, and not a common one."),
-    "new_password1": ("Choose a password", "At least 8 characters, and not a common one."),
-    "new_password2": ("Type it again", ""),
-    "password2": ("Type it again", ""),
+    "email": ("E-mail, for resetting a password", _("Empty it if this address is not yours.")),
+    "username": (_("Username"), _("Letters and digits, with no spaces.")),
+    "remember": (_("Stay signed in on this device"), ""),
+    "oldpassword": (_("Current password"), ""),
+    "password1": (_("Choose a password"), _("At least 8 characters, and not a common one.")),
+    "new_password1": (_("Choose a password"), _("At least 8 characters, and not a common one.")),
+    "new_password2": (_("Type it again"), ""),
+    "password2": (_("Type it again"), ""),
 }
 
 
@@ -65,7 +66,7 @@ class _SignUpForm(SignupForm):  # type: ignore[misc]
 
 class _GuestSignUpForm(_SignUpForm):
     not_mine = BooleanField(
-        label="The practice done so far in this browser is not mine", required=False
+        label=_("The practice done so far in this browser is not mine"), required=False
     )
 
 
@@ -120,7 +121,7 @@ class _OwnPasswordForm(ChangePasswordForm):  # type: ignore[misc]
 
     def clean_password1(self) -> Any:
         if self.cleaned_data["password1"] == self.data.get("oldpassword"):
-            raise ValidationError("That is the password on your slip. Choose another.")
+            raise ValidationError(_("That is the password on your slip. Choose another."))
         return self.cleaned_data["password1"]
 
     def save(self) -> None:
@@ -172,7 +173,7 @@ def ask_for_reset(request: HttpRequest) -> HttpResponse:
             email_template_name="accounts/reset_email.txt",
         )
     return render(
-        request, "accounts/reset.html", {"form": form, "sent": sent, "button": "Send a link"}
+        request, "accounts/reset.html", {"form": form, "sent": sent, "button": _("Send a link")}
     )
 
 
@@ -180,7 +181,7 @@ class ChoosePassword(PasswordPage, PasswordResetConfirmView):  # type: ignore[mi
     template_name = "accounts/reset.html"
     success_url = reverse_lazy("arrive")
     post_reset_login = True
-    extra_context = {"button": "Set the password"}
+    extra_context = {"button": _("Set the password")}
 
     def form_valid(self, form: Any) -> HttpResponse:
         response = super().form_valid(form)
@@ -193,13 +194,15 @@ def set_email(request: UserRequest) -> HttpResponse:
     """The address is a way into the account, so changing it takes the password."""
     limits.PASSWORD_CHECKS.spend(request.user.pk)
     if not request.user.check_password(request.POST.get("password", "")):
-        raise PermissionDenied("That is not your password, so the address is unchanged.")
+        raise PermissionDenied(_("That is not your password, so the address is unchanged."))
     try:
         request.user.email = EmailField(required=False, max_length=254).clean(
             request.POST.get("email")
         )
     except ValidationError:
-        raise PermissionDenied("That is not an e-mail address, so nothing has changed.") from None
+        raise PermissionDenied(
+            _("That is not an e-mail address, so nothing has changed.")
+        ) from None
     request.user.save(update_fields=["email"])
     return redirect("account_change_password")
 
@@ -234,15 +237,13 @@ def invitation(request: HttpRequest, token: str) -> HttpResponse:
 @signed_in("GET", "POST")
 def teachers(request: UserRequest) -> HttpResponse:
     if not request.user.is_owner:
-        raise PermissionDenied("Only the site’s owner invites teachers.")
+        raise PermissionDenied(_("Only the site’s owner invites teachers."))
     link, now = "", timezone.now()
     waiting = Invitation.objects.filter(grant=invitations.TEACHER, expires_at__gt=now)
     if "withdraw" in request.POST:
         waiting.delete()
     elif request.method == "POST":
-        link = public_url(
-            request, invitations.invite(invitations.TEACHER, "a teacher on this site", now)
-        )
+        link = public_url(request, invitations.invite(invitations.TEACHER, now))
     everyone = User.objects.filter(is_teacher=True).order_by("username")
     context = {
         "teachers": everyone,

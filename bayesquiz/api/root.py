@@ -1,6 +1,5 @@
 """The API as a whole: how a body is read, and how every failure is worded."""
 
-import json
 from typing import Any
 
 from csp.constants import SELF
@@ -9,7 +8,7 @@ from django.core.exceptions import PermissionDenied, RequestDataTooBig
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
-from ninja import NinjaAPI
+from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 
@@ -17,6 +16,7 @@ from bayesquiz.accounts import limits
 from bayesquiz.api import public, teaching
 from bayesquiz.api.guards import rate_limited, refusal, too_many
 from bayesquiz.api.tokens import Bearer
+from problems.decoding import decoded
 from problems.model.shorthand import RecordError
 from problems.records.json_lines import MAX_TEXT, decode
 
@@ -27,8 +27,12 @@ class _AsTyped(Parser):
     def parse_body(self, request: HttpRequest) -> Any:
         if len(request.body) > MAX_TEXT:
             raise RequestDataTooBig
-        text = request.body.decode(json.detect_encoding(request.body), "replace")
+        text = decoded(request.body).text
         return decode(text, "Send one record, or for a batch one list of records.")
+
+
+class _Reference(Swagger):
+    template = "api/reference.html"
 
 
 api = NinjaAPI(
@@ -44,6 +48,7 @@ api = NinjaAPI(
     urls_namespace="api",
     auth=Bearer(),
     parser=_AsTyped(),
+    docs=_Reference(),
     # Swagger UI's stylesheet holds its icons as data.
     docs_decorator=lambda view: csp_update({"img-src": [SELF, "data:"]})(rate_limited(view)),
 )

@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from bayesquiz.accounts import exams, limits
 from bayesquiz.accounts.models import User
@@ -21,10 +22,10 @@ _LONGEST_EXAM = timedelta(days=14)
 
 class TokenForm(forms.Form):
     name = forms.CharField(
-        label="What will use it?", help_text="For example, “Marks notebook”.", max_length=60
+        label=_("What will use it?"), help_text=_("For example, “Marks notebook”."), max_length=60
     )
     password = forms.CharField(
-        label="Your password, to confirm",
+        label=_("Your password, to confirm"),
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
@@ -40,14 +41,18 @@ class TokenForm(forms.Form):
         """A token outlasts the session, so a browser left signed in is not enough."""
         limits.PASSWORD_CHECKS.spend(self.user.pk)
         if not self.user.check_password(self.cleaned_data["password"]):
-            raise forms.ValidationError("That is not your password.")
+            raise forms.ValidationError(_("That is not your password."))
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
         if name in self.taken:  # so that reloading the page makes no second token
-            raise forms.ValidationError("You have a token of that name. Revoke it, or use another.")
+            raise forms.ValidationError(
+                _("You have a token of that name. Revoke it, or use another.")
+            )
         if len(self.taken) >= MAX_TOKENS:
-            raise forms.ValidationError(f"You have {MAX_TOKENS} tokens. Revoke one first.")
+            raise forms.ValidationError(
+                _("You have {most} tokens. Revoke one first.").format(most=MAX_TOKENS)
+            )
         return name
 
 
@@ -68,8 +73,9 @@ def tokens(request: UserRequest) -> HttpResponse:
 
 
 class ExamForm(forms.Form):
-    ends_at = MomentField(label="Reopen at")
+    ends_at = MomentField(label=_("Reopen at"))
     time_zone = forms.ChoiceField(
+        label=_("Time zone"),
         choices=lambda: NewCourseForm.base_fields["time_zone"].choices,  # type: ignore[attr-defined]
         widget=forms.Select({"data-browser-zone": ""}),
     )
@@ -84,16 +90,20 @@ class ExamForm(forms.Form):
     def clean_ends_at(self) -> Any:
         wait = self.cleaned_data["ends_at"] - timezone.now()
         if wait <= timedelta(0):
-            raise forms.ValidationError("That time has passed. Check the date and the time zone.")
+            raise forms.ValidationError(
+                _("That time has passed. Check the date and the time zone.")
+            )
         if wait > _LONGEST_EXAM:
-            raise forms.ValidationError(f"Choose a time within {_LONGEST_EXAM.days} days.")
+            raise forms.ValidationError(
+                _("Choose a time within {days} days.").format(days=_LONGEST_EXAM.days)
+            )
         return self.cleaned_data["ends_at"]
 
 
 @signed_in("GET", "POST")
 def exam(request: UserRequest) -> HttpResponse:
     if not request.user.is_owner:
-        raise PermissionDenied("Only the site’s owner can close the calculator.")
+        raise PermissionDenied(_("Only the site’s owner can close the calculator."))
     if "reopen" in request.POST:
         exams.reopen()
         return redirect("exam")

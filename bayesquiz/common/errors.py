@@ -10,6 +10,7 @@ from django.middleware.csrf import get_token
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.http import escape_leading_slashes
+from django.utils.translation import gettext as _
 
 from bayesquiz.sending.unsent import Unsent, is_own_form, unsent
 
@@ -20,7 +21,9 @@ def _page(
     typed = request.POST.get("answer", "") if status != 400 else ""
     if request.headers.get("HX-Request"):
         return HttpResponse(
-            f"{title}. {advice}", content_type="text/plain; charset=utf-8", status=status
+            _("{title}. {advice}").format(title=title, advice=advice),
+            content_type="text/plain; charset=utf-8",
+            status=status,
         )
     # Rendered without the request, which would need a database that may be the trouble.
     context = {"title": title, "advice": advice, "typed": typed} | more
@@ -29,11 +32,13 @@ def _page(
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _page(request, 400, "That request made no sense", "Check the address and try again.")
+    return _page(
+        request, 400, _("That request made no sense"), _("Check the address and try again.")
+    )
 
 
 def refused(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _page(request, 403, "That is not allowed", str(exception))
+    return _page(request, 403, _("That is not allowed"), str(exception))
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -41,26 +46,28 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
     # A new cookie is given only to this site's own form: a stranger's post must not renew it.
     form = unsent(request, get_token(request)) if is_own_form(request) else None
     if form and settings.CSRF_COOKIE_NAME not in request.COOKIES:
-        advice = "This site’s cookies have been cleared or blocked. Allow them, and sign in again."
+        advice = _(
+            "This site’s cookies have been cleared or blocked. Allow them, and sign in again."
+        )
         return _ask_to_sign_in(request, 403, advice, form)
     advice = (
-        "Nothing was saved, because you have signed in again since that page was opened."
+        _("Nothing was saved, because you have signed in again since that page was opened.")
         if form
-        else "Nothing was saved. Allow cookies for this site, reload the page and send it again."
+        else _("Nothing was saved. Allow cookies for this site, reload the page and send it again.")
     )
-    return _page(request, 403, "That page was out of date", advice, unsent=form)
+    return _page(request, 403, _("That page was out of date"), advice, unsent=form)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     # The forms that guests may send look for the sender's own record, and so end up here.
     if request.method == "POST" and request.resolver_match and not request.user.is_authenticated:
         return signed_out(request, status=404)
-    advice = "If you are looking for a problem of your own, you may need to sign in first."
-    return _page(request, 404, "There is nothing here", advice)
+    advice = _("If you are looking for a problem of your own, you may need to sign in first.")
+    return _page(request, 404, _("There is nothing here"), advice)
 
 
 def signed_out(request: HttpRequest, status: int = 403) -> HttpResponse:
-    advice = "Sign in to carry on. If you came from an LMS, open this site from there again."
+    advice = _("Sign in to carry on. If you came from an LMS, open this site from there again.")
     return _ask_to_sign_in(request, status, advice, unsent(request))
 
 
@@ -71,7 +78,9 @@ def _ask_to_sign_in(
     is_page = request.method == "GET" and not request.headers.get("HX-Request")
     then = request.get_full_path() if is_page else reverse("signed_in_again")
     sign_in = f"{reverse('account_login')}?{urlencode({'next': then})}"
-    response = _page(request, status, "You are not signed in", advice, sign_in=sign_in, unsent=form)
+    response = _page(
+        request, status, _("You are not signed in"), advice, sign_in=sign_in, unsent=form
+    )
     response["X-Sign-In"] = sign_in
     return response
 
@@ -82,19 +91,21 @@ def server_error(request: HttpRequest) -> HttpResponse:
         return bad_request(request, error)
     if isinstance(error, OverflowError) and "SQLite INTEGER" in str(error):  # no row has such an id
         return not_found(request, error)
-    twice = "An answer that is sent twice counts only once."
     here = escape_leading_slashes(request.get_full_path())
     again = {"address": here if request.method == "GET" else "", "unsent": unsent(request)}
     if not isinstance(error, OperationalError | InterfaceError):
-        advice = f"Please try again. {twice}"
-        return _page(request, 500, "Something went wrong on our side", advice, **again)
+        advice = _("Please try again. An answer that is sent twice counts only once.")
+        return _page(request, 500, _("Something went wrong on our side"), advice, **again)
     # The database is out of reach, out of room or too busy.
-    advice = f"Your earlier work is safe. Try again in a moment. {twice}"
-    response = _page(request, 503, "The site cannot save anything just now", advice, **again)
+    advice = _(
+        "Your earlier work is safe. Try again in a moment. "
+        "An answer that is sent twice counts only once."
+    )
+    response = _page(request, 503, _("The site cannot save anything just now"), advice, **again)
     response["Retry-After"] = "5"
     return response
 
 
 def too_many_answers(request: HttpRequest) -> HttpResponse:
-    advice = "Look at the solution, or start another problem."
-    return _page(request, 429, "This problem has had all the answers it can take", advice)
+    advice = _("Look at the solution, or start another problem.")
+    return _page(request, 429, _("This problem has had all the answers it can take"), advice)

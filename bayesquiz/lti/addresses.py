@@ -3,6 +3,7 @@
 import re
 
 from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
 
 # Strict, so that no other parser can read another host out of it, and it is safe in a header.
 _ORIGIN = re.compile(r"(https?)://([a-z0-9.-]+|\[[0-9a-f:]+\])(:[0-9]{1,5})?(?=[/?#]|\Z)")
@@ -23,4 +24,4 @@ def origin(url: str) -> str:
 
 def validate_addresses(text: str) -> None:
     if not all(map(origin, text.split())):
-        raise ValidationError("Give the whole address, starting with https://")
+        raise ValidationError(_("Give the whole address, starting with https://"))

@@ -9,9 +9,11 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from bayesquiz.assignments import building, changes, proposals
 from bayesquiz.assignments.models import Assignment
+from bayesquiz.assignments.ready_made import READY_MADE
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.courses.access import ARCHIVED
 from bayesquiz.courses.forms import NewCourseForm
@@ -24,7 +26,6 @@ from bayesquiz.lti.messages import Message
 from bayesquiz.lti.models import Context, Platform
 from bayesquiz.lti.registration import Tool
 
-NOT_SET_UP = "A teacher of this course must open bayesquiz from the LMS before anyone else can."
 _Show = Callable[[str, dict[str, Any]], HttpResponse]
 
 
@@ -37,7 +38,7 @@ def choose(request: HttpRequest) -> HttpResponse:
 
 def page(request: HttpRequest, platform: Platform, message: Message, ticket: str) -> HttpResponse:
     if message.person.role != Role.TEACHER:
-        raise RefusalError("Only a teacher of the course can choose a set.")
+        raise RefusalError(_("Only a teacher of the course can choose a set."))
 
     def show(template: str, values: dict[str, Any]) -> HttpResponse:
         return framed(request, template, values | {"ticket": ticket, "message": message}, platform)
@@ -77,9 +78,9 @@ def _choose_set(
     chosen = sets.get(request.POST.get("set", ""))
     if form.is_valid():
         data = form.cleaned_data
-        scenarios, title = building.READY_MADE[data["ready_made"]], data["title"]
+        usual_title, scenarios = READY_MADE[data["ready_made"]]
         chosen = building.create_set(
-            course, title or data["ready_made"], data["preset"], scenarios, data["due_at"]
+            course, data["title"] or str(usual_title), data["preset"], scenarios, data["due_at"]
         )
         Assignment.objects.filter(pk=chosen.pk).update(opens_at=data["opens_at"])
     if chosen is None or _obstacle(chosen):
@@ -103,5 +104,5 @@ def _obstacle(assignment: Assignment) -> str:
     if assignment.published:
         return ""
     if assignment.due_at and assignment.due_at < timezone.now():
-        return "It is past due, so students would get 0. Change its date, or publish it, first."
+        return _("It is past due, so students would get 0. Change its date, or publish it, first.")
     return building.obstacle(assignment)

@@ -1,19 +1,20 @@
 """A course's connection to its LMS: the roster, and which scores are unsent and why."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.models import Member
 from bayesquiz.jobs.deferring import defer
 from bayesquiz.jobs.models import Title
-from bayesquiz.lti import linking, tasks
+from bayesquiz.lti import errors, linking, tasks
 from bayesquiz.lti.models import Context, Delivery, LineItem, Platform
 from bayesquiz.lti.scores import CLEARED, Standing, standings
 from bayesquiz.reports.gradebook import has_backlog
@@ -29,27 +30,35 @@ class _Report(NamedTuple):
     is_failing: bool
     overruled: list[Member]
 
+    @property
+    def compare_fault(self) -> str:
+        return errors.in_words(self.line_item.compare_fault)
 
-def _why_unsent(standing: Standing, line_item: LineItem, faults: dict[int, str]) -> str:
+
+def _why_unsent(standing: Standing, line_item: LineItem, faults: dict[int, Any]) -> str:
     if not standing.differs:
-        return "Excused. An LMS cannot be told that, so excuse them there too." * (standing.excused)
+        return (
+            _("Excused. An LMS cannot be told that, so excuse them there too.")
+            if standing.excused
+            else ""
+        )
     if not standing.identity_id:
-        return "Not known to the LMS. They must open a link there, and join their accounts."
+        return _("Not known to the LMS. They must open a link there, and join their accounts.")
     if standing.held:
-        return "Held back until the feedback is released."
+        return _("Held back until the feedback is released.")
     if not line_item.context.platform.enabled:
-        return "This site’s owner has switched the connection off."
+        return _("This site’s owner has switched the connection off.")
     if line_item.context.platform.paused_at:
-        return "Sending is paused until this site’s owner resumes it."
+        return _("Sending is paused until this site’s owner resumes it.")
     if fault := faults.get(standing.identity_id) or line_item.fault:
-        return f"{fault} It will be tried again."
-    return "Waiting to be sent."
+        return _("{fault} It will be tried again.").format(fault=errors.in_words(fault))
+    return _("Waiting to be sent.")
 
 
 def _reports(context: Context, now: datetime) -> list[_Report]:
     reports, students = [], context.course.students.in_bulk()
     for line_item in context.line_items.select_related("assignment__course").order_by("pk"):
-        faults = dict(line_item.deliveries.exclude(fault="").values_list("identity", "fault"))
+        faults = dict(line_item.deliveries.exclude(fault={}).values_list("identity", "fault"))
         sent, unsent = 0, dict[str, list[Member]]()
         for standing in standings(line_item, now):
             why = _why_unsent(standing, line_item, faults)
@@ -88,6 +97,7 @@ def connection(request: UserRequest, course_id: int) -> HttpResponse:
         "me": me,
         "context": context,
         "roster_at": context.roster_at and me.course.when(context.roster_at),
+        "roster_fault": errors.in_words(context.roster_fault),
         "reports": reports,
         "unlinked": me.course.assignments.filter(published=True).exclude(pk__in=linked),
     }
@@ -100,7 +110,7 @@ def connection(request: UserRequest, course_id: int) -> HttpResponse:
 def change_connection(request: UserRequest, course_id: int) -> HttpResponse:
     me, now = teacher_of(request, course_id), timezone.now()
     context = get_object_or_404(Context, course=me.course)
-    action, _, pk = request.POST.get("action", "").partition(":")
+    action, _colon, pk = request.POST.get("action", "").partition(":")
     line_items = context.line_items.filter(pk=int(pk[:18]) if pk.isdecimal() else 0)
     deliveries = Delivery.objects.filter(line_item__in=line_items)
     match action:

@@ -4,11 +4,12 @@ from allauth.account.forms import LoginForm
 from django import forms
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from bayesquiz.accounts.models import User
-from bayesquiz.assignments.building import READY_MADE
 from bayesquiz.assignments.forms import CopyForm, MomentField, NewSetForm
 from bayesquiz.assignments.models import Preset
+from bayesquiz.assignments.ready_made import CHOICES
 from bayesquiz.courses.models import Course, Role
 from bayesquiz.lti import linking
 from bayesquiz.lti.addresses import validate_addresses
@@ -23,19 +24,33 @@ class PlatformForm(forms.ModelForm):  # type: ignore[type-arg]
             "other_addresses", "audience", "enabled",
         ]  # fmt: skip
         widgets = dict.fromkeys(("deployments", "other_addresses"), forms.Textarea({"rows": 2}))
+        labels = {
+            "name": _("Name"),
+            "issuer": _("Issuer"),
+            "client_id": _("Client ID"),
+            "deployments": _("Deployment IDs"),
+            "login_url": _("Authentication request URL"),
+            "token_url": _("Access token URL"),
+            "keys_url": _("Public keyset URL"),
+            "other_addresses": _("Other addresses"),
+            "audience": _("Token audience"),
+            "enabled": _("Accept launches and send scores"),
+        }
         help_texts = {
-            "name": "What your teachers and students call it.",
-            "issuer": "Moodle calls it the platform ID.",
-            "deployments": "One a line. A launch from any other is refused, and shows its ID.",
-            "other_addresses": "One a line: where people open the LMS, if that is not above. "
-            "Canvas, Blackboard and Brightspace need this.",
-            "audience": "For Brightspace, its OAuth2 audience. Otherwise leave it blank.",
+            "name": _("What your teachers and students call it."),
+            "issuer": _("Moodle calls it the platform ID."),
+            "deployments": _("One a line. A launch from any other is refused, and shows its ID."),
+            "other_addresses": _(
+                "One a line: where people open the LMS, if that is not above. "
+                "Canvas, Blackboard and Brightspace need this."
+            ),
+            "audience": _("For Brightspace, its OAuth2 audience. Otherwise leave it blank."),
         }
 
 
 class AddressForm(forms.Form):
     address = forms.CharField(
-        label="Your Moodle’s address", max_length=250, validators=[validate_addresses]
+        label=_("Your Moodle’s address"), max_length=250, validators=[validate_addresses]
     )
 
 
@@ -45,7 +60,7 @@ def _taught_by(teacher: User) -> QuerySet[Course]:
 
 
 class EarlierTermForm(CopyForm):
-    source = forms.ModelChoiceField(Course.objects.none(), label="Copy from", empty_label=None)
+    source = forms.ModelChoiceField(Course.objects.none(), label=_("Copy from"), empty_label=None)
     field_order = ["source"]
 
     def __init__(self, teacher: User, data: Any, title: str) -> None:
@@ -57,12 +72,14 @@ class ExistingCourseForm(forms.Form):
     """A course that the teacher teaches, or one whose code they have."""
 
     course = forms.ModelChoiceField(
-        Course.objects.none(), label="A course that you teach here", required=False
+        Course.objects.none(), label=_("A course that you teach here"), required=False
     )
     code = forms.CharField(
-        label="Linking code",
-        help_text="Sign in to bayesquiz in another window. The code is in the course’s settings, "
-        "under “Connection to an LMS”.",
+        label=_("Linking code"),
+        help_text=_(
+            "Sign in to bayesquiz in another window. The code is in the course’s settings, "
+            "under “Connection to an LMS”."
+        ),
         max_length=200,
         required=False,
     )
@@ -80,32 +97,32 @@ class ExistingCourseForm(forms.Form):
             return None
         if course := linking.course_with_code(self.cleaned_data["code"]):
             return course
-        raise forms.ValidationError("That code is wrong, used, or over an hour old.")
+        raise forms.ValidationError(_("That code is wrong, used, or over an hour old."))
 
     def clean(self) -> None:
         self.chosen = self.cleaned_data.get("code") or self.cleaned_data.get("course")
         if not (self.chosen or self.errors):
-            raise forms.ValidationError("Say which course to link.")
+            raise forms.ValidationError(_("Say which course to link."))
 
 
 class QuickSetForm(NewSetForm):
     """A set that can be published as it stands, without leaving the LMS."""
 
-    opens_at = MomentField(label="Opens (blank means at once)", required=False)
+    opens_at = MomentField(label=_("Opens (blank means at once)"), required=False)
     field_order = ["ready_made", "preset", "title", "opens_at"]
 
     def __init__(self, data: Any) -> None:
         super().__init__(data)
-        self.fields["ready_made"].choices = [(name, name) for name in READY_MADE]  # type: ignore[attr-defined]
+        self.fields["ready_made"].choices = CHOICES  # type: ignore[attr-defined]
 
     def clean(self) -> None:
         data = self.cleaned_data
         if data.get("preset") == Preset.QUIZ and "due_at" in data and not data["due_at"]:
-            self.add_error("due_at", "A quiz needs a due date.")
+            self.add_error("due_at", _("A quiz needs a due date."))
         if data.get("due_at") and data["due_at"] < timezone.now():
-            self.add_error("due_at", "That time has passed, so every student would get 0.")
+            self.add_error("due_at", _("That time has passed, so every student would get 0."))
         if data.get("opens_at") and data.get("due_at") and data["due_at"] <= data["opens_at"]:
-            self.add_error("due_at", "It must be due after it opens.")
+            self.add_error("due_at", _("It must be due after it opens."))
 
 
 class OtherAccountForm(LoginForm):  # type: ignore[misc]

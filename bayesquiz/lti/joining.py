@@ -5,6 +5,7 @@ from datetime import datetime
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import PROTECT, ForeignObjectRel
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
 from bayesquiz.accounts.students import guest_adopted
@@ -16,7 +17,7 @@ from bayesquiz.lti.people import announce
 def join_accounts(launched: User, kept: User, now: datetime) -> None:
     # Whoever printed its slip could open it, and so every course that the LMS leads to.
     if has_slip_password(kept):
-        raise ValidationError("Sign in to that account and choose a password of your own first.")
+        raise ValidationError(_("Sign in to that account and choose a password of your own first."))
     for member in _join(launched, kept):
         announce(member.course, [member.pk], now)
 
@@ -25,7 +26,7 @@ def join_accounts(launched: User, kept: User, now: datetime) -> None:
 def _join(launched: User, kept: User) -> list[Member]:
     """Return the members that have taken over another's work."""
     if kept.identities.filter(platform__identities__user=launched).exists():
-        raise ValidationError("That account is joined to somebody else in your LMS already.")
+        raise ValidationError(_("That account is joined to somebody else in your LMS already."))
     merged = []
     for member in launched.memberships.select_related("course"):
         if twin := kept.memberships.filter(course=member.course).first():
@@ -48,12 +49,18 @@ def _join(launched: User, kept: User) -> list[Member]:
 
 def _merge(member: Member, twin: Member) -> None:
     if member.is_staff != twin.is_staff:
-        raise ValidationError(f"In “{member.course}” one account is a student’s and one is not.")
+        raise ValidationError(
+            _("In “{course}” one account is a student’s and one is not.").format(
+                course=member.course
+            )
+        )
     doubled = member.participations.filter(assignment__in=twin.participations.values("assignment"))
     if not member.is_staff and (clash := doubled.first()):
         raise ValidationError(
-            f"Both accounts have work or a mark in “{clash.assignment}”, and joining them would "
-            "lose one. Ask your teacher which account to keep using."
+            _(
+                "Both accounts have work or a mark in “{set}”, and joining them would "
+                "lose one. Ask your teacher which account to keep using."
+            ).format(set=clash.assignment)
         )
     doubled.delete()  # a teacher's trial runs
     granted = twin.extension_set.filter(until__isnull=False)

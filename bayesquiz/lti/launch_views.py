@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts import limits
 from bayesquiz.accounts.models import User
@@ -40,7 +41,7 @@ def login(request: HttpRequest) -> HttpResponse:
     told = (request.POST or request.GET).dict()
     platform = launching.find_platform(told.get("iss", ""), told.get("client_id", ""))
     if not told.get("login_hint"):
-        raise RefusalError("The LMS did not say who is signing in.", 400)
+        raise RefusalError(_("The LMS did not say who is signing in."), 400)
     frame_secret = told.get("frame_secret", "")
     stays = frame_secret or told.get("target_link_uri", "").endswith(CHOOSING)
     if _may_be_in_frame(request) and not stays:
@@ -49,7 +50,9 @@ def login(request: HttpRequest) -> HttpResponse:
     try:
         limits.LAUNCHES.spend(limits.address_of(request))
     except limits.TooManyError:
-        raise RefusalError("There have been too many launches in the last minute.", 429) from None
+        raise RefusalError(
+            _("There have been too many launches in the last minute."), 429
+        ) from None
     launch, cookie = launching.begin(platform, timezone.now(), frame_secret)
     query = {name: told[name] for name in _HINTS if name in told} | {
         "scope": "openid",
@@ -79,8 +82,10 @@ def login(request: HttpRequest) -> HttpResponse:
 def launch(request: HttpRequest) -> HttpResponse:
     if "id_token" not in request.POST:
         said = request.POST.get("error_description") or request.POST.get("error", "")
-        reason = f" It said: {said[:200]}" if said else ""
-        raise RefusalError(f"No signed message came from an LMS.{reason}", 400)
+        if said:
+            words = _("No signed message came from an LMS. It said: {said}")
+            raise RefusalError(words.format(said=said[:200]), 400)
+        raise RefusalError(_("No signed message came from an LMS."), 400)
     received, message, ticket = launching.receive(
         request.POST.get("state", ""), request.POST["id_token"], timezone.now()
     )
@@ -103,11 +108,13 @@ def enter(request: HttpRequest) -> HttpResponse:
     platform, message = admitted.platform, Message.model_validate(admitted.message)
     context, role = linking.context_of(platform, message), message.person.role
     if context is None and role != Role.TEACHER:
-        raise RefusalError(choosing_views.NOT_SET_UP)
+        raise RefusalError(
+            _("A teacher of this course must open bayesquiz from the LMS before anyone else can.")
+        )
     if context and context.course.archived_at:
         person = platform.identities.filter(subject=message.person.subject).values("user")
         if not context.course.members.filter(user__in=person, dropped=False).exists():
-            raise RefusalError("This course is archived, so nobody can join it.")
+            raise RefusalError(_("This course is archived, so nobody can join it."))
     user, before = people.account_for(platform, message.person), request.user
     # Somebody who seems to have an account with a password is asked, before work is split in two.
     may_have_account = (isinstance(before, User) and before.has_usable_password()) or (
@@ -127,7 +134,7 @@ def enter(request: HttpRequest) -> HttpResponse:
         elif assignment.published:
             target = reverse("set", args=[assignment.pk])
         else:
-            raise RefusalError("Your teacher has not published this set yet.")
+            raise RefusalError(_("Your teacher has not published this set yet."))
         if may_have_account and not user.has_usable_password():
             target = f"{reverse('account_set_password')}?{urlencode({'next': target})}"
         response = redirect(target)
@@ -138,7 +145,7 @@ def enter(request: HttpRequest) -> HttpResponse:
 def _sign_in(request: HttpRequest, user: User) -> None:
     """Until the browser closes: it may be a shared one, and the next launch signs in again."""
     if not user.is_active:
-        raise RefusalError("Your account here has been switched off.")
+        raise RefusalError(_("Your account here has been switched off."))
     is_new = request.user != user
     auth.login(request, user, settings.AUTHENTICATION_BACKENDS[0])
     if is_new:

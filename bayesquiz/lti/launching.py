@@ -14,6 +14,7 @@ from datetime import datetime, timedelta
 from hashlib import sha256
 
 from django.db import transaction
+from django.utils.translation import gettext_lazy as _
 
 from bayesquiz.lti.addresses import origin
 from bayesquiz.lti.errors import RefusalError
@@ -22,7 +23,7 @@ from bayesquiz.lti.models import MAX_ID, Launch, Platform
 
 TIME_TO_ARRIVE = timedelta(minutes=10)
 _TIME_TO_CHOOSE = timedelta(hours=1)
-_STALE = "This launch has been used already, has timed out, or did not begin here."
+_STALE = _("This launch has been used already, has timed out, or did not begin here.")
 
 
 def _hashed(secret: str) -> str:
@@ -40,8 +41,10 @@ def find_platform(issuer: str, client_id: str) -> Platform:
         case [platform]:
             return platform
     raise RefusalError(
-        f"No LMS is registered here with the issuer “{tidy(issuer)}” and the client ID "
-        f"“{tidy(client_id)}”. This site’s owner can add it.",
+        _(
+            "No LMS is registered here with the issuer “{issuer}” and the client ID "
+            "“{client}”. This site’s owner can add it."
+        ).format(issuer=tidy(issuer), client=tidy(client_id)),
         400,
     )
 
@@ -50,7 +53,7 @@ def find_platform(issuer: str, client_id: str) -> Platform:
 def begin(platform: Platform, now: datetime, frame_secret: str = "") -> tuple[Launch, str]:
     """Return the launch and its cookie's value."""
     Launch.objects.filter(expires_at__lt=now).delete()
-    state, nonce, cookie = (secrets.token_hex(24) for _ in range(3))
+    state, nonce, cookie = (secrets.token_hex(24) for _secret in range(3))
     launch = platform.launch_set.create(
         state=state,
         nonce=nonce,
@@ -85,17 +88,19 @@ def receive(state: str, token: str, now: datetime) -> tuple[Launch, Message, str
     message = tokens.read_launch(platform, token, launch.nonce)
     if message.deployment not in platform.deployments.split():
         raise RefusalError(
-            f"The deployment “{message.deployment}” is not registered. "
-            f"This site’s owner can add it to {platform.name}."
+            _(
+                "The deployment “{deployment}” is not registered. "
+                "This site’s owner can add it to {platform}."
+            ).format(deployment=message.deployment, platform=platform.name)
         )
     if message.person.role is None:
-        raise RefusalError("The LMS does not list you as a student or teacher of this course.")
+        raise RefusalError(_("The LMS does not list you as a student or teacher of this course."))
     stored = message.model_dump()
     if not message.deep_linking:
         expires_at = now + _TIME_TO_CHOOSE if launch.in_frame else launch.expires_at
         return launch, message, _advance(launch, message=stored, expires_at=expires_at)
     if origin(way_back := message.deep_linking.deep_link_return_url) not in platform.origins:
-        raise RefusalError(transport.not_registered(way_back))
+        raise RefusalError(str(transport.not_registered(way_back)))
     # Choosing a set happens in a frame, where no cookie may arrive. So it signs nobody in.
     ticket = _advance(launch, message=stored, browser="", expires_at=now + _TIME_TO_CHOOSE)
     return launch, message, ticket
@@ -110,8 +115,10 @@ def admit(
     if launch.browser != _hashed(secret):
         launch.delete()
         raise RefusalError(
-            "This launch did not begin in this browser, or the browser is blocking cookies. "
-            "Allow cookies for this site, and have the link open in a new window."
+            _(
+                "This launch did not begin in this browser, or the browser is blocking cookies. "
+                "Allow cookies for this site, and have the link open in a new window."
+            )
         )
     return launch, _advance(launch, browser="", expires_at=now + _TIME_TO_CHOOSE)
 

@@ -115,7 +115,7 @@ class Context(models.Model):
     line_items_url = models.CharField(max_length=MAX_URL, blank=True)
     asked_at = models.DateTimeField(null=True)
     roster_at = models.DateTimeField(null=True)
-    roster_fault = models.TextField(blank=True)
+    roster_fault = models.JSONField(default=dict)
     listed_staff = models.JSONField(default=dict)
     """By subject, the role that the last roster gave each of the staff."""
 
@@ -131,7 +131,8 @@ class Context(models.Model):
 class Retried(models.Model):
     """Something that is tried again, ever less often, while it fails."""
 
-    fault = models.TextField(blank=True)
+    fault = models.JSONField(default=dict)
+    """Like the other faults: a `Message` as JSON, or empty."""
     failures = models.PositiveIntegerField(default=0)
     retry_at = models.DateTimeField(null=True)
 
@@ -152,7 +153,7 @@ class LineItem(Retried):
     is when the line item was last attended to."""
     compared_at = models.DateTimeField(null=True)
     """When its grades were last read back from the LMS."""
-    compare_fault = models.TextField(blank=True)
+    compare_fault = models.JSONField(default=dict)
 
     class Meta:
         constraints = [models.UniqueConstraint("context", "url", name="one_set_a_line_item")]

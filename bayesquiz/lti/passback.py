@@ -14,7 +14,7 @@ from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
 from bayesquiz.attempts.models import Action, Submission
-from bayesquiz.lti import transport
+from bayesquiz.lti import errors, transport
 from bayesquiz.lti.errors import CallError
 from bayesquiz.lti.models import Delivery, LineItem, Retried
 from bayesquiz.lti.scores import Standing, share_of, standings
@@ -49,7 +49,7 @@ def sweep(line_items: QuerySet[LineItem]) -> list[int]:
         except Exception:  # a fault in one course must not stop every other course's scores
             logging.getLogger(__name__).exception("Line item %d could not be sent", pk)
             LineItem.objects.filter(pk=pk).update(
-                fault="Something went wrong on our side.", retry_at=now + _LOOK_AT_QUIET
+                fault=errors.OUR_FAULT().to_json(), retry_at=now + _LOOK_AT_QUIET
             )
         if active_at <= now - _QUIET_AFTER:
             seen.append(pk)
@@ -90,7 +90,7 @@ def _bring_up_to_date(pk: int) -> bool:
         stored.update(**_set_back(line_item, error))
         return error.status is not None
     else:
-        stored.update(fault="", failures=0, retry_at=None)
+        stored.update(fault={}, failures=0, retry_at=None)
         return True
     finally:
         stored.update(busy_until=timezone.now())
@@ -124,7 +124,7 @@ def _send(line_item: LineItem, owed: list[Standing]) -> None:
                 break  # it has its own wait now, which the rest of the class must not share
             raise
         else:
-            stored.update(score=standing.score, fault="", failures=0, retry_at=None)
+            stored.update(score=standing.score, fault={}, failures=0, retry_at=None)
 
 
 def _last_answers(line_item: LineItem) -> dict[int, datetime]:
@@ -142,7 +142,11 @@ def _last_answers(line_item: LineItem) -> dict[int, datetime]:
 
 def _set_back(what: Retried, error: CallError) -> dict[str, object]:
     wait = min(_FIRST_WAIT * 2 ** min(what.failures, 20), _LONGEST_WAIT)
-    return {"fault": str(error), "failures": what.failures + 1, "retry_at": timezone.now() + wait}
+    return {
+        "fault": error.fault.to_json(),
+        "failures": what.failures + 1,
+        "retry_at": timezone.now() + wait,
+    }
 
 
 def compare(line_item: LineItem) -> None:
@@ -155,14 +159,14 @@ def compare(line_item: LineItem) -> None:
     try:
         results = Services(line_item.context.platform).results(line_item.url)
     except CallError as error:
-        stored.update(compare_fault=str(error))
+        stored.update(compare_fault=error.fault.to_json())
         return
     shown = {result.subject: result.share for result in results}
     overruled = [pk for pk, subject, score in sent if _differ(share_of(score), shown.get(subject))]
     with transaction.atomic():
         line_item.deliveries.filter(overruled=True).update(overruled=False)
         Delivery.objects.filter(pk__in=overruled).update(overruled=True)
-        stored.update(compared_at=timezone.now(), compare_fault="")
+        stored.update(compared_at=timezone.now(), compare_fault={})
 
 
 def _differ(ours: Fraction | None, theirs: Fraction | None) -> bool:

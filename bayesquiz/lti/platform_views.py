@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from bayesquiz.accounts.signed_in import UserRequest, public_url, signed_in
@@ -41,7 +42,7 @@ def jwks(request: HttpRequest) -> HttpResponse:
 
 def _require_owner(request: UserRequest) -> None:
     if not request.user.is_owner:
-        raise PermissionDenied("Only the site’s owner connects it to an LMS.")
+        raise PermissionDenied(_("Only the site’s owner connects it to an LMS."))
 
 
 @signed_in("GET", "POST")

@@ -6,10 +6,11 @@ from urllib.parse import urlsplit
 
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts import invitations
 from bayesquiz.accounts.signed_in import public_url
-from bayesquiz.lti import messages
+from bayesquiz.lti import errors, messages
 from bayesquiz.lti.addresses import origin
 from bayesquiz.lti.errors import CallError, RefusalError
 from bayesquiz.lti.forms import PlatformForm
@@ -17,7 +18,6 @@ from bayesquiz.lti.models import Platform
 
 CHOOSING = "?choose=set"
 """Ends the target of a deep-linking launch, which is the one kind that stays in its frame."""
-GRANT = "lms"
 _SCOPES = [
     messages.SCORE_SCOPE,
     messages.LINE_ITEM_SCOPE,
@@ -95,25 +95,28 @@ def _application(tool: Tool) -> dict[str, Any]:
 
 def invite(address: str, now: datetime) -> str:
     """Return the path of a link with which the LMS at this address can register itself, once."""
-    token = invitations.invite(GRANT, origin(address), now).split("/")[-2]
+    token = invitations.invite(invitations.LMS, now, origin=origin(address)).split("/")[-2]
     return reverse("lti_register", args=[token])
 
 
 def register(token: str, about_url: str, pass_: str, tool: Tool, now: datetime) -> Platform:
     from bayesquiz.lti import transport
 
-    invitation = invitations.valid(token, now).filter(grant=GRANT).first()
+    invitation = invitations.valid(token, now).filter(grant=invitations.LMS).first()
     if invitation is None:
-        raise RefusalError("This registration link has been used, or is over a week old.", 404)
-    home = invitation.description
+        raise RefusalError(_("This registration link has been used, or is over a week old."), 404)
+    home = invitation.arguments["origin"]
     if origin(about_url) != home:
-        raise RefusalError(f"This link is for pasting into the LMS at {home}, and no other.", 400)
+        raise RefusalError(
+            _("This link is for pasting into the LMS at {home}, and no other.").format(home=home),
+            400,
+        )
     try:
         with transport.reading(), transport.PlatformSession([home]) as session:
             about = session.get(about_url, headers={"Accept": "application/json"}).json()
             if origin(about["issuer"]) != home:
-                raise CallError("It names another site as its issuer.")
-            headers = {"Authorization": f"Bearer {pass_}"} if pass_ else {}
+                raise CallError(errors.OTHER_ISSUER())
+            headers = {"Authorization": _("Bearer {pass_}").format(pass_=pass_)} if pass_ else {}
             reply = session.post(
                 about["registration_endpoint"], json=_application(tool), headers=headers
             ).json()
@@ -134,9 +137,11 @@ def register(token: str, about_url: str, pass_: str, tool: Tool, now: datetime) 
         same = {name: str(form.data[name]) for name in ("issuer", "client_id")}
         known = Platform.objects.filter(**same).first()
         if not (known or form.is_valid()):
-            raise CallError(f"Its details cannot be used: {', '.join(form.errors)}.")
+            raise CallError(errors.BAD_DETAILS(fields=", ".join(form.errors)))
     except CallError as error:
-        raise RefusalError(f"The LMS could not be registered. {error}", 400) from None
+        raise RefusalError(
+            _("The LMS could not be registered. {cause}").format(cause=error), 400
+        ) from None
     invitation.delete()
     platform: Platform = known or form.save()
     return platform

@@ -7,7 +7,7 @@ from django.db import transaction
 from bayesquiz.common import locks
 from bayesquiz.courses.enrolment import update_members
 from bayesquiz.courses.models import Role
-from bayesquiz.lti import people
+from bayesquiz.lti import errors, people
 from bayesquiz.lti.errors import CallError
 from bayesquiz.lti.models import Context
 from bayesquiz.lti.services import Services
@@ -24,9 +24,9 @@ def sync(context: Context, now: datetime) -> None:
     try:
         everyone = Services(context.platform).roster(context.roster_url)
         if not everyone:
-            raise CallError("The LMS sent an empty list.")
+            raise CallError(errors.EMPTY_ROSTER())
     except CallError as error:
-        stored.update(roster_fault=str(error))
+        stored.update(roster_fault=error.fault.to_json())
         return
     listed = {p.subject: p for p in everyone if p.role and p.status in ("", "Active")}
     # An administrator can teach without being enrolled, so staff go only if they were once listed.
@@ -46,7 +46,7 @@ def sync(context: Context, now: datetime) -> None:
     people.announce(course, moved, now)
     if gone:
         update_members(course, course.members.filter(pk__in=gone), now, dropped=True)
-    stored.update(roster_at=now, roster_fault="", listed_staff=staff)
+    stored.update(roster_at=now, roster_fault={}, listed_staff=staff)
 
 
 def _launched_as_staff(context: Context) -> set[str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from bayesquiz.lti import messages, tokens
+from bayesquiz.lti import errors, messages, tokens
 from bayesquiz.lti.errors import CallError
 from bayesquiz.lti.messages import Column, Person, Result, RosterPage
 from bayesquiz.lti.models import Platform
@@ -43,7 +43,7 @@ class Services:
                     reply = self._session.post(self._platform.token_url, form).json()
                     self._access[scope] = "Bearer " + reply["access_token"]
             except CallError as error:
-                raise CallError(f"The LMS gave no access token. {error}") from None
+                raise CallError(errors.NO_TOKEN(cause=error.fault)) from None
         return {"Authorization": self._access[scope]}
 
     def _pages(self, url: str, scope: str, kind: str) -> Iterator[Any]:
@@ -51,7 +51,7 @@ class Services:
         seen: set[str] = set()
         while url:
             if url in seen or len(seen) == MAX_PAGES:
-                raise CallError("The LMS’s list has no last page.")
+                raise CallError(errors.ENDLESS_LIST())
             seen.add(url)
             page = self._session.get(url, headers=headers)
             yield page.json()

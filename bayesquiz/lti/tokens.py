@@ -9,9 +9,11 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 from django.core.cache import cache
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from jwt.algorithms import RSAAlgorithm
 from pydantic import ValidationError
 
+from bayesquiz.lti import errors
 from bayesquiz.lti.errors import CallError, RefusalError
 from bayesquiz.lti.messages import CLAIM, DEEP_LINKING_CLAIM, VERSION, Message
 from bayesquiz.lti.models import Platform, SigningKey
@@ -81,7 +83,7 @@ def _platform_key(platform: Platform, key_id: str) -> jwt.PyJWK:
         finally:  # a failure counts too, or every launch would wait for it
             cache.set(name, (platform.keys_url, time.time(), keys), _KEYS_KEPT_SECONDS)
     if not keys:
-        raise CallError("Try again in a minute.")
+        raise CallError(errors.KEYS_UNKNOWN())
     return jwt.PyJWKSet(keys)[key_id]
 
 
@@ -100,19 +102,27 @@ def read_launch(platform: Platform, token: str, nonce: str) -> Message:
         if claims.get("azp", platform.client_id) != platform.client_id:
             raise jwt.InvalidAudienceError
     except CallError as error:
-        raise RefusalError(f"The LMS’s keys could not be fetched. {error}", 502) from None
+        raise RefusalError(
+            _("The LMS’s keys could not be fetched. {cause}").format(cause=error), 502
+        ) from None
     except (jwt.ExpiredSignatureError, jwt.ImmatureSignatureError):
-        raise RefusalError("The LMS’s message has expired, or a server’s clock is wrong.") from None
+        raise RefusalError(
+            _("The LMS’s message has expired, or a server’s clock is wrong.")
+        ) from None
     except (jwt.InvalidAudienceError, jwt.InvalidIssuerError):
-        raise RefusalError("The message is for another tool, or from another LMS.") from None
+        raise RefusalError(_("The message is for another tool, or from another LMS.")) from None
     except jwt.MissingRequiredClaimError as error:
-        raise RefusalError(f"The LMS’s message has no “{error.claim}”.", 400) from None
+        raise RefusalError(
+            _("The LMS’s message has no “{claim}”.").format(claim=error.claim), 400
+        ) from None
     except (jwt.PyJWTError, KeyError, TypeError, UnicodeError):
-        raise RefusalError("The message does not bear the LMS’s signature.") from None
+        raise RefusalError(_("The message does not bear the LMS’s signature.")) from None
     if claims.get("nonce") != nonce:
-        raise RefusalError("The message belongs to another launch.")
+        raise RefusalError(_("The message belongs to another launch."))
     try:
         return Message.from_claims(claims)
     except ValidationError as error:
         part = str(error.errors()[0]["loc"][-1]).rpartition("/")[2]
-        raise RefusalError(f"The LMS’s message has no usable “{part}”.", 400) from None
+        raise RefusalError(
+            _("The LMS’s message has no usable “{part}”.").format(part=part), 400
+        ) from None

@@ -10,9 +10,12 @@ from typing import Any
 import requests
 import urllib3
 
+from bayesquiz.lti import errors
 from bayesquiz.lti.addresses import origin
 from bayesquiz.lti.errors import CallError
 from bayesquiz.lti.messages import tidy
+from problems.decoding import decoded
+from problems.messages import Message
 
 TIMEOUT_SECONDS = 10
 MAX_REPLY_BYTES = 20 * 1024 * 1024
@@ -41,34 +44,31 @@ class PlatformSession(requests.Session):
                 while part := reply.raw.read1(65536, decode_content=True):
                     body += part
                     if len(body) > MAX_REPLY_BYTES or time.monotonic() > deadline:
-                        raise CallError(f"The reply from {where} was too long or too slow.")
+                        raise CallError(errors.TOO_LONG(origin=where))
         except requests.exceptions.SSLError:
-            raise CallError(f"No secure connection could be made to {where}.") from None
+            raise CallError(errors.INSECURE(origin=where)) from None
         except (requests.RequestException, urllib3.exceptions.HTTPError):
-            raise CallError(f"There was no answer from {where}.") from None
+            raise CallError(errors.NO_ANSWER(origin=where)) from None
         reply.raw = BytesIO(body)
         if reply.status_code >= 300:
             raise CallError(_complaint(reply), reply.status_code)
         return reply
 
 
-def _complaint(reply: requests.Response) -> str:
+def _complaint(reply: requests.Response) -> Message:
     """Quote the sentence in an error's JSON, at whatever depth, and leave out the JSON."""
-    text, fields = reply.content[:5000].decode(errors="replace"), dict[str, Any]()
+    text, fields = decoded(reply.content[:5000]).text, dict[str, Any]()
     with suppress(ValueError, RecursionError):
         json.loads(text, object_hook=fields.update)
     is_page = "html" in reply.headers.get("Content-Type", "") and "<" in text
     found = (fields[name] for name in _REASONS if isinstance(fields.get(name), str))
     if said := tidy(next(found, "" if is_page else text), 200).rstrip("."):
-        return f"The LMS said “{said}” (error {reply.status_code})."
-    return f"The LMS answered {reply.status_code} {tidy(reply.reason or '')}".rstrip() + "."
+        return errors.COMPLAINT(said=said, status=reply.status_code)
+    return errors.STATUS(status=f"{reply.status_code} {tidy(reply.reason or '')}".rstrip())
 
 
-def not_registered(url: str) -> str:
-    return (
-        f"The LMS gave an address at {origin(url) or tidy(url, 60)}, which is not one of its "
-        "registered addresses. This site’s owner can add it on the LMS’s page here."
-    )
+def not_registered(url: str) -> Message:
+    return errors.NOT_REGISTERED(origin=origin(url) or tidy(url, 60))
 
 
 @contextmanager
@@ -76,4 +76,4 @@ def reading() -> Iterator[None]:
     try:
         yield
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        raise CallError("The LMS’s reply could not be read.") from None
+        raise CallError(errors.UNREADABLE()) from None

@@ -7,6 +7,7 @@ from django.contrib.auth import get_user
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import Resolver404, resolve
+from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
 from bayesquiz.courses.models import Member
@@ -16,11 +17,8 @@ from problems.records.json_lines import MAX_TEXT
 
 _MEGABYTE = 1024 * 1024
 # A spreadsheet comes back from its preview in base64, and percent-encoded.
-_SPREADSHEET = (
-    2 * MAX_BYTES,
-    f"A file may have {MAX_BYTES // _MEGABYTE} MB. Go back and send a smaller one.",
-)
-_LONG_FORM = (_MEGABYTE, "This page takes up to 1 MB. Go back and send less.")
+_SPREADSHEET = 2 * MAX_BYTES
+_LONG_FORM = _MEGABYTE
 FOR_STAFF = {
     "roster": _SPREADSHEET,
     "paper_upload": _SPREADSHEET,
@@ -48,12 +46,22 @@ def body_limit(request: HttpRequest) -> BodyLimit:
         words = f"A request may hold {MAX_TEXT:,} bytes. Send the records in smaller batches."
         return BodyLimit(MAX_TEXT, _reply(JsonResponse({"error": words}, status=413)))
     if not match or match.view_name not in FOR_STAFF:
-        advice = f"This page takes up to {SMALL_BODY // 1024} kB. Go back and send less."
+        advice = _("This page takes up to {size} kB. Go back and send less.").format(
+            size=SMALL_BODY // 1024
+        )
         return BodyLimit(SMALL_BODY, _refusal(request, advice))
     if not _is_from_staff(request):
-        advice = "Only a teacher or an assistant can send this much. Sign in, then send it again."
+        advice = _(
+            "Only a teacher or an assistant can send this much. Sign in, then send it again."
+        )
         return BodyLimit(SMALL_BODY, _refusal(request, advice))
-    most, advice = FOR_STAFF[match.view_name]
+    most = FOR_STAFF[match.view_name]
+    if most == _SPREADSHEET:
+        advice = _("A file may have {size} MB. Go back and send a smaller one.").format(
+            size=MAX_BYTES // _MEGABYTE
+        )
+    else:
+        advice = _("This page takes up to 1 MB. Go back and send less.")
     return BodyLimit(most, _refusal(request, advice))
 
 
@@ -68,8 +76,10 @@ def _is_from_staff(request: HttpRequest) -> bool:
 
 def _refusal(request: HttpRequest, advice: str) -> Reply:
     if request.headers.get("HX-Request"):
-        return plain_reply(413, f"That is too much to send. {advice}")
-    page = render_to_string("error.html", {"title": "That is too much to send", "advice": advice})
+        return plain_reply(413, _("That is too much to send. {advice}").format(advice=advice))
+    page = render_to_string(
+        "error.html", {"title": _("That is too much to send"), "advice": advice}
+    )
     return _reply(HttpResponse(page, status=413))
 
 

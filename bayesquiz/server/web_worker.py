@@ -11,6 +11,7 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 from django.core.handlers.wsgi import WSGIRequest
 from django.db import DatabaseError, close_old_connections, connection
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from bayesquiz.common.gateway import ARRIVAL
 from bayesquiz.server.body_limits import body_limit
@@ -57,5 +58,5 @@ def _limit(head: Head) -> BodyLimit:
     try:
         return body_limit(WSGIRequest(_environ(head, b"")))
     except DatabaseError:
-        words = "The site cannot save anything just now. Try again in a moment."
+        words = _("The site cannot save anything just now. Try again in a moment.")
         return BodyLimit(0, plain_reply(503, words))

@@ -33,7 +33,7 @@ def test_a_teachers_first_launch_makes_the_course_and_a_set_whose_points_are_the
     assert field(first, "ticket")
     picker = tess.choose(first, action="create", title="Probability", time_zone="Europe/Dublin")
     tess.choose(first, action="create", title="Probability", time_zone="Europe/Dublin")  # twice
-    form = {"action": "build", "ready_made": "Many hypotheses", "preset": "quiz"}
+    form = {"action": "build", "ready_made": "many-hypotheses", "preset": "quiz"}
     assert "A quiz needs a due date" in words(tess.choose(picker, **form))
     form |= {"opens_at": "2027-07-01T08:00"}
     assert "due after it opens" in words(tess.choose(picker, **form, due_at="2027-07-01T07:00"))
@@ -42,7 +42,7 @@ def test_a_teachers_first_launch_makes_the_course_and_a_set_whose_points_are_the
 
     course = Course.objects.get(title="Probability")
     [made], [item] = course.assignments.all(), lms.items
-    assert (item["title"], item["lineItem"]["scoreMaximum"]) == ("Many hypotheses", 5)
+    assert (item["title"], item["lineItem"]["scoreMaximum"]) == ("many-hypotheses", 5)
     assert (made.published, made.opens_at.hour, made.due_at.hour) == (True, 7, 8)  # summer time
     claims = jwt.decode(reply, options={"verify_signature": False})
     assert (claims["iss"], claims["sub"], claims["aud"]) == ("client-1", "client-1", [lms.url])
@@ -56,7 +56,7 @@ def test_a_teachers_first_launch_makes_the_course_and_a_set_whose_points_are_the
 def test_choosing_publishes_with_a_line_in_the_log_but_never_a_set_past_due(campus, school):
     past = school.assign(published=False, due_at=DUE - timedelta(days=300))
     assert "It is past due" in words(campus.tess.choose(campus.picker, set=past.pk))
-    form = {"action": "build", "ready_made": "Many hypotheses", "preset": "homework"}
+    form = {"action": "build", "ready_made": "many-hypotheses", "preset": "homework"}
     page = campus.tess.choose(campus.picker, **form, due_at="2026-07-01T09:00")
     assert "That time has passed" in words(page)
     assert not campus.course.assignments.filter(published=True).exists()
@@ -257,7 +257,7 @@ def test_a_teacher_in_the_lms_has_rights_in_that_course_alone(campus, lms, schoo
     assert campus.tess.get("/courses/new/").status_code == 403
     campus.cara.launch(course="course-2")
     assert campus.cara.get(f"/sets/{work.pk}/").status_code == 404
-    campus.tess.choose(picker, action="build", ready_made="Many hypotheses", preset="homework")
+    campus.tess.choose(picker, action="build", ready_made="many-hypotheses", preset="homework")
     theirs = other.assignments.get()
     assert campus.cara.launch(course="course-2").redirect_chain == [(f"/sets/{theirs.pk}/", 302)]
 

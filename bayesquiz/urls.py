@@ -4,7 +4,7 @@ from bayesquiz.accounts.signed_in import signed_in_again
 from bayesquiz.common import pages
 
 urlpatterns = [
-    path("", include("bayesquiz.attempts.urls")),
+    path("", include("bayesquiz.answering.urls")),
     path("", include("bayesquiz.practice.urls")),
     path("", include("bayesquiz.learn.urls")),
     path("jobs/", include("bayesquiz.jobs.urls")),

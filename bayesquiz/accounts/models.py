@@ -53,7 +53,7 @@ class Invitation(models.Model):
 
 
 class Exam(models.Model):
-    """While one lasts, nothing on the site solves figures that are typed in. See `exams`."""
+    """While one lasts, nothing on the site solves figures that are typed in. See `closing`."""
 
     ends_at = models.DateTimeField()
     time_zone = models.CharField(max_length=60)

@@ -45,6 +45,9 @@ class PasswordPage:
         response: HttpResponse = super().form_valid(form)  # type: ignore[misc]
         if isinstance(self.request.user, User):
             browsers.remember(self.request, response, self.request.user)
+            if "remember" in form.fields:
+                stays = form.cleaned_data["remember"]
+                self.request.session.set_expiry(settings.REMEMBERED_SESSION_AGE if stays else 0)
         return response
 
     def get_form(self, *args: Any) -> Form:
@@ -82,7 +85,6 @@ class SignUp(PasswordPage, allauth.SignupView):  # type: ignore[misc]
 
     def form_valid(self, form: Form) -> HttpResponse:
         response = super().form_valid(form)
-        self.request.session.set_expiry(None if form.cleaned_data["remember"] else 0)
         if form.cleaned_data.get("not_mine"):
             students.disown_guest(self.request)
         elif isinstance(self.request.user, User):

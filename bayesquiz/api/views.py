@@ -10,11 +10,12 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from bayesquiz.accounts import exams, limits
+from bayesquiz.accounts import limits
 from bayesquiz.accounts.models import User
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.api.tokens import MAX_TOKENS, make_token
 from bayesquiz.assignments.forms import MomentField
+from bayesquiz.attempts import closing
 from bayesquiz.courses.forms import NewCourseForm
 
 _LONGEST_EXAM = timedelta(days=14)
@@ -105,10 +106,12 @@ def exam(request: UserRequest) -> HttpResponse:
     if not request.user.is_owner:
         raise PermissionDenied(_("Only the site’s owner can close the calculator."))
     if "reopen" in request.POST:
-        exams.reopen()
+        closing.reopen()
         return redirect("exam")
     form = ExamForm(request.POST or None)
     if form.is_valid():
-        exams.close_until(**form.cleaned_data)
+        closing.close_until(**form.cleaned_data)
         return redirect("exam")
-    return render(request, "api/exam.html", {"form": form, "exam": exams.current(timezone.now())})
+    return render(
+        request, "api/exam.html", {"form": form, "exam": closing.current_exam(timezone.now())}
+    )

@@ -13,9 +13,9 @@ from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Particip
 from bayesquiz.assignments.syncing import (
     AttemptStates,
     copies,
-    load_works,
+    load_states,
     lock_participation,
-    works_of,
+    states_of,
 )
 from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts.models import Attempt, Submission
@@ -39,26 +39,26 @@ class Report:
     submissions: int = 0
     differences: list[Difference] = field(default_factory=list)
 
-    def check(self, works: Iterable[AttemptState]) -> None:
-        for work in works:
+    def check(self, states: Iterable[AttemptState]) -> None:
+        for state in states:
             self.attempts += 1
-            self.submissions += len(work.submissions)
-            self.differences += _differences(work.attempt, work.summary)
+            self.submissions += len(state.submissions)
+            self.differences += _differences(state.attempt, state.summary)
 
 
 def verify() -> Report:
     """Mastery is worked out from the attempts' summaries on each use, so these cover it."""
     report = Report()
     with one_instant(connection):
-        report.check(_works_outside_sets())
+        report.check(_states_outside_sets())
         for assignment in Assignment.objects.select_related("course").prefetch_related("items"):
-            works = load_works(ItemAttempt.objects.filter(participation__assignment=assignment))
-            report.check(w for own in works.values() for tries in own.values() for w in tries)
-            report.differences += _score_differences(assignment, works)
+            states = load_states(ItemAttempt.objects.filter(participation__assignment=assignment))
+            report.check(w for own in states.values() for tries in own.values() for w in tries)
+            report.differences += _score_differences(assignment, states)
     return report
 
 
-def _works_outside_sets() -> Iterator[AttemptState]:
+def _states_outside_sets() -> Iterator[AttemptState]:
     attempts, last = Attempt.objects.filter(item_attempt=None).defer("snapshot").order_by("pk"), 0
     while batch := list(attempts.filter(pk__gt=last)[:_BATCH]):
         submissions, last = defaultdict(list), batch[-1].pk
@@ -74,23 +74,23 @@ def _differences(row: Model, rebuilt: dict[str, Any]) -> Iterator[Difference]:
 
 
 def _score_differences(
-    assignment: Assignment, works: dict[int, AttemptStates]
+    assignment: Assignment, states: dict[int, AttemptStates]
 ) -> Iterator[Difference]:
     schedule, items = Schedule(assignment), assignment.items.all()
     # A stale one is known to be behind: a change is still on its way to it.
     for participation in assignment.participations.filter(stale=False).select_related("member"):
-        if works[participation.pk] or participation.started_at:
+        if states[participation.pk] or participation.started_at:
             yield from _differences(
-                participation, _rebuilt(participation, schedule, items, works[participation.pk])
+                participation, _rebuilt(participation, schedule, items, states[participation.pk])
             )
 
 
 def _rebuilt(
-    stored: Participation, schedule: Schedule, items: Iterable[Item], works: AttemptStates
+    stored: Participation, schedule: Schedule, items: Iterable[Item], states: AttemptStates
 ) -> dict[str, Any]:
     participation = copy(stored)
     participation.due_at = schedule.window(participation.member).due
-    return {"due_at": participation.due_at} | copies(participation, items, works)
+    return {"due_at": participation.due_at} | copies(participation, items, states)
 
 
 def repair(differences: list[Difference]) -> None:
@@ -109,5 +109,5 @@ def repair(differences: list[Difference]) -> None:
                     Schedule(participation.assignment),
                     participation.assignment.items.all(),
                 )
-                rebuilt = _rebuilt(participation, schedule, items, works_of(participation))
+                rebuilt = _rebuilt(participation, schedule, items, states_of(participation))
                 Participation.objects.filter(pk=id).update(**rebuilt)

@@ -15,12 +15,14 @@ from base64 import urlsafe_b64encode
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
+from typing import TypeVar
 
 from cryptography.fernet import Fernet
 from django.conf import settings
 from django.db import DatabaseError, transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.urls import Resolver404, resolve
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -34,11 +36,25 @@ _SECONDS_BETWEEN_LOOKS = 0.05
 _FORMS = ("application/x-www-form-urlencoded", "multipart/form-data")
 
 _Handler = Callable[[HttpRequest], HttpResponseBase]
+_View = TypeVar("_View", bound=Callable[..., HttpResponseBase])
+
+
+def repeatable(view: _View) -> _View:
+    """Mark a view that does no harm if it runs twice, to spare it the receipt's two commits."""
+    vars(view)["is_repeatable"] = True
+    return view
+
+
+def _is_repeatable(request: HttpRequest) -> bool:
+    try:
+        return hasattr(resolve(request.path_info).func, "is_repeatable")
+    except Resolver404:
+        return False
 
 
 def middleware(get_response: _Handler) -> _Handler:
     def respond(request: HttpRequest) -> HttpResponseBase:
-        if not _is_from_a_page(request):
+        if not _is_from_a_page(request) or _is_repeatable(request):
             return get_response(request)
         sending = _Sending(request)
         if copy := sending.earlier_reply():

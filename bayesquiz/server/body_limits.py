@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
 from bayesquiz.courses.models import Member
-from bayesquiz.rosters import MAX_BYTES
 from bayesquiz.server.messages import SMALL_BODY, BodyLimit, Reply, plain_reply
+from bayesquiz.spreadsheets import MAX_BYTES
 from problems.records.json_lines import MAX_TEXT
 
 _MEGABYTE = 1024 * 1024

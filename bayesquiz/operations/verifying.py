@@ -53,7 +53,7 @@ def verify() -> Report:
         report.check(_states_outside_sets())
         for assignment in Assignment.objects.select_related("course").prefetch_related("items"):
             states = load_states(ItemAttempt.objects.filter(participation__assignment=assignment))
-            report.check(w for own in states.values() for tries in own.values() for w in tries)
+            report.check(s for own in states.values() for tries in own.values() for s in tries)
             report.differences += _score_differences(assignment, states)
     return report
 

@@ -42,7 +42,7 @@ def test_a_teachers_first_launch_makes_the_course_and_a_set_whose_points_are_the
 
     course = Course.objects.get(title="Probability")
     [made], [item] = course.assignments.all(), lms.items
-    assert (item["title"], item["lineItem"]["scoreMaximum"]) == ("many-hypotheses", 5)
+    assert (item["title"], item["lineItem"]["scoreMaximum"]) == ("Many hypotheses", 5)
     assert (made.published, made.opens_at.hour, made.due_at.hour) == (True, 7, 8)  # summer time
     claims = jwt.decode(reply, options={"verify_signature": False})
     assert (claims["iss"], claims["sub"], claims["aud"]) == ("client-1", "client-1", [lms.url])

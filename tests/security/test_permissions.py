@@ -137,7 +137,7 @@ def addresses(school, work, attempt):
         "change_id": getattr(work.changes.first(), "pk", 0),
         "round_id": rounds.rounds_of(school.ana.user.pk)[0][0].pk,
         "code": school.course.join_code,
-        "token": invite("teacher", "a teacher", timezone.now()).split("/")[-2],
+        "token": invite("teacher", timezone.now()).split("/")[-2],
         "form": "probability",
         "slug": "base-rates",
         "scenario": "screening",

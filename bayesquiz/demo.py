@@ -21,7 +21,6 @@ from bayesquiz.rosters import Person, Roster
 from problems.hints.steps import ANSWER, FIRST_STEP
 from problems.notation import formatting
 from problems.questions.base import Question
-from problems.questions.numeric import Numeric
 
 STUDENTS = 24
 _SETS = [  # with the days from now at which each is due
@@ -79,8 +78,8 @@ def simulate_class(now: datetime) -> dict[str, tuple[str, str]]:
 
 def _answer(question: Question, right: bool, habit: str, random: Random) -> str:
     if question.choices:
-        return str(random.choice([c for c in question.choices if bool(c.objection) != right]))
-    assert isinstance(question, Numeric)
+        return str(random.choice([c for c in question.choices if c.is_right == right]))
+    assert question.value is not None
     methods = [method for method in question.methods() if method.value <= 1]
     usual = [method for method in methods if method.slug == habit and random.random() < 0.7]
     return formatting.decimal(question.value if right else random.choice(usual or methods).value)

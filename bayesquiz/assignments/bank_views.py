@@ -12,16 +12,15 @@ from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.confirming import confirm
 from bayesquiz.assignments.drawing import scenario_of
 from bayesquiz.assignments.models import Assignment
-from bayesquiz.attempts.view_model import Statement
 from bayesquiz.authoring.library import find_usable, usable_by
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.models import Member
 from problems import bank
-from problems.families import FAMILIES, OWN, family_name
+from problems.curriculum import FAMILIES, OWN, SKILLS, family_name, skill_of
 from problems.questions import question_for
+from problems.questions.statement import Statement
 from problems.scenario.generation import generate
 from problems.scenario.schema import LEVELS, Scenario
-from problems.skills import SKILLS, skill_of
 
 
 def _find(request: UserRequest, slug: str) -> tuple[Scenario, str]:
@@ -52,7 +51,8 @@ def browse_bank(request: UserRequest, assignment_id: int) -> HttpResponse:
     }
     for listed in bank.scenarios().values():
         skill = skill_of(listed)
-        about = f"{LEVELS[listed.level]} · {SKILLS[skill].name}"
+        level = _(LEVELS[listed.level])
+        about = f"{level} · {SKILLS[skill].name}"
         families[family_name(listed.family)].append(
             (listed.id, listed.title, about, {listed.id, skill} & taken)
         )

@@ -17,8 +17,8 @@ from bayesquiz.assignments.models import Assignment, Item, Keys, Preset
 from bayesquiz.courses.enrolment import create_course
 from bayesquiz.courses.models import Course
 from problems import bank
-from problems.grading.misconceptions import MISTAKES
-from problems.skills import SKILLS, skill_of
+from problems.curriculum import SKILLS, skill_of
+from problems.grading.misconceptions import MISCONCEPTIONS
 
 MAX_ITEMS = 50
 _FOLLOW_UP_ITEMS = 4
@@ -124,7 +124,7 @@ def follow_up(course: Course, mistake: str) -> Assignment:
     ranked = sorted(
         exposing(mistake), key=lambda s: (skill_of(bank.scenarios()[s]) not in skills, s in used)
     )
-    title = _("Follow-up: {mistake}").format(mistake=MISTAKES[mistake].title)
+    title = _("Follow-up: {mistake}").format(mistake=MISCONCEPTIONS[mistake].title)
     made = create_set(course, title, Preset.HOMEWORK, ranked[:_FOLLOW_UP_ITEMS])
     made.follows_up = mistake
     made.save(update_fields=["follows_up"])

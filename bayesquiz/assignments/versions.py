@@ -12,7 +12,7 @@ from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.authoring.library import find_usable, scenario_ready
 from bayesquiz.authoring.models import OwnScenario
 from bayesquiz.courses.models import Role
-from problems.skills import skill_of
+from problems.curriculum import skill_of
 
 
 def newer_version(item: Item, teacher: User) -> OwnScenario | None:

@@ -14,10 +14,10 @@ from bayesquiz.attempts.models import Action, Submission
 from bayesquiz.courses.models import Course, Member
 from bayesquiz.practice.mastery import Standing
 from bayesquiz.reports.gradebook import Gradebook, gradebook
-from problems.grading.misconceptions import MISTAKES
+from problems.curriculum import SKILLS
+from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.grading.verdicts import Verdict
 from problems.hints.steps import ANSWER
-from problems.skills import SKILLS
 
 MISTAKES_SHOWN = 8
 _HABIT = 3
@@ -118,7 +118,7 @@ def _trouble(item_attempts: QuerySet[ItemAttempt], enrolled: set[int]) -> tuple[
             continue
         if step != ANSWER:
             worked.add((step, member, action == Action.REVEAL or verdict == Verdict.INCORRECT))
-        elif mistake in MISTAKES:
+        elif mistake in MISCONCEPTIONS:
             mistakes.add((mistake, member, attempt))
     made = Counter((mistake, member) for mistake, member, _attempt in mistakes)
     return [(mistake, member, count) for (mistake, member), count in sorted(made.items())], worked
@@ -131,14 +131,14 @@ def _mistakes(made: _Made, working: int) -> list[Share]:
     ranked = sorted(students, key=lambda slug: (-students[slug], -problems[slug], slug))
     return [
         Share(
-            MISTAKES[slug].title,
+            MISCONCEPTIONS[slug].title,
             students[slug],
             working,
             ngettext(
                 "Seen in {count} problem. {advice}",
                 "Seen in {count} problems. {advice}",
                 problems[slug],
-            ).format(count=problems[slug], advice=MISTAKES[slug].advice),
+            ).format(count=problems[slug], advice=MISCONCEPTIONS[slug].advice),
             slug,
         )
         for slug in ranked[:MISTAKES_SHOWN]
@@ -206,7 +206,9 @@ def _needing_help(
                 _("Under half marks on the sets that they started and that are past due.")
             )
         if slug := habits.get(row.student.pk):
-            reasons.append(_("Repeats a mistake: {mistake}.").format(mistake=MISTAKES[slug].title))
+            reasons.append(
+                _("Repeats a mistake: {mistake}.").format(mistake=MISCONCEPTIONS[slug].title)
+            )
         if reasons:
             found.append((len(reasons), row.student, " ".join(reasons)))
     return [

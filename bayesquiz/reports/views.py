@@ -13,7 +13,6 @@ from bayesquiz.assignments.forms import OverrideForm
 from bayesquiz.assignments.models import ItemAttempt
 from bayesquiz.assignments.progress import SetProgress
 from bayesquiz.assignments.scoring import possible
-from bayesquiz.attempts.view_model import Statement
 from bayesquiz.common.downloads import XLSX, attachment
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.models import Course
@@ -27,7 +26,8 @@ from bayesquiz.reports import exports, layouts
 from bayesquiz.reports.gradebook import gradebook, has_backlog
 from bayesquiz.reports.insight import insight
 from bayesquiz.reports.table import table_rows
-from problems.grading.misconceptions import MISTAKES
+from problems.grading.misconceptions import MISCONCEPTIONS
+from problems.questions.statement import Statement
 
 # Past these, a request would hold up the students on its web process. A cell is a student in a set.
 _CELLS_SHOWN_AT_ONCE, _CELLS_EXPORTED_AT_ONCE, _ATTEMPTS_AT_ONCE = 20_000, 10_000, 10_000
@@ -152,6 +152,6 @@ def projector(request: UserRequest, course_id: int) -> HttpResponse:
 @signed_in("POST")
 def follow_up(request: UserRequest, course_id: int) -> HttpResponse:
     me, mistake = teacher_of(request, course_id), request.POST.get("mistake", "")
-    if mistake not in MISTAKES or not building.exposing(mistake):
+    if mistake not in MISCONCEPTIONS or not building.exposing(mistake):
         raise PermissionDenied(_("No problem in the bank reliably brings that mistake out."))
     return redirect("manage_set", building.follow_up(me.course, mistake).pk)

@@ -12,7 +12,7 @@ from hypothesis import settings
 
 from bayesquiz.accounts.models import User
 from bayesquiz.attempts.issuing import fresh_variant, issue
-from bayesquiz.attempts.policy import Policy
+from bayesquiz.attempts.models import Policy
 from tests import postgres
 from tests.school import NOON, School
 from tests.sites import Site
@@ -36,9 +36,7 @@ class Desk:
     def __init__(self, student, policy, scenario):
         self.student, self.client = student, Client()
         self.client.force_login(student)
-        self.attempt = issue(
-            student.pk, fresh_variant(scenario), policy, timezone.now(), "practice?"
-        )
+        self.attempt = issue(student.pk, fresh_variant(scenario), policy, timezone.now())
         self.url = f"/problems/{self.attempt.pk}/"
 
     def post(self, action, **data):

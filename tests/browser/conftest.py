@@ -7,7 +7,7 @@ from django.db import connection
 from playwright.sync_api import sync_playwright
 
 from bayesquiz.attempts.issuing import fresh_variant
-from bayesquiz.attempts.policy import Support
+from bayesquiz.attempts.models import Support
 from bayesquiz.practice import choosing
 from bayesquiz.practice.tutor import Plan
 from tests.support import screening

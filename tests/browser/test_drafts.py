@@ -6,10 +6,9 @@ import pytest
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from bayesquiz.attempts import actions
+from bayesquiz.assignments import syncing
 from bayesquiz.attempts.issuing import fresh_variant, issue
-from bayesquiz.attempts.models import Draft
-from bayesquiz.attempts.policy import Policy, Support
+from bayesquiz.attempts.models import Draft, Policy, Support
 from problems import bank
 from tests.browser.conftest import PHONE
 from tests.browser.people import (
@@ -37,7 +36,7 @@ def timed(person, scenario=None):
 
 
 def handed_in(attempt):
-    actions.hand_in_drafts(Draft.objects.all(), timezone.now() + timedelta(hours=2))
+    syncing.hand_in(Draft.objects.all(), timezone.now() + timedelta(hours=2))
     return [answer.text for answer in attempt.submissions.filter(step="answer", action="answer")]
 
 

@@ -7,8 +7,7 @@ from playwright.sync_api import expect
 
 from bayesquiz.accounts.models import User
 from bayesquiz.attempts.issuing import fresh_variant, issue
-from bayesquiz.attempts.models import Attempt, Submission
-from bayesquiz.attempts.policy import Policy
+from bayesquiz.attempts.models import Attempt, Policy, Submission
 from bayesquiz.courses.models import Course
 from tests.browser.conftest import DESKTOP, PHONE
 from tests.browser.people import (

@@ -21,7 +21,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from bayesquiz import rosters
+from bayesquiz import rosters, spreadsheets
 from problems import bank
 from problems.decoding import decoded
 from problems.notation.parse import AnswerFormat, preview
@@ -96,7 +96,7 @@ def scenarios(random):
 
 
 def _read_roster(data):
-    with suppress(rosters.RosterError):
+    with suppress(spreadsheets.SpreadsheetError):
         grid = rosters.read_grid(data)
         rosters.read_roster(grid, rosters.guess_layout(grid))
 

@@ -6,13 +6,13 @@ from unittest.mock import MagicMock, Mock
 
 import pytest
 import segno
+from bayesquiz.common.gateway import guarded
 from django.core.exceptions import ImproperlyConfigured
 
 from bayesquiz import cli
 from bayesquiz.cli import serve
 from bayesquiz.config import network
 from bayesquiz.config.addresses import proxy_networks, public_origin
-from bayesquiz.server.gateway import guarded
 from tests.sites import Site
 
 DEPLOYED = """

@@ -11,8 +11,8 @@ from pydantic import AwareDatetime, BaseModel, Field
 from bayesquiz.assignments.models import Preset
 from bayesquiz.courses.models import Role
 from problems.grading.verdicts import Verdict
-from problems.model import Kind, shorthand
-from problems.model.task import TaskKind
+from problems.model import shorthand
+from problems.problem import QuestionType
 
 
 def _about(words: str, **options: Any) -> Any:
@@ -29,7 +29,7 @@ class Error(BaseModel):
 
 
 class Question(BaseModel):
-    kind: Kind | TaskKind
+    kind: QuestionType
     of: str = _about("The hypothesis that is asked about.", default="")
     next: dict[str, Figure] = _about("For predictive: shaped like an observation.", default={})
     unknown: str = _about("For solve-for: prior, likelihood or complement.", default="")
@@ -74,7 +74,7 @@ class Graded(BaseModel):
 class Scenario(BaseModel):
     id: str
     family: str
-    kind: Kind | TaskKind
+    kind: QuestionType
     level: Literal[1, 2, 3]
     skill: str
     title: str

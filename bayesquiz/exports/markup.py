@@ -63,8 +63,8 @@ def instruction(answer_format: AnswerFormat, power: int = 0) -> str:
             "least two significant digits, and more if it would round to 1."
         )
     if power == 2:
-        # xgettext:no-python-format
         return gettext(
+            # xgettext:no-python-format
             "Give a percentage without the % sign: for 12.3%, enter 12.3. Keep at "
             "least two significant digits, and more if it would round to 100."
         )

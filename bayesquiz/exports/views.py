@@ -3,7 +3,6 @@ from io import BytesIO
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.text import slugify
-from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.assignments.access import find_set
@@ -15,6 +14,7 @@ from bayesquiz.exports.forms import ExportForm
 from bayesquiz.exports.pools import ExportError
 from bayesquiz.exports.sets import items_of, pools_of
 from bayesquiz.jobs.deferring import defer
+from bayesquiz.jobs.models import Title
 from problems.scenario.schema import ScenarioError
 
 _AT_ONCE = 50
@@ -28,7 +28,7 @@ def export_set(request: UserRequest, assignment_id: int) -> HttpResponse:
     if problems and form.is_valid():
         chosen = form.cleaned_data
         if later := defer(
-            request, _("Writing the questions"), when=problems * chosen["count"] > _AT_ONCE
+            request, Title.EXPORT_QUESTIONS, when=problems * chosen["count"] > _AT_ONCE
         ):
             return later
         try:

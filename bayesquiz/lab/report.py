@@ -16,12 +16,12 @@ _COLOURS = {"R": gettext_noop("red"), "B": gettext_noop("blue")}
 _SCALE_END = 2.5
 _NEAR = 0.2
 _HEADINGS = {
-    # xgettext:no-python-format
     "evidence": gettext_noop(
+        # xgettext:no-python-format
         "Weight on the evidence: {estimate:.2f} (95% interval {low:.2f} to {high:.2f})"
     ),
-    # xgettext:no-python-format
     "prior": gettext_noop(
+        # xgettext:no-python-format
         "Weight on the prior: {estimate:.2f} (95% interval {low:.2f} to {high:.2f})"
     ),
 }

@@ -6,7 +6,6 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.accounts.throttling import teachers_work
@@ -19,12 +18,13 @@ from bayesquiz.courses.access import staff_of
 from bayesquiz.courses.models import Member
 from bayesquiz.courses.uploads import carried, chosen_encoding, encoding_choice, sent_file
 from bayesquiz.jobs.deferring import defer
+from bayesquiz.jobs.models import Title
 from bayesquiz.paper import entering, grid, tables
 from bayesquiz.paper.marking import VERSION, Cells, Marking, Row, digest
 from bayesquiz.paper.models import Entry
 from bayesquiz.paper.uploading import plan_upload
 from bayesquiz.paper.views import file_name
-from bayesquiz.rosters import RosterError
+from bayesquiz.spreadsheets import SpreadsheetError
 
 _STORED_AT_ONCE = 40
 """Cells. Any more are stored by the worker."""
@@ -57,7 +57,7 @@ def answers(request: UserRequest, assignment_id: int) -> HttpResponse:
         marking = Marking(assignment, shown)
         touched = [member for member in shown if grid.is_touched(marking, member, request.POST)]
         many = len(touched) * (marking.width + 1) > _STORED_AT_ONCE and len(touched) > 1
-        if later := defer(request, _("Saving the answers"), when=many):
+        if later := defer(request, Title.SAVE_ANSWERS, when=many):
             return later
         read = {member: grid.read_row(marking, member, request.POST) for member in touched}
         saved, held = (
@@ -140,7 +140,7 @@ def template(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, staff_of)
     students = _students(me)
     many = len(students) * len(assignment.items.all()) > _TEMPLATE_CELLS_AT_ONCE
-    if later := defer(request, _("Making the template"), when=many):
+    if later := defer(request, Title.MAKE_TEMPLATE, when=many):
         return later
     marking = Marking(assignment, students)
     rows = [
@@ -164,7 +164,7 @@ def upload(request: UserRequest, assignment_id: int) -> HttpResponse:
     many = len(students) * len(assignment.items.all()) > _STORED_AT_ONCE
     if later := defer(
         request,
-        _("Saving the answers") if "digest" in request.POST else _("Reading the answers"),
+        Title.SAVE_ANSWERS if "digest" in request.POST else Title.READ_ANSWERS,
         when=many,
     ):
         return later
@@ -172,7 +172,7 @@ def upload(request: UserRequest, assignment_id: int) -> HttpResponse:
     try:
         data = sent_file(request)
         plan = plan_upload(marking, students, data, now.date(), encoding)
-    except RosterError as error:
+    except SpreadsheetError as error:
         return render(request, "paper/upload.html", context | {"error": error})
     # A confirmation that is sent twice finds nothing left to do.
     if "digest" in request.POST and (request.POST["digest"] == digest(plan.rows) or not plan.rows):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from bayesquiz.rosters.cells import clean, is_error
+from bayesquiz.spreadsheets.cells import clean, is_error
 from problems.grading.verdicts import Verdict
 from problems.messages import define
 from problems.notation.expressions import UnreadableError

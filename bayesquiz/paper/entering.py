@@ -7,7 +7,6 @@ from dataclasses import replace
 from datetime import datetime
 
 from django.db import transaction
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
@@ -103,7 +102,7 @@ def enter(marking: Marking, schedule: Schedule, row: Row, by: User, now: datetim
     draws = draws_of(assignment, marking.versions[code]) if code else {}
     wanted = {(draw, row.cells.get(n, "")) for n, draw in draws.items() if draw.item_id}
     before = _score(assignment, member)
-    policy, note = schedule.entered(member)
+    policy = schedule.staff_policy(member)
     for entry in old:
         # A correction neither hides what has been shown nor uses up an extension given since.
         if syncing.is_spent(AttemptState(entry.attempt, ()), now):
@@ -120,10 +119,10 @@ def enter(marking: Marking, schedule: Schedule, row: Row, by: User, now: datetim
         member=member, defaults={"earned": None}
     )
     policy = replace(policy, final_number=bool(code) and marking.requires_final_number(code))
-    origin, item_attempts, entries = reverse("set", args=[assignment.pk]), [], []
+    item_attempts, entries = [], []
     for draw, text in sorted(wanted, key=lambda pair: pair[0].number):
         variant = issuing.Variant(draw.seed, draw.question, draw.skill)
-        attempt = issuing.issue(member.user_id, variant, policy, now, origin, note)
+        attempt = issuing.issue(member.user_id, variant, policy, now, assignment_id=assignment.pk)
         if text not in ("", NO_ANSWER):
             answer = as_submitted(draw.question, text)
             actions.take_answer(member.user_id, attempt.pk, ANSWER, answer, now, by_staff=True)

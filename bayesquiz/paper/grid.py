@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from bayesquiz.courses.models import Member
 from bayesquiz.paper.marking import NO_ANSWER, VERSION, Cells, Marking, Result, Row
-from bayesquiz.rosters.cells import clean
+from bayesquiz.spreadsheets.cells import clean
 
 STUDENTS_A_PAGE = 40
 

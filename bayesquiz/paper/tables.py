@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_rowcol_to_cell
 
 from bayesquiz.paper.autoformat import Cell, cell_of
-from bayesquiz.rosters import RosterError
-from bayesquiz.rosters.cells import clean, fold
-from bayesquiz.rosters.delimited import text_rows
-from bayesquiz.rosters.headings import SEARCH_ROWS, folded, meaning_of
-from bayesquiz.rosters.limits import MAX_FIELD, check_bytes, check_size
-from bayesquiz.rosters.workbook import is_workbook, sheet_values
+from bayesquiz.rosters.headings import folded, meaning_of
+from bayesquiz.spreadsheets import SpreadsheetError
+from bayesquiz.spreadsheets.cells import clean, fold
+from bayesquiz.spreadsheets.delimited import SEARCH_ROWS, text_of, text_rows
+from bayesquiz.spreadsheets.limits import EMPTY, MAX_FIELD, check_bytes, check_size
+from bayesquiz.spreadsheets.workbook import is_workbook, sheet_values
+from problems.messages import define
 
 Role = int | str
 """0 for the version, a problem's number, or which detail of the student a column holds."""
@@ -27,10 +27,17 @@ _QUESTION = re.compile(
     re.IGNORECASE,
 )
 _TEXT_FORMAT = 49  # Excel’s built-in “Text”
-_NO_HEADINGS = gettext_noop(
+_UNNUMBERED_HEADING = define(
+    "answers-unnumbered-heading", "“{heading}” does not say which problem. Head it Q1, Q2 or so on."
+)
+_REPEATED_HEADING = define(
+    "answers-repeated-heading", "“{first}” and “{heading}” head the same thing. Remove one."
+)
+_NO_HEADINGS = define(
+    "answers-no-headings",
     "No row of headings was found. The file needs a column for the student or "
     "the version, and one for each answer, headed Q1, Q2 and so on. The "
-    "template has them."
+    "template has them.",
 )
 
 
@@ -69,7 +76,7 @@ class Tables(NamedTuple):
 
 
 def read_tables(data: bytes, problems: int, encoding: str = "") -> Tables:
-    """Raise RosterError, whose message is for the teacher, if there is no table to read."""
+    """Raise SpreadsheetError, whose message is for the teacher, if there is no table to read."""
     check_bytes(data)
     found, sheets = Tables([], []), [sheet for sheet in _sheets(data, encoding) if sheet[1]]
     headed = 0
@@ -94,7 +101,7 @@ def read_tables(data: bytes, problems: int, encoding: str = "") -> Tables:
                 sheet = name if len(sheets) > 1 else ""
                 found.lines.append(Line(sheet, index, columns, cells, next(beyond, None)))
     if not headed:
-        raise RosterError(_(_NO_HEADINGS) if sheets else _("The file is empty."))
+        raise SpreadsheetError(_NO_HEADINGS() if sheets else EMPTY())
     return found
 
 
@@ -103,7 +110,7 @@ def _sheets(data: bytes, encoding: str) -> Iterator[tuple[str, dict[int, list[Ce
         for name, values in sheet_values(data):
             yield name, _filled(list(map(cell_of, row)) for row in values)
     else:
-        rows = text_rows(data, _strength, encoding)
+        rows = text_rows(text_of(data, encoding), _strength)
         # An apostrophe is how a spreadsheet is told to leave a cell alone.
         yield "", _filled([Cell(clean(text).removeprefix("'")) for text in row] for row in rows)
 
@@ -147,17 +154,11 @@ def _columns(headings: list[str], problems: int) -> dict[Role, int]:
         role = _role(heading)
         if role == "answer":
             if problems > 1:
-                raise RosterError(
-                    _("“{heading}” does not say which problem. Head it Q1, Q2 or so on.").format(
-                        heading=heading
-                    )
-                )
+                raise SpreadsheetError(_UNNUMBERED_HEADING(heading=heading))
             role = 1
         if isinstance(role, int) and role in columns:
-            raise RosterError(
-                _("“{first}” and “{heading}” head the same thing. Remove one.").format(
-                    first=headings[columns[role]], heading=heading
-                )
+            raise SpreadsheetError(
+                _REPEATED_HEADING(first=headings[columns[role]], heading=heading)
             )
         if role is not None:
             columns.setdefault(role, index)

@@ -11,8 +11,8 @@ from bayesquiz.paper import codes
 from bayesquiz.paper.autoformat import undo_autoformat
 from bayesquiz.paper.marking import VERSION, Marking, Row
 from bayesquiz.paper.tables import Line, read_tables
-from bayesquiz.rosters.cells import words
 from bayesquiz.rosters.headings import FAMILY_NAME_PART, VAGUE_ID
+from bayesquiz.spreadsheets.cells import words
 from problems.notation.expressions import UnreadableError
 
 _NAME_PARTS = ("given_name", "name", "family_name", FAMILY_NAME_PART)

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop, ngettext
+from django.utils.translation import ngettext
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.assignments import proposals
@@ -19,6 +19,7 @@ from bayesquiz.common.downloads import attachment
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.models import Member
 from bayesquiz.jobs.deferring import defer
+from bayesquiz.jobs.models import Title
 from bayesquiz.paper import codes, entering, pdf, printing, regrading
 from bayesquiz.paper.forms import PrintForm
 from bayesquiz.paper.marking import current_entries
@@ -27,11 +28,6 @@ from bayesquiz.paper.models import Draw
 _DRAWN_AT_ONCE = 60
 _DISCARDED_AT_ONCE = 500
 _CHECKED_AT_ONCE = 20
-_MAKING = {
-    pdf.Document.WORKSHEETS: gettext_noop("Making the worksheets"),
-    pdf.Document.KEY: gettext_noop("Making the key"),
-    pdf.Document.SOLUTIONS: gettext_noop("Making the solutions"),
-}
 
 
 def file_name(title: str, ending: str) -> str:
@@ -105,7 +101,7 @@ def overview(request: UserRequest, assignment_id: int) -> HttpResponse:
     if form.is_valid() and pdf.is_available():
         after, spares = request.POST.get("after", "")[:18], form.cleaned_data["spares"]
         problems = (len(form.students) + spares) * len(assignment.items.all())
-        if later := defer(request, _("Drawing the versions"), when=problems > _DRAWN_AT_ONCE):
+        if later := defer(request, Title.DRAW_VERSIONS, when=problems > _DRAWN_AT_ONCE):
             return later
         try:
             latest = int(after) if after.isdecimal() else 0
@@ -130,9 +126,7 @@ def download(request: UserRequest, assignment_id: int, printing_id: int) -> Http
         error = _("Those sheets are not all made.")
     if error or not pdf.is_available():
         return _page(request, me, assignment, PrintForm(assignment), error)
-    if later := defer(
-        request, _(_MAKING[pdf.Document(document)]), when=True
-    ):  # typesetting is never quick
+    if later := defer(request, Title.MAKE_PDF, when=True):  # typesetting is never quick
         return later
     two_sided = "two_sided" in request.GET
     content = printing.printing_pdf(made.pk, pdf.Document(document), size, two_sided, code)
@@ -144,7 +138,7 @@ def download(request: UserRequest, assignment_id: int, printing_id: int) -> Http
 def discard(request: UserRequest, assignment_id: int, printing_id: int) -> HttpResponse:
     _me, assignment = find_set(request, assignment_id, teacher_of)
     many = Draw.objects.filter(version__printing=printing_id).count() > _DISCARDED_AT_ONCE
-    if later := defer(request, _("Discarding the sheets"), when=many):
+    if later := defer(request, Title.DISCARD_SHEETS, when=many):
         return later
     try:
         for made in assignment.printings.filter(pk=printing_id):
@@ -168,7 +162,7 @@ def mark_again(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, teacher_of)
     if me.course.archived_at:
         return redirect("paper_set", assignment_id)
-    title = _("Marking again") if request.method == "POST" else _("Checking the sheets")
+    title = Title.MARK_AGAIN if request.method == "POST" else Title.CHECK_SHEETS
     many = regrading.own_draws(assignment).count() > _CHECKED_AT_ONCE
     if later := defer(request, title, when=many):
         return later

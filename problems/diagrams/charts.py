@@ -76,8 +76,8 @@ def posterior_against_prior(model: Model) -> Chart | None:
     # Strong evidence bends the curve sharply at one end, so the ends are sampled closely.
     ends = [Fraction(1, 2**power) for power in range(5, 16)]
     shares = sorted([*ends, *(Fraction(n, 40) for n in range(1, 40)), *(1 - end for end in ends)])
-    # xgettext:no-python-format
     description = gettext(
+        # xgettext:no-python-format
         "A plot of posterior against prior. With this evidence, a prior of 1% gives {at_1}, "
         "a prior of 10% gives {at_10}, a prior of 50% gives {at_50}, a prior of 90% gives {at_90}."
     ).format_map(

@@ -11,7 +11,6 @@ from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
-from bayesquiz.assignments import ready_made
 from bayesquiz.assignments.drawing import samples, scenario_of
 from bayesquiz.assignments.models import Assignment, Item, Keys, Preset
 from bayesquiz.courses.enrolment import create_course
@@ -28,7 +27,6 @@ PRESETS: dict[str, dict[str, Any]] = {
     Preset.QUIZ: {"tries": 1, "hints": False, "minutes": 30, "feedback_held": True},
     Preset.MASTERY: {"keys": Keys.ON_REQUEST},
 }
-READY_MADE = {str(each.title): each.scenarios for each in ready_made.READY_MADE.values()}
 
 
 @transaction.atomic

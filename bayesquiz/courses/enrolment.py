@@ -66,7 +66,3 @@ def may_remove(me: Member, member: Member) -> bool:
     teachers = me.course.members.filter(role=Role.TEACHER, dropped=False).order_by("pk")
     first, *others = teachers.values_list("pk", flat=True)
     return member.pk != first or (member == me and bool(others))
-
-
-def grant_for(course: Course, role: str = "") -> str:
-    return f"course:{course.pk}:{role}"

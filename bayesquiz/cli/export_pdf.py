@@ -11,7 +11,7 @@ from bayesquiz.common.files import replacing
 from bayesquiz.paper import pdf
 from bayesquiz.paper.codes import new_code
 from problems.messages import gettext
-from problems.questions.statement import statement
+from problems.questions.statement import Statement
 from problems.scenario.schema import Scenario
 
 
@@ -42,10 +42,14 @@ def run(arguments: Namespace) -> int:
 
 def _worksheets(scenarios: list[Scenario], seeds: range) -> Iterator[pdf.Worksheet]:
     codes: set[str] = set()
-    for seed, *problems in zip(seeds, *(drawn(s, seeds) for s in scenarios), strict=True):
+    for seed, *questions in zip(seeds, *(drawn(s, seeds) for s in scenarios), strict=True):
         # Drawn from what the sheet says, a code is the same every run and gives nothing away.
-        code = new_code(Random("\n".join(map(statement, problems))), codes)
+        code = new_code(
+            Random("\n".join(str(Statement.of(question)) for question in questions)), codes
+        )
         codes.add(code)
         yield pdf.Worksheet(
-            code, list(map(pdf.Exercise, problems)), remark=gettext("Seed {seed}").format(seed=seed)
+            code,
+            list(map(pdf.Exercise, questions)),
+            remark=gettext("Seed {seed}").format(seed=seed),
         )

@@ -10,12 +10,12 @@ from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
 from problems import bank
+from problems.curriculum import FAMILIES
 from problems.diagrams.counts import count_table
-from problems.families import FAMILIES
-from problems.grading.verdicts import grade
-from problems.hints.counting import counting_steps
 from problems.hints.steps import ANSWER
 from problems.notation import formatting
+from problems.questions import question_for
+from problems.questions.statement import Statement
 from problems.scenario.generation import generate
 
 
@@ -25,12 +25,12 @@ def _example(language: str) -> dict[str, Any]:
 
     It holds words, so one is kept for each language.
     """
-    problem = generate(bank.scenarios()["clinic-test"], seed=3)
-    hint_steps, typed = counting_steps(problem), formatting.percent(problem.model.likelihoods[0])
+    question = question_for(generate(bank.scenarios()["clinic-test"], seed=3))
+    hint_steps, typed = question.hint_steps(), formatting.percent(question.model.likelihoods[0])
     return {
-        "problem": problem,
+        "statement": Statement.of(question),
         "typed": typed,
-        "grade": grade(problem.model, typed, problem.wording),
+        "grade": question.grade(typed),
         "table": count_table(hint_steps, hint_steps.steps),
         "ratio": hint_steps.working(hint_steps.steps[ANSWER]),
     }

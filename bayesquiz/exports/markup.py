@@ -12,6 +12,7 @@ from problems.messages import gettext
 from problems.notation.expressions import Equation
 from problems.notation.parse import AnswerFormat
 from problems.questions.base import Question
+from problems.questions.statement import Statement
 
 # The platforms look in the text itself for $$ and \( (formulas), @@, [tex], {…}, a row of
 # underscores (where the answer box goes) and addresses. A word joiner hides each, unseen.
@@ -75,13 +76,13 @@ def instruction(answer_format: AnswerFormat, power: int = 0) -> str:
 
 
 def question(question: Question, power: int = 0) -> str:
-    problem = question.problem
+    statement = Statement.of(question)
     parts = [
-        *map(paragraph, problem.story.split("\n\n")),
-        _table(problem.table),
-        listed((f"{words} {working}".rstrip() for words, working in question.exhibit), "ol"),
-        f"<p><strong>{text(problem.question)}</strong></p>",
-        "" if question.choices else paragraph(instruction(question.answer_format, power)),
+        *map(paragraph, statement.paragraphs),
+        _table(statement.table),
+        listed((f"{words} {working}".rstrip() for words, working in statement.exhibit), "ol"),
+        f"<p><strong>{text(statement.question)}</strong></p>",
+        "" if statement.choices else paragraph(instruction(question.answer_format, power)),
     ]
     return "".join(parts)
 

@@ -11,12 +11,11 @@ from bayesquiz.exports import markup, spans
 from bayesquiz.exports.elements import DECLARATION, element, encoded, inside
 from bayesquiz.exports.pools import Pool
 from bayesquiz.exports.spans import DIGITS, Span
-from problems.grading.verdicts import RIGHT
+from problems.grading.verdicts import CORRECT
 from problems.messages import gettext, gettext_noop
 from problems.notation import formatting
 from problems.notation.parse import AnswerFormat
 from problems.questions.base import Question
-from problems.questions.numeric import Numeric
 
 _LONGEST_NAME = 255
 _NO_UNITS_ASKED = "3"
@@ -65,7 +64,7 @@ def _question(name: str, question: Question, pool: Pool) -> Element:
         _html("questiontext", markup.question(question)),
         _html("generalfeedback", markup.solution(question)),
         element("defaultgrade", str(pool.points)),
-        *(_numbers(question) if isinstance(question, Numeric) else _choices(question)),
+        *(_choices(question) if question.choices else _numbers(question)),
         type="multichoice" if question.choices else "numerical",
     )
 
@@ -87,10 +86,10 @@ def _choices(question: Question) -> Iterator[Element]:
     yield element("showstandardinstruction", "0")
     for choice in question.choices:
         option = _unlinked(markup.text(choice.content))
-        yield _answer(option, choice.objection or RIGHT, right=not choice.objection)
+        yield _answer(option, str(choice.feedback), right=choice.is_right)
 
 
-def _numbers(question: Numeric) -> Iterator[Element]:
+def _numbers(question: Question) -> Iterator[Element]:
     """Moodle takes the first answer that matches, and shows the first right one as the key."""
     spans.check_key(question)
     wrong = dict(spans.wrong_values(question))
@@ -98,9 +97,11 @@ def _numbers(question: Numeric) -> Iterator[Element]:
     for value in traps.values():  # before the key, which their first number would match
         yield _number(Span(value, value / 10**DIGITS), wrong[value])
     yield from _units(question.answer_format, {*traps, *_denominators(question)})
-    shown = Span(Fraction(formatting.decimal(question.value).replace(",", "")))
-    for span in dict.fromkeys([shown, *spans.accepted(question.value, question.answer_format)]):
-        yield _number(span, RIGHT, right=True)
+    shown = Span(Fraction(formatting.decimal(spans.key_of(question)).replace(",", "")))
+    for span in dict.fromkeys(
+        [shown, *spans.accepted(spans.key_of(question), question.answer_format)]
+    ):
+        yield _number(span, str(CORRECT), right=True)
     named = [
         (span, wrong[value])
         for value in wrong
@@ -116,9 +117,9 @@ def _numbers(question: Numeric) -> Iterator[Element]:
     yield _answer("*", gettext("That is not the answer."), element("tolerance", "0"))
 
 
-def _misread_fractions(question: Numeric, wrong: dict[Fraction, str]) -> dict[int, Fraction]:
+def _misread_fractions(question: Question, wrong: dict[Fraction, str]) -> dict[int, Fraction]:
     """Return by denominator the wrong values that start like the key, as 3/4 does for odds of 3."""
-    roundings = spans.roundings(question.value, question.answer_format)
+    roundings = spans.roundings(spans.key_of(question), question.answer_format)
     numerators = [value for value in roundings if value.denominator == 1]
     traps = {
         numerator / value: value
@@ -129,9 +130,9 @@ def _misread_fractions(question: Numeric, wrong: dict[Fraction, str]) -> dict[in
     return {int(divisor): value for divisor, value in traps.items() if divisor.denominator == 1}
 
 
-def _denominators(question: Numeric) -> set[int]:
+def _denominators(question: Question) -> set[int]:
     """Return what the key is likely to be written over: in lowest terms, or as the steps count."""
-    lowest = question.value.denominator
+    lowest = spans.key_of(question).denominator
     counts = (int(value) for value in question.hint_steps().values.values() if value % lowest == 0)
     return {lowest, *counts}
 

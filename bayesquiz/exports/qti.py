@@ -17,7 +17,6 @@ from problems.messages import gettext
 from problems.notation import formatting
 from problems.notation.parse import AnswerFormat
 from problems.questions.base import Question
-from problems.questions.numeric import Numeric
 
 _QTI = "http://www.imsglobal.org/xsd/ims_qtiasiv1p2"
 _PACKAGE = "http://www.imsglobal.org/xsd/imsccv1p1/imscp_v1p1"
@@ -109,7 +108,7 @@ def _write_group(file: IO[bytes], group: str, pool: Pool) -> None:
 def _item(question: Question, pool: Pool) -> Iterator[Element]:
     feedback = {_FOR_ALL: _html(markup.solution(question))}
     conditions = [_showing(_FOR_ALL, element("other"))]
-    if isinstance(question, Numeric):
+    if not question.choices:
         numbers = numbers_for(question)
         kind, text = "numerical_question", markup.question(question, numbers.power)
         box = element("render_fib", element("response_label", ident="answer1"), fibtype="Decimal")
@@ -130,10 +129,10 @@ def _item(question: Question, pool: Pool) -> Iterator[Element]:
         options = element("render_choice", *labels)
         response = element("response_lid", options, ident=_RESPONSE, rcardinality="Single")
         for number, choice in choices.items():
-            if choice.objection:
-                feedback[f"{number}_fb"] = _plain(choice.objection)
+            if not choice.is_right:
+                feedback[f"{number}_fb"] = _plain(str(choice.feedback))
                 conditions.append(_showing(f"{number}_fb", _test("varequal", number)))
-        right = next(number for number, choice in choices.items() if not choice.objection)
+        right = next(number for number, choice in choices.items() if choice.is_right)
         conditions.append(_scoring(_test("varequal", right)))
     yield _metadata(question_type=kind, points_possible=str(pool.points))
     yield element("presentation", _html(text), response)
@@ -183,9 +182,9 @@ def _showing(feedback: str, test: Element) -> Element:
     return element("respcondition", element("conditionvar", test), show, **{"continue": "Yes"})
 
 
-def numbers_for(question: Numeric) -> Numbers:
+def numbers_for(question: Question) -> Numbers:
     spans.check_key(question)
-    key, margin = spans.band(question.value, question.answer_format)
+    key, margin = spans.band(spans.key_of(question), question.answer_format)
     if not key:
         raise ExportError(
             gettext(

@@ -7,7 +7,7 @@ from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.exports.pools import Pool
 from bayesquiz.jobs.deferring import counted
 from problems.questions.base import Question
-from problems.questions.statement import statement
+from problems.questions.statement import Statement
 
 _REPEATS_IN_A_ROW = 20
 
@@ -39,8 +39,8 @@ def _variants(assignment: Assignment, item: Item, count: int) -> Iterator[Questi
     repeats = 0
     while len(seen) < count and repeats < _REPEATS_IN_A_ROW:
         question = variant_for(assignment, item).question
-        told = statement(question)
-        repeats = repeats + 1 if told in seen else 0
+        text = str(Statement.of(question))
+        repeats = repeats + 1 if text in seen else 0
         if not repeats:
-            seen.add(told)
+            seen.add(text)
             yield question

@@ -13,7 +13,7 @@ from problems.grading.tolerance import band_width, fits
 from problems.messages import gettext
 from problems.notation import formatting
 from problems.notation.parse import AnswerFormat, Reading
-from problems.questions.numeric import Numeric
+from problems.questions.base import Question
 
 DIGITS = 12
 """How many significant digits come through a platform's floating point unharmed."""
@@ -55,8 +55,13 @@ def accepted(target: Fraction, answer_format: AnswerFormat) -> list[Span]:
     ]
 
 
-def check_key(question: Numeric) -> None:
-    key, margin = band(question.value, question.answer_format)
+def key_of(question: Question) -> Fraction:
+    assert question.value is not None, "A question with choices has no number for its key."
+    return question.value
+
+
+def check_key(question: Question) -> None:
+    key, margin = band(key_of(question), question.answer_format)
     if not margin:  # certainty, which fits only itself
         return
     if not 1 <= key * _LARGEST <= _LARGEST**2 or margin * 10 ** (DIGITS - 2) < key:
@@ -68,7 +73,7 @@ def check_key(question: Numeric) -> None:
         )
 
 
-def wrong_values(question: Numeric) -> Iterator[tuple[Fraction, str]]:
+def wrong_values(question: Question) -> Iterator[tuple[Fraction, str]]:
     """Yield what each wrong method gives, and our feedback on it, where we would refuse it."""
     for value in dict.fromkeys(method.value for method in question.methods()):
         grade = question.grade(f"{formatting.significant(value, DIGITS):.{DIGITS - 1}e}")
@@ -76,9 +81,9 @@ def wrong_values(question: Numeric) -> Iterator[tuple[Fraction, str]]:
             yield value, grade.message
 
 
-def near_misses(question: Numeric) -> Iterator[tuple[Span, str]]:
+def near_misses(question: Question) -> Iterator[tuple[Span, str]]:
     """Yield the key rounded too far, then all that is within four bands, with feedback."""
-    key, margin = band(question.value, question.answer_format)
+    key, margin = band(key_of(question), question.answer_format)
     one_digit = formatting.significant(key, 1)
     yield Span(Fraction(one_digit)), gettext("That is rounded too far. Give more digits.")
     if margin:

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 
 from bayesquiz.attempts.models import WrittenOnce
-from problems.model import Kind, Model, Query
+from problems.model.table import EVIDENCE, Model, hypothesis
 
 BALLS = 10
 
@@ -32,7 +32,8 @@ class Round(WrittenOnce):
         red = (Fraction(self.red_in_a, BALLS), Fraction(self.red_in_b, BALLS))
         rates = {"R": red, "B": (1 - red[0], 1 - red[1])}
         seen = tuple(rates[colour] for colour in self.draws[:draws_seen])
-        return Model(("A", "B"), (prior, 1 - prior), seen, Query(Kind.POSTERIOR)).key
+        model = Model(("A", "B"), (prior, 1 - prior), seen)
+        return model.probability(hypothesis(0), given=EVIDENCE)
 
 
 class Belief(WrittenOnce):

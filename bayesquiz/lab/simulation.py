@@ -8,7 +8,7 @@ from random import Random
 from django.utils.translation import gettext as _
 
 from problems.diagrams.charts import Chart, chart, series
-from problems.model import Model
+from problems.model.table import EVIDENCE, Model, hypothesis
 from problems.notation import formatting
 
 CASES = (100, 1_000, 10_000, 100_000)
@@ -24,9 +24,9 @@ class Simulation:
     chart: Chart
 
 
-def simulate(model: Model, cases: int, seed: str) -> Simulation:
+def simulate(model: Model, of: int, cases: int, seed: str) -> Simulation:
     """With one seed, a longer run carries on from a shorter one."""
-    of, causes, results = model.question.of, Random(f"cause:{seed}"), Random(f"result:{seed}")
+    causes, results = Random(f"cause:{seed}"), Random(f"result:{seed}")
     rates, decades = list(map(float, model.likelihoods)), log10(cases)
     marks = {
         round(10 ** (n / _POINTS_PER_TENFOLD))
@@ -44,10 +44,11 @@ def simulate(model: Model, cases: int, seed: str) -> Simulation:
     frequency = (
         formatting.rough_percent(Fraction(with_both, with_evidence)) if with_evidence else ""
     )
+    posterior = model.probability(hypothesis(of), given=EVIDENCE)
     ceiling = next(
-        Fraction(1, n) for n in (1000, 100, 25, 5, 1) if model.key * 2 * n <= 1 or n == 1
+        Fraction(1, n) for n in (1000, 100, 25, 5, 1) if posterior * 2 * n <= 1 or n == 1
     )
-    key = float(model.key / ceiling)
+    key = float(posterior / ceiling)
     picture = chart(
         [
             series(_("Exact posterior"), "dashed", [(0, key), (1, key)]),

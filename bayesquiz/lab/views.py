@@ -70,14 +70,14 @@ def believe(request: HttpRequest, round_id: int) -> HttpResponse:
 @works_figures
 def simulation(request: HttpRequest) -> HttpResponse:
     """Simulate the calculator's figures, which arrive in the same query."""
-    problem = MODES[mode_of(request.GET)](request.GET).problem()
-    if problem is None:
+    question = MODES[mode_of(request.GET)](request.GET).question()
+    if question is None:
         return calculator_page(request)  # which says why, and keeps the figures
     cases = next((n for n in CASES if str(n) == request.GET.get("cases")), CASES[1])
     seed = request.GET.get("seed", "")[:20] or secrets.token_hex(4)
     context = {
-        "view": ProblemView(problem),
-        "run": simulate(problem.model, cases, seed),
+        "view": ProblemView(question),
+        "run": simulate(question.model, question.ask.of, cases, seed),
         "seed": seed,
         "cases": cases,
         "sizes": CASES,

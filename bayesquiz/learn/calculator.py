@@ -1,4 +1,4 @@
-"""The calculator's four ways of giving figures. Each is a form that yields a Problem."""
+"""The calculator's four ways of giving figures. Each is a form that yields a question."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -11,13 +11,16 @@ from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 
-from problems.model import ImpossibleError, Kind, Model, Query, Row, add, givens
-from problems.model.phrases import NEXT, Event, Wording, storyless
+from problems.model import ImpossibleError, givens
+from problems.model.phrases import Phrase, Wording, plain_next, storyless
 from problems.model.shorthand import exceeds_digits
+from problems.model.table import Model, Row, add
 from problems.notation import formatting
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, read_answer
-from problems.problem import Given, Problem
+from problems.problem import Ask, Given, Problem, QuestionType
+from problems.questions import question_for
+from problems.questions.base import Question
 
 MAX_HYPOTHESES = 10
 MAX_OBSERVATIONS = 30
@@ -70,7 +73,7 @@ def _stated(value: Fraction) -> str:
     return formatting.percent(value) if formatting.is_short(value) else formatting.exact(value)
 
 
-def _model(names: tuple[str, ...], priors: Row, observations: Sequence[Row], of: int = 0) -> Model:
+def _model(names: tuple[str, ...], priors: Row, observations: Sequence[Row]) -> Model:
     """Refuse, before multiplying, figures whose working and pictures would take long."""
     if exceeds_digits((priors, *observations), MAX_DIGITS):
         raise ImpossibleError(
@@ -78,7 +81,7 @@ def _model(names: tuple[str, ...], priors: Row, observations: Sequence[Row], of:
                 "The exact working would run to more than {most:,} digits. Round the figures."
             ).format(most=MAX_DIGITS)
         )
-    return Model(names, priors, tuple(observations), Query(Kind.POSTERIOR, of))
+    return Model(names, priors, tuple(observations))
 
 
 def _size(query: Mapping[str, Any], name: str, lowest: int, highest: int, usual: int) -> int:
@@ -135,10 +138,10 @@ class Figures(forms.Form):
             if field.errors
         ][:3]
 
-    def problem(self) -> Problem | None:
+    def question(self) -> Question | None:
         """Return None if there is none. `refusal` or `complaints` then says why."""
         try:
-            return self.build(self.cleaned_data) if self.is_valid() else None
+            return question_for(self.build(self.cleaned_data)) if self.is_valid() else None
         except ImpossibleError as reason:
             self.refusal = str(reason)
             return None
@@ -174,29 +177,29 @@ class TestFigures(Figures):
             "positive": [_stated(hit), f"1 − {_stated(spared)}"],
             "negative": [f"1 − {_stated(hit)}", _stated(spared)],
         }
-        events = {
-            "positive": Event(_("positive"), _("the test is positive"), _("test positive")),
-            "negative": Event(_("negative"), _("the test is negative"), _("test negative")),
+        phrases = {
+            "positive": Phrase(_("positive"), _("the test is positive"), _("test positive")),
+            "negative": Phrase(_("negative"), _("the test is negative"), _("test negative")),
         }
-        labels = tuple(events[result].label for result in results)
+        labels = tuple(phrases[result].label for result in results)
         seen, otherwise = (
-            Event(_("These results"), _("these results come up"), _("get these results")),
+            Phrase(_("These results"), _("these results come up"), _("get these results")),
             _("Others"),
         )
         if len(results) == 1:
-            seen = events[results[0]]
-            otherwise = events["negative" if results == ["positive"] else "positive"].label
+            seen = phrases[results[0]]
+            otherwise = phrases["negative" if results == ["positive"] else "positive"].label
         people = (
-            Event(_("Condition"), _("the person has the condition"), _("have the condition")),
-            Event(
+            Phrase(_("Condition"), _("the person has the condition"), _("have the condition")),
+            Phrase(
                 _("No condition"), _("the person does not have it"), _("do not have the condition")
             ),
         )
         in_turn = Problem(
             _model(("ill", "well"), (prior, 1 - prior), [rates[result] for result in results]),
-            None,
+            Ask(QuestionType.POSTERIOR),
             Given([_stated(prior), None], [stated[result] for result in results]),
-            Wording(_("people"), _("who"), people, seen, otherwise, NEXT, labels),
+            Wording(_("people"), _("who"), people, seen, otherwise, plain_next(), labels),
         )
         if len(set(results)) == 1:
             return in_turn
@@ -213,7 +216,7 @@ def _in_any_order(problem: Problem, orders: int) -> Problem:
 
     together = tuple(orders * rate for rate in problem.model.likelihoods)
     columns = zip(*problem.given.observations, strict=True)
-    evidence = Event(
+    evidence = Phrase(
         _("These results"),
         _("these results come up in some order"),
         _("get these results in some order"),
@@ -237,15 +240,15 @@ class MarginalFigures(Figures):
         prior, likelihood, overall = (cleaned[name] for name in self.example)
         priors, names = (prior, 1 - prior), ("H", _("Not H"))
         rates = givens.from_marginal(priors, [likelihood, None], overall)
-        events = (
-            Event("H", _("the hypothesis is true"), _("fit the hypothesis")),
-            Event(_("Not H"), _("the hypothesis is false"), _("do not fit the hypothesis")),
+        phrases = (
+            Phrase("H", _("the hypothesis is true"), _("fit the hypothesis")),
+            Phrase(_("Not H"), _("the hypothesis is false"), _("do not fit the hypothesis")),
         )
         return Problem(
             _model(names, priors, [rates]),
-            None,
+            Ask(QuestionType.POSTERIOR),
             Given([_stated(prior), None], [[_stated(likelihood), None]], _stated(overall)),
-            replace(storyless(names), hypotheses=events),
+            replace(storyless(names), hypotheses=phrases),
         )
 
 
@@ -285,8 +288,8 @@ class _NamedFigures(Figures):
         )
         if len(set(names)) < len(names):
             raise ImpossibleError(_("Give each hypothesis a name of its own."))
-        model = _model(names, priors, observations, self.cleaned_data["of"] - 1)
-        return Problem(model, None, given, storyless(names))
+        ask = Ask(QuestionType.POSTERIOR, of=self.cleaned_data["of"] - 1)
+        return Problem(_model(names, priors, observations), ask, given, storyless(names))
 
 
 class RateFigures(_NamedFigures):

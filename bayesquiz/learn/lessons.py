@@ -47,7 +47,7 @@ class Lesson(NamedTuple):
     """The scenario of the problem to try."""
     fixed: Mapping[str, Fraction] = {}
 
-    def told_with(self, sliders: list[Slider]) -> Problem:
+    def problem_with(self, sliders: list[Slider]) -> Problem:
         values = {slider.parameter: slider.exact for slider in sliders}
         return illustrate(bank.scenarios()[self.scenario], values | dict(self.fixed))
 

@@ -5,10 +5,8 @@ from itertools import chain
 
 from problems.diagrams.counts import CountTable, count_table
 from problems.diagrams.gallery import Gallery
-from problems.hints.counting import StepBuilder, counting_steps
-from problems.hints.solution import Solution, formula, worked_solution
-from problems.hints.steps import HintSteps
-from problems.model import combined
+from problems.hints.solution import Solution
+from problems.model.table import combined
 from problems.notation import formatting
 from problems.notation.expressions import (
     Equation,
@@ -22,23 +20,21 @@ from problems.notation.expressions import (
 from problems.notation.keys import ending_in
 from problems.notation.parse import AnswerFormat
 from problems.problem import Problem
+from problems.questions.base import Question
+from problems.questions.statement import Statement
 
 _MOST_DIGITS_WORKED = 16
 
 
 class ProblemView:
-    def __init__(self, problem: Problem, in_turn: Problem | None = None) -> None:
-        self.problem, self.model = problem, problem.model
-        self.pictures = Gallery(problem, StepBuilder(problem).population, in_turn)
-        self.of = problem.model.question.of
-
-    @cached_property
-    def _hint_steps(self) -> HintSteps:
-        return counting_steps(self.problem)
+    def __init__(self, question: Question, in_turn: Problem | None = None) -> None:
+        self.question, self.problem, self.model = question, question.problem, question.model
+        self.pictures = Gallery(self.problem, question.population, in_turn)
+        self.of, self._key = question.ask.of, question.query.value
 
     @property
     def paragraphs(self) -> list[str]:
-        return self.problem.story.split("\n\n")
+        return Statement.of(self.question).paragraphs
 
     @property
     def subject(self) -> str:
@@ -55,7 +51,7 @@ class ProblemView:
             "evidence": model.evidence,
             "posterior": model.posteriors[of],
             "complement": 1 - model.posteriors[of],
-            "key": model.key,
+            "key": self._key,
         }
         if prior < 1:
             false_alarm = (model.evidence - joint) / (1 - prior)
@@ -64,23 +60,24 @@ class ProblemView:
 
     @property
     def exact(self) -> str:
-        return formatting.exact(self.model.key)
+        return formatting.exact(self._key)
 
     @property
     def table(self) -> CountTable:
-        return count_table(self._hint_steps, self._hint_steps.steps)
+        hint_steps = self.question.hint_steps()
+        return count_table(hint_steps, hint_steps.steps)
 
     @property
     def formula(self) -> list[Equation]:
-        return formula(self._hint_steps)
+        return self.question.formula_lines()
 
     @property
     def solution(self) -> Solution:
         """Empty where the exact working would be too long to read."""
         model = self.model
-        figures = chain([model.key, model.evidence], model.joints, model.priors, model.likelihoods)
+        figures = chain([self._key, model.evidence], model.joints, model.priors, model.likelihoods)
         longest = max(value.denominator for value in chain(figures, *model.observations))
-        return worked_solution(self._hint_steps) if longest < 10**_MOST_DIGITS_WORKED else []
+        return self.question.solution() if longest < 10**_MOST_DIGITS_WORKED else []
 
     @property
     def odds(self) -> Equation:
@@ -94,6 +91,6 @@ class ProblemView:
     def succession(self) -> Equation:
         """Laplace's rule, for observations that are each like the predicted one or its opposite."""
         seen = self.model.observations
-        lefts = number(seen.count(self.model.question.next))
+        lefts = number(seen.count(self.model.next))
         rule = over(total([lefts, number(1)]), total([number(len(seen)), number(2)]))
         return ending_in(evaluate(rule, {}), AnswerFormat.PROBABILITY, rule)

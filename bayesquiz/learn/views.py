@@ -8,6 +8,7 @@ from bayesquiz.attempts.closing import ClosedError, closed_in_quizzes, closure_o
 from bayesquiz.learn.calculator import MAX_HYPOTHESES, MAX_OBSERVATIONS, MODES, mode_of
 from bayesquiz.learn.lessons import LESSONS
 from bayesquiz.learn.view_model import ProblemView
+from problems.questions import question_for
 
 
 def _page_or_live_part(request: HttpRequest, template: str) -> str:
@@ -39,7 +40,7 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
         "following": [(name, LESSONS[name]) for name in order[number : number + 1]],
         "sliders": sliders,
         "closure": closure,
-        "view": ProblemView(found.told_with(sliders)),
+        "view": ProblemView(question_for(found.problem_with(sliders))),
     }
     return render(request, _page_or_live_part(request, f"learn/lessons/{slug}.html"), context)
 
@@ -55,12 +56,12 @@ def calculator(request: HttpRequest) -> HttpResponse:
 def calculator_page(request: HttpRequest) -> HttpResponse:
     mode = mode_of(request.GET)
     form = MODES[mode](request.GET)
-    problem = form.problem()
+    question = form.question()
     context = {
         "mode": mode,
         "modes": {name: figures.title for name, figures in MODES.items()},
         "form": form,
-        "view": problem and ProblemView(problem, form.in_turn),
+        "view": question and ProblemView(question, form.in_turn),
         "most": {"hypotheses": MAX_HYPOTHESES, "observations": MAX_OBSERVATIONS},
     }
     return render(request, _page_or_live_part(request, "learn/calculator.html"), context)

@@ -19,7 +19,7 @@ from bayesquiz.attempts.models import Outcome
 from bayesquiz.courses.models import Member
 from bayesquiz.paper import codes
 from bayesquiz.paper.models import Draw, Entry, Version
-from problems.grading.misconceptions import MISTAKES
+from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.grading.verdicts import Grade, Verdict
 from problems.questions.base import Question
 
@@ -46,7 +46,7 @@ class Result(NamedTuple):
 
     @property
     def mistake_title(self) -> str:
-        return MISTAKES[self.mistake].title if self.mistake in MISTAKES else ""
+        return MISCONCEPTIONS[self.mistake].title if self.mistake in MISCONCEPTIONS else ""
 
 
 @dataclass
@@ -85,8 +85,8 @@ def current_entries(assignment: Assignment) -> QuerySet[Entry]:
 
 
 def as_submitted(question: Question, cell: str) -> str:
-    """Return the answer as it would be sent online, where a choice goes by its words."""
-    return str(question.choices[ascii_uppercase.index(cell)]) if question.choices else cell
+    """Return the answer as it would be sent online, where a choice goes by its id."""
+    return question.choices[ascii_uppercase.index(cell)].id if question.choices else cell
 
 
 def draws_of(assignment: Assignment, version: Version) -> dict[int, Draw]:

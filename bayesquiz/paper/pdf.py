@@ -23,8 +23,8 @@ from problems.notation.expressions import (
     bracketed,
     signed_terms,
 )
-from problems.notation.parse import instruction
 from problems.questions.base import Question
+from problems.questions.statement import Statement
 
 if TYPE_CHECKING:
     from typst import Fonts
@@ -152,14 +152,14 @@ def _fonts() -> "Fonts":
 
 
 def _statement(question: Question) -> Data:
-    problem = question.problem
+    statement = Statement.of(question)
     return {
-        "paragraphs": problem.story.split("\n\n"),
-        "table": problem.table,
-        "exhibit": [(words, _maths(working)) for words, working in question.exhibit],
-        "question": problem.question,
-        "choices": [_maths(choice.content) for choice in question.choices],
-        "instruction": instruction(question.answer_format),
+        "paragraphs": statement.paragraphs,
+        "table": statement.table,
+        "exhibit": [(words, _maths(working)) for words, working in statement.exhibit],
+        "question": statement.question,
+        "choices": [_maths(choice.content) for choice in statement.choices],
+        "instruction": statement.instructions,
     }
 
 

@@ -32,8 +32,8 @@ from problems.notation.expressions import UnreadableError
 from problems.problem import Problem
 from problems.questions import question_for
 from problems.questions.base import Question
-from problems.questions.statement import statement
-from problems.scenario.generation import Values, choose_task, generate, illustrate, shuffled
+from problems.questions.statement import Statement
+from problems.scenario.generation import Values, choose_ask, generate, illustrate, shuffled
 from problems.scenario.schema import Scenario, ScenarioError
 
 _SAMPLED = 3
@@ -147,11 +147,11 @@ def _carry_out(
 
 def find_printed(scenario: Scenario, seed: int, printed: Question) -> Question | None:
     """Return the problem that reads exactly as the printed one does, if there is one."""
-    words = statement(printed)
+    words = str(Statement.of(printed))
     for problem in islice(_candidates(scenario, seed, words), _MAX_CANDIDATES):
         if problem.story == printed.problem.story and any(problem.model.joints):
             question = question_for(problem)
-            if statement(question) == words:
+            if str(Statement.of(question)) == words:
                 return question
     return None
 
@@ -174,7 +174,7 @@ def _values_in(scenario: Scenario, seed: int, words: str) -> Iterator[Values]:
     itself be. So every point in the seed's stream is tried as the start of a draw.
     """
     stream, random, seen = Random(f"{scenario.id}:{seed}"), Random(0), []
-    choose_task(scenario, stream)
+    choose_ask(scenario, stream)
     for _ in range(1 if scenario.is_fixed else _STARTS):
         random.setstate(stream.getstate())
         stream.getrandbits(32)

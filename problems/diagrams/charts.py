@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from problems.messages import gettext
-from problems.model import Model
+from problems.model.table import Model
 from problems.notation import formatting
 
 LEFT, RIGHT, TOP, BOTTOM = 44, 340, 12, 192
@@ -62,9 +62,8 @@ def chart(
     return Chart(across, up, xs, ys, lines, description)
 
 
-def posterior_against_prior(model: Model) -> Chart | None:
+def posterior_against_prior(model: Model, of: int) -> Chart | None:
     """Vary one prior while the others keep their proportions."""
-    of = model.question.of
     prior, hit = model.priors[of], model.likelihoods[of]
     if prior == 1:
         return None

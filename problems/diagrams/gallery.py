@@ -1,14 +1,12 @@
 """Every picture of one problem, each worked out when it is first wanted."""
 
 from functools import cached_property
-from typing import NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 from problems.diagrams import charts, counts, icons, shares, trees
 from problems.messages import gettext
-from problems.model import Kind
 from problems.notation import formatting
 from problems.problem import Problem
-from problems.questions import question_for
 
 
 class BayesRow(NamedTuple):
@@ -50,7 +48,7 @@ class Gallery:
 
     @cached_property
     def curve(self) -> charts.Chart | None:
-        return charts.posterior_against_prior(self.problem.model)
+        return charts.posterior_against_prior(self.problem.model, self.problem.ask.of)
 
     @cached_property
     def rows(self) -> list[BayesRow]:
@@ -73,6 +71,7 @@ class Gallery:
 class _Question(Protocol):
     """What the pictures need of a question, whose package lies above this one."""
 
+    has_pictures: ClassVar[bool]
     problem: Problem
 
     @property
@@ -80,16 +79,4 @@ class _Question(Protocol):
 
 
 def pictures_of(question: _Question) -> Gallery | None:
-    """A story about a joint probability need not give the figures for the rest of the picture."""
-    return (
-        None
-        if question.problem.kind == Kind.JOINT
-        else Gallery(question.problem, question.population)
-    )
-
-
-def gallery_of(problem: Problem) -> Gallery | None:
-    """A story about a joint probability need not give the figures for the rest of the picture."""
-    return (
-        None if problem.kind == Kind.JOINT else Gallery(problem, question_for(problem).population)
-    )
+    return Gallery(question.problem, question.population) if question.has_pictures else None

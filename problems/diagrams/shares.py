@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from problems.messages import gettext
-from problems.model import add, times
+from problems.model.table import add, times
 from problems.notation import formatting
 from problems.notation.formatting import sentence
 from problems.problem import Problem

@@ -117,11 +117,11 @@ def test_the_weights_come_after_three_rounds_and_follow_a_guest_into_an_account(
 
 def test_the_simulated_frequency_approaches_the_key():
     screening = model("0.04 0.96", "0.79 0.05")
-    run = simulate(screening, 100_000, "seed")
+    run = simulate(screening, 0, 100_000, "seed")
 
     assert run.with_evidence == pytest.approx(7960, rel=0.04)
     assert run.with_both / run.with_evidence == pytest.approx(79 / 199, abs=0.02)
-    assert simulate(screening, 1000, "seed").with_evidence < run.with_evidence
+    assert simulate(screening, 0, 1000, "seed").with_evidence < run.with_evidence
 
 
 def test_a_simulation_of_impossible_figures_goes_to_the_reason(client, db):

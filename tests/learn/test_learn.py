@@ -6,8 +6,8 @@ import pytest
 
 from bayesquiz.learn.lessons import LESSONS
 from problems import bank
-from problems.grading.misconceptions import LESSON_FOR, MISTAKES
-from problems.skills import SKILLS
+from problems.curriculum import SKILLS
+from problems.grading.misconceptions import MISCONCEPTIONS
 
 pytestmark = pytest.mark.django_db  # each page reads the exam switch
 
@@ -55,8 +55,7 @@ def test_a_lessons_numbers_follow_its_figures(client, slug, query, expected):
 
 
 def test_every_mistake_and_skill_has_a_lesson():
-    assert LESSON_FOR.keys() == MISTAKES.keys()
-    assert {*LESSON_FOR.values(), *(skill.lesson for skill in SKILLS.values())} == LESSONS.keys()
+    assert {each.lesson for each in (*MISCONCEPTIONS.values(), *SKILLS.values())} == LESSONS.keys()
 
 
 def test_feedback_links_to_the_lesson_that_fits(desk):

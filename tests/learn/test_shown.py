@@ -7,7 +7,7 @@ from html import unescape
 import pytest
 
 from bayesquiz.learn.lessons import LESSONS
-from problems.model.shorthand import to_record
+from problems.records.questions import problem_record
 from tests.school import words
 from tests.shown import Worlds, agrees, check_icons, icons_in
 from tests.support import record
@@ -37,7 +37,7 @@ def test_the_lessons_draw_the_cases_that_they_count(client):
         for place in ("lowest", "value", "highest"):
             sliders = [slider.set_to(getattr(slider, place)) for slider in lesson.sliders]
             page = client.get(f"/learn/{slug}/", {s.parameter: s.value for s in sliders}).text
-            checked += check_page(page, Worlds(to_record(lesson.told_with(sliders).model)))
+            checked += check_page(page, Worlds(problem_record(lesson.problem_with(sliders))))
 
     assert checked >= 12
 

@@ -4,10 +4,9 @@ from fractions import Fraction
 import pytest
 
 from bayesquiz.paper.autoformat import Cell, cell_of, undo_autoformat
-from problems.model.shorthand import from_record
 from problems.notation.expressions import UnreadableError
-from problems.problem import Problem
 from problems.questions import question_for
+from problems.records.questions import record_problem
 
 TODAY = date(2027, 3, 1)
 
@@ -20,7 +19,7 @@ def asking(kind, key):
         "observations": [{"a": "1/2", "b": "1/2"}],
         "question": {"kind": kind, "of": "a"},
     }
-    return question_for(Problem.bare(from_record(record)))
+    return question_for(record_problem(record))
 
 
 def read(value, key="5/7", kind="posterior"):

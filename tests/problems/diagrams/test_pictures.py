@@ -6,13 +6,13 @@ import pytest
 from problems import bank
 from problems.diagrams.charts import BOTTOM, LEFT, RIGHT, TOP
 from problems.diagrams.gallery import Gallery
-from problems.problem import Problem
+from problems.records.questions import record_problem
 from problems.scenario.generation import generate
-from tests.support import model, screening
+from tests.support import record, screening
 
 
 def gallery(*rows):
-    return Gallery(Problem.bare(model(*rows)))
+    return Gallery(record_problem(record(*rows)))
 
 
 def icons_in(run):

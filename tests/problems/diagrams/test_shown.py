@@ -12,9 +12,9 @@ from problems.diagrams.counts import CountTable, TableRow
 from problems.diagrams.gallery import pictures_of
 from problems.diagrams.trees import count_tree
 from problems.hints.steps import ANSWER
-from problems.model.shorthand import to_record
 from problems.notation import formatting
 from problems.questions import question_for
+from problems.records.questions import problem_record
 from problems.scenario.loading import parse_scenario
 from problems.scenario.schema import ScenarioError
 from tests.shown import Worlds, agrees, check_icons, icons_in
@@ -45,7 +45,7 @@ def check_table(table, worlds):
 @pytest.mark.parametrize("scenario", bank.scenarios())
 def test_every_picture_has_the_problems_own_figures(scenario):
     for question in drawn(scenario):
-        worlds, pictures = Worlds(to_record(question.model)), pictures_of(question)
+        worlds, pictures = Worlds(problem_record(question.problem)), pictures_of(question)
         table = table_of(question.solution())
         whole = check_table(table, worlds) if table else 1
         if pictures is None:
@@ -65,7 +65,7 @@ def test_every_picture_has_the_problems_own_figures(scenario):
 
 def meanings(problem):
     """Return the value of each quantity that a solution might say is asked for."""
-    record, words = to_record(problem.model), problem.wording
+    record, words = problem_record(problem), problem.wording
     worlds, e, found = Worlds(record), words.evidence.clause, {}
     for index, event in enumerate(words.hypotheses):
         h, posterior, rate = event.clause, worlds.posteriors[index], worlds.likelihoods[index]
@@ -96,7 +96,7 @@ def test_what_a_solution_says_is_asked_has_the_key_as_its_value(scenario):
             section.text for section in question.solution() if section.title == "What is asked"
         ]
         # These two ask about a text, and no probability is their answer.
-        about_a_text = question.problem.kind in ("name-quantity", "spot-error")
+        about_a_text = question.ask.type in ("name-quantity", "spot-error")
         values = [str(meanings(question.problem)[text]) for text in asked]
         assert values == ([] if about_a_text else [question.key])
 
@@ -145,7 +145,7 @@ def test_no_fixed_position_passes_the_choice_steps(scenario):
     runs = Counter(zip(*places.values(), strict=True))
     if len(pages) >= 20:
         assert max(runs.values()) <= 0.6 * len(pages)
-    if len(pages) >= 20 and question.problem.kind != "spot-error":
+    if len(pages) >= 20 and question.ask.type != "spot-error":
         assert all(max(Counter(each).values()) < 0.7 * len(each) for each in places.values())
     assert len(runs) > 1 or len(pages) == 1
 
@@ -156,7 +156,7 @@ def test_no_fixed_position_passes_the_choice_steps(scenario):
         ('[["cold", "c1"], ["flu"]]', "same length"),
         ('[["c1"], ["c1"]]', "each parameter once"),
         ('[["c1"], ["c9"]]', "“c9” is not a parameter"),
-        ('[["cold"], ["flu"]]', "parameters.allergy: this uses a shuffled parameter"),
+        ('[["cold"], ["flu"]]', "parameters.allergy: This uses a shuffled parameter"),
     ],
 )
 def test_a_shuffle_that_would_make_the_story_untrue_is_refused(rows, cause):

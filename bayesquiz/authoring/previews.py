@@ -11,31 +11,28 @@ from bayesquiz.authoring.ranges import Table
 from problems.diagrams.gallery import pictures_of
 from problems.messages import define
 from problems.questions.base import Question
-from problems.scenario import parameters, validate
 from problems.scenario.loading import parse_scenario
 from problems.scenario.schema import ScenarioError
 
 # Where a fault is worded for a file's keys, the form has its own message with the same arguments.
 _FOR_THE_FORM = {
-    parameters.NO_VALUES().code: define("editor.no-values", "Give its values, such as 1% to 8%."),
-    parameters.BACKWARD_RANGE().code: define(
-        "editor.backward-range", "Put the smaller number first."
-    ),
-    validate.TOO_LARGE_A_CHANCE().code: define(
+    "parameter.no-values": define("editor.no-values", "Give its values, such as 1% to 8%."),
+    "parameter.backward-range": define("editor.backward-range", "Put the smaller number first."),
+    "scenario.too-large-a-chance": define(
         "editor.too-large-a-chance",
         "{figure} is too large for a chance. Write a percentage with %, or for head counts fill "
         "in “Head count in all”, under More.",
     ),
-    validate.NOT_A_COUNT().code: define(
+    "scenario.not-a-count": define(
         "editor.not-a-count", "With a “Head count in all”, give this as a number of cases."
     ),
-    validate.NOT_EARLIER().code: define(
+    "scenario.not-earlier": define(
         "editor.not-earlier", "“{name}” is not a number that can be worked out first."
     ),
-    validate.NOT_A_PLACEHOLDER().code: define(
+    "scenario.not-a-placeholder": define(
         "editor.not-a-placeholder", "“{name}” is not something that can be used there."
     ),
-    validate.NOT_A_PARAMETER().code: define(
+    "scenario.not-a-parameter": define(
         "editor.not-a-parameter", "“{name}” is not one of the numbers."
     ),
 }

@@ -24,8 +24,8 @@ _WORDS = "no one two three four five six seven eight nine ten eleven twelve".spl
 _NOTATIONS = {"percent": "%", "one-in": r"\bin\b", "fraction": "/", "decimal": r"\.|,(?!\d{3})|0,"}
 _EXACT: TypeAdapter[Fraction] = TypeAdapter(Exact)
 
-NO_VALUES = define("parameter.no-values", "Give one of: “from” and “to”, “values”, or “formula”.")
-BACKWARD_RANGE = define(
+_NO_VALUES = define("parameter.no-values", "Give one of: “from” and “to”, “values”, or “formula”.")
+_BACKWARD_RANGE = define(
     "parameter.backward-range", "A range needs a “from” that is no greater than its “to”."
 )
 _STEP_NOT_POSITIVE = define("parameter.step-not-positive", "“step” must be above 0.")
@@ -94,9 +94,9 @@ class Parameter(Table):
     def _has_one_source(self) -> Self:
         ranged = self.start is not None or self.to is not None
         if ranged + bool(self.values) + (self.formula is not None) != 1:
-            raise ValueError(NO_VALUES())
+            raise ValueError(_NO_VALUES())
         if ranged and (self.start is None or self.to is None or self.start > self.to):
-            raise ValueError(BACKWARD_RANGE())
+            raise ValueError(_BACKWARD_RANGE())
         if self.step <= 0:
             raise ValueError(_STEP_NOT_POSITIVE())
         if ranged and self.start != self.to and self.size == 1:

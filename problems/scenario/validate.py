@@ -22,11 +22,11 @@ Faults = Iterator[tuple[str, Message]]
 
 _NOT_A_HYPOTHESIS = define("scenario.not-a-hypothesis", "“{name}” is not a hypothesis.")
 _NOT_A_METHOD = define("scenario.not-a-method", "“{name}” is not a known wrong method.")
-NOT_A_PARAMETER = define("scenario.not-a-parameter", "“{name}” is not a parameter.")
+_NOT_A_PARAMETER = define("scenario.not-a-parameter", "“{name}” is not a parameter.")
 _NOT_SHOWN = define("scenario.not-shown", "“{name}” is not shown in the story or its table.")
-NOT_EARLIER = define("scenario.not-earlier", "“{name}” is not an earlier parameter.")
+_NOT_EARLIER = define("scenario.not-earlier", "“{name}” is not an earlier parameter.")
 _NOT_STATED = define("scenario.not-stated", "“{name}” is not stated in the story.")
-NOT_A_PLACEHOLDER = define("scenario.not-a-placeholder", "“{name}” is not a known placeholder.")
+_NOT_A_PLACEHOLDER = define("scenario.not-a-placeholder", "“{name}” is not a known placeholder.")
 _TOO_MANY_TERMS = define("scenario.too-many-terms", "Written out, this has over {limit} terms.")
 _ABOUT_NO_HYPOTHESIS = define(
     "scenario.about-no-hypothesis", "A question of kind {kind} is about no one hypothesis."
@@ -38,7 +38,7 @@ _ALREADY_A_PERCENTAGE = define(
     "“{name}” is already a percentage, so leave out the % or the 100.",
 )
 _ALSO_A_PARAMETER = define("scenario.also-a-parameter", "“{name}” is also a parameter.")
-TOO_LARGE_A_CHANCE = define(
+_TOO_LARGE_A_CHANCE = define(
     "scenario.too-large-a-chance",
     "{figure} is too large for a chance. Write a percentage with %, or give a total for head "
     "counts.",
@@ -94,7 +94,7 @@ _NOT_A_PERCENTAGE = define(
     "scenario.not-a-percentage",
     "The story makes this a percentage, so give it as one, such as 1% to 8%.",
 )
-NOT_A_COUNT = define("scenario.not-a-count", "With a total, give this as a number of cases.")
+_NOT_A_COUNT = define("scenario.not-a-count", "With a total, give this as a number of cases.")
 _UNEVEN_SETTINGS = define("scenario.uneven-settings", "Every setting must have the same keys.")
 _UNEVEN_TABLE = define("scenario.uneven-table", "Every row must have the same number of cells.")
 _SAME_WORDS = define("scenario.same-words", "Another hypothesis has the same words.")
@@ -185,7 +185,7 @@ def _given_faults(scenario: Scenario) -> Faults:
 
 def _shuffle_faults(scenario: Scenario) -> Faults:
     moved = list(chain(*scenario.shuffle))
-    yield from _unknown("shuffle", moved, scenario.parameters, NOT_A_PARAMETER)
+    yield from _unknown("shuffle", moved, scenario.parameters, _NOT_A_PARAMETER)
     yield from _unknown("shuffle", moved, scenario.stated, _NOT_SHOWN)
     if len(set(moved)) < len(moved) or len(set(map(len, scenario.shuffle))) > 1:
         yield "shuffle", _UNEVEN_SHUFFLE()
@@ -205,7 +205,7 @@ def _formula_faults(scenario: Scenario) -> Faults:
     readable, too_long = set(scenario.stated), _TOO_MANY_TERMS(limit=MAX_TERMS)
     for name, parameter in scenario.parameters.items():
         formula, field = parameter.formula or ONE, f"parameters.{name}"
-        yield from _unknown(field, names(formula), sizes, NOT_EARLIER)
+        yield from _unknown(field, names(formula), sizes, _NOT_EARLIER)
         if (terms := _terms(formula, sizes)) > MAX_TERMS:
             yield field, too_long
         if parameter.formula is not None and set(names(formula)) <= readable:
@@ -213,11 +213,11 @@ def _formula_faults(scenario: Scenario) -> Faults:
         sizes[name] = 1 if name in scenario.stated else terms
     for rule in scenario.require:
         yield from _unknown(
-            "require", [*names(rule.left), *names(rule.right)], sizes, NOT_A_PARAMETER
+            "require", [*names(rule.left), *names(rule.right)], sizes, _NOT_A_PARAMETER
         )
     ask = scenario.ask
     for field, hypothesis, formula in given_formulas(scenario):
-        yield from _unknown(field, names(formula), sizes, NOT_A_PARAMETER)
+        yield from _unknown(field, names(formula), sizes, _NOT_A_PARAMETER)
         if _terms(formula, sizes) > MAX_TERMS:
             yield field, too_long
         # A joint probability needs no word of the other hypotheses, and a name needs no figures.
@@ -253,9 +253,9 @@ def _scale_faults(scenario: Scenario) -> Faults:
         if not isinstance(formula, Number) or field.endswith(".times"):
             continue
         if counted and formula.text.endswith("%"):
-            yield field, NOT_A_COUNT()
+            yield field, _NOT_A_COUNT()
         if not counted and formula.value > 1:
-            yield field, TOO_LARGE_A_CHANCE(figure=formula.text)
+            yield field, _TOO_LARGE_A_CHANCE(figure=formula.text)
 
 
 def given_formulas(scenario: Scenario) -> Iterator[tuple[str, str | None, Expression]]:
@@ -301,7 +301,7 @@ def _text_faults(scenario: Scenario) -> Faults:
     derived |= {"sentence"} if scenario.ask.terms else set()
     for field, text in texts_of(scenario).items():
         allowed = known | derived if field in ("story", "ask.text") else known
-        yield from _unknown(field, Template(text).get_identifiers(), allowed, NOT_A_PLACEHOLDER)
+        yield from _unknown(field, Template(text).get_identifiers(), allowed, _NOT_A_PLACEHOLDER)
     if len({len(row) for row in scenario.table}) > 1:
         yield "table", _UNEVEN_TABLE()
     for part in ("label", "clause"):

@@ -8,7 +8,7 @@ from bs4 import BeautifulSoup
 from django.contrib.sessions.models import Session
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
-from django.urls import reverse
+from django.urls import resolve, reverse
 
 from bayesquiz.accounts.models import User
 from bayesquiz.courses.models import Course
@@ -163,3 +163,14 @@ def test_the_reply_does_not_say_whether_a_problem_exists(desk):
 
     assert real.status_code == missing.status_code == 404
     assert real.text == missing.text.replace("987654321", str(desk.attempt.pk))
+
+
+def test_a_repeatable_view_runs_each_time_and_leaves_no_receipt(creating, monkeypatch):
+    client, path, form = creating
+    view = resolve(path).func
+    monkeypatch.setattr(view, "__dict__", vars(view).copy())
+    once.repeatable(view)
+    for _ in range(2):
+        client.post(path, form)
+
+    assert (created(), Receipt.objects.count()) == (2, 0)

@@ -6,7 +6,8 @@ from itertools import product
 from pathlib import Path
 
 from problems import bank
-from problems.model.shorthand import from_record
+from problems.questions import question_for
+from problems.records.questions import record_problem
 from problems.scenario.generation import generate
 from problems.scenario.parameters import Parameter
 
@@ -32,8 +33,16 @@ def record(priors, *observations, **question):
     }
 
 
-def model(*rows, **question):
-    return from_record(record(*rows, **question))
+def question_of(given):
+    return question_for(record_problem(given))
+
+
+def question(*rows, **asked):
+    return question_of(record(*rows, **asked))
+
+
+def model(*rows, **asked):
+    return record_problem(record(*rows, **asked)).model
 
 
 def pinned(scenario_id, of=None, **values):

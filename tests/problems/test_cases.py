@@ -2,11 +2,9 @@ from fractions import Fraction
 
 import pytest
 
-from problems.grading.verdicts import grade
-from problems.hints.counting import counting_steps
-from problems.model.shorthand import from_record
+from problems.questions import question_for
 from problems.scenario.generation import generate
-from tests.support import cases, pinned
+from tests.support import cases, pinned, question_of
 
 
 def by_id(case):
@@ -15,7 +13,7 @@ def by_id(case):
 
 @pytest.mark.parametrize("case", cases("answers"), ids=by_id)
 def test_typed_answers_get_their_verdicts(case):
-    result = grade(from_record(case), case["answer"])
+    result = question_of(case).grade(case["answer"])
 
     assert result.verdict == case["verdict"]
     assert result.value == (case["value"] and Fraction(case["value"]))
@@ -25,10 +23,10 @@ def test_typed_answers_get_their_verdicts(case):
 
 @pytest.mark.parametrize("case", cases("worked") + cases("published"), ids=by_id)
 def test_books_agree_with_the_key(case):
-    model = from_record(case)
+    question = question_of(case)
 
-    assert model.key == Fraction(case["exact"])
-    assert grade(model, case["published"] or case["exact"]).verdict == "correct"
+    assert question.value == Fraction(case["exact"])
+    assert question.grade(case["published"] or case["exact"]).verdict == "correct"
 
 
 FORECAST = {"forecast": "0.15", "right": "0.89"}
@@ -56,8 +54,8 @@ IN_THE_BANK = {
 @pytest.mark.parametrize("case", cases("worked"), ids=by_id)
 def test_the_bank_can_draw_each_introductory_problem(case):
     scenario, of, values = IN_THE_BANK[case["id"]]
-    problem, expected = generate(pinned(scenario, of, **values), seed=0), from_record(case)
+    problem, expected = generate(pinned(scenario, of, **values), seed=0), question_of(case).model
 
     assert problem.model.priors == expected.priors
     assert problem.model.observations == expected.observations
-    assert counting_steps(problem).values["answer"] == Fraction(case["exact"])
+    assert question_for(problem).hint_steps().values["answer"] == Fraction(case["exact"])

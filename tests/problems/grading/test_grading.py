@@ -5,15 +5,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from problems.grading.fairness import passing_methods
-from problems.grading.methods import wrong_methods
-from problems.grading.verdicts import grade
-from problems.model.shorthand import from_record
-from tests.support import model, record
+from tests.support import question, question_of, record
+
+
+def unfair_methods(asked, coincides=()):
+    return passing_methods(asked.query, asked.methods(), coincides)
 
 
 def with_key(key):
     """The evidence is certain, so the key is the prior."""
-    return model(f"{key} {1 - Fraction(key)}", "1 1")
+    return question(f"{key} {1 - Fraction(key)}", "1 1")
 
 
 @pytest.mark.parametrize(
@@ -40,7 +41,7 @@ def with_key(key):
     ],
 )
 def test_the_edges_of_each_rule(key, text, verdict):
-    assert grade(with_key(key), text).verdict == verdict
+    assert with_key(key).grade(text).verdict == verdict
 
 
 @settings(max_examples=400)
@@ -55,28 +56,28 @@ def test_correct_means_what_the_rule_says(ten_thousandths, places, offset):
         or (significant >= 3 and value <= key < value + unit)
     )
 
-    assert (grade(with_key(key), f"0.{digits:0{places}}").verdict == "correct") == expected
+    assert (with_key(key).grade(f"0.{digits:0{places}}").verdict == "correct") == expected
 
 
 def test_odds_have_no_upper_bound():
-    odds = model("0.9 0.1", "0.8 0.3", kind="odds")  # 72 to 3
+    odds = question("0.9 0.1", "0.8 0.3", kind="odds")  # 72 to 3
 
-    assert [grade(odds, text).verdict for text in ("24:1", "24", "24.1", "24.2", "1:24")] == [
+    assert [odds.grade(text).verdict for text in ("24:1", "24", "24.1", "24.2", "1:24")] == [
         "correct", "correct", "correct", "close", "incorrect",
     ]  # fmt: skip
 
 
 def test_odds_to_one_may_be_rounded_like_a_decimal():
-    odds = model("0.5 0.5", "0.75 0.2", kind="odds")
+    odds = question("0.5 0.5", "0.75 0.2", kind="odds")
 
-    assert {grade(odds, text).verdict for text in ("3.8", "3.8 to 1", "3.8:1", "(3.8)")} == {
+    assert {odds.grade(text).verdict for text in ("3.8", "3.8 to 1", "3.8:1", "(3.8)")} == {
         "correct"
     }
 
 
 def test_rounding_the_joints_first_is_close_and_says_so():
     # 0.0316 and 0.048 become 0.03 and 0.05.
-    result = grade(model("0.04 0.96", "0.79 0.05"), "3/8")
+    result = question("0.04 0.96", "0.79 0.05").grade("3/8")
 
     assert result.verdict == "close"
     assert "2 decimal places" in result.message
@@ -87,7 +88,7 @@ TWO = ("0.2 0.8", "0.7 0.1")  # joints 0.14, 0.08
 
 
 @pytest.mark.parametrize(
-    ("rows", "question", "text", "method"),
+    ("rows", "asked", "text", "method"),
     [
         (THREE, {}, "5/11", "hypothesis-left-out"),
         (THREE, {}, "1/12", "ignored-prior"),
@@ -108,8 +109,8 @@ TWO = ("0.2 0.8", "0.7 0.1")  # joints 0.14, 0.08
         ((*TWO, "0.5 0.3"), {}, "7/11", "first-observation-only"),
     ],
 )
-def test_wrong_methods_of_other_shapes(rows, question, text, method):
-    result = grade(model(*rows, **question), text)
+def test_wrong_methods_of_other_shapes(rows, asked, text, method):
+    result = question(*rows, **asked).grade(text)
 
     assert result.verdict == "incorrect"
     assert method in result.methods
@@ -120,33 +121,33 @@ def test_draws_treated_as_replaced():
     given = record("1/2 1/2", "3/4 2/4", "2/3 1/3")
     given["alone"] = [given["observations"][0]] * 2
 
-    assert grade(from_record(given), "9/13").methods == ("with-replacement",)
-    assert "last-observation-only" in grade(from_record(given), "3/5").methods
+    assert question_of(given).grade("9/13").methods == ("with-replacement",)
+    assert "last-observation-only" in question_of(given).grade("3/5").methods
 
 
 def test_an_unreadable_answer_is_told_the_same_whatever_the_key():
-    assert grade(with_key("0.273"), "27.3") == grade(with_key("0.9"), "27.3")
+    assert with_key("0.273").grade("27.3") == with_key("0.9").grade("27.3")
 
 
 def test_a_variant_is_unfair_if_a_rounded_wrong_method_passes():
     # The key is 0.6 × 0.7 / (0.42 + 0.4 × 0.46) = 0.6954, which rounds to the likelihood.
-    assert "inverse" in passing_methods(model("0.6 0.4", "0.7 0.46"))
+    assert "inverse" in unfair_methods(question("0.6 0.4", "0.7 0.46"))
 
 
 def test_methods_that_land_on_the_key_by_nature_are_exempt():
-    boxes = model("1/2 1/2", "1/4 2/3")
+    boxes = question("1/2 1/2", "1/4 2/3")
 
-    assert ("ignored-prior", boxes.key, 0) in wrong_methods(boxes)
-    assert passing_methods(boxes) == []
+    assert ("ignored-prior", boxes.value, 0) in boxes.methods()
+    assert unfair_methods(boxes) == []
 
 
 def test_coincides_excuses_only_an_exact_match():
-    assert "prior-only" in passing_methods(model("0.3 0.7", "0.8 0.8"))
-    assert "prior-only" not in passing_methods(model("0.3 0.7", "0.8 0.8"), ("prior-only",))
-    assert "prior-only" in passing_methods(model("0.3 0.7", "0.8 0.801"), ("prior-only",))
+    assert "prior-only" in unfair_methods(question("0.3 0.7", "0.8 0.8"))
+    assert "prior-only" not in unfair_methods(question("0.3 0.7", "0.8 0.8"), ("prior-only",))
+    assert "prior-only" in unfair_methods(question("0.3 0.7", "0.8 0.801"), ("prior-only",))
 
 
 def test_fifty_fifty_in_the_monty_hall_problem_is_named():
-    doors = model("1/3 1/3 1/3", "1 1/2 0")
+    doors = question("1/3 1/3 1/3", "1 1/2 0")
 
-    assert grade(doors, "50%").methods[0] == "elimination-only"
+    assert doors.grade("50%").methods[0] == "elimination-only"

@@ -4,15 +4,15 @@ import pytest
 
 from problems.diagrams.counts import count_table
 from problems.diagrams.trees import count_tree
-from problems.hints.counting import counting_steps, whole_population
-from problems.hints.solution import worked_solution
+from problems.hints.counting import whole_population
 from problems.hints.steps import Slip
+from problems.questions import question_for
 from problems.scenario.generation import generate
 from tests.support import SCREENING_STEPS, pinned, screening
 
 
 def ladder_of(scenario):
-    return counting_steps(generate(scenario, 0))
+    return question_for(generate(scenario, 0)).hint_steps()
 
 
 @pytest.fixture(scope="module")
@@ -152,7 +152,7 @@ def test_the_tree_has_the_same_shape_whatever_the_numbers(hint_steps):
 
 
 def test_the_solution_uses_the_students_own_numbers(hint_steps):
-    solution = worked_solution(hint_steps)
+    solution = question_for(hint_steps.problem).solution()
 
     assert str(solution[2].lines[-1][1]) == "316/796 = 79/199 ≈ 39.7%"
     assert str(solution[3].lines[0][1]) == "P(E) = 0.04 × 0.79 + 0.96 × 0.05 = 0.0796"

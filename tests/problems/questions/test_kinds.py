@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from problems import bank
-from problems.model.shorthand import RecordError, to_record
+from problems.model.shorthand import RecordError, model_record
 from problems.notation.expressions import evaluate, names
 from problems.questions import question_for
 from problems.records.questions import problem_record, record_problem
@@ -23,7 +23,7 @@ def from_record(*rows, **question):
 
 def test_the_most_likely_has_the_largest_posterior_and_no_shortcut_finds_it():
     for question in of_kind("most-likely"):
-        given = to_record(question.model)
+        given = model_record(question.model)
         posteriors = {
             name: key_by_enumeration(given | {"question": {"kind": "posterior", "of": name}})
             for name in given["priors"]
@@ -45,7 +45,10 @@ def test_a_tie_for_most_likely_has_no_key():
 def test_a_solved_input_brings_the_posterior_to_the_storys_target():
     for question in of_kind("solve-for"):
         target = Fraction(question.problem.given.target.rstrip("%")) / 100
-        assert key_by_enumeration(to_record(question.model)) == target
+        posterior = {"kind": "posterior", "of": question.model.hypotheses[question.ask.of]}
+        assert (
+            key_by_enumeration(problem_record(question.problem) | {"question": posterior}) == target
+        )
         assert question.hint_steps().values["answer"] == Fraction(question.key)
         assert all(
             question.grade(str(method.value)).verdict != "correct" for method in question.methods()
@@ -124,7 +127,7 @@ def test_a_shown_solution_has_the_planted_error_and_no_other():
         hypothesis = question.words.hypotheses[0].clause
 
         assert [len(found) for found in values] == [1 + (question.key == "addition"), 1, 1]
-        assert (values[2] == {question.model.key}) == (question.key in ("none", "reversed"))
+        assert (values[2] == {question.query.value}) == (question.key in ("none", "reversed"))
         assert conclusion.startswith(f"So the probability that {hypothesis}") != (
             question.key == "reversed"
         )

@@ -5,7 +5,7 @@ from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP
 from fractions import Fraction
 
 from problems.grading.misconceptions import Method, is_exempt
-from problems.grading.tolerance import fits, is_within_reach
+from problems.grading.verdicts import fits, is_within_reach
 from problems.model.table import Query
 from problems.notation import formatting
 from problems.notation.parse import AnswerFormat, Reading, read

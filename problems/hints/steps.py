@@ -8,8 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from problems.grading.misconceptions import Method
-from problems.grading.tolerance import fits
-from problems.grading.verdicts import CORRECT, Grade, Verdict, is_unexplained, judge
+from problems.grading.verdicts import CORRECT, Grade, Verdict, fits, is_unexplained, judge
 from problems.messages import Message, define, gettext_noop
 from problems.messages import gettext as _
 from problems.notation import formatting

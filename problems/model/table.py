@@ -8,8 +8,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
-from itertools import product
+from itertools import compress, product
 from math import lcm, prod
+from operator import mul
 
 from problems.messages import define
 from problems.model import ImpossibleError
@@ -52,6 +53,7 @@ class Model:
 
     likelihoods: Row = field(init=False)
     joints: Row = field(init=False)
+    _evidence: Fraction | None = field(default=None, init=False, repr=False, compare=False)
     question: object = field(default=None, compare=False)  # OLD
 
     def __post_init__(self) -> None:
@@ -64,24 +66,28 @@ class Model:
 
         `joints` stand in for the model's own, to follow where someone else's working leads.
         """
-        both, condition = _cells(event, given, len(self.priors))
-        numerator, numerator_scale = self._total(both, joints or self.joints)
-        denominator, denominator_scale = self._total(condition, joints or self.joints)
+        cells, favourable = _cells(event, given, len(self.priors))
+        weights, whole = self._weights(cells, joints or self.joints)
+        numerator = sum(compress(weights, favourable))
+        denominator = whole if given == ALWAYS else sum(weights)
         if not denominator:
             raise ImpossibleError(NO_EVIDENCE)
-        return Fraction(numerator * denominator_scale, denominator * numerator_scale)
+        return Fraction(numerator, denominator)
 
-    def _total(self, cells: "_Cells", joints: Row) -> tuple[int, int]:
-        weights = []
-        for index, seen, coming in cells:
-            weight = joints[index] if seen else self.priors[index]
-            if seen is False:
-                weight -= joints[index]
-            if coming is not None:
-                weight *= self.next[index] if coming else 1 - self.next[index]
-            weights.append(weight)
-        numerators, denominator = in_common(weights)
-        return sum(numerators), denominator
+    def _weights(self, cells: "list[_Cell]", joints: Row) -> tuple[list[int], int]:
+        """Return the cells' probabilities as numerators over one denominator."""
+        priors = self.priors
+        weights, whole = in_common(
+            [
+                joints[h] if seen else priors[h] if seen is None else priors[h] - joints[h]
+                for h, seen, _ in cells
+            ]
+        )
+        if cells and cells[0][2] is not None:
+            rates, scale = in_common(self.next)
+            shares = [rates[h] if coming else scale - rates[h] for h, _, coming in cells]
+            return list(map(mul, weights, shares)), whole * scale
+        return weights, whole
 
     @property
     def key(self):  # OLD
@@ -93,7 +99,9 @@ class Model:
 
     @property
     def evidence(self) -> Fraction:
-        return add(self.joints)
+        if self._evidence is None:
+            self._evidence = add(self.joints)
+        return self._evidence
 
     @property
     def posteriors(self) -> Row:
@@ -113,25 +121,23 @@ class Model:
             raise ImpossibleError(_wrong_sum(total=formatting.plain(add(self.priors))))
 
 
-_Cells = list[tuple[int, bool | None, bool | None]]
+_Cell = tuple[int, bool | None, bool | None]
 """A hypothesis, the evidence and the next observation. None leaves a variable unsplit."""
 
 
 @lru_cache(maxsize=256)
-def _cells(event: Event, given: Event, hypotheses: int) -> tuple[_Cells, _Cells]:
-    """Return the cells in which both hold, and those in which the condition does."""
-
-    def within(event: Event) -> _Cells:
-        seen, coming = (
-            (True, False) if name in event.variables else (None,) for name in ("evidence", "next")
-        )
-        return [
-            (h, e, n)
-            for h, e, n in product(range(hypotheses), seen, coming)
-            if event.holds({"hypothesis": h, "evidence": e, "next": n})
-        ]
-
-    return within(event & given), within(given)
+def _cells(event: Event, given: Event, hypotheses: int) -> tuple[list[_Cell], list[bool]]:
+    """Return the cells to add up, and whether the event holds in each."""
+    used = event.variables | given.variables
+    seen, coming = ((True, False) if name in used else (None,) for name in ("evidence", "next"))
+    needed = event if given == ALWAYS else given  # The whole table is known to come to 1.
+    cells, favourable = [], []
+    for h, e, n in product(range(hypotheses), seen, coming):
+        outcome = {"hypothesis": h, "evidence": e, "next": n}
+        if needed.holds(outcome):
+            cells.append((h, e, n))
+            favourable.append(event.holds(outcome))
+    return cells, favourable
 
 
 @dataclass(slots=True)
@@ -153,9 +159,10 @@ class Query:
         probability = self.model.probability(self.event, self.given, joints)
         if self.answer_format is not AnswerFormat.ODDS:
             return probability
-        if probability == 1:
+        favourable, possible = probability.as_integer_ratio()
+        if favourable == possible:
             raise ImpossibleError(_INFINITE_ODDS)
-        return probability / (1 - probability)
+        return Fraction(favourable, possible - favourable)
 
     def answer_from(self, joints: Row) -> Fraction | None:
         """Return the answer that would follow from other joint probabilities, if any would."""

@@ -1,31 +1,17 @@
 """One class for each type of question, with its key, grading, steps and solution."""
 
-from problems.problem import Problem, QuestionType
-from problems.questions.base import Question
-from problems.questions.evidence import Evidence
-from problems.questions.joint import Joint
-from problems.questions.most_likely import MostLikely
-from problems.questions.naming import Naming
-from problems.questions.odds import Odds
-from problems.questions.posterior import Posterior
-from problems.questions.prediction import Prediction
-from problems.questions.solve_for import SolveFor
-from problems.questions.spotting import Spotting
-
-_CLASSES: tuple[type[Question], ...] = (
-    Posterior,
-    Evidence,
-    Joint,
-    Odds,
-    Prediction,
-    MostLikely,
-    SolveFor,
-    Naming,
-    Spotting,
+# Importing a type's module enters its class in QUESTION_TYPES.
+from problems.questions import (  # noqa: F401
+    evidence,
+    joint,
+    most_likely,
+    naming,
+    odds,
+    posterior,
+    prediction,
+    solve_for,
+    spotting,
 )
-QUESTION_TYPES: dict[QuestionType, type[Question]] = {cls.type: cls for cls in _CLASSES}
+from problems.questions.base import QUESTION_TYPES, question_for
 
-
-def question_for(problem: Problem) -> Question:
-    """Raises ImpossibleError if the model leaves the question with no answer."""
-    return QUESTION_TYPES[problem.ask.type](problem)
+__all__ = ["QUESTION_TYPES", "question_for"]

@@ -12,7 +12,7 @@ from problems.notation.expressions import (
     total,
 )
 from problems.problem import QuestionType
-from problems.questions.numeric import ProbabilityQuestion
+from problems.questions.base import ProbabilityQuestion
 
 _UNWEIGHTED = define("evidence.unweighted", "Each rate must be weighted by its group’s share.")()
 _ONE_TERM = define("evidence.one-term", "That is only one of the ways.")()

@@ -17,7 +17,7 @@ from problems.notation.expressions import (
     total,
 )
 from problems.problem import QuestionType
-from problems.questions.numeric import ProbabilityQuestion
+from problems.questions.base import ProbabilityQuestion
 
 _NOT_INDEPENDENT = define("joint.not-independent", "That holds only if H and E are independent.")()
 _NOT_A_SUM = define("joint.not-a-sum", "A share of a share is a product.")()

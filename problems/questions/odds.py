@@ -23,7 +23,7 @@ from problems.notation.expressions import (
 )
 from problems.notation.parse import AnswerFormat
 from problems.problem import QuestionType
-from problems.questions.numeric import ProbabilityQuestion
+from problems.questions.base import ProbabilityQuestion
 
 _NO_PRIOR = define("odds.no-prior", "That leaves out the prior odds.")()
 _PRIOR_NOT_ODDS = define("odds.prior-not-odds", "The prior must be odds too.")()

@@ -18,7 +18,7 @@ from problems.notation.expressions import (
     product,
 )
 from problems.problem import QuestionType
-from problems.questions.numeric import ProbabilityQuestion
+from problems.questions.base import ProbabilityQuestion
 
 _UNDIVIDED = define("posterior.undivided", "That stops before dividing by the total.")()
 _WRONG_NUMERATOR = define(

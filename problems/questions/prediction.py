@@ -13,7 +13,7 @@ from problems.notation.expressions import (
     over,
 )
 from problems.problem import QuestionType
-from problems.questions.numeric import ProbabilityQuestion
+from problems.questions.base import ProbabilityQuestion
 
 _PRIOR_WEIGHTS = define("predictive.prior-weights", "Those weights ignore E.")()
 _REVERSED_WEIGHTS = define("predictive.reversed-weights", "The weights are the wrong way round.")()

@@ -35,7 +35,7 @@ from problems.notation.expressions import (
 from problems.notation.keys import ending_in
 from problems.notation.parse import AnswerFormat, read, read_formula
 from problems.problem import Ask, Problem, QuestionType
-from problems.questions.numeric import Numeric
+from problems.questions.base import Numeric
 from problems.questions.posterior import Posterior
 
 INPUTS = ("prior", "likelihood", "complement")

@@ -5,8 +5,7 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
-from problems.grading.tolerance import within_bands
-from problems.grading.verdicts import CORRECT
+from problems.grading.verdicts import CORRECT, within_bands
 from problems.hints import symbols
 from problems.hints.solution import Line, Section, Solution
 from problems.hints.steps import FIRST_STEP, Choice, HintSteps, Stage, Step

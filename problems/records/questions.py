@@ -15,6 +15,8 @@ from problems.questions import QUESTION_TYPES, question_for
 
 MAX_NAME = 100
 
+_TYPES = {kind.value: kind for kind in QuestionType}
+
 
 def problem_record(problem: Problem) -> Record:
     question, model = question_for(problem), problem.model
@@ -40,7 +42,7 @@ def record_problem(record: Record) -> Problem:
         read_model(record)  # Its faults come first.
         example = '{"kind": "posterior", "of": "first"}'
         raise RecordError(_("“question” must be like {example}.").format(example=example))
-    cls = QUESTION_TYPES[QuestionType(one_of(fields, "kind", QUESTION_TYPES))]
+    cls = QUESTION_TYPES[_TYPES[one_of(fields, "kind", _TYPES)]]
     model = read_model(record, cls.predicts)
     of = hypothesis_in(fields, "of", model) if cls.about_one_hypothesis else 0
     if cls.needs_two_hypotheses and len(model.hypotheses) != 2:

@@ -9,7 +9,7 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from bayesquiz.exports.pools import ExportError
-from problems.grading.tolerance import band_width, fits
+from problems.grading.verdicts import band_width, fits
 from problems.messages import gettext
 from problems.notation import formatting
 from problems.notation.parse import AnswerFormat, Reading

@@ -39,7 +39,7 @@ from problems.hints.steps import ANSWER
 def obstacle(assignment: Assignment, now: datetime) -> str:
     """Return why answers cannot be entered. Students would see work from a hidden set."""
     if assignment.course.archived_at:
-        return ARCHIVED
+        return str(ARCHIVED)
     if not assignment.printings.exists():
         return _("Make the worksheets first.")
     if not assignment.published:

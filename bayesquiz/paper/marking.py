@@ -20,7 +20,7 @@ from bayesquiz.courses.models import Member
 from bayesquiz.paper import codes
 from bayesquiz.paper.models import Draw, Entry, Version
 from problems.grading.misconceptions import MISCONCEPTIONS
-from problems.grading.verdicts import Grade, Verdict
+from problems.grading.verdicts import Verdict
 from problems.questions.base import Question
 
 VERSION = 0
@@ -196,16 +196,14 @@ class Marking:
     def _grade(self, row: Row, code: str, draw: Draw, text: str) -> None:
         question = draw.question
         if not question.choices:
-            grade = unfinished(question, text, self.requires_final_number(code)) or question.grade(
-                text
-            )
+            final_number = self.requires_final_number(code)
+            grade = unfinished(question, text, final_number) or question.grade(text)
         elif text := _letter(question, text):
             grade = question.grade(as_submitted(question, text))
         else:
             last = ascii_uppercase[len(question.choices) - 1]
-            grade = Grade(
-                Verdict.UNREADABLE, None, _("Give one letter from A to {last}.").format(last=last)
-            )
+            row.errors[draw.number] = _("Give one letter from A to {last}.").format(last=last)
+            return
         if grade.verdict is Verdict.UNREADABLE:
             row.errors[draw.number] = grade.message
         else:

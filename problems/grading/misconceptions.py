@@ -599,7 +599,9 @@ _CATALOGUE = (
         ),
         define("wrong-group-named", "counting from the wrong group"),
         lesson="total-probability",
-        in_steps={"joint": lambda m, h: [share * m.likelihoods[h] for share in (1, *m.priors)]},
+        in_steps={
+            "joint": lambda m, h: [share * m.likelihoods[h] for share in (Fraction(1), *m.priors)]
+        },
     ),
     Misconception(
         "whole-group",

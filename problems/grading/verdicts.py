@@ -100,7 +100,9 @@ def judge(
     if not exact_only and not bare_one and is_rounded(reading, key):
         return Grade(Verdict.CLOSE, value, _TOO_ROUND)
     if matches := [
-        method for method in methods() if _points_to(reading, method.value, answer_format)
+        method
+        for method in methods()
+        if is_within_reach(value, method.value) and _points_to(reading, method.value, answer_format)
     ]:
         return _diagnosis(value, answer_format, matches, wording)
     if not exact_only and (cause := _near_miss(reading, key, answer_format, rounded_early)):
@@ -150,6 +152,8 @@ def early_roundings(query: Query) -> Iterator[tuple[int, Fraction]]:
     numerators, denominator = in_common(query.model.joints)
     for places in (2, 3, 4):
         scale = 10**places
+        if scale % denominator == 0:  # Rounding changes nothing from here on.
+            return
         counts = ((2 * scale * n + denominator) // (2 * denominator) for n in numerators)
         result = query.answer_from(tuple(Fraction(count, scale) for count in counts))
         # Rounding a whole group away to nothing is not a near miss.

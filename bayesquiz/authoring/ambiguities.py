@@ -10,10 +10,9 @@ from fractions import Fraction
 from itertools import chain
 
 from problems.messages import define
-from problems.model import Kind
-from problems.model.task import TaskKind
 from problems.notation import formatting
 from problems.notation.expressions import Expression, Number, Operation, names
+from problems.notation.parse import AnswerFormat
 from problems.scenario.lint import LintReport, figures_in, lint
 from problems.scenario.schema import Scenario, ScenarioError
 from problems.scenario.validate import Faults, given_formulas
@@ -30,7 +29,7 @@ _WHAT_IS_ASKED = re.compile(
     r"(?:[,?]|\b(?:given|if|when|after|now that|knowing|despite)\b|$)",
     re.IGNORECASE,
 )
-_NAMES_THE_KIND = {Kind.ODDS: r"\bodds\b", Kind.POSTERIOR: r"\bprobability\b"}
+_NAMES_THE_FORMAT = {AnswerFormat.ODDS: r"\bodds\b", AnswerFormat.PROBABILITY: r"\bprobability\b"}
 
 _BARE_PERCENTAGE = define(
     "editor.bare-percentage",
@@ -99,7 +98,11 @@ def _bare_percentages(scenario: Scenario) -> Faults:
 
 def _equal_priors(scenario: Scenario) -> Faults:
     """Find blank chances, which are taken as equal, beside a figure that nothing uses."""
-    if scenario.given.priors or scenario.ask.unknown or scenario.ask.kind is TaskKind.NAME_QUANTITY:
+    if (
+        scenario.given.priors
+        or scenario.ask.unknown
+        or scenario.question_type.needs_figures_of == "none"
+    ):
         return
     formulas = [formula for _, _, formula in given_formulas(scenario)]
     formulas += [p.formula for p in scenario.parameters.values() if p.formula is not None]
@@ -136,10 +139,20 @@ def _question(scenario: Scenario) -> str:
     return re.split(r"(?<=[.!]) ", " ".join(scenario.ask.text.split()))[-1]
 
 
+def _asks_for_a_posterior(scenario: Scenario) -> bool:
+    """Whether the key weighs one hypothesis against all the others."""
+    question = scenario.question_type
+    return (
+        question.asks_model_value
+        and question.about_one_hypothesis
+        and question.needs_figures_of == "all"
+    )
+
+
 def _other_side(scenario: Scenario) -> Faults:
     """Find a question that asks “not ill” of a key about “ill”, or the other way round."""
     ask, asked = scenario.ask, _WHAT_IS_ASKED.search(_question(scenario))
-    if ask.kind not in (Kind.POSTERIOR, Kind.ODDS) or len(ask.of) != 1 or not asked:
+    if not _asks_for_a_posterior(scenario) or len(ask.of) != 1 or not asked:
         return
     event, words = scenario.hypotheses[ask.of[0]], asked[1].casefold()
     # Only a denial of the hypothesis's own words tells: “healthy” may well be “not ill”.
@@ -154,7 +167,7 @@ def _other_side(scenario: Scenario) -> Faults:
 
 def _other_format(scenario: Scenario) -> Faults:
     """Find a question that asks for odds of a key that is a probability, or the other way round."""
-    question = _question(scenario)
-    named = [kind for kind, word in _NAMES_THE_KIND.items() if re.search(word, question.lower())]
-    if scenario.ask.kind in _NAMES_THE_KIND and named and scenario.ask.kind not in named:
+    question, wanted = _question(scenario), scenario.question_type.answer_format
+    named = [each for each, word in _NAMES_THE_FORMAT.items() if re.search(word, question.lower())]
+    if _asks_for_a_posterior(scenario) and named and wanted not in named:
         yield "ask.kind", _ODDS_OR_PROBABILITY()

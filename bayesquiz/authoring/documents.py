@@ -13,12 +13,12 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from bayesquiz.authoring.ranges import Table, parameter_from, typed_form
-from problems.model import Kind
-from problems.model.task import TaskKind
+from problems.problem import QuestionType
+from problems.questions import QUESTION_TYPES
+from problems.questions.base import Question
 from problems.scenario.formulas import names_in
 from problems.scenario.render import mid_sentence
 from problems.scenario.schema import MAX_HYPOTHESES, MAX_OBSERVATIONS, MAX_PARAMETERS
-from problems.scenario.validate import ABOUT_EVERY_HYPOTHESIS
 
 BLANK: Table = {
     "hypotheses": {"first": {}, "second": {}},
@@ -46,26 +46,18 @@ def _usual_phrases(name: str, label: str) -> dict[str, str]:
     return {part: phrase.format(label=label) for part, phrase in phrases.items()}
 
 
-def _usual_question(kind: str, seen: str, coming: str) -> str:
+def _question_type(kind: str) -> type[Question]:
+    """Until a kind is chosen, the form is that of the commonest."""
+    known = kind if kind in QUESTION_TYPES else QuestionType.POSTERIOR
+    return QUESTION_TYPES[QuestionType(known)]
+
+
+def _usual_question(document: Table) -> str:
     """It says what was seen, since a story that does not would seem to ask for the prior."""
-    questions: dict[str, str] = {
-        Kind.EVIDENCE: _("What is the probability that {seen}?"),
-        Kind.JOINT: _("What is the probability that $asked and also {seen}?"),
-        Kind.ODDS: _("Given that {seen}, what are the odds that $asked?"),
-        Kind.PREDICTIVE: _("Given that {seen}, what is the probability that {coming}?"),
-        TaskKind.MOST_LIKELY: _("Given that {seen}, which is the most likely?"),
-        TaskKind.SOLVE_FOR: "",
-        TaskKind.NAME_QUANTITY: _("What is this figure?"),
-        TaskKind.SPOT_ERROR: _("What, if anything, is wrong with this solution?"),
-    }
-    usual = questions.get(kind, _("Given that {seen}, what is the probability that $asked?"))
-    return usual.format(seen=seen, coming=coming)
-
-
-def _question_for(document: Table) -> str:
     clauses = (document.get(part, {}).get("clause", "") for part in ("evidence", "next"))
     seen, coming = map(mid_sentence, clauses)
-    return _usual_question(document["ask"].get("kind", "").lower(), seen, coming)
+    usual = _question_type(document["ask"].get("kind", "").lower()).usual_wording
+    return usual and _(usual).format(seen=seen, coming=coming)
 
 
 def _present(table: Table) -> Table:
@@ -117,11 +109,12 @@ class _Reader:
         return _present(extras | figures)
 
     def ask(self, kind: str) -> Table:
-        chosen = self.data.getlist("ask.of") if kind not in ABOUT_EVERY_HYPOTHESIS else []
+        question = _question_type(kind)
+        chosen = self.data.getlist("ask.of") if question.about_one_hypothesis else []
         ask: Table = {"kind": kind, "of": [id for n, id in enumerate(self.ids) if str(n) in chosen]}
-        if kind == TaskKind.NAME_QUANTITY:
+        if question.needs_terms:
             ask["terms"] = self.plain("ask.terms")
-        if kind == TaskKind.SOLVE_FOR:
+        if question.solves_for_input:
             ask["unknown"], ask["target"] = self.plain("ask.unknown"), self.formula("ask.target")
             ask["under"] = {str(n): id for n, id in enumerate(self.ids)}.get(
                 self.plain("ask.under")
@@ -169,7 +162,7 @@ def _table(text: str) -> list[list[str]]:
 def document_from(data: "MultiValueDict[str, str]") -> Table:
     read = _Reader(data)
     kind = read.plain("ask.kind")
-    predicts = kind == Kind.PREDICTIVE
+    predicts = _question_type(kind).predicts
     names, *word_sets = _cells(read.plain("settings")) or [[]]
     names = [name.lower().lstrip("$") for name in names]
     document = {
@@ -199,7 +192,7 @@ def document_from(data: "MultiValueDict[str, str]") -> Table:
     }
     parameters = read.parameters(dict.fromkeys(names, ""))
     whole = _present(document | {"given": _present(given), "parameters": parameters})
-    whole["ask"] = _present({"text": _question_for({"ask": {}} | whole)} | whole.get("ask", {}))
+    whole["ask"] = _present({"text": _usual_question({"ask": {}} | whole)} | whole.get("ask", {}))
     return whole
 
 
@@ -243,7 +236,7 @@ def fields_from(document: Table) -> Table:
         "ask.under": ids.index(ask["under"]) if ask.get("under") in ids else "",
         "ask.target": ask.get("target", ""),
         "ask.text": ""
-        if ask.get("text") == _question_for(document)
+        if ask.get("text") == _usual_question(document)
         else _flowed(ask.get("text", "")),
         **{f"ask.{part}": ask.get(part, "").lower() for part in ("kind", "terms", "unknown")},
     }

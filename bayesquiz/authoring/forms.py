@@ -11,22 +11,10 @@ from django.utils.translation import gettext_lazy
 from bayesquiz.authoring.documents import fields_from
 from bayesquiz.authoring.models import Sharing
 from bayesquiz.authoring.ranges import Table
-from problems.grading.misconceptions import MISTAKES
-from problems.model import Kind
-from problems.model.task import TaskKind
+from problems.grading.misconceptions import MISCONCEPTIONS
+from problems.questions import QUESTION_TYPES
 from problems.scenario.schema import LEVELS
 
-_KINDS = {
-    Kind.POSTERIOR: gettext_lazy("How likely a hypothesis now is"),
-    Kind.ODDS: gettext_lazy("The odds of a hypothesis now"),
-    Kind.EVIDENCE: gettext_lazy("How likely the evidence is overall"),
-    Kind.JOINT: gettext_lazy("A hypothesis and the evidence together"),
-    Kind.PREDICTIVE: gettext_lazy("What will be seen next"),
-    TaskKind.MOST_LIKELY: gettext_lazy("Which hypothesis is most likely"),
-    TaskKind.SOLVE_FOR: gettext_lazy("The input that reaches a target"),
-    TaskKind.NAME_QUANTITY: gettext_lazy("The name of a quantity"),
-    TaskKind.SPOT_ERROR: gettext_lazy("The error in a solution"),
-}
 _SHOWS = {
     "": gettext_lazy("As typed"),
     "count": gettext_lazy("Whole: 3"),
@@ -196,13 +184,14 @@ class EditorForm(forms.Form):
         }
 
     def _ask(self) -> dict[str, forms.BoundField]:
+        kinds = [(kind, _(question.label)) for kind, question in QUESTION_TYPES.items()]
         hypotheses = list(enumerate(self.names))
         about = forms.MultipleChoiceField(
             label=_("About"), choices=hypotheses, widget=forms.CheckboxSelectMultiple
         )
         hint = _("Leave blank for the usual wording. $asked is the hypothesis asked about.")
         return {
-            "kind": self._decision("ask.kind", _("Ask for"), _KINDS.items()),
+            "kind": self._decision("ask.kind", _("Ask for"), kinds),
             "of": self._add("ask.of", about, _("The question")),
             "text": self._text("ask.text", _("Wording"), hint, _("The question’s wording"), rows=2),
             "terms": self._choice("ask.terms", _("Names to choose from"), _TERMS.items()),
@@ -212,7 +201,7 @@ class EditorForm(forms.Form):
         }
 
     def _more(self) -> dict[str, forms.BoundField]:
-        methods = [(slug, mistake.title) for slug, mistake in MISTAKES.items()]
+        methods = [(slug, each.title) for slug, each in MISCONCEPTIONS.items()]
         coincides = forms.MultipleChoiceField(
             label=_("Wrong methods that equal the answer by design"), choices=methods
         )

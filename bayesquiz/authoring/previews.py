@@ -4,13 +4,13 @@ from typing import Any
 
 import tomli_w
 
-from bayesquiz.attempts.view_model import Statement
 from bayesquiz.authoring.ambiguities import strict_lint
 from bayesquiz.authoring.forms import EditorForm
 from bayesquiz.authoring.ranges import Table
 from problems.diagrams.gallery import pictures_of
 from problems.messages import define
 from problems.questions.base import Question
+from problems.questions.statement import Statement
 from problems.scenario.loading import parse_scenario
 from problems.scenario.schema import ScenarioError
 

@@ -22,8 +22,8 @@ from bayesquiz.common.downloads import attachment
 from bayesquiz.courses import uploads
 from bayesquiz.spreadsheets import SpreadsheetError
 from problems import bank
+from problems.curriculum import FAMILIES
 from problems.decoding import decoded
-from problems.families import FAMILIES
 from problems.scenario.lint import lint
 from problems.scenario.loading import MAX_BYTES, document_of, parse_scenario
 from problems.scenario.schema import ScenarioError

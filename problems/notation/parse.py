@@ -96,7 +96,7 @@ class Figure(NamedTuple):
     goes_on: bool = False
 
 
-INSTRUCTIONS = {
+_INSTRUCTIONS = {
     AnswerFormat.PROBABILITY: gettext_noop(
         "Give a fraction, or a decimal or percentage to at least two significant digits."
     ),
@@ -110,7 +110,7 @@ INSTRUCTIONS = {
 
 def instruction(answer_format: AnswerFormat) -> str:
     """Say what to type."""
-    return gettext(INSTRUCTIONS[answer_format])
+    return gettext(_INSTRUCTIONS[answer_format])
 
 
 _DOTTED_COUNT = re.compile(r"[^\d.]*([1-9]\d{0,2}\.\d{3})[^\d%]*")

@@ -16,15 +16,14 @@ from typing import NamedTuple
 from problems.grading.fairness import passing
 from problems.grading.misconceptions import would_pass
 from problems.messages import Message, define
-from problems.model import ImpossibleError, Kind
-from problems.model.task import Task, TaskKind
+from problems.model import ImpossibleError
 from problems.notation import formatting
 from problems.notation.expressions import Number, UnreadableError, evaluate, names
 from problems.notation.parse import read_formula
+from problems.problem import Ask
 from problems.questions import question_for
 from problems.questions.base import Question
-from problems.questions.numeric import Numeric
-from problems.scenario.generation import checked, choose_task
+from problems.scenario.generation import checked, choose_ask
 from problems.scenario.schema import Scenario, ScenarioError
 from problems.scenario.validate import given_formulas, texts_of
 
@@ -36,7 +35,8 @@ _DRAWS_OF_EACH_VARIANT = 60
 _MAX_SECONDS = 2
 _FEW_ANSWERS = 20
 _LONGEST_LABEL = 16
-_TOO_LARGE_A_CHANCE = "outside 0 to 1"
+_OUT_OF_RANGE = "impossible.out-of-range"
+_DIGITS = re.compile(r"-?\b\d[\d.,/]*")
 _PLURAL_NOUN = r" (?:(?!of |in |and |or )[a-z]+ )?(?:people|[a-z]{2,}[^\Wisua]s)\b"
 _FIGURE = re.compile(r"\d[\d,]*(?:\.\d+)?(?: ?%| per ?cent|(?:/| in | out of )\d[\d,]*\b)?|\.\d+")
 
@@ -107,27 +107,27 @@ def lint(scenario: Scenario, seed: int = 0, samples: int = 3) -> LintReport:
     random, started = Random(seed), thread_time()
     combinations = prod(parameter.size for parameter in scenario.parameters.values())
     usable: list[tuple[tuple[Fraction, ...], Question]] = []
-    rejected: dict[str, list[str]] = {}
-    tried, failed = Counter[Task | None](), Counter[Task | None]()
+    rejected: dict[tuple[str, ...], list[Message]] = {}
+    tried, failed = Counter[Ask](), Counter[Ask]()
     for indices in _candidates(scenario, combinations, random):
-        task, values = choose_task(scenario, random), dict[str, Fraction]()
-        tried[task] += 1
+        ask, values = choose_ask(scenario, random), dict[str, Fraction]()
+        tried[ask] += 1
         try:
             for (name, parameter), index in zip(scenario.parameters.items(), indices, strict=True):
                 values[name] = parameter.value(index, values)
             usable.append(
-                (tuple(values.values()), question_for(checked(scenario, task, values, random)))
+                (tuple(values.values()), question_for(checked(scenario, ask, values, random)))
             )
-        except (ImpossibleError, UnreadableError) as reason:
-            failed[task] += 1
-            rejected.setdefault(re.sub(r"-?\b\d[\d.,/]*", "", str(reason)), []).append(str(reason))
+        except (ImpossibleError, UnreadableError) as error:
+            failed[ask] += 1
+            rejected.setdefault(_apart_from_figures(error.message), []).append(error.message)
         if thread_time() - started > _MAX_SECONDS:
             raise ScenarioError(scenario.id, "", _TOO_SLOW())
     rejections = [
-        Rejection(_with_labels(alike[0], scenario), max(1, round(100 * len(alike) / tried.total())))
+        Rejection(_with_label(alike[0], scenario), max(1, round(100 * len(alike) / tried.total())))
         for alike in sorted(rejected.values(), key=len, reverse=True)
     ]
-    if any(1 - Fraction(failed[task], tried[task]) < LEAST_USABLE for task in tried):
+    if any(1 - Fraction(failed[ask], tried[ask]) < LEAST_USABLE for ask in tried):
         message = _FIXED_UNUSABLE if scenario.is_fixed else _FEW_USABLE if usable else _NONE_USABLE
         first, *others = (rejection.reason for rejection in rejections)
         reasons = _TWO_REASONS(first=first, second=others[0]) if others else first
@@ -149,11 +149,17 @@ def lint(scenario: Scenario, seed: int = 0, samples: int = 3) -> LintReport:
     )
 
 
-def _with_labels(reason: str, scenario: Scenario) -> str:
+def _apart_from_figures(reason: Message) -> tuple[str, ...]:
+    """Draws that fail in the same way, with other numbers, are counted together."""
+    return reason.code, *(_DIGITS.sub("", str(value)) for value in reason.arguments.values())
+
+
+def _with_label(reason: Message, scenario: Scenario) -> Message:
     """The editor's users never see the ids of their hypotheses."""
-    for id, event in scenario.hypotheses.items():
-        reason = reason.replace(f"probability for “{id}”", f"probability for “{event.label}”")
-    return reason
+    event = scenario.hypotheses.get(str(reason.arguments.get("hypothesis")))
+    return (
+        Message(reason.code, {**reason.arguments, "hypothesis": event.label}) if event else reason
+    )
 
 
 def _candidates(scenario: Scenario, combinations: int, random: Random) -> Iterator[Sequence[int]]:
@@ -170,9 +176,9 @@ def _warnings(scenario: Scenario, drawn: list[Question]) -> Iterator[Message]:
     first = drawn[0]
     yield from _passing_wrong_methods(drawn[:_DRAWS_OF_EACH_VARIANT])
     answers = len({question.key for question in drawn})
-    if isinstance(first, Numeric) and not scenario.is_fixed and answers < _FEW_ANSWERS:
+    if first.value is not None and not scenario.is_fixed and answers < _FEW_ANSWERS:
         yield _ONE_ANSWER() if answers == 1 else _FEW_DIFFERENT_ANSWERS(count=answers)
-    if scenario.ask.kind is not TaskKind.NAME_QUANTITY:
+    if first.needs_figures_of != "none":
         yield from _unstated(scenario, first)
     yield from _asks_about_another(scenario)
     yield from _unused_parameters(scenario)
@@ -184,13 +190,17 @@ def _warnings(scenario: Scenario, drawn: list[Question]) -> Iterator[Message]:
 
 def _out_of_range(rejections: list[Rejection]) -> Iterator[Message]:
     """A wrong formula, such as red / blue, gives a wrong key on the draws that get through."""
-    if any(_TOO_LARGE_A_CHANCE in rejection.reason for rejection in rejections):
+    if any(rejection.reason.code == _OUT_OF_RANGE for rejection in rejections):
         yield _DOUBTFUL_FORMULA()
 
 
 def _asks_about_another(scenario: Scenario) -> Iterator[Message]:
     ask = scenario.ask
-    if not isinstance(ask.kind, Kind) or len(ask.of) != 1 or "asked" in scenario.stated:
+    if (
+        not scenario.question_type.asks_model_value
+        or len(ask.of) != 1
+        or "asked" in scenario.stated
+    ):
         return
     question = re.split(r"(?<=[.!]) ", ask.text)[-1]
     found = {
@@ -233,15 +243,13 @@ def _plurals_after_one(scenario: Scenario, draws: list[tuple[Fraction, ...]]) ->
 
 def _passing_wrong_methods(drawn: list[Question]) -> Iterator[Message]:
     """Yield the wrong methods that pass on draws that are issued all the same."""
-    found = Counter[str]()
+    found = Counter[Message]()
     for question in drawn:
-        reasons = {question.unfairness()}
-        if isinstance(question, Numeric):
-            reasons |= {
-                would_pass(m.slug)
-                for m in passing(question.methods(), question.value, question.answer_format)
-            }
-        found.update(sorted(reasons - {""}))
+        reasons = [question.unfairness()]
+        if question.value is not None:
+            wrong = passing(question.methods(), question.value, question.answer_format)
+            reasons += [would_pass(method.slug) for method in wrong]
+        found.update(sorted(set(filter(None, reasons)), key=str))
     for reason, count in found.most_common():
         if count == len(drawn):
             yield reason

@@ -10,11 +10,10 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from problems.curriculum import OWN
 from problems.decoding import decoded
-from problems.families import OWN
 from problems.messages import Message, define
-from problems.model import Kind
-from problems.model.task import TaskKind
+from problems.problem import QuestionType
 from problems.scenario.field_types import MISSING
 from problems.scenario.schema import Scenario, ScenarioError
 from problems.scenario.validate import faults
@@ -101,10 +100,8 @@ def document_of(text: str, id: str = "") -> dict[str, Any]:
 
 def _explained(fault: ErrorDetails) -> tuple[str, Message]:
     place, context = [str(part) for part in fault["loc"] if part != "[key]"], fault.get("ctx", {})
-    if (place == ["ask", "kind"] and fault["type"] != "missing") or (
-        place[:2] == ["ask", "kind"] and len(place) > 2
-    ):
-        return "ask.kind", _NOT_LISTED(options=", ".join([*Kind, *TaskKind]))
+    if place == ["ask", "kind"] and fault["type"] != "missing":
+        return "ask.kind", _NOT_LISTED(options=", ".join(QuestionType))
     match context.get("error", ValueError()).args:
         case [Message() as raised]:
             return ".".join(place), raised

@@ -9,9 +9,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from problems.messages import Message, gettext_noop
-from problems.model import Kind
-from problems.model.task import TaskKind
 from problems.notation.expressions import ONE
+from problems.problem import QuestionType
+from problems.questions import QUESTION_TYPES
+from problems.questions.base import Question
 from problems.scenario.field_types import (
     ANY_CASE,
     Cell,
@@ -72,8 +73,8 @@ class GivenFormulas(Table):
     next: dict[str, Formula] = {}
 
 
-class Ask(Table):
-    kind: Annotated[Kind | TaskKind, ANY_CASE]
+class AskTable(Table):
+    kind: Annotated[QuestionType, ANY_CASE]
     of: list[str] = []
     """One of these hypotheses is drawn."""
     text: Text
@@ -102,7 +103,11 @@ class Scenario(Table):
     evidence: EvidenceText
     next: EventText | None = None
     given: GivenFormulas
-    ask: Ask
+    ask: AskTable
+
+    @property
+    def question_type(self) -> type[Question]:
+        return QUESTION_TYPES[self.ask.kind]
 
     @cached_property
     def is_fixed(self) -> bool:

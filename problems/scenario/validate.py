@@ -5,15 +5,12 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from string import Template
 
-from problems.grading.misconceptions import MISTAKES
+from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.messages import Message, define
-from problems.model import Kind
-from problems.model.task import TaskKind
 from problems.notation.expressions import ONE, Expression, Name, Number, Operation, names
 from problems.scenario.field_types import MISSING, PERCENT_AFTER
 from problems.scenario.schema import EventText, Scenario
 
-ABOUT_EVERY_HYPOTHESIS = (Kind.EVIDENCE, Kind.PREDICTIVE, TaskKind.MOST_LIKELY)
 MAX_TERMS = 40
 """In one formula, once the parameters that the story does not state are written out."""
 
@@ -98,10 +95,12 @@ _NOT_A_COUNT = define("scenario.not-a-count", "With a total, give this as a numb
 _UNEVEN_SETTINGS = define("scenario.uneven-settings", "Every setting must have the same keys.")
 _UNEVEN_TABLE = define("scenario.uneven-table", "Every row must have the same number of cells.")
 _SAME_WORDS = define("scenario.same-words", "Another hypothesis has the same words.")
+_NEEDS_PLACEHOLDER = define("scenario.needs-placeholder", "Write ${name} in the story.")
+_WHERE_TO_WRITE = {"sentence": _NEEDS_SENTENCE, "legend": _NEEDS_LEGEND}
 
 
 def faults(scenario: Scenario) -> Faults:
-    for check in (_text_faults, _question_faults, _task_faults, _given_faults, _formula_faults):
+    for check in (_text_faults, _question_faults, _setup_faults, _given_faults, _formula_faults):
         yield from check(scenario)
     yield from _shuffle_faults(scenario)
     yield from _scale_faults(scenario)
@@ -115,39 +114,37 @@ def _unknown(
 
 
 def _question_faults(scenario: Scenario) -> Faults:
-    ask, given = scenario.ask, scenario.given
-    if ask.kind in ABOUT_EVERY_HYPOTHESIS and ask.of:
+    ask, given, question = scenario.ask, scenario.given, scenario.question_type
+    if not question.about_one_hypothesis and ask.of:
         yield "ask.of", _ABOUT_NO_HYPOTHESIS(kind=ask.kind)
-    if ask.kind not in ABOUT_EVERY_HYPOTHESIS and not ask.of:
+    if question.about_one_hypothesis and not ask.of:
         yield "ask.of", _WHICH_HYPOTHESIS()
     yield from _unknown("ask.of", ask.of, scenario.hypotheses, _NOT_A_HYPOTHESIS)
     if len(set(ask.of)) > 1 and not {"asked", "legend", "sentence"} & scenario.stated:
         yield "ask.text", _NEEDS_ASKED()
-    yield from _unknown("coincides", scenario.coincides, MISTAKES, _NOT_A_METHOD)
+    yield from _unknown("coincides", scenario.coincides, MISCONCEPTIONS, _NOT_A_METHOD)
     for field, part in (("next", scenario.next), ("given.next", given.next)):
-        if (ask.kind is Kind.PREDICTIVE) != bool(part):
+        if question.predicts != bool(part):
             yield field, _ONLY_FOR_PREDICTION()
-    if ask.kind is Kind.PREDICTIVE and given.total is not None:
+    if question.predicts and given.total is not None:
         yield "given.total", _PREDICTION_NEEDS_RATES()
-    if ask.kind is Kind.EVIDENCE and given.evidence is not None:
+    if not question.may_state_evidence and given.evidence is not None:
         yield "given.evidence", _STATES_THE_ANSWER()
 
 
-def _task_faults(scenario: Scenario) -> Faults:
-    ask, given = scenario.ask, scenario.given
-    if (ask.kind is TaskKind.NAME_QUANTITY) != bool(ask.terms):
+def _setup_faults(scenario: Scenario) -> Faults:
+    ask, given, question = scenario.ask, scenario.given, scenario.question_type
+    if question.needs_terms != bool(ask.terms):
         yield "ask.terms", _ONLY_FOR_NAMING()
-    if ask.terms and "sentence" not in scenario.stated:
-        yield "story", _NEEDS_SENTENCE()
-    if ask.kind is TaskKind.SPOT_ERROR and "legend" not in scenario.stated:
-        yield "story", _NEEDS_LEGEND()
-    solving = ask.kind is TaskKind.SOLVE_FOR
+    if (needed := question.needs_placeholder) and needed not in scenario.stated:
+        yield "story", _WHERE_TO_WRITE.get(needed, _NEEDS_PLACEHOLDER)(name=needed)
+    solving = question.solves_for_input
     for name in ("unknown", "under", "target"):
         if solving != bool(getattr(ask, name)):
             yield f"ask.{name}", MISSING() if solving else _ONLY_FOR_SOLVING()
-    if not isinstance(ask.kind, TaskKind):
+    if question.asks_model_value:
         return
-    if ask.kind is not TaskKind.MOST_LIKELY and len(scenario.hypotheses) != 2:
+    if question.needs_two_hypotheses and len(scenario.hypotheses) != 2:
         yield "hypotheses", _NEEDS_TWO(kind=ask.kind)
     for name in ("evidence", "total"):
         if getattr(given, name) is not None:
@@ -215,14 +212,12 @@ def _formula_faults(scenario: Scenario) -> Faults:
         yield from _unknown(
             "require", [*names(rule.left), *names(rule.right)], sizes, _NOT_A_PARAMETER
         )
-    ask = scenario.ask
+    needed = scenario.question_type.needs_figures_of
     for field, hypothesis, formula in given_formulas(scenario):
         yield from _unknown(field, names(formula), sizes, _NOT_A_PARAMETER)
         if _terms(formula, sizes) > MAX_TERMS:
             yield field, too_long
-        # A joint probability needs no word of the other hypotheses, and a name needs no figures.
-        needed = ask.kind is not Kind.JOINT or hypothesis in ask.of
-        if needed and ask.kind is not TaskKind.NAME_QUANTITY:
+        if needed == "all" or (needed == "asked" and hypothesis in scenario.ask.of):
             yield from _unknown(field, names(formula), readable, _NOT_STATED)
 
 
@@ -296,9 +291,9 @@ def _text_faults(scenario: Scenario) -> Faults:
     for name in sorted(words & scenario.parameters.keys()):
         yield "settings", _ALSO_A_PARAMETER(name=name)
     known = {*scenario.parameters, *words}
-    derived = {"asked"} if scenario.ask.kind not in ABOUT_EVERY_HYPOTHESIS else set()
-    derived |= {"legend"} if isinstance(scenario.ask.kind, TaskKind) else set()
-    derived |= {"sentence"} if scenario.ask.terms else set()
+    derived = {"asked"} if scenario.question_type.about_one_hypothesis else set()
+    derived |= set() if scenario.question_type.asks_model_value else {"legend"}
+    derived |= {scenario.question_type.needs_placeholder}
     for field, text in texts_of(scenario).items():
         allowed = known | derived if field in ("story", "ask.text") else known
         yield from _unknown(field, Template(text).get_identifiers(), allowed, _NOT_A_PLACEHOLDER)

@@ -8,9 +8,7 @@ from django.template.loader import render_to_string
 from bayesquiz.authoring.forms import EditorForm
 from bayesquiz.authoring.previews import shown, source_of
 from problems import bank
-from problems.model import Kind
-from problems.model.task import TaskKind
-from problems.problem import Problem
+from problems.problem import Problem, QuestionType
 from problems.questions import question_for
 from problems.scenario import lint
 from problems.scenario.loading import document_of, parse_scenario
@@ -61,7 +59,7 @@ def mangled(document, random):
     for _ in range(random.randint(1, 3)):
         roll = random.random()
         if roll < 0.2:
-            kind = random.choice([*Kind, *TaskKind]).value
+            kind = random.choice(list(QuestionType)).value
             document["ask"] |= {"kind": kind, "of": [random.choice(list(document["hypotheses"]))]}
             if kind in ("evidence", "predictive", "most-likely"):
                 document["ask"] |= {"of": [], "text": "What?"}

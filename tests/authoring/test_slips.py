@@ -242,3 +242,17 @@ def test_no_scenario_of_the_bank_is_queried(monkeypatch):
     monkeypatch.setattr(ambiguities, "lint", lambda scenario, seed: scenario.id)
 
     assert [ambiguities.strict_lint(s) for s in bank.scenarios().values()] == list(bank.scenarios())
+
+
+@pytest.mark.parametrize(
+    ("changed", "words"),
+    [
+        ({HIT: "90"}, "fill in “Head count in all”, under More."),
+        ({HIT: "hit", "parameters.hit": "hit + 1"}, "not a number that can be worked out first."),
+        ({"evidence.label": "$asked"}, "“asked” is not something that can be used there."),
+        ({HIT: "legend"}, "“legend” is not one of the numbers."),
+        ({"given.total": "100"}, "With a “Head count in all”, give this"),
+    ],
+)
+def test_a_fault_is_worded_for_the_form_and_not_for_the_file(changed, words):
+    assert words in str(preview(changed)["fault"])

@@ -52,7 +52,7 @@ def test_figures_are_exact_and_agree_with_their_words():
 
     assert problem.story.startswith("There is an 8% chance of rain. With 1 train running, 70% are")
     assert "1 in 10 otherwise" in problem.story
-    assert problem.model.key == Fraction(56, 56 + 92)
+    assert problem.model.posteriors[0] == Fraction(56, 56 + 92)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +99,7 @@ def test_a_faulty_scenario_is_told_which_field(old, new, message):
 def test_a_parameter_may_have_a_name_that_a_typed_answer_would_lose(name):
     renamed = [("$rain", f"${name}"), ("rain = {", f"{name} = {{"), ('"rain"', f'"1 x {name}"')]
 
-    assert drawn(*renamed).model.key == Fraction(56, 56 + 92)
+    assert drawn(*renamed).model.posteriors[0] == Fraction(56, 56 + 92)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,5 @@ from bayesquiz.rosters.grid import read_grid
 from bayesquiz.rosters.layout import guess_layout
 from bayesquiz.rosters.model import ROLES, Layout, Person, Roster
 from bayesquiz.rosters.people import read_roster
-from bayesquiz.spreadsheets import MAX_BYTES  # noqa: F401
-from bayesquiz.spreadsheets import SpreadsheetError as RosterError  # noqa: F401
 
 __all__ = ["ROLES", "Layout", "Person", "Roster", "guess_layout", "read_grid", "read_roster"]

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from bayesquiz.spreadsheets.cells import clean, fold, is_error, words  # noqa: F401
+from bayesquiz.spreadsheets.cells import fold
 from bayesquiz.spreadsheets.limits import MAX_FIELD
 
 _EMAIL = re.compile(r"[\w!#$%&'*+/=?^`{|}~-]+(\.[\w!#$%&'*+/=?^`{|}~-]+)*@[\w-]+(\.[\w-]+)+")

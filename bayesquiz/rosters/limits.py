@@ -1,1 +1,0 @@
-from bayesquiz.spreadsheets.limits import MAX_FIELD, check_bytes, check_size  # noqa: F401

@@ -1,1 +1,0 @@
-from bayesquiz.spreadsheets.workbook import is_workbook, sheet_values  # noqa: F401

@@ -11,22 +11,15 @@ from random import Random
 import pytest
 
 from problems import bank
+from problems.curriculum import FAMILIES, SKILLS, skill_of
 from problems.diagrams.counts import count_table
-from problems.families import FAMILIES
-from problems.grading.methods import wrong_methods
-from problems.grading.misconceptions import MISTAKES, ask_about
-from problems.grading.verdicts import grade
-from problems.hints.counting import counting_steps
-from problems.hints.solution import formula
-from problems.model import Kind
-from problems.model.shorthand import to_record
-from problems.model.task import TaskKind
+from problems.grading.misconceptions import MISCONCEPTIONS, ask_about
 from problems.notation.expressions import as_text, evaluate, names
-from problems.problem import Problem
-from problems.questions import question_for
+from problems.problem import Problem, QuestionType
+from problems.questions import QUESTION_TYPES, question_for
+from problems.records.questions import problem_record
 from problems.scenario.examples import example_for
-from problems.scenario.generation import choose_task, draw, generate
-from problems.skills import SKILLS, skill_of
+from problems.scenario.generation import choose_ask, draw, generate
 from tests.support import DATA, draws, key_by_enumeration
 
 SCENARIOS = list(bank.scenarios().values())
@@ -34,26 +27,24 @@ SCENARIOS = list(bank.scenarios().values())
 
 @cache
 def drawn(scenario_id):
-    return draws(bank.scenarios()[scenario_id], 40)
+    return list(map(question_for, draws(bank.scenarios()[scenario_id], 40)))
 
 
 @pytest.fixture(params=bank.scenarios())
 def every_kind(request):
-    return list(map(question_for, drawn(request.param)))
+    return drawn(request.param)
 
 
-@pytest.fixture(
-    params=[scenario.id for scenario in SCENARIOS if isinstance(scenario.ask.kind, Kind)]
-)
-def problems(request):
+@pytest.fixture(params=[s.id for s in SCENARIOS if QUESTION_TYPES[s.ask.kind].asks_model_value])
+def questions(request):
     """Draws of a scenario whose key is the model's own."""
     return drawn(request.param)
 
 
-def test_keys_agree_with_enumeration(problems):
-    for problem in problems:
-        assert problem.model.key == key_by_enumeration(to_record(problem.model))
-        assert sum(problem.model.posteriors) == 1
+def test_keys_agree_with_enumeration(questions):
+    for question in questions:
+        assert question.value == key_by_enumeration(problem_record(question.problem))
+        assert sum(question.problem.model.posteriors) == 1
 
 
 def test_every_displayed_form_of_the_key_is_marked_correct(every_kind):
@@ -85,22 +76,22 @@ def test_every_step_with_choices_has_one_right_one_and_explains_the_rest(every_k
             grades = [hint_steps.grade(step, str(choice), {}) for choice in step.choices]
             assert [result.verdict for result in grades].count("correct") == 1
             assert all(
-                result.message and set(result.methods) <= MISTAKES.keys() for result in grades
+                result.message and set(result.methods) <= MISCONCEPTIONS.keys() for result in grades
             )
 
 
-def test_every_line_of_the_formula_is_true(problems):
-    for problem in problems:
-        lines = formula(counting_steps(problem))
+def test_every_line_of_the_formula_is_true(questions):
+    for question in questions:
+        lines = question.formula_lines()
         for line in lines:
             values = {evaluate(side, {}) for side in line.sides if not list(names(side))}
             assert len(values) == 1, str(line)
-        assert values == {problem.model.key}
+        assert values == {question.value}
 
 
-def test_the_table_is_whole_and_adds_up(problems):
-    for problem in problems:
-        hint_steps = counting_steps(problem)
+def test_the_table_is_whole_and_adds_up(questions):
+    for question in questions:
+        hint_steps = question.hint_steps()
         table = count_table(hint_steps, hint_steps.steps)
         rows = [[r.with_evidence, r.without_evidence, r.total] for r in (*table.rows, table.totals)]
         for line in [*rows, *zip(*rows, strict=True)]:
@@ -115,12 +106,12 @@ def test_the_table_is_whole_and_adds_up(problems):
 def exceptions(problem):
     """The exceptions of docs/grading.md, written out again."""
     model = problem.model
-    b, h = model.priors[model.question.of], model.likelihoods[model.question.of]
+    b, h = model.priors[problem.ask.of], model.likelihoods[problem.ask.of]
     e = sum(prior * rate for prior, rate in zip(model.priors, model.likelihoods, strict=True))
     equal, rare = len(set(model.priors)) == 1, Fraction(5, 100)
     excused = {
         "ignored-prior": equal,
-        "unweighted-average": equal and model.question.kind == "evidence",
+        "unweighted-average": equal and problem.ask.type == "evidence",
         "swapped-error-rate": (e - b * h) / (1 - b) == Fraction(1, 2),
         "unweighted-alternative": b < rare,
         "probability-times-ratio": b < rare,
@@ -131,16 +122,17 @@ def exceptions(problem):
     return {slug for slug, applies in excused.items() if applies}
 
 
-def test_no_wrong_method_passes(problems):
-    for problem in problems:
-        for slug, value, _ in wrong_methods(problem.model):
-            by_design = slug in problem.coincides and value == problem.model.key
+def test_no_wrong_method_passes(questions):
+    for question in questions:
+        problem = question.problem
+        for slug, value, _ in question.methods():
+            by_design = slug in problem.coincides and value == question.value
             if slug in exceptions(problem) or by_design:
                 continue
             top, bottom = map(Decimal, value.as_integer_ratio())
             rounded = [f"{Context(prec=n).divide(top, bottom):.{n - 1}e}" for n in (2, 3)]
             for text in [str(value), *rounded]:
-                assert grade(problem.model, text).verdict != "correct", (slug, text)
+                assert question.grade(text).verdict != "correct", (slug, text)
 
 
 SLIPS_OF_ENGLISH = re.compile(
@@ -158,8 +150,8 @@ def test_the_english_is_sound(every_kind):
             *(s.prompt for s in question.hint_steps().steps.values()),
         ]
         texts += [
-            ask_about(slug, problem.wording, hypothesis, "25%")
-            for slug, _, hypothesis in wrong_methods(problem.model)
+            str(ask_about([slug], problem.wording, hypothesis, "25%"))
+            for slug, _, hypothesis in question.methods()
         ]
         for text in texts:
             assert not SLIPS_OF_ENGLISH.search(text), text
@@ -189,7 +181,7 @@ def test_enough_draws_are_usable_that_generating_never_fails(scenario):
     random, usable = Random(0), 0
     for _ in range(100):
         try:
-            usable += bool(draw(scenario, choose_task(scenario, random), random))
+            usable += bool(draw(scenario, choose_ask(scenario, random), random))
         except ValueError:
             continue
     assert usable >= 25
@@ -197,22 +189,31 @@ def test_enough_draws_are_usable_that_generating_never_fails(scenario):
 
 def test_the_bank_is_broad():
     assert len(SCENARIOS) >= 40
-    assert {scenario.ask.kind for scenario in SCENARIOS} == {*Kind, *TaskKind}
+    assert {scenario.ask.kind for scenario in SCENARIOS} == set(QuestionType)
     per_skill = Counter(map(skill_of, SCENARIOS))
     assert per_skill.keys() == SKILLS.keys()
     assert min(per_skill.values()) >= 2
 
 
+def has_a_hundred_keys(scenario):
+    keys = {question.value for question in drawn(scenario.id)}
+    for seed in range(40, 300):
+        keys.add(question_for(generate(scenario, seed)).value)
+        if len(keys) == 100:
+            return True
+    return False
+
+
 def test_four_in_five_posterior_scenarios_give_neighbours_different_keys():
     posteriors = [scenario for scenario in SCENARIOS if scenario.ask.kind == "posterior"]
-    varied = [s for s in posteriors if len({p.model.key for p in draws(s, 300)}) >= 100]
+    varied = [s for s in posteriors if has_a_hundred_keys(s)]
 
     assert len(varied) >= 0.8 * len(posteriors)
 
 
 def test_stories_say_what_they_assume():
     for scenario in SCENARIOS:
-        problem = drawn(scenario.id)[0]
+        problem = drawn(scenario.id)[0].problem
         if scenario.family in ("diagnostic-test", "courtroom"):
             assert "made up" in problem.story, scenario.id
         if len(problem.model.observations) > 1 and not problem.model.alone:
@@ -239,5 +240,5 @@ def test_a_stored_snapshot_still_opens():
     problem = Problem.from_snapshot(json.loads((DATA / "snapshot-1.json").read_text("utf-8")))
 
     # Two mints: 5/6 × 4/5 from the second tin, against 2/6 × 1/5 from the first.
-    assert counting_steps(problem).values["answer"] == Fraction(20, 22)
+    assert question_for(problem).hint_steps().values["answer"] == Fraction(20, 22)
     assert "5 mints and 1 toffee." in problem.story

@@ -5,8 +5,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import NamedTuple
 
-from bayesquiz.assignments.cells import points_text
 from bayesquiz.assignments.models import ItemAttempt
+from bayesquiz.common.points import points_text
 from bayesquiz.lti.models import Identity, LineItem
 from bayesquiz.reports.gradebook import gradebook
 

@@ -45,6 +45,6 @@ def test_the_docs_page_needs_nothing_from_elsewhere(api):
     page = api.get("docs").text
     assets = re.findall(r'(?:src|href)="/static/([^"]+)"', page)
 
-    assert [bool(finders.find(asset)) for asset in assets] == [True] * 3
+    assert [bool(finders.find(asset)) for asset in assets] == [True] * 4
     assert re.findall(r'<style|style=|(?:src|href)="(?![/#])', page) == []
     assert 'href="/api/openapi.json"' in page

@@ -50,9 +50,9 @@ def icon_arrays(problem: Problem, population: int | None = None) -> list[IconArr
     seen, unseen, kept = [], [], []
     for index, event in enumerate(words.hypotheses):
         label, joint = sentence(event.label), model.joints[index]
-        seen.append(_Part(index, True, joint, f"{label}, {words.evidence.label.lower()}"))
+        seen.append(_Part(index, True, joint, f"{label}, {words.evidence.label}"))
         rest = model.priors[index] - joint
-        unseen.append(_Part(index, False, rest, f"{label}, {words.no_evidence.lower()}"))
+        unseen.append(_Part(index, False, rest, f"{label}, {words.no_evidence}"))
         kept.append(_Part(index, True, joint / model.evidence, label))
     those = words.those(words.evidence)
     if not population:

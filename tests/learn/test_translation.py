@@ -31,6 +31,7 @@ def shouting(monkeypatch):
         ("/learn/", "main"),
         ("/lab/", "main"),
         ("/calculator/", ".tabs, form, summary, thead"),
+        ("/calculator/?mode=rates", ".tabs, form, summary, thead"),
     ],
 )
 def test_the_words_of_a_page_follow_the_language(db, client, shouting, address, parts):

@@ -7,7 +7,7 @@ from django import template
 from django.utils.html import conditional_escape, escape
 from django.utils.safestring import SafeString, mark_safe
 
-from bayesquiz.assignments.cells import points_text
+from bayesquiz.common.points import points_text
 from problems.diagrams.trees import count_tree
 from problems.notation.expressions import (
     Equation,

@@ -11,12 +11,12 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
-from bayesquiz.assignments.cells import points_text
 from bayesquiz.assignments.drawing import variant_for
 from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.attempts.models import Outcome
 from bayesquiz.common import locks
 from bayesquiz.common.locks import giving_way
+from bayesquiz.common.points import points_text
 from bayesquiz.courses.models import Member
 from bayesquiz.jobs.deferring import counted
 from bayesquiz.paper import pdf

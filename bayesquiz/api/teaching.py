@@ -8,8 +8,8 @@ from ninja import Router
 
 from bayesquiz.accounts.signed_in import UserRequest
 from bayesquiz.api import schemas
-from bayesquiz.assignments.cells import points_text
 from bayesquiz.assignments.scoring import possible
+from bayesquiz.common.points import points_text
 from bayesquiz.courses.access import staff_of
 from bayesquiz.courses.models import Member, Role
 from bayesquiz.reports.gradebook import gradebook

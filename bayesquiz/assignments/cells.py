@@ -6,10 +6,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from bayesquiz.assignments.models import Participation
-
-
-def points_text(points: Decimal) -> str:
-    return f"{points:.2f}".rstrip("0").rstrip(".")
+from bayesquiz.common.points import points_text
 
 
 class Cell(NamedTuple):

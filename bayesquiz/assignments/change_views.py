@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.assignments import changes, proposals
 from bayesquiz.assignments.access import find_set
-from bayesquiz.assignments.cells import points_text
 from bayesquiz.assignments.confirming import confirm
 from bayesquiz.assignments.descriptions import Code, Description
 from bayesquiz.assignments.forms import (
@@ -22,6 +21,7 @@ from bayesquiz.assignments.forms import (
 )
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.assignments.scoring import possible
+from bayesquiz.common.points import points_text
 from bayesquiz.courses.access import ARCHIVED, staff_of, teacher_of
 from bayesquiz.courses.enrolment import may_remove
 from bayesquiz.courses.models import Role

@@ -8,12 +8,12 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
 from bayesquiz.assignments.building import new_item, obstacle
-from bayesquiz.assignments.cells import points_text
 from bayesquiz.assignments.changes import Proposal
 from bayesquiz.assignments.descriptions import Code, Description
 from bayesquiz.assignments.effects import Edit
 from bayesquiz.assignments.models import Assignment, Extension, Item, Participation
 from bayesquiz.assignments.windows import NEVER, Schedule, end_of_minute
+from bayesquiz.common.points import points_text
 from bayesquiz.courses.models import Course, Member
 from problems.scenario.schema import Scenario
 

@@ -13,7 +13,7 @@ from defusedcsv import csv
 from django.utils.translation import gettext as _
 from xlsxwriter import Workbook
 
-from bayesquiz.assignments.cells import points_text
+from bayesquiz.common.points import points_text
 from bayesquiz.courses.models import Course, Member
 from bayesquiz.reports import layouts
 from bayesquiz.reports.gradebook import Column, Gradebook

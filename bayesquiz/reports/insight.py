@@ -19,7 +19,7 @@ from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.grading.verdicts import Verdict
 from problems.hints.steps import ANSWER
 
-MISTAKES_SHOWN = 8
+_MOST_SHOWN = 8
 _HABIT = 3
 _STEPS = {
     "asked": gettext_lazy("Saying what is asked"),
@@ -141,7 +141,7 @@ def _mistakes(made: _Made, working: int) -> list[Share]:
             ).format(count=problems[slug], advice=MISCONCEPTIONS[slug].advice),
             slug,
         )
-        for slug in ranked[:MISTAKES_SHOWN]
+        for slug in ranked[:_MOST_SHOWN]
     ]
 
 

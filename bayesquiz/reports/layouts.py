@@ -6,7 +6,8 @@ from decimal import Decimal
 
 from django.utils.translation import gettext as _
 
-from bayesquiz.assignments.cells import Cell, points_text
+from bayesquiz.assignments.cells import Cell
+from bayesquiz.common.points import points_text
 from bayesquiz.courses.models import Member
 from bayesquiz.reports.gradebook import Gradebook, Row
 

@@ -8,7 +8,8 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
-from bayesquiz.assignments.cells import Cell, points_text
+from bayesquiz.assignments.cells import Cell
+from bayesquiz.common.points import points_text
 from bayesquiz.reports.gradebook import Gradebook
 
 

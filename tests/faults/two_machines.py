@@ -98,7 +98,7 @@ def run(first, answers, **size):
             served = Counter((proxy / "served.log").read_text().split())
             [(unfinished,)] = first.sql(
                 "SELECT (SELECT count(*) FROM assignments_item) * count(*) "
-                "- (SELECT count(*) FROM assignments_item_attempt) FROM assignments_participation"
+                "- (SELECT count(*) FROM assignments_itemattempt) FROM assignments_participation"
             )
             first.kill()
             load.carry_on(answers)

@@ -28,7 +28,7 @@ class User(AbstractUser):
         super().set_password(raw_password)
         self.has_new_password = raw_password is not None
 
-    def check_password(self, raw_password: str) -> bool:
+    def check_password(self, raw_password: str | None) -> bool:
         """A stronger hash of the same password is not a new password."""
 
         def rehash(raw_password: str) -> None:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.signals import user_logged_in
 from django.db import transaction
@@ -86,7 +87,7 @@ def keeping_guest(request: HttpRequest) -> Iterator[None]:
 
 @receiver(user_logged_in)
 def _leave_guest_behind(request: HttpRequest, user: User, **kwargs: Any) -> None:
-    if _GUEST in request.session:
-        request.session.set_expiry(None)
-        if not guest_has_worked(request):  # at most a problem is open, and it stays open
-            adopt_guest(request, user)
+    """Whoever wants a session to end with the browser says so after signing in."""
+    request.session.set_expiry(settings.REMEMBERED_SESSION_AGE)
+    if not guest_has_worked(request):  # at most a problem is open, and it stays open
+        adopt_guest(request, user)

@@ -24,7 +24,7 @@ from bayesquiz.accounts.models import Invitation, User
 from bayesquiz.accounts.signed_in import UserRequest, public_url, signed_in
 from bayesquiz.config.addresses import is_only_here
 
-_WORDING = {
+_WORDING: dict[str, tuple[Any, Any]] = {
     "email": ("E-mail, for resetting a password", _("Empty it if this address is not yours.")),
     "username": (_("Username"), _("Letters and digits, with no spaces.")),
     "remember": (_("Stay signed in on this device"), ""),

@@ -1,5 +1,6 @@
 """The API as a whole: how a body is read, and how every failure is worded."""
 
+import json
 from typing import Any
 
 from csp.constants import SELF
@@ -16,7 +17,6 @@ from bayesquiz.accounts import limits
 from bayesquiz.api import public, teaching
 from bayesquiz.api.guards import rate_limited, refusal, too_many
 from bayesquiz.api.tokens import Bearer
-from problems.decoding import decoded
 from problems.model.shorthand import RecordError
 from problems.records.json_lines import MAX_TEXT, decode
 
@@ -27,7 +27,7 @@ class _AsTyped(Parser):
     def parse_body(self, request: HttpRequest) -> Any:
         if len(request.body) > MAX_TEXT:
             raise RequestDataTooBig
-        text = decoded(request.body).text
+        text = request.body.decode(json.detect_encoding(request.body), "replace")
         return decode(text, "Send one record, or for a batch one list of records.")
 
 
@@ -50,7 +50,7 @@ api = NinjaAPI(
     parser=_AsTyped(),
     docs=_Reference(),
     # Swagger UI's stylesheet holds its icons as data.
-    docs_decorator=lambda view: csp_update({"img-src": [SELF, "data:"]})(rate_limited(view)),
+    docs_decorator=lambda view: rate_limited(csp_update({"img-src": [SELF, "data:"]})(view)),
 )
 api.add_decorator(rate_limited, mode="view")
 api.add_decorator(never_cache, mode="view")

@@ -146,9 +146,9 @@ def _sign_in(request: HttpRequest, user: User) -> None:
     """Until the browser closes: it may be a shared one, and the next launch signs in again."""
     if not user.is_active:
         raise RefusalError(_("Your account here has been switched off."))
-    is_new = request.user != user
+    stays = request.user == user and not request.session.get_expire_at_browser_close()
     auth.login(request, user, settings.AUTHENTICATION_BACKENDS[0])
-    if is_new:
+    if not stays:
         request.session.set_expiry(0)
     request.session[_LAUNCHED_AT] = timezone.now().timestamp()
 

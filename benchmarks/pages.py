@@ -9,7 +9,8 @@ from itertools import count
 
 from benchmarks.browser import Browser
 from benchmarks.servers import new_site, populate, serving
-from problems.model.shorthand import from_record
+from problems.problem import Problem
+from problems.questions import question_for
 
 STUDENTS, PROBLEMS, ROUNDS = 20, 10, 9
 WRONG = "0.31"
@@ -38,7 +39,7 @@ def key_on(page, site):
     [(snapshot,)] = site.sql(
         f"SELECT CAST(snapshot AS TEXT) FROM attempts_attempt WHERE id = {attempt}"
     )
-    return str(from_record(json.loads(snapshot)["model"]).key)
+    return question_for(Problem.from_snapshot(json.loads(snapshot))).key
 
 
 async def milliseconds_each(server, browsers, work, turns):

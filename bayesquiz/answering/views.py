@@ -26,7 +26,7 @@ from bayesquiz.common import errors
 from bayesquiz.practice import choosing
 from bayesquiz.practice.choosing import Pick
 from bayesquiz.server.gateway import arrival
-from problems.families import family_name
+from problems.curriculum import family_name
 from problems.hints.steps import ANSWER
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, preview, read
@@ -57,7 +57,7 @@ def _page(request: HttpRequest, state: AttemptState) -> HttpResponse:
     view = view_of(state, now)
     context = _context(view, now) | {
         "family": family_name(state.attempt.family),
-        "level": LEVELS[state.attempt.level],
+        "level": _(LEVELS[state.attempt.level]),
         "note": overview.note_on(state.attempt),
         "example": example_of(state),
         "typed": request.session.get(_TYPED, {}).get(str(view.id), view.typed),

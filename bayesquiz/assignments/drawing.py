@@ -11,6 +11,7 @@ from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.attempts.issuing import Variant, fresh_variant
 from bayesquiz.practice.tutor import scenarios_for
 from problems import bank
+from problems.curriculum import skill_of
 from problems.grading.verdicts import Verdict
 from problems.questions import question_for
 from problems.questions.base import Question
@@ -18,7 +19,6 @@ from problems.scenario.examples import worth_of_copying
 from problems.scenario.generation import generate
 from problems.scenario.loading import parse_scenario
 from problems.scenario.schema import Scenario
-from problems.skills import skill_of
 
 _DRAWS_FOR_A_TELLING_VARIANT = 6
 

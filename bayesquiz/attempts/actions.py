@@ -26,6 +26,7 @@ from bayesquiz.attempts.state import AttemptState
 from bayesquiz.common import locks
 from problems.grading.verdicts import Grade, Verdict
 from problems.hints.steps import ANSWER
+from problems.messages import define
 from problems.notation import formatting
 from problems.notation.parse import is_calculation
 from problems.questions.base import Question
@@ -33,6 +34,8 @@ from problems.scenario.examples import worth_of_copying
 
 MAX_ANSWERS = 500
 MAX_STORED_TEXT = 1000
+
+_UNFINISHED = define("work-it-out", "Work that out, and give one number or one fraction.")()
 
 
 class TooManyAnswersError(Exception):
@@ -43,7 +46,8 @@ class TooManyAnswersError(Exception):
 def _locked(student_id: int, attempt_id: int, now: datetime) -> Iterator[AttemptState]:
     with transaction.atomic():
         attempt = standing_attempts(student_id).select_for_update().get(pk=attempt_id)
-        closing.check_attempt(attempt, now)
+        if not attempt.is_set_work:  # a set's problem stays open, or its student could lose marks
+            closing.require_open(student_id, now)
         state = AttemptState.load(attempt)
         yield state
         stored = vars(attempt)
@@ -89,7 +93,7 @@ def take_answer(
             raise PermissionDenied(_("Your teacher enters the answer to this problem."))
         if step_id != ANSWER:
             _require_open(state, step_id)
-        earlier = state.answers(step_id)
+        text, earlier = state.as_stored(step_id, text), state.answers(step_id)
         if earlier and _is_resent(state, earlier[-1], text, now):
             return state
         if len(state.submissions) >= MAX_ANSWERS:
@@ -114,7 +118,7 @@ def _graded(
         "verdict": result.verdict,
         "value": value,
         "mistake": result.methods[0] if result.methods else "",
-        "message": result.message,
+        "feedback": result.feedback.to_json(),
         **standing,
     }
 
@@ -147,7 +151,8 @@ def _is_resent(state: AttemptState, last: Submission, text: str, now: datetime) 
     """A double click or a retry. After work on the steps, the same text may read differently."""
     held = not state.policy.shows_verdicts(last.at)
     reopened = last.too_late and last not in state.counted and not state.is_finished(now)
-    return last.text == text and (held or last is state.submissions[-1]) and not reopened
+    same = state.as_stored(last.step, last.text) == text
+    return same and (held or last is state.submissions[-1]) and not reopened
 
 
 def _grade(state: AttemptState, step_id: str, text: str) -> Grade:
@@ -162,16 +167,18 @@ def _grade(state: AttemptState, step_id: str, text: str) -> Grade:
 def unfinished(question: Question, text: str, final_number: bool) -> Grade | None:
     """Return the refusal of a calculation, where a final number is required."""
     if final_number and is_calculation(text, question.answer_format):
-        return Grade(
-            Verdict.UNREADABLE, None, "Work that out, and give one number or one fraction."
-        )
+        return Grade(Verdict.UNREADABLE, None, _UNFINISHED)
     return None
 
 
 def _uses_try(state: AttemptState, verdict: Verdict, value: str, now: datetime) -> bool:
     if not state.policy.shows_verdicts(now):
         return True  # a free try would tell the student that the answer was close
-    alike = [answer.value or answer.text for answer in state.counted if answer.verdict == verdict]
+    alike = [
+        answer.value or state.as_stored(ANSWER, answer.text)
+        for answer in state.counted
+        if answer.verdict == verdict
+    ]
     return value not in alike and (verdict is not Verdict.CLOSE or bool(alike))
 
 
@@ -225,7 +232,7 @@ def as_handed_in(state: AttemptState, draft: Draft | None, now: datetime) -> Att
     if draft is None or not state.policy.is_closed(now):
         return state
     at = min(draft.at, state.policy.closes_at or now)
-    columns = _graded(state, ANSWER, draft.text, at, sent=False)
+    columns = _graded(state, ANSWER, state.as_stored(ANSWER, draft.text), at, sent=False)
     answer = Submission(at=at, action=Action.ANSWER, step=ANSWER, **columns)
     return AttemptState(state.attempt, [*state.submissions, answer], state.policy)
 

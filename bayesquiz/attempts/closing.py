@@ -95,9 +95,8 @@ def closure_of(request: HttpRequest) -> Closure | None:
     return closure
 
 
-def check_attempt(attempt: Attempt, now: datetime) -> None:
-    """Refuse a practice problem. A set's stays open, or its student could lose marks."""
-    if not attempt.is_set_work and (closure := closure_for(attempt.student_id, now)):
+def require_open(student: int, now: datetime) -> None:
+    if closure := closure_for(student, now):
         raise ClosedError(closure)
 
 

@@ -9,7 +9,6 @@ from django.db.models import Q, QuerySet
 from bayesquiz.attempts.models import Action, Attempt, Outcome, Submission, standing_attempts
 from problems.hints.steps import ANSWER
 from problems.questions.base import Question
-from problems.questions.numeric import Numeric
 
 
 class Past(NamedTuple):
@@ -69,10 +68,10 @@ def guesses_and_truths(
     guesses = _released_submissions(student_id, now).filter(action=Action.GUESS)
     over = guesses.exclude(attempt__outcome=Outcome.OPEN).select_related("attempt").order_by("-pk")
     return [
-        (Fraction(guess.value), question.value)
+        (Fraction(guess.value), truth)
         for guess in over[:most]
         if guess.attempt.policy.shows_key(now)
-        and isinstance(question := guess.attempt.question, Numeric)
+        and (truth := guess.attempt.question.value) is not None
     ]
 
 

@@ -9,11 +9,11 @@ from django.dispatch import receiver
 from bayesquiz.accounts.students import guest_adopted
 from bayesquiz.attempts.models import Attempt, Policy
 from bayesquiz.attempts.state import AttemptState
+from problems.curriculum import skill_of
 from problems.questions import question_for
 from problems.questions.base import Question
 from problems.scenario.generation import generate
 from problems.scenario.schema import Scenario
-from problems.skills import skill_of
 
 
 class Variant(NamedTuple):

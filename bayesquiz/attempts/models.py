@@ -176,10 +176,12 @@ class Submission(WrittenOnce):
     action = models.CharField(max_length=10, choices=Action)
     step = models.CharField(max_length=40, blank=True)
     text = models.TextField(blank=True)
+    """As typed, or a choice's id. Release 0.1.0 stored a choice's words."""
     verdict = models.CharField(max_length=10, blank=True)
     value = models.TextField(blank=True)
     mistake = models.CharField(max_length=40, blank=True)
-    message = models.TextField(blank=True)
+    feedback = models.JSONField(null=True)
+    """An answer's `Message`: a code and its arguments, worded when it is shown."""
     uses_try = models.BooleanField(default=False)
     too_late = models.BooleanField(default=False)
     """Whether the attempt was over when this arrived."""

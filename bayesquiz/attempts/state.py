@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bayesquiz.attempts.models import Action, Attempt, Outcome, Policy, Submission, Support
 from problems.grading.verdicts import Verdict
-from problems.hints.steps import ANSWER, HintSteps, Slip
+from problems.hints.steps import ANSWER, Choice, HintSteps, Slip, choice_named
 from problems.notation.parse import AnswerFormat
 
 
@@ -184,6 +184,16 @@ class AttemptState:
     @cached_property
     def hint_steps(self) -> HintSteps:
         return self.attempt.question.hint_steps()
+
+    def choice(self, step_id: str, text: str) -> Choice | None:
+        """Return the choice that an answer names, by its id or its words."""
+        asked = self.attempt.question if step_id == ANSWER else self.hint_steps.steps[step_id]
+        return choice_named(asked.choices, text) if asked.choices else None
+
+    def as_stored(self, step_id: str, text: str) -> str:
+        """Return a choice's id, or else the text itself."""
+        choice = self.choice(step_id, text)
+        return choice.id if choice else text
 
     @property
     def settled(self) -> set[str]:

@@ -11,19 +11,20 @@ from django.utils.translation import gettext_lazy
 from bayesquiz.attempts.models import Attempt, Draft, Submission, Support
 from bayesquiz.attempts.state import AttemptState
 from problems import bank
+from problems.curriculum import SKILLS
 from problems.diagrams.counts import CountTable, count_table
 from problems.diagrams.gallery import Gallery, pictures_of
-from problems.grading.misconceptions import LESSON_FOR, MISTAKES
-from problems.grading.verdicts import NO_MATCH, Verdict
-from problems.hints.solution import Line, Solution
-from problems.hints.steps import ANSWER, FIRST_STEP, FOLLOWS, Stage
+from problems.grading.misconceptions import MISCONCEPTIONS
+from problems.grading.verdicts import Verdict, is_unexplained
+from problems.hints.solution import Solution
+from problems.hints.steps import ANSWER, FIRST_STEP, Choice, Stage, follows_earlier_step
+from problems.messages import Message
 from problems.notation import formatting
 from problems.notation.expressions import Equation
 from problems.notation.parse import AnswerFormat, instruction
 from problems.questions.base import Question
-from problems.questions.numeric import Numeric
+from problems.questions.statement import Statement
 from problems.scenario.examples import example_for
-from problems.skills import SKILLS
 
 SAVED = "saved"
 HEADINGS = {
@@ -53,11 +54,11 @@ class Feedback:
 class OpenStep:
     id: str
     number: int
-    stage: str
+    stage: Stage
     answer_format: AnswerFormat
     prompt: str
     instruction: str
-    choices: list[tuple[str, str | Equation]]
+    choices: tuple[Choice, ...]
     feedback: Feedback | None
     typed: str
     """What its field starts with."""
@@ -78,19 +79,6 @@ class Help:
     solution: Solution | None
     table: CountTable | None
     gallery: Gallery | None
-
-
-@dataclass(frozen=True, slots=True)
-class Statement:
-    paragraphs: list[str]
-    table: list[list[str]]
-    exhibit: list[Line]
-    question: str
-
-    @classmethod
-    def of(cls, question: Question) -> "Statement":
-        problem = question.problem
-        return cls(problem.story.split("\n\n"), problem.table, question.exhibit, problem.question)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,10 +111,8 @@ class AttemptView:
     verdicts_held: bool
     statement: Statement
     answer_format: AnswerFormat
-    instruction: str
     wants_number: bool
     """Whether a calculation must be worked out before it is typed."""
-    choices: list[tuple[str, str | Equation]]
     latest: Feedback | None
     earlier: list[Feedback]
     tries_left: int | None
@@ -142,11 +128,8 @@ class AttemptView:
     """Whether seeing it could cost marks: on this attempt, or on a twin with the same numbers."""
     forfeited: bool
     help: Help | None
-
-    @property
-    def typed(self) -> str:
-        """What the answer field starts with."""
-        return self.draft or (self.latest.text if self.latest else "")
+    typed: str
+    """What the answer field starts with."""
 
 
 def view_of(state: AttemptState, now: datetime) -> AttemptView:
@@ -161,6 +144,7 @@ def view_of(state: AttemptState, now: datetime) -> AttemptView:
     )
     home = reverse("set", args=[attempt.assignment_id]) if attempt.is_set_work else ""
     drafting = policy.keeps_drafts and not finished
+    draft = _draft(attempt) if drafting else None
     return AttemptView(
         id=attempt.pk,
         title=question.problem.title,
@@ -171,13 +155,12 @@ def view_of(state: AttemptState, now: datetime) -> AttemptView:
         seconds_left=int((policy.closes_at - now).total_seconds())
         if drafting and policy.closes_at
         else None,
-        draft=_draft(attempt) if drafting else None,
+        draft=draft,
+        typed=state.as_stored(ANSWER, draft or (headline.text if headline else "")),
         verdicts_held=not policy.shows_verdicts(now),
         statement=Statement.of(question),
         answer_format=question.answer_format,
-        instruction=instruction(question.answer_format),
         wants_number=policy.final_number and not question.choices,
-        choices=[(str(choice), choice.content) for choice in question.choices],
         latest=feedback_on(headline, state, now) if headline else None,
         earlier=[feedback_on(answer, state, now) for answer in answers if answer is not headline],
         tries_left=state.tries_left,
@@ -200,7 +183,7 @@ def _draft(attempt: Attempt) -> str:
 
 
 def _guess(guess: Fraction, question: Question, has_key: bool) -> Guess:
-    if not (has_key and isinstance(question, Numeric)):
+    if not has_key or question.value is None:
         return Guess(formatting.percent(guess))
     places = (f"{round(100 * value)}%" for value in (guess, question.value))
     return Guess(formatting.percent(guess), formatting.rough_percent(question.value), *places)
@@ -231,43 +214,42 @@ def decisive(answers: list[Submission], state: AttemptState, now: datetime) -> S
 
 
 def feedback_on(answer: Submission, state: AttemptState, now: datetime) -> Feedback:
+    text = str(state.choice(answer.step, answer.text) or answer.text)
+    if unmarked := _why_unmarked(answer, state, now):
+        return Feedback(text, SAVED, unmarked)
+    message, wrong = Message.from_json(answer.feedback), answer.verdict == Verdict.INCORRECT
+    if wrong and (mistake := MISCONCEPTIONS.get(answer.mistake)):
+        return Feedback(text, answer.verdict, str(message), mistake.title, mistake.lesson)
+    lesson = SKILLS[state.attempt.skill].lesson if is_unexplained(message) else ""
+    return Feedback(text, answer.verdict, _current(message, answer, state), lesson=lesson)
+
+
+def _why_unmarked(answer: Submission, state: AttemptState, now: datetime) -> str:
     if answer in state.late:
-        return Feedback(
-            answer.text,
-            SAVED,
-            _(
-                "It arrived after the deadline, so it is not marked. Your teacher can see it, "
-                "and it will count if they move your deadline past it."
-            ),
+        return _(
+            "It arrived after the deadline, so it is not marked. Your teacher can see it, "
+            "and it will count if they move your deadline past it."
         )
     if any(later.overtakes(answer) for later in state.counted if later.pk > answer.pk):
-        return Feedback(answer.text, SAVED, _("This draft gave way to the answer that you sent."))
+        return _("This draft gave way to the answer that you sent.")
     if answer.too_late and answer not in state.counted:
-        return Feedback(
-            answer.text, SAVED, _("This problem was not taking answers, so it is not marked.")
-        )
+        return _("This problem was not taking answers, so it is not marked.")
     if answer.verdict != Verdict.UNREADABLE and not state.policy.shows_verdicts(now):
-        return Feedback(answer.text, SAVED, _("Your answer is stored. The marking comes later."))
-    if answer.verdict != Verdict.INCORRECT:
-        return Feedback(answer.text, answer.verdict, _current(answer, state))
-    if answer.mistake in MISTAKES:
-        title, lesson = MISTAKES[answer.mistake].title, LESSON_FOR[answer.mistake]
-        return Feedback(answer.text, answer.verdict, answer.message, title, lesson)
-    lesson = SKILLS[state.attempt.skill].lesson if answer.message == NO_MATCH else ""
-    return Feedback(answer.text, answer.verdict, _current(answer, state), lesson=lesson)
+        return _("Your answer is stored. The marking comes later.")
+    return ""
 
 
-def _current(answer: Submission, state: AttemptState) -> str:
-    """Return the stored message, brought up to date with the steps."""
-    if answer.message == NO_MATCH and state.may_have_help and not state.hinted:
-        return f"{NO_MATCH} The hint steps can find where it goes wrong."
-    if answer.message.startswith(FOLLOWS):
+def _current(message: Message, answer: Submission, state: AttemptState) -> str:
+    """Word the stored message, brought up to date with the steps."""
+    if is_unexplained(message) and state.may_have_help and not state.hinted:
+        return f"{message} " + _("The hint steps can find where it goes wrong.")
+    if follows_earlier_step(message):
         later = (s for s in state.submissions if s.pk > answer.pk and s.step in state.settled)
         if any(submission.step in state.hint_steps.sources(answer.step) for submission in later):
             return _(
                 "That followed from an earlier step, which has changed since. Work it out again."
             )
-    return answer.message
+    return str(message)
 
 
 def help_for(state: AttemptState, now: datetime) -> Help:
@@ -304,9 +286,9 @@ def _open_step(state: AttemptState, step_id: str, number: int, now: datetime) ->
         answer_format=step.answer_format,
         prompt=step.prompt,
         instruction=instruction(step.answer_format),
-        choices=[(str(choice), choice.content) for choice in step.choices],
+        choices=step.choices,
         feedback=feedback_on(decisive(answers, state, now), state, now) if answers else None,
-        typed=last,
+        typed=state.as_stored(step_id, last),
         working=working,
         is_key=is_key,
         revealed=step_id in state.revealed,

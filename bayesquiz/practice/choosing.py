@@ -14,9 +14,9 @@ from bayesquiz.common import locks
 from bayesquiz.practice.mastery import mastered_skills
 from bayesquiz.practice.tutor import Plan, Reason, freshest_first, plan_next
 from problems import bank
+from problems.curriculum import SKILLS, skill_of
 from problems.notation.parse import AnswerFormat
 from problems.scenario.schema import Scenario
-from problems.skills import SKILLS, skill_of
 
 _TRIES_AT_A_CHOICE = 2
 

@@ -12,7 +12,7 @@ from fsrs import Card, Rating, Scheduler
 
 from bayesquiz.attempts.history import Past
 from bayesquiz.attempts.models import Outcome, Support
-from problems.skills import SKILLS
+from problems.curriculum import SKILLS
 
 # Bayesian knowledge tracing. These are defaults, not fitted to any students.
 START, LEARN, SLIP = 0.1, 0.1, 0.1

@@ -14,9 +14,9 @@ from bayesquiz.attempts.models import Attempt, Outcome
 from bayesquiz.practice.mastery import standings_from
 from bayesquiz.practice.skill_map import SkillTile, skill_map
 from bayesquiz.practice.tutor import why_chosen
+from problems.curriculum import FAMILIES, family_name
 from problems.diagrams.charts import Chart, chart, series
-from problems.families import FAMILIES, family_name
-from problems.grading.misconceptions import LESSON_FOR, MISTAKES
+from problems.grading.misconceptions import MISCONCEPTIONS
 
 WEEKS_SHOWN = 8
 RECENT_PER_FAMILY = 10
@@ -150,14 +150,18 @@ def _week_name(weeks_ago: int) -> str:
 def _recurring_mistakes(student_id: int, now: datetime) -> list[RecurringMistake]:
     counted = (
         released_mistakes(student_id, now)
-        .filter(mistake__in=MISTAKES)
+        .filter(mistake__in=MISCONCEPTIONS)
         .values_list("mistake")
         .annotate(problems=Count("attempt", distinct=True), latest=Max("attempt"))
         .order_by("-problems", "-latest")
     )
     return [
         RecurringMistake(
-            MISTAKES[slug].title, MISTAKES[slug].advice, problems, latest, LESSON_FOR[slug]
+            MISCONCEPTIONS[slug].title,
+            MISCONCEPTIONS[slug].advice,
+            problems,
+            latest,
+            MISCONCEPTIONS[slug].lesson,
         )
         for slug, problems, latest in counted[:MISTAKES_SHOWN]
     ]

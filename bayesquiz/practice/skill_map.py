@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext_lazy
 
 from bayesquiz.practice.mastery import MASTERED, START, Standing
-from problems.skills import SKILLS
+from problems.curriculum import SKILLS
 
 _WORDS = {
     "locked": gettext_lazy("Later"),

@@ -14,9 +14,9 @@ from bayesquiz.attempts.issuing import Variant, fresh_variant
 from bayesquiz.attempts.models import Attempt, Outcome, Support
 from bayesquiz.practice.mastery import Standing, standings_from
 from problems import bank
-from problems.grading.misconceptions import MISTAKES
+from problems.curriculum import SKILLS, skill_of
+from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.scenario.schema import Scenario
-from problems.skills import SKILLS, skill_of
 
 _CONFIDENT = 0.8
 _RECENT = 3
@@ -49,7 +49,7 @@ class Reason(NamedTuple):
         if self.code == "as-written":  # by release 0.1.0, which stored the sentence
             return self.subject
         if self.code == "mistake":
-            return _REASONS[self.code].format(mistake=MISTAKES[self.subject].title)
+            return _REASONS[self.code].format(mistake=MISCONCEPTIONS[self.subject].title)
         return _REASONS[self.code].format(skill=self.subject and SKILLS[self.subject].name)
 
 
@@ -90,7 +90,7 @@ def freshest_first(pool: Sequence[Scenario], past: Sequence[Past]) -> list[Scena
 
 def _follow_up(past: Sequence[Past], standings: dict[str, Standing]) -> Plan | None:
     """After a diagnosed mistake, find a problem on which the same mistake would show."""
-    if not past or past[-1].mistake not in MISTAKES or past[-1].skill not in standings:
+    if not past or past[-1].mistake not in MISCONCEPTIONS or past[-1].skill not in standings:
         return None
     last = past[-1]
     pool = freshest_first(scenarios_for(last.skill), past)

@@ -2,6 +2,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
@@ -12,7 +13,7 @@ from bayesquiz.attempts.models import Attempt
 from bayesquiz.practice import choosing
 from bayesquiz.practice.choosing import Pick
 from bayesquiz.practice.progress import progress_of
-from problems.families import FAMILIES
+from problems.curriculum import FAMILIES
 from problems.scenario.schema import LEVELS
 
 _PAST_PROBLEMS_PER_PAGE = 15
@@ -30,7 +31,7 @@ def another(request: HttpRequest, attempt_id: int) -> HttpResponse:
 @closed_in_quizzes
 def topics(request: HttpRequest) -> HttpResponse:
     families = [
-        (slug, family, {n: name for n, name in LEVELS.items() if Pick(slug, str(n)).scenarios()})
+        (slug, family, {n: _(name) for n, name in LEVELS.items() if Pick(slug, str(n)).scenarios()})
         for slug, family in FAMILIES.items()
     ]
     return render(request, "practice/topics.html", {"families": families})

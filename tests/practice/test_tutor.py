@@ -15,7 +15,7 @@ from bayesquiz.practice.choosing import Pick, move_on, practise
 from bayesquiz.practice.mastery import standings_from
 from bayesquiz.practice.tutor import plan_next, why_chosen
 from problems import bank
-from problems.skills import SKILLS
+from problems.curriculum import SKILLS
 
 START = datetime(2027, 3, 1, 9, tzinfo=UTC)
 

@@ -1,0 +1,7 @@
+from django.db import migrations
+
+
+class Migration(migrations.Migration):
+    dependencies = [("attempts", "0005_coded_feedback")]
+
+    operations = [migrations.RemoveField("submission", "message")]

@@ -9,10 +9,9 @@ from fractions import Fraction
 
 from benchmarks import plain_grader
 from problems import bank
-from problems.grading.verdicts import grade
-from problems.model import Kind
-from problems.model.shorthand import to_record
 from problems.notation import formatting
+from problems.questions import QUESTION_TYPES, question_for
+from problems.records.questions import problem_record
 from problems.scenario.generation import generate
 
 
@@ -26,20 +25,28 @@ def best(work, rounds=5):
     return min(times)
 
 
-def in_process(run, scenarios, models):
+def in_process(run, scenarios, questions):
     def grading(texts):
-        return best(lambda: list(map(grade, models, texts))) / len(models)
+        return best(
+            lambda: [
+                question_for(q.problem).grade(t) for q, t in zip(questions, texts, strict=True)
+            ]
+        ) / len(questions)
 
     seeds = [(scenario, random.getrandbits(63)) for scenario in scenarios * 40]
-    doubled = [f"({m.key.numerator} × 2)/(2 × {m.key.denominator})" for m in models]
+    doubled = [f"({q.value.numerator} × 2)/(2 × {q.value.denominator})" for q in questions]
     run.peers("generate_ms")  # so that they are timed just before us
     for name, figure, taken in [
         ("Generate", "generate_ms", best(lambda: [generate(*pair) for pair in seeds]) / len(seeds)),
-        ("Grade a right decimal", "grade_ms", grading([formatting.decimal(m.key) for m in models])),
+        (
+            "Grade a right decimal",
+            "grade_ms",
+            grading([formatting.decimal(q.value) for q in questions]),
+        ),
         (
             "Grade a wrong decimal",
             "grade_wrong_ms",
-            grading([f"0.{random.randrange(100, 999)}" for _ in models]),
+            grading([f"0.{random.randrange(100, 999)}" for _ in questions]),
         ),
         ("Grade a right calculation", "", grading(doubled)),
     ]:
@@ -77,7 +84,7 @@ def command(name, path):
     return subprocess.check_output([sys.executable, "-m", "bayesquiz", name, path], text=True)
 
 
-def batches(path, models):
+def batches(path, questions):
     lines, values = zip(*two_hypothesis_lines(40_000), strict=True)
     path.write_text("\n".join(lines))
     ours = [json.loads(line)["verdict"] for line in command("grade", path).splitlines()]
@@ -87,9 +94,9 @@ def batches(path, models):
     print(f"grade, 40,000 lines: {taken:.2f} s, {taken / plain:.2f} × plain Python ({plain:.2f} s)")
     for count in (1, 40_000, 400_000):
         with path.open("w") as file:
-            for index, model in enumerate(random.choices(models, k=count)):
-                answer = formatting.decimal(model.key) if index % 3 else "0.61"
-                print(json.dumps(to_record(model) | {"answer": answer}), file=file)
+            for index, question in enumerate(random.choices(questions, k=count)):
+                answer = formatting.decimal(question.value) if index % 3 else "0.61"
+                print(json.dumps(problem_record(question.problem) | {"answer": answer}), file=file)
         solve, graded = (
             best(lambda n=name: command(n, path), 1 + (count < 10**5))
             for name in ("solve", "grade")
@@ -99,7 +106,7 @@ def batches(path, models):
 
 async def measure(run):
     scenarios = list(bank.scenarios().values())
-    numeric = [scenario for scenario in scenarios if isinstance(scenario.ask.kind, Kind)]
-    models = [generate(scenario, random.getrandbits(63)).model for scenario in numeric * 40]
-    in_process(run, scenarios, models)
-    batches(run.folder / "answers.jsonl", models)
+    numeric = [s for s in scenarios if QUESTION_TYPES[s.ask.kind].asks_model_value]
+    questions = [question_for(generate(s, random.getrandbits(63))) for s in numeric * 40]
+    in_process(run, scenarios, questions)
+    batches(run.folder / "answers.jsonl", questions)

@@ -23,13 +23,14 @@ from bayesquiz.attempts.models import Attempt, Draft, standing_attempts
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.attempts.view_model import AttemptView, example_of, view_of
 from bayesquiz.common import errors
+from bayesquiz.common.gateway import arrival
 from bayesquiz.practice import choosing
 from bayesquiz.practice.choosing import Pick
-from bayesquiz.server.gateway import arrival
 from problems.curriculum import family_name
 from problems.hints.steps import ANSWER
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, preview, read
+from problems.questions.statement import Statement
 from problems.scenario.schema import LEVELS
 
 PAGE = "attempts/attempt.html"
@@ -56,6 +57,7 @@ def _page(request: HttpRequest, state: AttemptState) -> HttpResponse:
     now = timezone.now()
     view = view_of(state, now)
     context = _context(view, now) | {
+        "statement": Statement.of(state.attempt.question),
         "family": family_name(state.attempt.family),
         "level": _(LEVELS[state.attempt.level]),
         "note": overview.note_on(state.attempt),

@@ -71,10 +71,6 @@ class SetProgress:
     def keys_seen(self) -> list[Question]:
         return keys_seen(self.member.user_id, self.assignment.pk) if self.participation.pk else []
 
-    @property
-    def works(self) -> syncing.AttemptStates:
-        return self.states
-
     def _is_owed(self, item: Item) -> bool:
         if item.void or not (self.assignment.online or self.member.is_staff):
             return False

@@ -9,6 +9,7 @@ from bayesquiz.assignments import overview, progress
 from bayesquiz.assignments.access import find_set
 from bayesquiz.authoring.library import may_author
 from bayesquiz.courses.access import member_of, staff_of
+from bayesquiz.sending.once import repeatable
 
 
 @signed_in("GET")
@@ -76,6 +77,7 @@ def _to_attempt(attempt_id: int | None, assignment_id: int) -> HttpResponse:
     return redirect("attempt", attempt_id) if attempt_id else redirect("set", assignment_id)
 
 
+@repeatable
 @signed_in("POST")
 def start(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, member_of)
@@ -83,12 +85,14 @@ def start(request: UserRequest, assignment_id: int) -> HttpResponse:
     return _to_attempt(progress.open_next(assignment, me, None, timezone.now()), assignment_id)
 
 
+@repeatable
 @signed_in("POST")
 def open_item(request: UserRequest, assignment_id: int, item_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, member_of, with_items=False)
     return _to_attempt(progress.open_item(assignment, me, item_id, timezone.now()), assignment_id)
 
 
+@repeatable
 @signed_in("POST")
 def open_next(request: UserRequest, assignment_id: int, attempt_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, member_of, with_items=False)

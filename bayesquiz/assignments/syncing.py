@@ -55,9 +55,6 @@ def states_of(participation: Participation) -> AttemptStates:
     return load_states(ItemAttempt.objects.filter(participation=id))[id]
 
 
-load_works, works_of = load_states, states_of
-
-
 def rescore(attempt: Attempt) -> None:
     """Store the score of the attempt's set. Call it in the transaction that took the answer."""
     own = Participation.objects.filter(item_attempts=attempt.pk).select_related("assignment")

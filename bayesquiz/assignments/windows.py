@@ -109,9 +109,6 @@ class Schedule:
             is_quiz=bool(assignment.minutes or assignment.feedback_held) and not member.is_staff,
         )
 
-    def entered(self, member: Member) -> tuple[Policy, str]:
-        return self.staff_policy(member), ""
-
     def staff_policy(self, member: Member) -> Policy:
         """Return the policy of work that staff enter. No clock runs for it."""
         return replace(

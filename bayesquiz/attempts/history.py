@@ -73,6 +73,3 @@ def guesses_and_truths(
         if guess.attempt.policy.shows_key(now)
         and (truth := guess.attempt.question.value) is not None
     ]
-
-
-from bayesquiz.attempts.closing import quiz_ends as quiz_ends  # noqa: E402

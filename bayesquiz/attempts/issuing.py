@@ -37,8 +37,6 @@ def issue(
     variant: Variant,
     policy: Policy,
     now: datetime,
-    origin: str = "",
-    note: str = "",
     *,
     assignment_id: int | None = None,
     pick: Mapping[str, str] | None = None,
@@ -49,8 +47,7 @@ def issue(
     attempt = Attempt(
         student_id=student_id,
         issued_at=now,
-        origin=f"/sets/{assignment_id}/" if assignment_id else origin,
-        assignment_id=int(origin.split("/")[-2]) if origin.startswith("/") else assignment_id,
+        assignment_id=assignment_id,
         pick=dict(pick or {}),
         reasons=list(reasons),
         scenario=problem.scenario,

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from problems.grading.verdicts import Verdict
 from problems.hints.steps import ANSWER
+from problems.messages import Message
 from problems.problem import Problem
 from problems.questions import question_for
 from problems.questions.base import Question
@@ -94,8 +95,6 @@ class Attempt(WrittenOnce):
 
     student = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
     issued_at = models.DateTimeField()
-    origin = models.CharField(max_length=200, blank=True)
-    note = models.TextField(blank=True)
     assignment_id = models.BigIntegerField(null=True)
     """The set that issued it, or None in practice. Sets build on this app, so it is a bare id."""
     pick = models.JSONField(default=dict)
@@ -190,6 +189,10 @@ class Submission(WrittenOnce):
 
     def __str__(self) -> str:
         return f"{self.action} {self.step} in attempt {self.attempt_id}"
+
+    @property
+    def message(self) -> Message:
+        return Message.from_json(self.feedback)
 
     @property
     def missed_deadline(self) -> bool:

@@ -185,15 +185,19 @@ class AttemptState:
     def hint_steps(self) -> HintSteps:
         return self.attempt.question.hint_steps()
 
-    def choice(self, step_id: str, text: str) -> Choice | None:
+    def _choice(self, step_id: str, text: str) -> Choice | None:
         """Return the choice that an answer names, by its id or its words."""
         asked = self.attempt.question if step_id == ANSWER else self.hint_steps.steps[step_id]
         return choice_named(asked.choices, text) if asked.choices else None
 
     def as_stored(self, step_id: str, text: str) -> str:
         """Return a choice's id, or else the text itself."""
-        choice = self.choice(step_id, text)
+        choice = self._choice(step_id, text)
         return choice.id if choice else text
+
+    def as_shown(self, step_id: str, text: str) -> str:
+        """Return a choice's words, or else the text itself."""
+        return str(self._choice(step_id, text) or text)
 
     @property
     def settled(self) -> set[str]:

@@ -72,6 +72,8 @@ class OpenStep:
 
 @dataclass(frozen=True, slots=True)
 class Help:
+    statement: Statement
+    """To read again beside the latest step."""
     steps: list[OpenStep]
     step_count: int
     go_on_to: str | None
@@ -109,7 +111,6 @@ class AttemptView:
     draft: str | None
     """None unless drafts are being kept."""
     verdicts_held: bool
-    statement: Statement
     answer_format: AnswerFormat
     wants_number: bool
     """Whether a calculation must be worked out before it is typed."""
@@ -158,7 +159,6 @@ def view_of(state: AttemptState, now: datetime) -> AttemptView:
         draft=draft,
         typed=state.as_stored(ANSWER, draft or (headline.text if headline else "")),
         verdicts_held=not policy.shows_verdicts(now),
-        statement=Statement.of(question),
         answer_format=question.answer_format,
         wants_number=policy.final_number and not question.choices,
         latest=feedback_on(headline, state, now) if headline else None,
@@ -214,10 +214,10 @@ def decisive(answers: list[Submission], state: AttemptState, now: datetime) -> S
 
 
 def feedback_on(answer: Submission, state: AttemptState, now: datetime) -> Feedback:
-    text = str(state.choice(answer.step, answer.text) or answer.text)
+    text = state.as_shown(answer.step, answer.text)
     if unmarked := _why_unmarked(answer, state, now):
         return Feedback(text, SAVED, unmarked)
-    message, wrong = Message.from_json(answer.feedback), answer.verdict == Verdict.INCORRECT
+    message, wrong = answer.message, answer.verdict == Verdict.INCORRECT
     if wrong and (mistake := MISCONCEPTIONS.get(answer.mistake)):
         return Feedback(text, answer.verdict, str(message), mistake.title, mistake.lesson)
     lesson = SKILLS[state.attempt.skill].lesson if is_unexplained(message) else ""
@@ -263,6 +263,7 @@ def help_for(state: AttemptState, now: datetime) -> Help:
     last = steps[-1] if steps else None
     stuck = last and last.feedback and last.feedback.verdict != Verdict.UNREADABLE
     return Help(
+        statement=Statement.of(question),
         steps=steps,
         step_count=len(hint_steps.steps),
         go_on_to=state.next_step() if stuck and last and last.id != ANSWER else None,

@@ -13,12 +13,14 @@ from bayesquiz.attempts.models import Attempt
 from bayesquiz.practice import choosing
 from bayesquiz.practice.choosing import Pick
 from bayesquiz.practice.progress import progress_of
+from bayesquiz.sending.once import repeatable
 from problems.curriculum import FAMILIES
 from problems.scenario.schema import LEVELS
 
 _PAST_PROBLEMS_PER_PAGE = 15
 
 
+@repeatable
 @require_POST
 @closed_in_quizzes
 def another(request: HttpRequest, attempt_id: int) -> HttpResponse:

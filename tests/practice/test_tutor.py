@@ -153,7 +153,9 @@ def test_a_diagnosed_mistake_is_followed_by_a_problem_that_exposes_it():
     for _ in range(30):
         plan = plan_next([last._replace(mistake="ignored-prior")], START)
         model = plan.variant.question.model
-        without_prior = model.likelihoods[model.question.of] / sum(model.likelihoods)
+        without_prior = model.likelihoods[plan.variant.question.problem.ask.of] / sum(
+            model.likelihoods
+        )
 
         assert "ignored-prior" in plan.variant.question.grade(str(without_prior)).methods
         assert "ignoring the base rate" in plan.reason
@@ -224,7 +226,7 @@ def test_a_guess_costs_nothing_and_meets_the_truth_only_at_the_end(desk):
 
 def test_a_choice_has_two_tries_and_each_wrong_option_uses_one(learner):
     attempt = learner.work(lambda *_: None, scenario="test-leaflet")
-    for choice in [choice for choice in attempt.question.choices if choice.objection][:2]:
+    for choice in [choice for choice in attempt.question.choices if not choice.is_right][:2]:
         learner.answer(str(choice))
     learner.answer(attempt.question.key)
 

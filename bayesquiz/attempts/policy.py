@@ -1,3 +1,0 @@
-from bayesquiz.attempts.models import Policy, Support
-
-__all__ = ["Policy", "Support"]

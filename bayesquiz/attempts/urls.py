@@ -1,3 +1,0 @@
-from bayesquiz.answering.urls import urlpatterns
-
-__all__ = ["urlpatterns"]

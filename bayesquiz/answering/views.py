@@ -23,7 +23,7 @@ from bayesquiz.attempts.models import Attempt, Draft, standing_attempts
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.attempts.view_model import AttemptView, example_of, view_of
 from bayesquiz.common import errors
-from bayesquiz.common.gateway import arrival
+from bayesquiz.common.gateway import ARRIVAL
 from bayesquiz.practice import choosing
 from bayesquiz.practice.choosing import Pick
 from problems.curriculum import family_name
@@ -51,6 +51,12 @@ def _owner_only(view: _OwnersView) -> Callable[[HttpRequest, int], HttpResponse]
         return errors.signed_out(request, status=404)  # whether or not the attempt exists
 
     return checked
+
+
+def _arrival(request: HttpRequest) -> datetime:
+    """Return when the whole request had arrived, however long it then waited for its turn."""
+    arrived: datetime = request.META.setdefault(ARRIVAL, timezone.now())
+    return arrived
 
 
 def _page(request: HttpRequest, state: AttemptState) -> HttpResponse:
@@ -89,7 +95,7 @@ def _keep_typing(request: HttpRequest, student: int, view: AttemptView) -> None:
     if view.draft is None:
         request.session[_TYPED] = {str(view.id): text[: actions.MAX_STORED_TEXT]}
     elif text and text != view.typed:
-        actions.keep_draft(student, view.id, text, arrival(request))
+        actions.keep_draft(student, view.id, text, _arrival(request))
 
 
 def _step_to_attend(view: AttemptView, step_id: str) -> str:
@@ -128,7 +134,7 @@ def attempt(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse
 @_owner_only
 def answer(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     step_id, text = request.POST.get("step"), request.POST.get("answer", "")
-    now = arrival(request)
+    now = _arrival(request)
     try:
         with transaction.atomic():  # the answer and its score are stored together
             state = actions.take_answer(student, attempt_id, step_id or ANSWER, text, now)
@@ -159,7 +165,7 @@ def _typed_at(request: HttpRequest) -> datetime | None:
 @require_POST
 @_owner_only
 def draft(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
-    now, text = arrival(request), request.POST.get("answer", "")
+    now, text = _arrival(request), request.POST.get("answer", "")
     typed_at = _typed_at(request) or now
     state = actions.keep_draft(student, attempt_id, text, now, typed_at)
     if not request.htmx:  # type: ignore[attr-defined]

@@ -27,7 +27,6 @@ from bayesquiz.common import locks
 from problems.grading.verdicts import Grade, Verdict
 from problems.hints.steps import ANSWER
 from problems.messages import define
-from problems.notation import formatting
 from problems.notation.parse import is_calculation
 from problems.questions.base import Question
 from problems.scenario.examples import worth_of_copying
@@ -109,7 +108,7 @@ def _graded(
 ) -> dict[str, object]:
     """Return the columns of an answer's submission."""
     result = _grade(state, step_id, text)
-    value = "" if result.value is None else formatting.exact(result.value)
+    value = "" if result.value is None else str(result.value)
     standing = {}
     if step_id == ANSWER:
         standing = _standing(_on_arrival(state, now), result.verdict, value or text, now, sent)
@@ -260,7 +259,7 @@ def take_guess(student_id: int, attempt_id: int, guess: Fraction, now: datetime)
     """Keep a hunch, if it comes before any other work. It gets no verdict and costs nothing."""
     with _locked(student_id, attempt_id, now) as state:
         if state.may_guess:
-            _record(state, now, Action.GUESS, value=formatting.exact(guess))
+            _record(state, now, Action.GUESS, value=str(guess))
     return state
 
 

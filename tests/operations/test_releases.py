@@ -70,8 +70,16 @@ RENAMED = {
     '"sitting_id"': '"participation_id"',
     '\\"Sitting\\"': '\\"Participation\\"',
 }
-# Columns that held English or a URL. What took their place is checked by what it gives.
-REPLACED = {"attempts_attempt": {"origin", "note"}, "assignments_change": {"description"}}
+# Columns that held English or a URL. What took their place is checked below, or by the
+# tests of its app's upgrade.
+REPLACED = {
+    "attempts_attempt": {"origin", "note"},
+    "assignments_change": {"description"},
+    "lti_delivery": {"fault"},
+    "lti_lineitem": {"fault", "compare_fault"},
+    "lti_context": {"roster_fault"},
+    "accounts_invitation": {"description", "grant"},
+}
 
 
 def tables_in(backup, scratch):

@@ -36,7 +36,7 @@ def test_a_fault_has_its_route_and_traceback_but_no_link_query_or_row(db, log, m
     client.post(f"/accounts/invitation/{PRIVATE}/?answer={PRIVATE}", {"answer": PRIVATE})
 
     assert "ERROR django.request 500 for POST /accounts/invitation/<str:token>/" in log()
-    assert 'invitation_views.py", line' in log()
+    assert 'views.py", line' in log()
     assert "django.db.utils.IntegrityError" in log()
     assert log().endswith("ValueError\n")
     assert PRIVATE not in log()

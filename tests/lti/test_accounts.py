@@ -34,6 +34,7 @@ def test_a_browser_left_signed_in_becomes_the_launchers_and_attaches_nothing(cam
     assert (cara.user != ana.user, ana.user.identities.count()) == (True, 0)
     assert cara.client.session.get_expire_at_browser_close()
     assert cara.launch().redirect_chain == [(f"/sets/{work.pk}/", 302)]  # asked only once
+    assert cara.client.session.get_expire_at_browser_close()
 
 
 def test_joining_keeps_the_work_of_both_accounts_and_sends_it(campus, ana, school, lms):

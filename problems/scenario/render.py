@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from string import Template
 
-from problems.model.phrases import NEXT, Event, Wording
+from problems.model.phrases import Phrase, Wording, plain_next
 from problems.scenario.field_types import PERCENT_AFTER
 from problems.scenario.schema import EventText, Observation, Scenario
 
@@ -32,9 +32,9 @@ def mid_sentence(phrase: str) -> str:
 def wording_of(
     scenario: Scenario, observations: list[Observation], words: Mapping[str, str]
 ) -> Wording:
-    def event(text: EventText) -> Event:
+    def event(text: EventText) -> Phrase:
         clause, plural = (mid_sentence(fill(part, words)) for part in (text.clause, text.plural))
-        return Event(fill(text.label, words), clause, plural)
+        return Phrase(fill(text.label, words), clause, plural)
 
     evidence = event(scenario.evidence)
     return Wording(
@@ -43,6 +43,6 @@ def wording_of(
         hypotheses=tuple(map(event, scenario.hypotheses.values())),
         evidence=evidence,
         no_evidence=fill(scenario.evidence.otherwise, words),
-        next=event(scenario.next) if scenario.next else NEXT,
+        next=event(scenario.next) if scenario.next else plain_next(),
         observations=tuple([fill(seen.label, words) for seen in observations]),
     )

@@ -3,8 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from problems.hints.counting import counting_steps
-from problems.hints.solution import formula
+from problems.questions import question_for
 from problems.scenario.generation import generate
 from problems.scenario.loading import parse_scenario
 from problems.scenario.schema import ScenarioError
@@ -52,7 +51,7 @@ def test_figures_are_exact_and_agree_with_their_words():
 
     assert problem.story.startswith("There is an 8% chance of rain. With 1 train running, 70% are")
     assert "1 in 10 otherwise" in problem.story
-    assert problem.model.posteriors[0] == Fraction(56, 56 + 92)
+    assert question_for(problem).value == Fraction(56, 56 + 92)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +98,7 @@ def test_a_faulty_scenario_is_told_which_field(old, new, message):
 def test_a_parameter_may_have_a_name_that_a_typed_answer_would_lose(name):
     renamed = [("$rain", f"${name}"), ("rain = {", f"{name} = {{"), ('"rain"', f'"1 x {name}"')]
 
-    assert drawn(*renamed).model.posteriors[0] == Fraction(56, 56 + 92)
+    assert question_for(drawn(*renamed)).value == Fraction(56, 56 + 92)
 
 
 @pytest.mark.parametrize(
@@ -146,11 +145,12 @@ MARGINAL = [
 )
 def test_a_marginal_serves_every_kind_of_question(kind, of, key):
     asked = ('kind = "posterior", of = ["wet"]', f'kind = "{kind}", of = ["{of}"]')
-    hint_steps = counting_steps(drawn(*MARGINAL, asked))
+    question = question_for(drawn(*MARGINAL, asked))
+    hint_steps = question.hint_steps()
 
     assert hint_steps.values["answer"] == Fraction(key)
     assert str(Fraction(key)).replace("/", ":" if kind == "odds" else "/") in str(
-        formula(hint_steps)[-1]
+        question.formula_lines()[-1]
     )
 
 

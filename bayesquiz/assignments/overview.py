@@ -9,12 +9,13 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from bayesquiz.assignments import syncing
-from bayesquiz.assignments.cells import cell_of, points_text
+from bayesquiz.assignments.cells import cell_of
 from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation
 from bayesquiz.assignments.progress import SetProgress
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.assignments.windows import NEVER, Schedule
 from bayesquiz.attempts.models import Attempt, Draft
+from bayesquiz.common.points import points_text
 from bayesquiz.courses.models import Member
 from bayesquiz.practice.tutor import why_chosen
 

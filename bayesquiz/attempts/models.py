@@ -192,6 +192,7 @@ class Submission(WrittenOnce):
 
     @property
     def message(self) -> Message:
+        assert self.feedback, "Only an answer has feedback."
         return Message.from_json(self.feedback)
 
     @property

@@ -120,11 +120,12 @@ def test_three_hundred_students_behind_one_address_start_and_join_in_one_minute(
 
 def test_signing_in_costs_little_beyond_the_hash(db, client, django_assert_max_num_queries):
     User.objects.create_user("Robin", password="right")
-    with django_assert_max_num_queries(12) as done:  # two of them stand for a transaction
+    with django_assert_max_num_queries(15) as done:  # four of them stand for transactions
         assert client.post("/accounts/login/", WRONG | {"password": "right"}).status_code == 302
 
     writes = [q["sql"] for q in done if q["sql"].split()[0] in ("INSERT", "UPDATE", "DELETE")]
-    assert len([sql for sql in writes if "accounts_ratecounter" not in sql]) == 2
+    # The time of signing in, and the session: Django makes it, and then fills it.
+    assert len([sql for sql in writes if "accounts_ratecounter" not in sql]) == 3
 
 
 def test_a_problem_and_its_answer_are_not_counted(desk):

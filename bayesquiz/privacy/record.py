@@ -22,6 +22,7 @@ from bayesquiz.courses.models import Member
 from bayesquiz.lab.models import Round
 from bayesquiz.lti.models import Delivery
 from bayesquiz.paper.models import Entry, Version
+from problems.hints.steps import ANSWER
 
 Record = dict[str, Any]
 
@@ -140,7 +141,7 @@ def _problem(state: AttemptState, draft: str | None, now: datetime) -> Record:
         **{part: shown[part] for part in ("story", "table", "question") if shown.get(part)},
         "outcome": state.outcome.label if state.policy.shows_verdicts(now) else _("Marks to come"),
         "what_you_did": [_submission(submission, state, now) for submission in state.submissions],
-        **({"draft": draft} if draft else {}),
+        **({"draft": state.as_shown(ANSWER, draft)} if draft else {}),
     }
 
 

@@ -13,6 +13,8 @@ from bayesquiz.assignments.forms import OverrideForm
 from bayesquiz.assignments.models import ItemAttempt
 from bayesquiz.assignments.progress import SetProgress
 from bayesquiz.assignments.scoring import possible
+from bayesquiz.attempts.models import Submission
+from bayesquiz.attempts.state import AttemptState
 from bayesquiz.common.downloads import XLSX, attachment
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.models import Course
@@ -103,7 +105,7 @@ def student_work(request: UserRequest, assignment_id: int, member_id: int) -> Ht
             (
                 entry,
                 [
-                    (state, Statement.of(state.attempt.question))
+                    (state, Statement.of(state.attempt.question), _submissions(state))
                     for state in states.get(entry.item.pk, ())
                 ],
             )
@@ -112,6 +114,14 @@ def student_work(request: UserRequest, assignment_id: int, member_id: int) -> Ht
     }
     with timezone.override(me.course.zone):
         return render(request, "reports/student_work.html", context)
+
+
+def _submissions(state: AttemptState) -> list[tuple[Submission, str]]:
+    """Pair each with what was typed or chosen, in words."""
+    return [
+        (each, state.as_shown(each.step, each.text) if each.text else "")
+        for each in state.submissions
+    ]
 
 
 def _insight_page(request: UserRequest, course_id: int, template: str) -> HttpResponse:

@@ -87,7 +87,7 @@ def test_giving_up_on_fixed_numbers_ends_the_problem_and_the_page_says_why(schoo
 def test_the_solution_of_a_paper_copy_ends_the_same_problem_online(school):
     work, ana = with_fixed_numbers(school.assign(scenarios=[], keys="on-request")), school.ana
     online = ana.open(work)
-    policy, _ = Schedule(work).entered(ana.member)
+    policy = Schedule(work).staff_policy(ana.member)
     variant = issuing.Variant(0, online.question, online.skill)
     paper = issuing.issue(ana.user.pk, variant, policy, NOON, assignment_id=online.assignment_id)
     ItemAttempt.objects.create(

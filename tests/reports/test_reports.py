@@ -8,6 +8,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
+from django.utils.html import escape
 from python_calamine import CalamineWorkbook
 
 from bayesquiz.assignments.models import Assignment
@@ -267,3 +268,14 @@ def test_the_demo_class_is_labelled_and_has_something_to_show(db, client):
     )
     assert "Reversing the condition" in page
     assert "From 24 students" in page
+
+
+def test_a_students_work_shows_the_words_of_the_choice_that_they_made(school):
+    homework = school.assign("homework", ["test-leaflet"])
+    attempt = school.ana.open(homework)
+    choice = attempt.question.choices[0]
+    school.ana.answer(attempt, choice.id)
+
+    page = school.teacher.get(f"/sets/{homework.pk}/students/{school.ana.member.pk}/")
+
+    assert f"<kbd>{escape(choice)}</kbd>" in page.text

@@ -2,23 +2,15 @@
 
 import logging
 from collections.abc import Iterable
-from datetime import datetime
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
-from django.http import HttpRequest
-from django.utils import timezone
 
 _log = logging.getLogger("bayesquiz.security")
 ARRIVAL = "bayesquiz.arrival"
-
-
-def arrival(request: HttpRequest) -> datetime:
-    """Return when the whole request had arrived, however long it then waited for its turn."""
-    arrived: datetime = request.META.setdefault(ARRIVAL, timezone.now())
-    return arrived
+"""The key under which the server notes when the whole request had arrived."""
 
 
 @lru_cache(maxsize=1024)

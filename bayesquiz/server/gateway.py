@@ -1,3 +1,0 @@
-from bayesquiz.common.gateway import arrival, guarded
-
-__all__ = ["arrival", "guarded"]

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_lazy
 
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.courses.models import Member
@@ -12,10 +12,10 @@ MAX_SPARES = 500
 
 
 class PrintForm(forms.Form):
-    who = forms.ChoiceField(label=gettext_noop("A named sheet for"))
+    who = forms.ChoiceField(label=gettext_lazy("A named sheet for"))
     spares = forms.IntegerField(
-        label=gettext_noop("Spare sheets"),
-        help_text=gettext_noop("These have a line for the name."),
+        label=gettext_lazy("Spare sheets"),
+        help_text=gettext_lazy("These have a line for the name."),
         min_value=0,
         max_value=MAX_SPARES,
         initial=3,

@@ -9,7 +9,7 @@ from playwright.sync_api import sync_playwright
 from bayesquiz.attempts.issuing import fresh_variant
 from bayesquiz.attempts.models import Support
 from bayesquiz.practice import choosing
-from bayesquiz.practice.tutor import Plan
+from bayesquiz.practice.tutor import Plan, Reason
 from tests.support import screening
 
 PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True, "is_mobile": True}
@@ -72,7 +72,7 @@ def device():
 
 @pytest.fixture
 def always_screening(monkeypatch):
-    plan = Plan(fresh_variant(screening()), Support.OFFER, "A fixed problem, for the test.")
+    plan = Plan(fresh_variant(screening()), Support.OFFER, Reason("asked"))
     monkeypatch.setattr(choosing, "plan_next", lambda past, now: plan)
 
 

@@ -32,7 +32,7 @@ def test_a_teacher_writes_a_scenario_assigns_it_and_a_student_solves_it(visit, d
     )
     teacher.get_by_label("$snow").fill("5% to 20%")
     expect(teacher.get_by_label("$snw")).to_have_count(0)
-    expect(teacher.locator(".finding")).to_contain_text("$late: give its values")
+    expect(teacher.locator(".finding")).to_contain_text("$late: Give its values")
     teacher.get_by_label("$late").fill("50% to 90% by 5%")
     for position, name in enumerate(["Snow", "No snow", "Late"]):
         teacher.get_by_label("Short name").nth(position).fill(name)

@@ -81,20 +81,6 @@ class Problem:
     question: str = ""
     coincides: tuple[str, ...] = ()
 
-    # OLD begin
-    def __post_init__(self) -> None:
-        from problems.model import Kind, Query
-
-        if self.ask is None:
-            self.ask = Ask(QuestionType(self.model.question.kind), self.model.question.of)
-        kind = Kind(self.ask.type) if self.ask.type in list(Kind) else Kind.POSTERIOR
-        self.model.question = Query(kind, self.ask.of, self.model.next)
-
-    @property
-    def kind(self) -> str:
-        return self.ask.type
-
-    # OLD end
     @classmethod
     def bare(cls, model: Model, ask: Ask) -> Self:
         """Return a problem with no story, which can be graded but has no steps."""

@@ -671,7 +671,6 @@ _CATALOGUE = (
     ),
 )
 MISCONCEPTIONS = {entry.slug: entry for entry in _CATALOGUE}
-MISTAKES, LESSON_FOR = MISCONCEPTIONS, {e.slug: e.lesson for e in _CATALOGUE}  # OLD
 
 _with_others = define("also-matches", "{question} The same number also comes from {others}.")
 _would_pass = define("unfair.method", "The wrong method “{title}” would be marked correct.")

@@ -50,21 +50,11 @@ _early_rounding = define(
     "rounded-early",
     "Did you round to {places} decimal places along the way? Keep every digit until the end.",
 )
-RIGHT, NO_MATCH = str(CORRECT), str(_NO_MATCH)  # OLD
 
 
 def is_unexplained(feedback: Message) -> bool:
     """Return whether the answer was wrong in no way that we can name."""
     return feedback == _NO_MATCH
-
-
-def grade(model, text, wording=None):  # OLD
-    from problems.problem import Ask, Problem  # OLD
-    from problems.questions import question_for  # OLD
-
-    problem = Problem.bare(model, Ask(model.question.kind, model.question.of))  # OLD
-    problem.wording = wording or problem.wording  # OLD
-    return question_for(problem).grade(text)  # OLD
 
 
 def judge(

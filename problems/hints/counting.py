@@ -93,8 +93,7 @@ def _divides(tree: Expression) -> bool:
 class StepBuilder:
     """Each public method adds a step and returns its name, for use in later steps."""
 
-    def __init__(self, problem: Problem, query: Query = None) -> None:
-        query = query or Query(problem.model, hypothesis(problem.ask.of), EVIDENCE)  # OLD
+    def __init__(self, problem: Problem, query: Query) -> None:
         self.problem, self.given, self.words = problem, problem.given, problem.wording
         self.model = model = problem.model
         self.query, self.of = query, problem.ask.of
@@ -397,11 +396,3 @@ class StepBuilder:
             self._answer(prompt, Operation(":", numerator, against))
         else:
             self._answer(prompt, over(numerator, denominator))
-
-
-# OLD from here
-def counting_steps(problem):
-    from problems.questions import question_for
-
-    question = question_for(problem)
-    return getattr(question, "posterior", question).hint_steps()

@@ -96,16 +96,3 @@ class Substitution:
             rest = minus(self.evidence, *self.other_terms)
             prior, value = self.numbers[symbols.PRIOR.text], self.numbers[symbols.LIKELIHOOD.text]
             self.work_out(symbols.LIKELIHOOD, over(rest, prior), value)
-
-
-# OLD from here
-def worked_solution(hint_steps):
-    from problems.questions import question_for
-
-    return question_for(hint_steps.problem).solution()
-
-
-def formula(hint_steps):
-    from problems.questions import question_for
-
-    return question_for(hint_steps.problem).formula_lines()

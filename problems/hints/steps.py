@@ -49,7 +49,6 @@ _from_steps = define(
     "step-from-steps", "This step combines the answers to steps {others} and {last}."
 )
 _NOT_AN_OPTION = define("not-an-option", "Choose one of the options.")()
-FOLLOWS = gettext_noop("Your method is right: that follows from your earlier working.")  # OLD
 
 
 def follows_earlier_step(feedback: Message) -> bool:
@@ -93,10 +92,6 @@ class Choice:
     @property
     def is_right(self) -> bool:
         return self.feedback == CORRECT
-
-    @property
-    def objection(self) -> str:  # OLD
-        return "" if self.is_right else str(self.feedback)  # OLD
 
     def __str__(self) -> str:
         return str(self.content)

@@ -44,9 +44,6 @@ def plain_next() -> Phrase:
     return Phrase(_("Next"), _("the next observation is as predicted"), _("go on as predicted"))
 
 
-Event, NEXT = Phrase, plain_next()  # OLD
-
-
 def storyless(hypotheses: tuple[str, ...]) -> Wording:
     """Return wording for a model that came with no story."""
     return _storyless(hypotheses, _("“{name}” is true"), _("are “{name}”"))

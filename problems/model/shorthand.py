@@ -198,18 +198,3 @@ def exceeds_digits(rows: Iterable[Row], digits: int) -> bool:
                 return True
         bits_left -= common.bit_length()
     return False
-
-
-# OLD from here
-def from_record(record):
-    from problems.questions import question_for
-    from problems.records.questions import record_problem
-
-    return question_for(record_problem(record)).model
-
-
-def to_record(model):
-    from problems.problem import Ask, Problem
-    from problems.records.questions import problem_record
-
-    return problem_record(Problem.bare(model, Ask(model.question.kind, model.question.of)))

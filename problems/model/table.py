@@ -54,7 +54,6 @@ class Model:
     likelihoods: Row = field(init=False)
     joints: Row = field(init=False)
     _evidence: Fraction | None = field(default=None, init=False, repr=False, compare=False)
-    question: object = field(default=None, compare=False)  # OLD
 
     def __post_init__(self) -> None:
         self._check_probabilities()
@@ -88,14 +87,6 @@ class Model:
             shares = [rates[h] if coming else scale - rates[h] for h, _, coming in cells]
             return list(map(mul, weights, shares)), whole * scale
         return weights, whole
-
-    @property
-    def key(self):  # OLD
-        from problems.problem import Ask  # OLD
-        from problems.questions import QUESTION_TYPES  # OLD
-
-        kind, of = self.question.kind, self.question.of  # OLD
-        return QUESTION_TYPES[kind].query_on(self, Ask(kind, of).of).value  # OLD
 
     @property
     def evidence(self) -> Fraction:

@@ -41,7 +41,3 @@ class Statement:
         choices = [f"[{choice.id}] {choice}" for choice in self.choices]
         blocks = ["\n".join(block) for block in (table, exhibit, [self.question], choices) if block]
         return "\n\n".join([*self.paragraphs, *blocks])
-
-
-def statement(question: Question) -> str:  # OLD
-    return str(Statement.of(question))  # OLD

@@ -214,6 +214,3 @@ def _given(
         total=stated(given.total),
         target=stated(scenario.ask.target),
     )
-
-
-choose_task = choose_ask  # OLD

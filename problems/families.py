@@ -1,1 +1,0 @@
-from problems.curriculum import FAMILIES, OWN, family_name  # noqa: F401  # OLD

@@ -1,1 +1,0 @@
-from problems.grading.verdicts import band_width, fits  # noqa: F401  # OLD

@@ -1,1 +1,0 @@
-from problems.questions.base import Numeric  # noqa: F401  # OLD

@@ -1,1 +1,0 @@
-from problems.curriculum import SKILLS, skill_of  # noqa: F401  # OLD

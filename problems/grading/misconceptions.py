@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from problems.messages import Message, define, gettext_noop
 from problems.messages import gettext as _
-from problems.model.phrases import Wording
 from problems.model.table import EVIDENCE, NEXT, Model, Query, Row, add, combined, times
 from problems.notation.parse import AnswerFormat
+from problems.problem import Wording
 
 # Among very many hypotheses, some would match any answer by chance.
 _MAX_HYPOTHESES_TO_SINGLE_OUT = 12

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from problems.grading.misconceptions import Method, ask_about
 from problems.messages import Message, define
-from problems.model.phrases import Wording
 from problems.model.table import Query, in_common
 from problems.notation import formatting
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, Reading, read_answer
+from problems.problem import Wording
 
 
 class Verdict(StrEnum):

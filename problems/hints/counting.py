@@ -9,7 +9,6 @@ from problems.grading.misconceptions import Method, step_methods
 from problems.hints.steps import ANSWER, HintSteps, Stage, Step
 from problems.messages import gettext as _
 from problems.model.events import ALWAYS
-from problems.model.phrases import Phrase
 from problems.model.table import EVIDENCE, NEXT, Query, add, hypothesis, times
 from problems.notation.expressions import (
     ONE,
@@ -26,7 +25,7 @@ from problems.notation.expressions import (
 )
 from problems.notation.formatting import sentence
 from problems.notation.parse import AnswerFormat, read_formula
-from problems.problem import Problem
+from problems.problem import Phrase, Problem
 
 MAX_POPULATION = 1_000_000
 _MIN_POPULATION = 100

@@ -1,9 +1,9 @@
 """The letters and symbols that formulas are written in."""
 
 from problems.messages import gettext as _
-from problems.model.phrases import Wording
 from problems.model.table import Model, Query
 from problems.notation.expressions import Expression, Name, over, product, total
+from problems.problem import Wording
 
 PRIOR, LIKELIHOOD, EVIDENCE = Name("P(H)"), Name("P(E|H)"), Name("P(E)")
 OTHER_PRIOR, OTHER_LIKELIHOOD = Name("P(not H)"), Name("P(E|not H)")

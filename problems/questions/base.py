@@ -25,7 +25,6 @@ from problems.hints.solution import (
 from problems.hints.steps import Choice, HintSteps
 from problems.messages import Message
 from problems.messages import gettext as _
-from problems.model.phrases import Wording
 from problems.model.shorthand import Record
 from problems.model.table import Model, Query
 from problems.notation import formatting
@@ -37,7 +36,7 @@ from problems.notation.expressions import (
 )
 from problems.notation.keys import ending_in
 from problems.notation.parse import AnswerFormat
-from problems.problem import Ask, Problem, QuestionType
+from problems.problem import Ask, Problem, QuestionType, Wording
 
 QUESTION_TYPES: dict[QuestionType, type["Question"]] = {}
 

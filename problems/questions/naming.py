@@ -14,13 +14,12 @@ from problems.hints.solution import Line, Section, Solution
 from problems.hints.steps import FIRST_STEP, Choice, HintSteps, Stage, Step
 from problems.messages import Message, define, gettext_noop
 from problems.messages import gettext as _
-from problems.model.phrases import Phrase, Wording
 from problems.model.shorthand import Record, one_of
 from problems.model.table import Model, Query
 from problems.notation import formatting
 from problems.notation.formatting import sentence
 from problems.notation.parse import AnswerFormat
-from problems.problem import Ask, Problem, QuestionType
+from problems.problem import Ask, Phrase, Problem, QuestionType, Wording
 from problems.questions.choice import ChoiceQuestion
 
 TERMS = {

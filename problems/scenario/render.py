@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from string import Template
 
-from problems.model.phrases import Phrase, Wording, plain_next
+from problems.problem import Phrase, Wording, plain_next
 from problems.scenario.field_types import PERCENT_AFTER
 from problems.scenario.schema import EventText, Observation, Scenario
 

@@ -15,3 +15,5 @@ if not os.environ.get("DATABASE_URL"):  # a file, so that locking and syncing ar
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
 # As on SQLite before 3.35, which RHEL 9 has. There `bulk_create` leaves its rows without ids.
 DatabaseWrapper.features_class.can_return_columns_from_insert = False
+# Or each new test client would list every static file. Sites in their own processes still do.
+WHITENOISE_AUTOREFRESH = True

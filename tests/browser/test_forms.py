@@ -104,6 +104,7 @@ def test_deleting_an_account_twice_ends_at_the_confirmation(as_robin):
 
 
 @pytest.mark.usefixtures("always_screening")
+@pytest.mark.usefixtures("always_screening")  # so that both pages have one layout
 def test_the_second_half_of_a_double_click_presses_nothing_on_the_next_page(visit):
     page = visit("/practice/", reads_each_page=False, viewport={"width": 1280, "height": 1400})
     # The browser's clock, held still, makes the two presses a double click on any machine.

@@ -35,6 +35,11 @@ class _Reference(Swagger):
     template = "api/reference.html"
 
 
+def _guard_docs(view: Any) -> Any:
+    """Swagger UI's stylesheet holds its icons as data."""
+    return csp_update({"img-src": [SELF, "data:"]})(rate_limited(view))
+
+
 api = NinjaAPI(
     title="bayesquiz API",
     version="1",
@@ -49,8 +54,7 @@ api = NinjaAPI(
     auth=Bearer(),
     parser=_AsTyped(),
     docs=_Reference(),
-    # Swagger UI's stylesheet holds its icons as data.
-    docs_decorator=lambda view: rate_limited(csp_update({"img-src": [SELF, "data:"]})(view)),
+    docs_decorator=_guard_docs,
 )
 api.add_decorator(rate_limited, mode="view")
 api.add_decorator(never_cache, mode="view")

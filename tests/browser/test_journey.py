@@ -147,3 +147,11 @@ def test_typed_text_outlasts_a_visit_to_another_page(visit):
     page.go_back()
 
     expect(page.get_by_label("Your answer")).to_have_value("316/")
+
+
+def test_the_check_of_accessibility_notices_a_fault(visit, accessible):
+    page = visit("/")
+    page.get_by_role("main").evaluate("main => main.append(document.createElement('button'))")
+
+    with pytest.raises(AssertionError, match="<button>"):
+        accessible(page)

@@ -6,11 +6,11 @@ from unittest.mock import MagicMock, Mock
 
 import pytest
 import segno
-from bayesquiz.common.gateway import guarded
 from django.core.exceptions import ImproperlyConfigured
 
 from bayesquiz import cli
 from bayesquiz.cli import serve
+from bayesquiz.common.gateway import guarded
 from bayesquiz.config import network
 from bayesquiz.config.addresses import proxy_networks, public_origin
 from tests.sites import Site

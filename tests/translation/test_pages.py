@@ -21,8 +21,8 @@ from tests.sites import ROOT
 from tests.tasks import awaited
 from tests.translation import catalogue
 
-NAMES = """bayesquiz, quiz, Bayes, Canvas, Moodle, Blackboard, Brightspace, Excel, LMS, LTI, QTI, XML,
-    CSV, PDF, API, JSON, TOML, UTC, EST, EDT, URL, ID, xlsx, csv, toml, zip"""
+NAMES = """bayesquiz, quiz, Bayes, Canvas, Moodle, Blackboard, Brightspace, Excel, LMS, LTI, QTI,
+    XML, CSV, PDF, API, JSON, TOML, UTC, EST, EDT, URL, ID, xlsx, csv, toml, zip"""
 TYPED = "Ana, Alder, Ben, Birch, teacher, Statistics, Week one, Campus"
 # Scenarios are in English, and so is what the engine fills into their stories.
 FILLED_IN = "that, one, two, three, four, five, six, seven, eight, nine, ten"

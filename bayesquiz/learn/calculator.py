@@ -12,13 +12,21 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, gettext_noop
 
 from problems.model import ImpossibleError, givens
-from problems.model.phrases import Phrase, Wording, plain_next, storyless
 from problems.model.shorthand import exceeds_digits
 from problems.model.table import Model, Row, add
 from problems.notation import formatting
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, read_answer
-from problems.problem import Ask, Given, Problem, QuestionType
+from problems.problem import (
+    Ask,
+    Given,
+    Phrase,
+    Problem,
+    QuestionType,
+    Wording,
+    plain_next,
+    storyless,
+)
 from problems.questions import question_for
 from problems.questions.base import Question
 

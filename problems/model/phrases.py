@@ -1,1 +1,0 @@
-from problems.problem import Phrase, Wording, plain_next, storyless  # noqa: F401

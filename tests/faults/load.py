@@ -83,8 +83,11 @@ class Student:
         assert self.name in self.send("/accounts/login/", login=self.name, password=PASSWORD)
 
     def work(self):
+        in_quiz = False
         while not self.load.ending.is_set():
-            place = self.random.choice(self.places)
+            # Practice is closed from the start of a student's quiz until its last answer.
+            place = self.random.choice([p for p in self.places if p or not in_quiz])
+            in_quiz = in_quiz or place == self.load.quiz
             if not place:
                 time.sleep(0.2)  # which keeps within the limit on new practice problems
             page = self.send(f"/sets/{place}/start/", go="") if place else self.send("/practice/")
@@ -93,6 +96,7 @@ class Student:
             else:
                 assert place, page
                 self.places.remove(place)
+                in_quiz = in_quiz and place != self.load.quiz
 
     def solve(self, attempt):
         wrong = [f"1/{99991 + n}" for n in range(self.random.randrange(3))]
@@ -111,6 +115,7 @@ class Load:
             site.migrated()
         code = _SET_UP.format(password=PASSWORD, students=students, problems=problems, sets=sets)
         self.sets = json.loads(site.python(code))
+        self.quiz = self.sets[sets.index("quiz")]
         self.acknowledged, self.troubles = [], []
         self.ending, self.abandoned = Event(), False
 

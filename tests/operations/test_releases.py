@@ -9,6 +9,7 @@ from decimal import Decimal
 
 import pytest
 
+from problems.messages import Message
 from tests.operations.release_fixture import FOLDER, PASSWORD
 from tests.support import key_by_enumeration
 
@@ -74,6 +75,7 @@ RENAMED = {
 # tests of its app's upgrade.
 REPLACED = {
     "attempts_attempt": {"origin", "note"},
+    "attempts_submission": {"message"},
     "assignments_change": {"description"},
     "lti_delivery": {"fault"},
     "lti_lineitem": {"fault", "compare_fault"},
@@ -132,6 +134,9 @@ def test_it_is_restored_whole_and_shows_its_pages(backup, site, tmp_path):
             assert [r[column] for r in after[name]] == [r[column] for r in rows], (name, column)
     for old, new in zip(before["attempts_attempt"], after["attempts_attempt"], strict=True):
         assert old["origin"] == f"/sets/{new['assignment_id']}/"
+    for old, new in zip(before["attempts_submission"], after["attempts_submission"], strict=True):
+        feedback = new["feedback"] and Message.from_json(json.loads(new["feedback"]))
+        assert str(feedback or "") == old["message"]
     pages, log, differences = json.loads(site.python(BROWSE))
     assert {page: status for page, status in pages.items() if status != 200} == {}
     assert {"teacher /courses/N/grades/", "student /sets/N/", "student /problems/N/"} <= set(pages)

@@ -158,7 +158,7 @@ def test_a_diagnosed_mistake_is_followed_by_a_problem_that_exposes_it():
         )
 
         assert "ignored-prior" in plan.variant.question.grade(str(without_prior)).methods
-        assert "ignoring the base rate" in plan.reason
+        assert "Ignoring the base rate" in str(plan.reason)
 
 
 def test_help_fades_from_a_worked_example_to_none(learner):

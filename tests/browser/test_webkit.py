@@ -12,6 +12,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 from bayesquiz.attempts.models import Attempt
+from problems.hints.steps import choice_named
 from tests.browser.people import PASSWORD
 from tests.support import SCREENING_STEPS
 
@@ -80,7 +81,8 @@ def test_a_guest_goes_from_a_mistake_to_an_account(webkit):
     for step_id, text in SCREENING_STEPS.items():
         step = f"//*[@id='step-{step_id}']"
         if step_id in ("asked", "formula"):
-            webkit.press(f'{step}//label[input/@value="{text}"]/span')
+            choices = Attempt.objects.get().question.hint_steps().steps[step_id].choices
+            webkit.press(f'{step}//label[input/@value="{choice_named(choices, text).id}"]/span')
         else:
             webkit.find(f"{step}//input[@type='text']").clear()
             webkit.type(f"{step}//input[@type='text']", text)

@@ -95,6 +95,7 @@ def run(first, answers, **size):
         not_shared = _not_shared(load, machines)
         with load:
             load.carry_on(answers)
+            load.wait_for(lambda: first.sql("SELECT 1 FROM assignments_itemattempt"))
             served = Counter((proxy / "served.log").read_text().split())
             [(unfinished,)] = first.sql(
                 "SELECT (SELECT count(*) FROM assignments_item) * count(*) "

@@ -163,11 +163,13 @@ class Assignment(models.Model):
 
 
 class Item(models.Model):
-    """One problem of a set. In a mastery set it stands for its scenario's skill."""
+    """One problem of a set, or one part of one. In a mastery set it stands for its scenario's skill."""
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="items")
     position = models.PositiveIntegerField()
     scenario = models.CharField(max_length=100)
+    part = models.PositiveSmallIntegerField(null=True)
+    """From 0, or None for a whole problem. A problem's parts are consecutive items."""
     source = models.TextField(blank=True)
     """A teacher's own scenario, copied so that the set needs nothing from its author."""
     skill = models.CharField(max_length=40)

@@ -90,6 +90,8 @@ def _item_score(
 def _why_nothing(assignment: Assignment, states: Sequence[AttemptState]) -> str:
     if not any(state.marks for state in states):
         return _("No answer.")
+    if any(state.explanation for state in states):
+        return _("Waiting for the teacher’s mark.")
     if not assignment.is_mastery:
         return _("No right or close answer.")
     tried = [state for state in reversed(states) if state.tried_at]
@@ -109,13 +111,19 @@ def _answer_credits(assignment: Assignment, states: Sequence[AttemptState]) -> l
     }
     credits = []
     for state in states:
-        for at, verdict, aided in state.marks:
+        for at, verdict, aided, share in state.marks:
             if verdict in worth:
                 share, why = worth[Verdict(verdict)]
-                if aided and assignment.hint_cost:
-                    share *= 1 - Fraction(assignment.hint_cost, 100)
-                    why += " " + _("Hints cost {cost}%.").format(cost=assignment.hint_cost)
-                credits.append(Credit(share, None if state.policy.by_staff else at, why))
+            elif share is None:
+                continue
+            elif verdict == Verdict.UNMARKED:
+                why = _("Marked by the teacher.")
+            else:
+                why = _("Partly right, for {credit}%.").format(credit=round(100 * share))
+            if aided and assignment.hint_cost:
+                share *= 1 - Fraction(assignment.hint_cost, 100)
+                why += " " + _("Hints cost {cost}%.").format(cost=assignment.hint_cost)
+            credits.append(Credit(share, None if state.policy.by_staff else at, why))
     return credits
 
 

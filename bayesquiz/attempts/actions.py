@@ -33,6 +33,7 @@ from problems.scenario.examples import worth_of_copying
 
 MAX_ANSWERS = 500
 MAX_STORED_TEXT = 1000
+MAX_EXPLANATION = 5000
 
 _UNFINISHED = define("work-it-out", "Work that out, and give one number or one fraction.")()
 
@@ -67,8 +68,8 @@ def _record(
     )
 
 
-def _storable(text: str) -> str:
-    return text[:MAX_STORED_TEXT].replace("\0", "\ufffd")  # PostgreSQL cannot store NUL
+def _storable(text: str, most: int = MAX_STORED_TEXT) -> str:
+    return text[:most].replace("\0", "\ufffd")  # PostgreSQL cannot store NUL
 
 
 def take_answer(
@@ -187,6 +188,22 @@ def withdraw(student_id: int, attempt_id: int, now: datetime) -> None:
         if not state.policy.by_staff:
             raise PermissionDenied(_("A student’s own work cannot be withdrawn."))
         _record(state, now, Action.WITHDRAW)
+
+
+def mark_explanation(
+    attempt: Attempt, share: Fraction, comment: str, now: datetime
+) -> AttemptState:
+    """Store a teacher's mark, from 0 to 1, in place of any earlier one."""
+    if not 0 <= share <= 1:
+        raise ValueError("A share of the points is between 0 and 1.")
+    comment = _storable(comment, MAX_EXPLANATION)
+    with _locked(attempt.student_id, attempt.pk, now) as state:
+        if not state.explanation:
+            raise PermissionDenied(_("There is no explanation here to mark."))
+        last = state.teachers_mark
+        if not last or (last.share, last.text) != (str(share), comment):
+            _record(state, now, Action.MARK, share=str(share), text=comment)
+    return state
 
 
 def keep_draft(

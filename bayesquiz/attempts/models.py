@@ -87,6 +87,10 @@ class Outcome(models.TextChoices):
     UNAIDED = "unaided", gettext_lazy("Solved unaided")
     HINTED = "hinted", gettext_lazy("Solved with hints")
     UNSOLVED = "unsolved", gettext_lazy("Not solved")
+    AWAITING = "awaiting", gettext_lazy("Waiting to be marked")
+    MARKED = "marked", gettext_lazy("Marked by the teacher")
+    WRITTEN = "written", gettext_lazy("Explained")
+    """An explanation in practice, which nobody marks."""
     WITHDRAWN = "withdrawn", gettext_lazy("Entered by mistake")
 
 
@@ -107,6 +111,11 @@ class Attempt(WrittenOnce):
     skill = models.CharField(max_length=40)
     guessable = models.BooleanField()
     is_choice = models.BooleanField(default=False)
+    """Whether it has so few possible answers that each could be tried in turn."""
+    part = models.PositiveSmallIntegerField(default=0)
+    """Which part of the snapshot's problem this is, from 0."""
+    first_part = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
+    """Shared by the parts that were issued together, the first included. None if it is alone."""
 
     # The policy. Its issuer may change it, through `issuing.revise`.
     tries = models.PositiveSmallIntegerField(null=True)
@@ -129,6 +138,8 @@ class Attempt(WrittenOnce):
 
     seed = models.BigIntegerField()
     snapshot = models.JSONField()
+    steps = models.JSONField(null=True)
+    """Derived hint steps, kept from when they are first opened so that no release alters them."""
 
     def __str__(self) -> str:
         return f"Attempt {self.pk} at {self.scenario}"
@@ -165,6 +176,8 @@ class Action(models.TextChoices):
     WITHDRAW = "withdraw"
     FORFEIT = "forfeit"
     """The student was shown the same key on another attempt."""
+    MARK = "mark"
+    """A teacher's mark for the latest explanation. Its text is their comment."""
 
 
 class Submission(WrittenOnce):
@@ -178,6 +191,8 @@ class Submission(WrittenOnce):
     """As typed, or a choice's id. Release 0.1.0 stored a choice's words."""
     verdict = models.CharField(max_length=10, blank=True)
     value = models.TextField(blank=True)
+    share = models.TextField(blank=True, default="")
+    """The exact part of the points that it earns, where the verdict alone does not say."""
     mistake = models.CharField(max_length=40, blank=True)
     feedback = models.JSONField(null=True)
     """An answer's `Message`: a code and its arguments, worded when it is shown."""

@@ -18,6 +18,8 @@ class Mark(NamedTuple):
     at: datetime
     verdict: str
     aided: bool
+    share: Fraction | None = None
+    """Of the points, for an answer that is partly right or that a teacher has marked."""
 
 
 class AttemptState:
@@ -55,6 +57,8 @@ class AttemptState:
         self.revealed: set[str] = set()
         self.answered: set[str] = set()
         self.marks: list[Mark] = []
+        self.teachers_mark: Submission | None = None
+        """The mark that stands for the latest explanation."""
         self.counted: list[Submission] = []
         self.late: list[Submission] = []
         """The answers that do not count only because they missed the deadline."""
@@ -73,6 +77,11 @@ class AttemptState:
                 return
             case Action.FORFEIT:
                 self.forfeited = True
+                return
+            case Action.MARK:
+                if self.marks:
+                    self.teachers_mark = submission
+                    self.marks[-1] = self.marks[-1]._replace(share=Fraction(submission.share))
                 return
             case Action.WITHDRAW:
                 self.withdrawn, self.marks = True, []
@@ -103,7 +112,11 @@ class AttemptState:
         uses_try = answer.uses_try or answer.too_late  # no verdict came back, so none was free
         self.tries_used += uses_try
         self.counted.append(answer)
-        self.marks.append(Mark(answer.at, answer.verdict, self._took_help))
+        share = Fraction(answer.share) if answer.share else None
+        self.marks.append(Mark(answer.at, answer.verdict, self._took_help, share))
+        if answer.verdict == Verdict.UNMARKED:
+            self.teachers_mark = None
+            return
         if answer.verdict == Verdict.CORRECT and not self._solved_as:
             self._solved_as = Outcome.HINTED if self._took_help else Outcome.UNAIDED
             self.answered.add(ANSWER)
@@ -113,6 +126,12 @@ class AttemptState:
     def _note_first_try(self, submission: Submission) -> None:
         if self.first_try is None:
             self.first_try, self.tried_at = self._solved_as == Outcome.UNAIDED, submission.at
+
+    @property
+    def explanation(self) -> Submission | None:
+        """The explanation that counts, if this part asks for one and it has been given."""
+        written = self.counted and self.counted[-1].verdict == Verdict.UNMARKED
+        return self.counted[-1] if written else None
 
     @property
     def tries_left(self) -> int | None:
@@ -125,7 +144,8 @@ class AttemptState:
     def is_over(self, now: datetime) -> bool:
         """Return whether more time would be of no use."""
         ended = self.key_shown or self.forfeited or self.tries_left == 0 or self.policy.by_staff
-        return ended or self.is_solved(now)
+        explained = self.explanation is not None and self.tries_used > 0
+        return ended or explained or self.is_solved(now)
 
     def is_finished(self, now: datetime) -> bool:
         """Return whether an answer that arrived now would not count."""
@@ -142,6 +162,10 @@ class AttemptState:
             return Outcome.WITHDRAWN
         if self._solved_as:
             return self._solved_as
+        if self.explanation and not self.attempt.is_set_work:
+            return Outcome.WRITTEN
+        if self.explanation:
+            return Outcome.MARKED if self.teachers_mark else Outcome.AWAITING
         if self.key_shown or self.forfeited or self.tries_left == 0:
             return Outcome.UNSOLVED
         return Outcome.OPEN if self.submissions else Outcome.NEW
@@ -161,7 +185,7 @@ class AttemptState:
     def bears_on_score(self) -> bool:
         """Whether its set must be scored again. Wrong answers in good time change nothing."""
         return self.attempt.is_set_work and any(
-            answer.verdict in (Verdict.CORRECT, Verdict.CLOSE) or answer.deadline
+            answer.verdict not in (Verdict.INCORRECT, Verdict.UNREADABLE) or answer.deadline
             for answer in self.answers(ANSWER)
         )
 

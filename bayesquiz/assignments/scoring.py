@@ -116,7 +116,7 @@ def _answer_credits(assignment: Assignment, states: Sequence[AttemptState]) -> l
                 share, why = worth[Verdict(verdict)]
             elif share is None:
                 continue
-            elif verdict == Verdict.UNMARKED:
+            elif verdict == "unmarked":
                 why = _("Marked by the teacher.")
             else:
                 why = _("Partly right, for {credit}%.").format(credit=round(100 * share))

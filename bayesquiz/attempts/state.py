@@ -114,7 +114,7 @@ class AttemptState:
         self.counted.append(answer)
         share = Fraction(answer.share) if answer.share else None
         self.marks.append(Mark(answer.at, answer.verdict, self._took_help, share))
-        if answer.verdict == Verdict.UNMARKED:
+        if answer.verdict == "unmarked":
             self.teachers_mark = None
             return
         if answer.verdict == Verdict.CORRECT and not self._solved_as:
@@ -130,7 +130,7 @@ class AttemptState:
     @property
     def explanation(self) -> Submission | None:
         """The explanation that counts, if this part asks for one and it has been given."""
-        written = self.counted and self.counted[-1].verdict == Verdict.UNMARKED
+        written = self.counted and self.counted[-1].verdict == "unmarked"
         return self.counted[-1] if written else None
 
     @property

@@ -120,7 +120,7 @@ class Variant:
 def scenarios() -> list[Listing]:
     """List the bank, in order of family and level."""
     return [
-        Listing(s.id, s.family, s.ask.kind.value, s.level, skill_of(s), s.title)
+        Listing(s.id, s.family, s.kind, s.level, skill_of(s), s.title)
         for s in bank.scenarios().values()
     ]
 

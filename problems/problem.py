@@ -6,6 +6,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
+from problems import exercise
+from problems.exercise import PartProblem
 from problems.messages import gettext as _
 from problems.model.table import Model, Row
 
@@ -170,8 +172,10 @@ class Problem:
         }
 
     @classmethod
-    def from_snapshot(cls, data: Snapshot) -> Self:
-        """Read this format or an earlier one, or raise SnapshotError."""
+    def from_snapshot(cls, data: Snapshot) -> Self | PartProblem:
+        """Read a snapshot of any format, a part's included, or raise SnapshotError."""
+        if data.get("format") == exercise.SNAPSHOT_FORMAT:
+            return PartProblem.from_snapshot(data)
         if data.get("format") == 1:
             data = _from_format_1(data)
         if data.get("format") != SNAPSHOT_FORMAT:
@@ -179,7 +183,7 @@ class Problem:
                 _(
                     "This problem was stored in format {found}, but this release of bayesquiz "
                     "reads formats 1 to {latest}. Upgrade to open it."
-                ).format(found=data.get("format"), latest=SNAPSHOT_FORMAT)
+                ).format(found=data.get("format"), latest=exercise.SNAPSHOT_FORMAT)
             )
         model, words, ask = data["model"], data["wording"], data["ask"]
         phrases = {

@@ -1,13 +1,16 @@
 """What every type of question provides, and what those answered with a number share."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from random import Random
-from typing import ClassVar, Literal
+from types import MappingProxyType
+from typing import Any, ClassVar, Literal, Self, overload
 
 from problems.diagrams.counts import count_table
+from problems.exercise import PartKind, PartProblem
 from problems.grading.fairness import passing, passing_methods
 from problems.grading.misconceptions import Method, is_exempt, would_pass, wrong_methods
 from problems.grading.verdicts import Grade, early_roundings, judge
@@ -35,21 +38,152 @@ from problems.notation.expressions import (
     substitute,
 )
 from problems.notation.keys import ending_in
-from problems.notation.parse import AnswerFormat
+from problems.notation.parse import AnswerFormat, instruction
 from problems.problem import Ask, Problem, QuestionType, Wording
+from problems.questions.blanks import Blanks
 
-QUESTION_TYPES: dict[QuestionType, type["Question"]] = {}
+Earlier = Mapping[int, str]
+"""The student's latest counted answer to each other part, by its position."""
+NO_ANSWERS: Earlier = MappingProxyType({})
+
+QUESTION_TYPES: dict[QuestionType, type["BayesQuestion"]] = {}
+PART_TYPES: dict[PartKind, Callable[[PartProblem], "Question"]] = {}
 
 
 class Question(ABC):
-    """To add a type: name it in `QuestionType`, subclass this, and import it in `__init__`."""
+    """Something with one answer: a whole problem, or one part of an exercise."""
 
+    problem: Problem | PartProblem
+    position = 0
+    points = Fraction(1)
+    needs_marking = False
+    """Whether a teacher has to read the answer."""
+    has_pictures: ClassVar[bool] = True
+
+    @property
+    @abstractmethod
+    def answer_format(self) -> AnswerFormat: ...
+
+    @property
+    def parts(self) -> Sequence["Question"]:
+        """All parts of this draw, in order."""
+        return [self]
+
+    @property
+    def letter(self) -> str:
+        """Empty if this is the only part."""
+        return ""
+
+    @property
+    def part_kind(self) -> PartKind:
+        return "choice" if self.answer_format is AnswerFormat.CHOICE else "number"
+
+    @property
+    def has_one_try(self) -> bool:
+        return self.part_kind in ("choice", "yes-no")
+
+    @property
+    def has_route(self) -> bool:
+        """Whether there are hint steps."""
+        return True
+
+    @property
+    def blanks(self) -> Blanks | None:
+        return None
+
+    @property
+    def instructions(self) -> str:
+        """Which forms of answer are accepted."""
+        return instruction(self.answer_format)
+
+    @property
+    def guide(self) -> str:
+        """What a good explanation says."""
+        return ""
+
+    def steps_record(self) -> Any:
+        """Return the steps as JSON data, or None if no release can change them."""
+        return None
+
+    def with_steps(self, record: Any) -> Self:
+        """Return this question with the steps that `steps_record` once gave."""
+        return self
+
+    def gives_away(self, step_id: str | None) -> frozenset[int]:
+        """Return the other parts whose key this step, or else the key and solution, reveals."""
+        return frozenset()
+
+    @property
+    @abstractmethod
+    def key(self) -> str:
+        """For programs: an exact number, or the id of the right choice."""
+
+    @property
+    @abstractmethod
+    def shown_key(self) -> str | Equation: ...
+
+    @property
+    def value(self) -> Fraction | None:
+        """The key as a number, unless the answer is a choice."""
+        return None
+
+    def methods(self) -> list[Method]:
+        """Return the values that known wrong methods give, the commonest first."""
+        return []
+
+    @property
+    def choices(self) -> tuple[Choice, ...]:
+        return ()
+
+    @property
+    def exhibit(self) -> list[Line]:
+        """Numbered lines that the question is about."""
+        return []
+
+    @abstractmethod
+    def grade(self, text: str, earlier: Earlier = NO_ANSWERS) -> Grade: ...
+
+    @abstractmethod
+    def hint_steps(self) -> HintSteps: ...
+
+    @abstractmethod
+    def solution(self) -> Solution: ...
+
+    @property
+    def population(self) -> int | None:
+        """How many cases the solution counts, or None if it works in probabilities."""
+        return None
+
+    def defect(self) -> Message | None:
+        """Return why a sound answer could be marked wrong here, if it could."""
+        return None
+
+    def unfairness(self) -> Message | None:
+        """Return why an unsound answer could be marked correct here, if it could."""
+        return None
+
+    @abstractmethod
+    def is_guessable(self) -> bool:
+        """Return whether luck or an exempt wrong method could well earn a correct verdict."""
+
+    @abstractmethod
+    def exposes(self, mistake: str) -> bool:
+        """Return whether making this mistake here would be noticed and named."""
+
+
+class BayesQuestion(Question):
+    """One question about hypotheses and evidence.
+
+    To add a type: name it in `QuestionType`, subclass this, and import it in `__init__`.
+    """
+
+    problem: Problem
     type: ClassVar[QuestionType]
     label: ClassVar[str]
     """For the editor's menu, untranslated."""
     usual_wording: ClassVar[str] = ""
     """What the editor suggests asking, untranslated. {seen} and {coming} are clauses."""
-    answer_format: ClassVar[AnswerFormat]
+    answer_format: AnswerFormat = AnswerFormat.PROBABILITY
     skill: ClassVar[str] = ""
     """Empty where the skill follows from the scenario's shape."""
 
@@ -65,7 +199,6 @@ class Question(ABC):
     """One of `story_words` that the story must use."""
     needs_figures_of: ClassVar[Literal["all", "asked", "none"]] = "all"
     may_state_evidence: ClassVar[bool] = True
-    has_pictures: ClassVar[bool] = True
 
     def __init_subclass__(cls) -> None:
         if "type" in vars(cls):
@@ -108,74 +241,17 @@ class Question(ABC):
         """Return what `from_record` reads."""
         return {}
 
-    # Answering it.
-
-    @property
-    @abstractmethod
-    def key(self) -> str:
-        """For programs: an exact number, or the id of the right choice."""
-
-    @property
-    @abstractmethod
-    def shown_key(self) -> str | Equation: ...
-
-    @property
-    def value(self) -> Fraction | None:
-        """The key as a number, unless the answer is a choice."""
-        return None
-
-    def methods(self) -> list[Method]:
-        """Return the values that known wrong methods give, the commonest first."""
-        return []
-
-    @property
-    def choices(self) -> tuple[Choice, ...]:
-        return ()
-
-    @property
-    def exhibit(self) -> list[Line]:
-        """Numbered lines that the question is about."""
-        return []
-
-    @abstractmethod
-    def grade(self, text: str) -> Grade: ...
-
-    @abstractmethod
-    def hint_steps(self) -> HintSteps: ...
-
-    @abstractmethod
-    def solution(self) -> Solution: ...
-
     @property
     def population(self) -> int | None:
-        """How many cases the solution counts, or None if it works in probabilities."""
         return self.hint_steps().population
 
     def formula_lines(self) -> list[Equation]:
         """Return the key worked out by formula, for the types that have one."""
         return []
 
-    def defect(self) -> Message | None:
-        """Return why a sound answer could be marked wrong here, if it could."""
-        return None
 
-    def unfairness(self) -> Message | None:
-        """Return why an unsound answer could be marked correct here, if it could."""
-        return None
-
-    @abstractmethod
-    def is_guessable(self) -> bool:
-        """Return whether luck or an exempt wrong method could well earn a correct verdict."""
-
-    @abstractmethod
-    def exposes(self, mistake: str) -> bool:
-        """Return whether making this mistake here would be noticed and named."""
-
-
-class Numeric(Question):
+class Numeric(BayesQuestion):
     """A question that is answered with a number."""
-
-    answer_format = AnswerFormat.PROBABILITY
 
     @property
     @abstractmethod
@@ -243,7 +319,7 @@ class ProbabilityQuestion(Numeric):
     def _methods(self) -> list[Method]:
         return wrong_methods(self.query, self.misconceptions)
 
-    def grade(self, text: str) -> Grade:
+    def grade(self, text: str, earlier: Earlier = NO_ANSWERS) -> Grade:
         return judge(
             text,
             self.value,
@@ -296,6 +372,12 @@ class ProbabilityQuestion(Numeric):
         ]
 
 
-def question_for(problem: Problem) -> Question:
+@overload
+def question_for(problem: Problem) -> BayesQuestion: ...
+@overload
+def question_for(problem: PartProblem) -> Question: ...
+def question_for(problem: Problem | PartProblem) -> Question:
     """Raises ImpossibleError if the model leaves the question with no answer."""
+    if isinstance(problem, PartProblem):
+        return PART_TYPES[problem.exercise.parts[problem.position].kind](problem)
     return QUESTION_TYPES[problem.ask.type](problem)

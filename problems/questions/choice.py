@@ -12,11 +12,11 @@ from problems.notation.expressions import (
 )
 from problems.notation.parse import AnswerFormat
 from problems.problem import Ask
-from problems.questions.base import Question
+from problems.questions.base import NO_ANSWERS, BayesQuestion, Earlier
 from problems.questions.posterior import Posterior
 
 
-class ChoiceQuestion(Question):
+class ChoiceQuestion(BayesQuestion):
     """The choices are the same, and in the same order, whichever of them is right."""
 
     answer_format = AnswerFormat.CHOICE
@@ -34,7 +34,7 @@ class ChoiceQuestion(Question):
     def shown_key(self) -> str | Equation:
         return self._right.content
 
-    def grade(self, text: str) -> Grade:
+    def grade(self, text: str, earlier: Earlier = NO_ANSWERS) -> Grade:
         return grade_choice(self.choices, text)
 
     def is_guessable(self) -> bool:

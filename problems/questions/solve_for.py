@@ -35,7 +35,7 @@ from problems.notation.expressions import (
 from problems.notation.keys import ending_in
 from problems.notation.parse import AnswerFormat, read, read_formula
 from problems.problem import Ask, Problem, QuestionType
-from problems.questions.base import Numeric
+from problems.questions.base import NO_ANSWERS, Earlier, Numeric
 from problems.questions.posterior import Posterior
 
 INPUTS = ("prior", "likelihood", "complement")
@@ -139,7 +139,7 @@ class SolveFor(Numeric):
             )
         return [Method(slug, result, ask.under) for slug, result in found if 0 <= result <= 1]
 
-    def grade(self, text: str) -> Grade:
+    def grade(self, text: str, earlier: Earlier = NO_ANSWERS) -> Grade:
         return judge(text, self.value, self.answer_format, methods=self.methods, wording=self.words)
 
     def unfairness(self) -> Message | None:

@@ -5,7 +5,6 @@ from typing import Self
 
 from problems.hints.solution import Line
 from problems.hints.steps import Choice
-from problems.notation.parse import instruction
 from problems.questions.base import Question
 
 
@@ -29,7 +28,7 @@ class Statement:
             question.exhibit,
             problem.question,
             question.choices,
-            instruction(question.answer_format),
+            question.instructions,
         )
 
     def __str__(self) -> str:

@@ -15,7 +15,7 @@ from problems.notation.grammar import MAX_LENGTH
 from problems.problem import Ask, Given, Problem
 from problems.questions import QUESTION_TYPES, question_for
 from problems.scenario.render import fill, wording_of
-from problems.scenario.schema import Observation, Scenario, ScenarioError
+from problems.scenario.schema import BayesScenario, Observation, ScenarioError
 
 MAX_DRAWS = 500
 MAX_REPEATS = 20
@@ -40,7 +40,7 @@ _long_working = define(
 )
 
 
-def generate(scenario: Scenario, seed: int) -> Problem:
+def generate(scenario: BayesScenario, seed: int) -> Problem:
     """Return the first draw that is possible and fair."""
     random = Random(f"{scenario.id}:{seed}")
     # Chosen once, so that rejected draws do not make one answer commoner than another.
@@ -55,13 +55,13 @@ def generate(scenario: Scenario, seed: int) -> Problem:
     raise ScenarioError(scenario.id, "", _no_usable_draw(draws=MAX_DRAWS, reason=commonest))
 
 
-def choose_ask(scenario: Scenario, random: Random) -> Ask:
+def choose_ask(scenario: BayesScenario, random: Random) -> Ask:
     ask = scenario.ask
     under = list(scenario.hypotheses).index(ask.under) if ask.under else 0
     return QUESTION_TYPES[ask.kind].choose(random, ask.unknown, under, ask.terms)
 
 
-def draw(scenario: Scenario, ask: Ask, random: Random) -> Problem:
+def draw(scenario: BayesScenario, ask: Ask, random: Random) -> Problem:
     """Make one draw, or raise ImpossibleError with the reason for rejecting it."""
     values: dict[str, Fraction] = {}
     for name, parameter in scenario.parameters.items():
@@ -69,7 +69,7 @@ def draw(scenario: Scenario, ask: Ask, random: Random) -> Problem:
     return checked(scenario, ask, values, random)
 
 
-def checked(scenario: Scenario, ask: Ask, values: Values, random: Random) -> Problem:
+def checked(scenario: BayesScenario, ask: Ask, values: Values, random: Random) -> Problem:
     """Tell the story with these values, or raise ImpossibleError with the reason not to."""
     for requirement in scenario.require:
         if not requirement.holds(values):
@@ -86,13 +86,13 @@ def checked(scenario: Scenario, ask: Ask, values: Values, random: Random) -> Pro
     return problem
 
 
-def shuffled(scenario: Scenario, values: Values, random: Random) -> Values:
+def shuffled(scenario: BayesScenario, values: Values, random: Random) -> Values:
     rows = scenario.shuffle
     places = zip(chain(*rows), chain(*random.sample(rows, len(rows))), strict=True)
     return {**values, **{name: values[source] for name, source in places}}
 
 
-def illustrate(scenario: Scenario, chosen: Values) -> Problem:
+def illustrate(scenario: BayesScenario, chosen: Values) -> Problem:
     """Tell the story with these parameter values, in or out of range, fair or not."""
     random, values = Random(0), dict(chosen)
     for name, parameter in scenario.parameters.items():
@@ -107,7 +107,7 @@ def illustrate(scenario: Scenario, chosen: Values) -> Problem:
     return _tell(first, choose_ask(first, random), values, random)
 
 
-def _tell(scenario: Scenario, ask: Ask, values: Values, random: Random) -> Problem:
+def _tell(scenario: BayesScenario, ask: Ask, values: Values, random: Random) -> Problem:
     words, stated = _written(scenario, values)
     observations = _repeated(scenario, values)
     of = list(scenario.hypotheses).index(random.choice(scenario.ask.of)) if scenario.ask.of else 0
@@ -136,7 +136,9 @@ def _tell(scenario: Scenario, ask: Ask, values: Values, random: Random) -> Probl
     )
 
 
-def _written(scenario: Scenario, values: Values) -> tuple[dict[str, str], dict[str, Expression]]:
+def _written(
+    scenario: BayesScenario, values: Values
+) -> tuple[dict[str, str], dict[str, Expression]]:
     """Return each parameter as the story words it, and as the working starts from it."""
     words: dict[str, str] = {}
     stated: dict[str, Expression] = {}
@@ -147,7 +149,7 @@ def _written(scenario: Scenario, values: Values) -> tuple[dict[str, str], dict[s
     return words, stated
 
 
-def _repeated(scenario: Scenario, values: Values) -> list[Observation]:
+def _repeated(scenario: BayesScenario, values: Values) -> list[Observation]:
     observations = []
     for observation in scenario.given.observations:
         times = evaluate(observation.times, values)
@@ -161,7 +163,7 @@ def _repeated(scenario: Scenario, values: Values) -> list[Observation]:
     return observations
 
 
-def _model(scenario: Scenario, values: Values, observations: list[Observation]) -> Model:
+def _model(scenario: BayesScenario, values: Values, observations: list[Observation]) -> Model:
     given, names = scenario.given, tuple(scenario.hypotheses)
 
     def figure(formula: Expression) -> Fraction:
@@ -196,7 +198,7 @@ def _model(scenario: Scenario, values: Values, observations: list[Observation]) 
 
 
 def _given(
-    scenario: Scenario, observations: list[Observation], written: Mapping[str, Expression]
+    scenario: BayesScenario, observations: list[Observation], written: Mapping[str, Expression]
 ) -> Given:
     given, names = scenario.given, list(scenario.hypotheses)
 

@@ -24,7 +24,7 @@ from problems.problem import Ask
 from problems.questions import question_for
 from problems.questions.base import Question
 from problems.scenario.generation import checked, choose_ask
-from problems.scenario.schema import Scenario, ScenarioError
+from problems.scenario.schema import BayesScenario, ScenarioError
 from problems.scenario.validate import given_formulas, texts_of
 
 DRAWS = 400
@@ -102,7 +102,7 @@ class LintReport:
         return (_VARIANTS if self.exact else _ABOUT_VARIANTS)(count=self.variants)
 
 
-def lint(scenario: Scenario, seed: int = 0, samples: int = 3) -> LintReport:
+def lint(scenario: BayesScenario, seed: int = 0, samples: int = 3) -> LintReport:
     """Raise ScenarioError if problems cannot be drawn from the scenario reliably."""
     random, started = Random(seed), thread_time()
     combinations = prod(parameter.size for parameter in scenario.parameters.values())
@@ -154,7 +154,7 @@ def _apart_from_figures(reason: Message) -> tuple[str, ...]:
     return reason.code, *(_DIGITS.sub("", str(value)) for value in reason.arguments.values())
 
 
-def _with_label(reason: Message, scenario: Scenario) -> Message:
+def _with_label(reason: Message, scenario: BayesScenario) -> Message:
     """The editor's users never see the ids of their hypotheses."""
     event = scenario.hypotheses.get(str(reason.arguments.get("hypothesis")))
     return (
@@ -162,7 +162,9 @@ def _with_label(reason: Message, scenario: Scenario) -> Message:
     )
 
 
-def _candidates(scenario: Scenario, combinations: int, random: Random) -> Iterator[Sequence[int]]:
+def _candidates(
+    scenario: BayesScenario, combinations: int, random: Random
+) -> Iterator[Sequence[int]]:
     """Yield an index for each parameter: every combination if they are few, or else a sample."""
     sizes = [parameter.size for parameter in scenario.parameters.values()]
     if combinations > DRAWS:
@@ -172,7 +174,7 @@ def _candidates(scenario: Scenario, combinations: int, random: Random) -> Iterat
     return islice(cycle(everything), combinations * rounds)
 
 
-def _warnings(scenario: Scenario, drawn: list[Question]) -> Iterator[Message]:
+def _warnings(scenario: BayesScenario, drawn: list[Question]) -> Iterator[Message]:
     first = drawn[0]
     yield from _passing_wrong_methods(drawn[:_DRAWS_OF_EACH_VARIANT])
     answers = len({question.key for question in drawn})
@@ -194,7 +196,7 @@ def _out_of_range(rejections: list[Rejection]) -> Iterator[Message]:
         yield _DOUBTFUL_FORMULA()
 
 
-def _asks_about_another(scenario: Scenario) -> Iterator[Message]:
+def _asks_about_another(scenario: BayesScenario) -> Iterator[Message]:
     ask = scenario.ask
     if (
         not scenario.question_type.asks_model_value
@@ -222,7 +224,7 @@ def _asks_about_another(scenario: Scenario) -> Iterator[Message]:
         yield _NAMES_ANOTHER(label=label)
 
 
-def _unused_parameters(scenario: Scenario) -> Iterator[Message]:
+def _unused_parameters(scenario: BayesScenario) -> Iterator[Message]:
     """A copy keeps the parameters of the story that it replaces, and they swell the variants."""
     formulas = [formula for _, _, formula in given_formulas(scenario)]
     formulas += [p.formula for p in scenario.parameters.values() if p.formula is not None]
@@ -234,7 +236,9 @@ def _unused_parameters(scenario: Scenario) -> Iterator[Message]:
             yield _UNUSED(name=name)
 
 
-def _plurals_after_one(scenario: Scenario, draws: list[tuple[Fraction, ...]]) -> Iterator[Message]:
+def _plurals_after_one(
+    scenario: BayesScenario, draws: list[tuple[Fraction, ...]]
+) -> Iterator[Message]:
     for index, (name, parameter) in enumerate(scenario.parameters.items()):
         bare = parameter.show in ("count", "words") and not parameter.unit
         if bare and scenario.follows(name, _PLURAL_NOUN) and any(d[index] == 1 for d in draws):
@@ -266,7 +270,7 @@ def figures_in(text: str) -> dict[Fraction, str]:
     return figures
 
 
-def _unstated(scenario: Scenario, question: Question) -> Iterator[Message]:
+def _unstated(scenario: BayesScenario, question: Question) -> Iterator[Message]:
     """Yield the figures that were typed as numbers and that the story seems not to give."""
     problem = question.problem
     told = figures_in(" ".join([problem.story, problem.question, *chain(*problem.table)]))

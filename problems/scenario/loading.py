@@ -15,7 +15,7 @@ from problems.decoding import decoded
 from problems.messages import Message, define
 from problems.problem import QuestionType
 from problems.scenario.field_types import MISSING
-from problems.scenario.schema import Scenario, ScenarioError
+from problems.scenario.schema import BayesScenario, Scenario, ScenarioError
 from problems.scenario.validate import faults
 
 MAX_CHARACTERS = 50_000
@@ -69,7 +69,9 @@ def parse_scenario(text: str, *, id: str, family: str = OWN) -> Scenario:
     if not text.strip():
         raise ScenarioError(id, "", _EMPTY())
     try:
-        scenario = Scenario.model_validate(document_of(text, id) | {"id": id, "family": family})
+        scenario = BayesScenario.model_validate(
+            document_of(text, id) | {"id": id, "family": family}
+        )
     except ValidationError as error:
         # A misspelt key is also a missing one, and the misspelling is the thing to mend.
         first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")

@@ -6,7 +6,7 @@ from string import Template
 
 from problems.problem import Phrase, Wording, plain_next
 from problems.scenario.field_types import PERCENT_AFTER
-from problems.scenario.schema import EventText, Observation, Scenario
+from problems.scenario.schema import BayesScenario, EventText, Observation
 
 _A_BEFORE_VOWEL_SOUND = re.compile(r"(\ba|^A|(?<=[.?!] )A) (?=8|1[18](?!\d)|eight|eleven)")
 _AN_BEFORE_OTHER_FIGURE = re.compile(r"\b([Aa])n (?=\d)(?!8|1[18](?!\d))")
@@ -30,7 +30,7 @@ def mid_sentence(phrase: str) -> str:
 
 
 def wording_of(
-    scenario: Scenario, observations: list[Observation], words: Mapping[str, str]
+    scenario: BayesScenario, observations: list[Observation], words: Mapping[str, str]
 ) -> Wording:
     def event(text: EventText) -> Phrase:
         clause, plural = (mid_sentence(fill(part, words)) for part in (text.clause, text.plural))

@@ -1,6 +1,8 @@
 """The scenario file format (docs/scenarios.md). `validate` checks that the parts agree."""
 
 import re
+from abc import abstractmethod
+from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from string import Template
@@ -8,11 +10,13 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from problems.exercise import Outline
 from problems.messages import Message, gettext_noop
 from problems.notation.expressions import ONE
+from problems.notation.parse import AnswerFormat
 from problems.problem import QuestionType
 from problems.questions import QUESTION_TYPES
-from problems.questions.base import Question
+from problems.questions.base import BayesQuestion
 from problems.scenario.field_types import (
     ANY_CASE,
     Cell,
@@ -85,29 +89,33 @@ class AskTable(Table):
 
 
 class Scenario(Table):
+    """What both formats have: a story, and the numbers and words that vary in it."""
+
     id: str
     family: str
     title: Title
     level: Literal[1, 2, 3] = 2
     story: Text
     table: list[Annotated[list[Cell], Field(max_length=12)]] = Field([], max_length=30)
-    cases: Phrase = "cases"
-    pronoun: Annotated[Literal["that", "who"], ANY_CASE] = "that"
     require: list[Condition] = Field([], max_length=30)
     coincides: tuple[str, ...] = ()
     parameters: dict[Identifier, Parameter] = Field({}, max_length=MAX_PARAMETERS)
     shuffle: list[Annotated[list[Identifier], Field(min_length=1)]] = Field([], max_length=30)
     """Rows of parameters whose values change places, row for row, once they are drawn."""
     settings: list[dict[Identifier, Words]] = Field([{}], min_length=1, max_length=50)
-    hypotheses: dict[Title, EventText] = Field(min_length=2, max_length=MAX_HYPOTHESES)
-    evidence: EvidenceText
-    next: EventText | None = None
-    given: GivenFormulas
-    ask: AskTable
 
     @property
-    def question_type(self) -> type[Question]:
-        return QUESTION_TYPES[self.ask.kind]
+    @abstractmethod
+    def kind(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def outline(self) -> list[Outline]: ...
+
+    @property
+    @abstractmethod
+    def questions(self) -> list[str]:
+        """What the student reads after the story, before it is filled in."""
 
     @cached_property
     def is_fixed(self) -> bool:
@@ -117,7 +125,7 @@ class Scenario(Table):
     @cached_property
     def statement(self) -> str:
         """All that the student gets to read, before it is filled in."""
-        return "\n\n".join([self.story, self.ask.text, *chain(*self.table)])
+        return "\n\n".join([self.story, *self.questions, *chain(*self.table)])
 
     @cached_property
     def stated(self) -> frozenset[str]:
@@ -127,3 +135,32 @@ class Scenario(Table):
     def follows(self, name: str, pattern: str) -> bool:
         """Whether the statement has this pattern just after the placeholder."""
         return bool(re.search(rf"\$(?:{name}\b|{{{name}}})(?:{pattern})", self.statement))
+
+
+class BayesScenario(Scenario):
+    """One question about hypotheses and evidence."""
+
+    cases: Phrase = "cases"
+    pronoun: Annotated[Literal["that", "who"], ANY_CASE] = "that"
+    hypotheses: dict[Title, EventText] = Field(min_length=2, max_length=MAX_HYPOTHESES)
+    evidence: EvidenceText
+    next: EventText | None = None
+    given: GivenFormulas
+    ask: AskTable
+
+    @property
+    def question_type(self) -> type[BayesQuestion]:
+        return QUESTION_TYPES[self.ask.kind]
+
+    @property
+    def kind(self) -> str:
+        return self.ask.kind.value
+
+    @property
+    def outline(self) -> list[Outline]:
+        is_choice = self.question_type.answer_format is AnswerFormat.CHOICE
+        return [Outline("", "choice" if is_choice else "number", Fraction(1))]
+
+    @property
+    def questions(self) -> list[str]:
+        return [self.ask.text]

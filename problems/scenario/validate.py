@@ -9,7 +9,7 @@ from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.messages import Message, define
 from problems.notation.expressions import ONE, Expression, Name, Number, Operation, names
 from problems.scenario.field_types import MISSING, PERCENT_AFTER
-from problems.scenario.schema import EventText, Scenario
+from problems.scenario.schema import BayesScenario, EventText
 
 MAX_TERMS = 40
 """In one formula, once the parameters that the story does not state are written out."""
@@ -99,7 +99,7 @@ _NEEDS_PLACEHOLDER = define("scenario.needs-placeholder", "Write ${name} in the 
 _WHERE_TO_WRITE = {"sentence": _NEEDS_SENTENCE, "legend": _NEEDS_LEGEND}
 
 
-def faults(scenario: Scenario) -> Faults:
+def faults(scenario: BayesScenario) -> Faults:
     for check in (_text_faults, _question_faults, _setup_faults, _given_faults, _formula_faults):
         yield from check(scenario)
     yield from _shuffle_faults(scenario)
@@ -113,7 +113,7 @@ def _unknown(
         yield field, message(name=name)
 
 
-def _question_faults(scenario: Scenario) -> Faults:
+def _question_faults(scenario: BayesScenario) -> Faults:
     ask, given, question = scenario.ask, scenario.given, scenario.question_type
     if not question.about_one_hypothesis and ask.of:
         yield "ask.of", _ABOUT_NO_HYPOTHESIS(kind=ask.kind)
@@ -132,7 +132,7 @@ def _question_faults(scenario: Scenario) -> Faults:
         yield "given.evidence", _STATES_THE_ANSWER()
 
 
-def _setup_faults(scenario: Scenario) -> Faults:
+def _setup_faults(scenario: BayesScenario) -> Faults:
     ask, given, question = scenario.ask, scenario.given, scenario.question_type
     if question.needs_terms != bool(ask.terms):
         yield "ask.terms", _ONLY_FOR_NAMING()
@@ -158,7 +158,7 @@ def _setup_faults(scenario: Scenario) -> Faults:
             yield f"given.observations.0.likelihoods.{ask.under}", reason
 
 
-def _given_faults(scenario: Scenario) -> Faults:
+def _given_faults(scenario: BayesScenario) -> Faults:
     given, count = scenario.given, len(scenario.hypotheses)
     has_marginal = given.evidence is not None
     one_left_out = has_marginal or scenario.ask.unknown in ("likelihood", "complement")
@@ -180,7 +180,7 @@ def _given_faults(scenario: Scenario) -> Faults:
         yield "given.observations", _ONE_OBSERVATION_ONLY()
 
 
-def _shuffle_faults(scenario: Scenario) -> Faults:
+def _shuffle_faults(scenario: BayesScenario) -> Faults:
     moved = list(chain(*scenario.shuffle))
     yield from _unknown("shuffle", moved, scenario.parameters, _NOT_A_PARAMETER)
     yield from _unknown("shuffle", moved, scenario.stated, _NOT_SHOWN)
@@ -197,7 +197,7 @@ def _terms(formula: Expression, sizes: dict[str, int]) -> int:
     return sizes.get(formula.text, 1) if isinstance(formula, Name) else 1
 
 
-def _formula_faults(scenario: Scenario) -> Faults:
+def _formula_faults(scenario: BayesScenario) -> Faults:
     sizes: dict[str, int] = {}
     readable, too_long = set(scenario.stated), _TOO_MANY_TERMS(limit=MAX_TERMS)
     for name, parameter in scenario.parameters.items():
@@ -229,7 +229,7 @@ def _over_a_hundred(formula: Expression) -> Iterator[str]:
         yield from chain(_over_a_hundred(formula.left), _over_a_hundred(formula.right))
 
 
-def _scale_faults(scenario: Scenario) -> Faults:
+def _scale_faults(scenario: BayesScenario) -> Faults:
     """Find where the story and the key would differ over what is a percentage or a count."""
     parameters, counted = scenario.parameters, scenario.given.total is not None
     for name, parameter in parameters.items():
@@ -253,7 +253,7 @@ def _scale_faults(scenario: Scenario) -> Faults:
             yield field, _TOO_LARGE_A_CHANCE(figure=formula.text)
 
 
-def given_formulas(scenario: Scenario) -> Iterator[tuple[str, str | None, Expression]]:
+def given_formulas(scenario: BayesScenario) -> Iterator[tuple[str, str | None, Expression]]:
     """Yield each figure that the model starts from, after its field and its hypothesis."""
     given = scenario.given
     rows = {"given.priors": given.priors, "given.next": given.next}
@@ -272,7 +272,7 @@ def given_formulas(scenario: Scenario) -> Iterator[tuple[str, str | None, Expres
             yield field, None, figure
 
 
-def texts_of(scenario: Scenario) -> dict[str, str]:
+def texts_of(scenario: BayesScenario) -> dict[str, str]:
     """Return each text that may hold placeholders, by its field."""
     events: dict[str, EventText] = {f"hypotheses.{n}": e for n, e in scenario.hypotheses.items()}
     events |= {"evidence": scenario.evidence} | ({"next": scenario.next} if scenario.next else {})
@@ -284,7 +284,7 @@ def texts_of(scenario: Scenario) -> dict[str, str]:
     return texts
 
 
-def _text_faults(scenario: Scenario) -> Faults:
+def _text_faults(scenario: BayesScenario) -> Faults:
     words = scenario.settings[0].keys()
     if any(setting.keys() != words for setting in scenario.settings):
         yield "settings", _UNEVEN_SETTINGS()

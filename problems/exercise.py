@@ -1,0 +1,144 @@
+"""An exercise: one story with its numbers drawn, and several parts. Complete in itself."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from fractions import Fraction
+from string import ascii_lowercase
+from typing import Any, Literal, NamedTuple, Self
+
+SNAPSHOT_FORMAT = 3
+KIND = "parts"
+"""The `kind` of a scenario that has parts."""
+
+PartKind = Literal["number", "yes-no", "choice", "tree", "table", "explanation"]
+
+
+class Outline(NamedTuple):
+    """What is known of a part before any numbers are drawn."""
+
+    letter: str
+    part_kind: PartKind
+    points: Fraction
+
+
+def letter_of(position: int, count: int) -> str:
+    return ascii_lowercase[position] if count > 1 else ""
+
+
+@dataclass(frozen=True, slots=True)
+class EventWords:
+    label: str = ""
+    otherwise: str = ""
+    """The label for the cases in which it does not happen."""
+    clause: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    id: str
+    text: str
+    right: bool
+    feedback: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class PartText:
+    """One part as it was set. All notation is kept as text, with the figures filled in."""
+
+    kind: PartKind
+    text: str = ""
+    points: Fraction = Fraction(1)
+    given: tuple[str, ...] = ()
+    """All that holds in this part, the story's givens included."""
+    ask: str = ""
+    axes: tuple[str, ...] = ()
+    """A tree's stages, or a table's rows and columns."""
+    shown: tuple[str, ...] = ()
+    """The quantities whose cells come filled in."""
+    total: int | None = None
+    """How many cases a table counts, if the givens do not say."""
+    options: tuple[Option, ...] = ()
+    guide: str = ""
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        read: dict[str, Any] = {name: tuple(data[name]) for name in ("given", "axes", "shown")}
+        read["points"] = Fraction(data["points"])
+        read["options"] = tuple(Option(**option) for option in data["options"])
+        return cls(**{**data, **read})
+
+
+@dataclass(frozen=True)
+class Exercise:
+    parts: tuple[PartText, ...]
+    scenario: str = ""
+    family: str = ""
+    level: int = 1
+    title: str = ""
+    story: str = ""
+    table: list[list[str]] = field(default_factory=list)
+    """Part of the story. Its first row and first column are headings."""
+    events: dict[str, EventWords] = field(default_factory=dict)
+    coincides: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class PartProblem:
+    """One part of an exercise, with the attributes that every problem has."""
+
+    exercise: Exercise
+    position: int = 0
+
+    @property
+    def scenario(self) -> str:
+        return self.exercise.scenario
+
+    @property
+    def family(self) -> str:
+        return self.exercise.family
+
+    @property
+    def level(self) -> int:
+        return self.exercise.level
+
+    @property
+    def title(self) -> str:
+        return self.exercise.title
+
+    @property
+    def story(self) -> str:
+        return self.exercise.story
+
+    @property
+    def table(self) -> list[list[str]]:
+        return self.exercise.table
+
+    @property
+    def coincides(self) -> tuple[str, ...]:
+        return self.exercise.coincides
+
+    @property
+    def question(self) -> str:
+        return self.exercise.parts[self.position].text
+
+    def snapshot(self) -> dict[str, Any]:
+        """Return JSON data from which the whole exercise comes back, with no need of the bank."""
+        data = asdict(self.exercise)
+        for part in data["parts"]:
+            part["points"] = str(part["points"])
+        return data | {"format": SNAPSHOT_FORMAT, "part": self.position}
+
+    @classmethod
+    def from_snapshot(cls, data: Mapping[str, Any]) -> Self:
+        exercise = Exercise(
+            parts=tuple(map(PartText.from_json, data["parts"])),
+            events={name: EventWords(**words) for name, words in data["events"].items()},
+            coincides=tuple(data["coincides"]),
+            **{n: data[n] for n in ("scenario", "family", "level", "title", "story", "table")},
+        )
+        return cls(exercise, data["part"])
+
+
+def bare_part(given: Sequence[str], ask: str, kind: PartKind = "number") -> PartProblem:
+    """Return a problem with no story, such as one that is typed into the calculator."""
+    return PartProblem(Exercise((PartText(kind, given=tuple(given), ask=ask),)))

@@ -1,5 +1,6 @@
 """Count trees and probability trees. Their shape depends on the number of branches alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -15,14 +16,19 @@ _AMOUNT_SIZE, _PADDING, _LONGEST_AMOUNT = 15, 6, 15
 _DIGIT_WIDTH = 0.7  # of the type size, for bold digits in the widest common font
 # The left edge and width of the root, the groups and the leaves, in a picture 360 wide.
 _COUNT_COLUMNS = ((1, 84), (103, 118), (241, 118))
-_PROBABILITY_COLUMNS = ((2, 0), (18, 118), (156, 118))
+_PROBABILITY_COLUMNS = {
+    2: ((2, 0), (18, 118), (156, 118)),
+    3: ((2, 0), (12, 86), (110, 86), (208, 86)),
+}
+_LABEL_SIZE, _LETTER_WIDTH = 12, 0.54
 
 
-class _Box(NamedTuple):
+class Box(NamedTuple):
     label: str
     amount: str
     kept: bool = False
     note: str = ""
+    branches: Sequence["Box"] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +47,16 @@ class Node:
         return self.x + self.width // 2
 
     @property
+    def note_at(self) -> int:
+        return self.x + self.width + _PADDING
+
+    @property
+    def squeezed_to(self) -> int | None:
+        """The width into which a label that is too long for its box must go."""
+        room = self.width - _PADDING
+        return room if _LETTER_WIDTH * _LABEL_SIZE * len(self.label) > room else None
+
+    @property
     def amount_size(self) -> int:
         """The largest type in which the amount fits its box."""
         return min(_AMOUNT_SIZE, int((self.width - _PADDING) / (_DIGIT_WIDTH * len(self.amount))))
@@ -57,16 +73,18 @@ class Tree:
 
 def count_tree(table: CountTable) -> Tree:
     groups = [
-        (
-            _Box(row.label, _fitted(row.total)),
-            [
-                _Box(table.evidence, _fitted(row.with_evidence), kept=True),
-                _Box(table.no_evidence, _fitted(row.without_evidence)),
+        Box(
+            row.label,
+            _fitted(row.total),
+            branches=[
+                Box(table.evidence, _fitted(row.with_evidence), kept=True),
+                Box(table.no_evidence, _fitted(row.without_evidence)),
             ],
         )
         for row in table.rows
     ]
-    return _lay_out(_Box(table.cases, table.totals.total), groups, _COUNT_COLUMNS, table.caption)
+    root = Box(table.cases, table.totals.total, branches=groups)
+    return _lay_out(root, _COUNT_COLUMNS, table.caption)
 
 
 def _fitted(cell: str) -> str:
@@ -85,12 +103,10 @@ def probability_trees(problem: Problem) -> tuple[Tree, Tree]:
         (joint, prior - joint) for joint, prior in zip(model.joints, model.priors, strict=True)
     ]
 
-    def group(
-        label: str, labels: list[str], joints: tuple[Fraction, ...], kept: list[bool]
-    ) -> tuple[_Box, list[_Box]]:
+    def group(label: str, labels: list[str], joints: tuple[Fraction, ...], kept: list[bool]) -> Box:
         whole = sum(joints, Fraction(0))
         leaves = [
-            _Box(
+            Box(
                 name,
                 formatting.brief(joint / whole) if whole else NOT_NEEDED,
                 keep,
@@ -98,7 +114,7 @@ def probability_trees(problem: Problem) -> tuple[Tree, Tree]:
             )
             for name, joint, keep in zip(labels, joints, kept, strict=True)
         ]
-        return _Box(label, formatting.brief(whole)), leaves
+        return Box(label, formatting.brief(whole), branches=leaves)
 
     forward = [
         group(cause, results, row, [True, False]) for cause, row in zip(causes, cells, strict=True)
@@ -109,47 +125,49 @@ def probability_trees(problem: Problem) -> tuple[Tree, Tree]:
             zip(results, zip(*cells, strict=True), strict=True)
         )
     ]
-    start = _Box("", "")
     return (
-        _lay_out(start, forward, _PROBABILITY_COLUMNS, gettext("Probabilities, hypotheses first")),
-        _lay_out(start, backward, _PROBABILITY_COLUMNS, gettext("Probabilities, evidence first")),
+        branching(forward, gettext("Probabilities, hypotheses first")),
+        branching(backward, gettext("Probabilities, evidence first")),
     )
 
 
-def _lay_out(
-    root: _Box,
-    groups: list[tuple[_Box, list[_Box]]],
-    columns: tuple[tuple[int, int], ...],
-    caption: str,
-) -> Tree:
-    def node(column: int, middle: int, box: _Box) -> Node:
-        left, width = columns[column]
-        return Node(left, middle - _NODE_HEIGHT // 2, width, *box)
+def branching(first_stage: Sequence[Box], caption: str) -> Tree:
+    """Lay out a probability tree of two or three stages."""
+    deep = any(second.branches for first in first_stage for second in first.branches)
+    return _lay_out(Box("", "", branches=first_stage), _PROBABILITY_COLUMNS[2 + deep], caption)
 
-    span = len(groups[0][1]) * _LEAF_PITCH
-    height = len(groups) * (span + _GROUP_GAP) - _GROUP_GAP
-    start = node(0, height // 2, root)
-    nodes, branches = [start] if start.width else [], []
-    for index, (box, leaves) in enumerate(groups):
-        top = index * (span + _GROUP_GAP)
-        group = node(1, top + span // 2, box)
-        ends = [
-            node(2, top + n * _LEAF_PITCH + _LEAF_PITCH // 2, leaf) for n, leaf in enumerate(leaves)
-        ]
-        nodes += [group, *ends]
-        branches += [_branch(start, group), *(_branch(group, end) for end in ends)]
-    splits = (
-        gettext("{group}, splitting into {branches}.").format(
-            group=_spoken(box), branches="; ".join(map(_spoken, leaves))
-        )
-        for box, leaves in groups
-    )
-    return Tree(
-        height,
-        nodes,
-        "".join(branches),
-        " ".join([gettext("A tree. {caption}.").format(caption=caption), *splits]),
-    )
+
+def _lay_out(root: Box, columns: Sequence[tuple[int, int]], caption: str) -> Tree:
+    nodes: list[Node] = []
+    lines: list[str] = []
+    spoken = [gettext("A tree. {caption}.").format(caption=caption)]
+
+    def gap(box: Box) -> int:
+        return _GROUP_GAP if any(branch.branches for branch in box.branches) else 0
+
+    def height(box: Box) -> int:
+        return sum(height(branch) + gap(box) for branch in box.branches) - gap(box) or _LEAF_PITCH
+
+    def place(box: Box, stage: int, top: int, parent: Node | None) -> None:
+        left, width = columns[stage]
+        y = top + height(box) // 2 - _NODE_HEIGHT // 2
+        node = Node(left, y, width, box.label, box.amount, box.kept, box.note)
+        if width:
+            nodes.append(node)
+        if parent:
+            lines.append(_branch(parent, node))
+        if parent and box.branches:
+            spoken.append(
+                gettext("{group}, splitting into {branches}.").format(
+                    group=_spoken(box), branches="; ".join(map(_spoken, box.branches))
+                )
+            )
+        for branch in box.branches:
+            place(branch, stage + 1, top, node)
+            top += height(branch) + gap(box)
+
+    place(root, 0, 0, None)
+    return Tree(height(root), nodes, "".join(lines), " ".join(spoken))
 
 
 def _branch(start: Node, end: Node) -> str:
@@ -158,7 +176,7 @@ def _branch(start: Node, end: Node) -> str:
     return f"M{x1} {y1}C{bend} {y1} {bend} {y2} {end.x} {y2}"
 
 
-def _spoken(box: _Box) -> str:
+def _spoken(box: Box) -> str:
     gaps = {UNKNOWN: gettext("not yet known"), NOT_NEEDED: gettext("not needed")}
     text = gettext("{label}: {amount} (whole path {path})") if box.note else "{label}: {amount}"
     return text.format(label=box.label, amount=gaps.get(box.amount, box.amount), path=box.note)

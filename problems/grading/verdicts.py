@@ -1,8 +1,9 @@
 """Verdicts. The rules and their reasons are in docs/grading.md."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import StrEnum
 from fractions import Fraction
+from types import MappingProxyType
 from typing import NamedTuple
 
 from problems.grading.misconceptions import Method, ask_about
@@ -19,6 +20,10 @@ class Verdict(StrEnum):
     CLOSE = "close"
     INCORRECT = "incorrect"
     UNREADABLE = "unreadable"
+    PARTIAL = "partial"
+    """Some of a tree's or table's cells are right, or a yes or no lacks its figures."""
+    UNMARKED = "unmarked"
+    """An explanation that waits for the teacher."""
 
 
 class Grade(NamedTuple):
@@ -26,6 +31,11 @@ class Grade(NamedTuple):
     value: Fraction | None
     feedback: Message
     methods: tuple[str, ...] = ()
+    share: Fraction | None = None
+    """How much of the points is earned, where that is only part of them."""
+    cells: Mapping[str, Verdict] = MappingProxyType({})
+    follows: bool = False
+    """Whether it is right only given the student's own wrong answer to an earlier part."""
 
     @property
     def message(self) -> str:

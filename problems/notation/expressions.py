@@ -13,7 +13,7 @@ MAX_BITS = 4000
 TOO_LARGE = define("unreadable.too-large", "That holds a power or a number too large to be meant.")
 _BROKEN_POWER = define("unreadable.broken-power", "A power must be a whole number.")
 UNKNOWN_NAME = define("unreadable.unknown-name", "“{name}” is not a number.")
-_DIVIDES_BY_ZERO = define("unreadable.divides-by-zero", "That divides by zero.")
+DIVIDES_BY_ZERO = define("unreadable.divides-by-zero", "That divides by zero.")
 
 
 class UnreadableError(ValueError):
@@ -120,7 +120,7 @@ def evaluate(expression: Expression, values: Mapping[str, Fraction]) -> Fraction
     try:
         result = _APPLY[expression.sign](left, right)
     except ZeroDivisionError:
-        raise UnreadableError(_DIVIDES_BY_ZERO()) from None
+        raise UnreadableError(DIVIDES_BY_ZERO()) from None
     if _bits(result) > MAX_BITS:
         raise UnreadableError(TOO_LARGE())
     return result

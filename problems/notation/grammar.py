@@ -1,5 +1,6 @@
 """The one grammar for typed answers and scenario formulas. Nothing is ever executed."""
 
+import re
 from fractions import Fraction
 from functools import cache
 from itertools import accumulate
@@ -21,19 +22,21 @@ MAX_LENGTH = 200
 MAX_NESTING = 20
 MAX_EXPONENT = 999
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?"
+_NUMBER = re.compile(NUMBER)
 UNIT_PLACES = {"": 0, "%": 2, "‰": 3}
 
-_UNCLEAR_DENOMINATOR = define(
+UNCLEAR_DENOMINATOR = define(
     "unreadable.unclear-denominator",
     "It is unclear how much of that is below the division sign. Put one pair of brackets round "
     "the whole bottom, or write × before the bracket.",
 )
-_TOO_DEEP = define("unreadable.too-deep", "That has brackets more than {limit} deep.")
+TOO_DEEP = define("unreadable.too-deep", "That has brackets more than {limit} deep.")
 _UNPAIRED_BRACKET = define("unreadable.unpaired-bracket", "A bracket there has no partner.")
 STRAY_CHARACTER = define(
     "unreadable.stray-character", "“{character}” cannot be part of a number there."
 )
 _UNFINISHED = define("unreadable.unfinished", "That stops in the middle of a calculation.")
+_NOT_A_NUMBER = define("unreadable.not-a-number", "“{text}” is not one number.")
 NOT_ARITHMETIC = define("unreadable.not-arithmetic", "That is not one number or one calculation.")
 
 _GRAMMAR = rf"""
@@ -54,6 +57,16 @@ _GRAMMAR = rf"""
 """
 
 
+def literal(text: str, unit: str = "") -> Number:
+    """Return the number that digits stand for, with a per cent or per mille sign as `unit`."""
+    if not _NUMBER.fullmatch(text):
+        raise UnreadableError(_NOT_A_NUMBER(text=text[:MAX_LENGTH]))
+    if len(text) > MAX_LENGTH or abs(int(text.partition("e")[2] or 0)) > MAX_EXPONENT:
+        raise UnreadableError(TOO_LARGE())
+    value = Fraction(text)
+    return Number(value / 10 ** UNIT_PLACES[unit] if unit else value, text + unit)
+
+
 class _OpenQuotient(Operation):
     """A division outside brackets, whose denominator a following bracket might be meant to join."""
 
@@ -61,9 +74,7 @@ class _OpenQuotient(Operation):
 @v_args(inline=True)
 class _Builder(Transformer[Token, Expression]):
     def literal(self, token: Token) -> Expression:
-        if abs(int(token.partition("e")[2] or 0)) > MAX_EXPONENT:
-            raise UnreadableError(TOO_LARGE())
-        return Number(Fraction(token), str(token))
+        return literal(str(token))
 
     def name(self, token: Token) -> Expression:
         return Name(str(token))
@@ -84,7 +95,7 @@ class _Builder(Transformer[Token, Expression]):
 
     def multiply_beside(self, left: Expression, right: Expression) -> Expression:
         if isinstance(left, _OpenQuotient):
-            raise UnreadableError(_UNCLEAR_DENOMINATOR())
+            raise UnreadableError(UNCLEAR_DENOMINATOR())
         return self.multiply(left, right)
 
     def negate(self, operand: Expression) -> Expression:
@@ -118,7 +129,7 @@ def parse(text: str) -> Expression:
     """Return the tree for text that `normalise` has tidied and freed of commas."""
     depths = [0, *accumulate(1 if mark in "([" else -1 for mark in text if mark in "()[]")]
     if max(depths) > MAX_NESTING:
-        raise UnreadableError(_TOO_DEEP(limit=MAX_NESTING))
+        raise UnreadableError(TOO_DEEP(limit=MAX_NESTING))
     if depths[-1] or min(depths) < 0:
         raise UnreadableError(_UNPAIRED_BRACKET())
     try:

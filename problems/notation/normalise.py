@@ -26,7 +26,8 @@ _RAISED = re.compile("[⁺⁻]?[⁰¹²³⁴-⁹]++(?![⁄/Cc][₀-₉])")
 _INVISIBLE = "\u00ad\u061c\u2060\ufe0e\ufe0f\ufeff" + "".join(
     map(chr, [*range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 )
-_SYMBOLS = str.maketrans(
+CURRENCY_SIGNS = "$£€¥₹₩₽₺₪₫₱₦₴฿"
+SYMBOLS = str.maketrans(
     dict.fromkeys("−–—―‐‑‒˗⁃➖ー", "-")
     | dict.fromkeys("×✕✖⨯∗⁎✱⋅∙•\u0445\u2062", "*")
     | dict.fromkeys("⁄∕⧸╱", "/")
@@ -108,7 +109,7 @@ def in_plain_symbols(text: str) -> str:
     if not text.isascii():
         # Before NFKC, which would turn 0.5² into 0.52 and 1½ into 11/2.
         text = _RAISED.sub(r"^\g<0>", _VULGAR.sub(_spell_out_vulgar, text))
-        text = unicodedata.normalize("NFKC", text).translate(_SYMBOLS)
+        text = unicodedata.normalize("NFKC", text).translate(SYMBOLS)
     return " ".join(text.lower().split())
 
 

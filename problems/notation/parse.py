@@ -20,7 +20,7 @@ from problems.notation.expressions import (
     evaluate,
 )
 
-_TOO_LONG = define("unreadable.too-long", "That is longer than {limit} characters.")
+TOO_LONG = define("unreadable.too-long", "That is longer than {limit} characters.")
 _MISSING = define("unreadable.missing", "A number is missing.")
 TWO_WAYS = define(
     "unreadable.two-ways",
@@ -72,6 +72,9 @@ class AnswerFormat(StrEnum):
     PROBABILITY = "probability"
     ODDS = "odds"
     COUNT = "count"
+    AMOUNT = "amount"
+    """Any signed number: a ratio, an expected value, money."""
+    YES_NO = "yes-no"
     CHOICE = "choice"
 
 
@@ -104,6 +107,11 @@ _INSTRUCTIONS = {
         "Give odds in the form a:b, a fraction, or a decimal to at least two significant digits."
     ),
     AnswerFormat.COUNT: gettext_noop("Give a whole number, or a calculation that comes to one."),
+    AnswerFormat.AMOUNT: gettext_noop(
+        "Give a fraction, or a decimal to at least three significant digits. "
+        "Put a minus sign before a negative amount."
+    ),
+    AnswerFormat.YES_NO: gettext_noop("Answer yes or no."),
     AnswerFormat.CHOICE: gettext_noop("Choose one."),
 }
 
@@ -186,7 +194,7 @@ def preview(text: str, answer_format: AnswerFormat) -> str:
 
 def check_length(text: str) -> None:
     if len(text) > grammar.MAX_LENGTH:
-        raise UnreadableError(_TOO_LONG(limit=grammar.MAX_LENGTH))
+        raise UnreadableError(TOO_LONG(limit=grammar.MAX_LENGTH))
 
 
 def _read_written(text: str, answer_format: AnswerFormat) -> Reading:

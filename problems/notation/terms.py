@@ -3,6 +3,7 @@
 Names are kept as they were written. It is the model that says what each stands for.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -145,3 +146,38 @@ class Draw:
 
 Statement = Comparison | Among | Independent | Exclusive | Definition | Draw
 """One given. A comparison here is always `=`, between two quantities or a quantity and a figure."""
+
+
+def children(node: Term | Statement) -> tuple[Term, ...]:
+    """Return the terms directly inside, in the order in which they are written."""
+    inside: tuple[Term | None, ...]
+    match node:
+        case Name() | Number():
+            return ()
+        case Comparison(_, left, right) | Arithmetic(_, left, right):
+            return left, right
+        case And(terms) | Or(terms) | Exclusive(terms) | Call(_, terms):
+            return terms
+        case Among(subject, outcomes):
+            return subject, *outcomes
+        case Not(term) | Definition(_, term):
+            return (term,)
+        case HeadCount(event):
+            inside = (event,)
+        case Probability(term, given) | Odds(term, given) | Expectation(term, given):
+            inside = term, given
+        case Independent(terms, given):
+            inside = *terms, given
+        case Draw(_, condition, Standard(_, arguments)):
+            inside = condition, *arguments
+        case Draw(_, condition, Weighted(_, weights)):
+            inside = condition, *(weight for _, weight in weights)
+    return tuple(term for term in inside if term is not None)
+
+
+def walk(node: Term | Statement) -> Iterator[Term | Statement]:
+    """Yield the node and every term inside it, in the order in which they are written."""
+    waiting = [node]
+    while waiting:
+        yield (node := waiting.pop())
+        waiting.extend(reversed(children(node)))

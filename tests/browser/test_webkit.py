@@ -61,7 +61,7 @@ class Student:
         self.driver.execute_script("arguments[0].scrollIntoView({block: 'center'})", control)
         hand = ActionChains(self.driver, duration=0).move_to_element(control).click()
         for _ in range(times - 1):
-            hand.pause(0.15).click()
+            hand.click()  # at once, or on a busy machine it would be a press of its own
         hand.perform()
 
     def type(self, path, text):

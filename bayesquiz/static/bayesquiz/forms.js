@@ -28,7 +28,8 @@ const forms = (() => {
   document.addEventListener("click", (click) => {
     if (!click.detail) return; // from the keyboard
     const control = click.target.closest("a[href], button:not([type=button])");
-    const press = { at: Date.now(), x: click.clientX, y: click.clientY, isLink: control?.matches("a") };
+    const at = performance.timeOrigin + click.timeStamp; // when it happened, however busy the phone
+    const press = { at, x: click.clientX, y: click.clientY, isLink: control?.matches("a") };
     const last = thisTab.get("press");
     const isSecondHalf = last && Math.abs(press.at - last.at) < DOUBLE_CLICK.milliseconds
       && Math.hypot(press.x - last.x, press.y - last.y) < DOUBLE_CLICK.pixels;

@@ -28,8 +28,10 @@ class Method(NamedTuple):
 
     slug: str
     value: Fraction
-    hypothesis: int
+    hypothesis: int = 0
     """The hypothesis that it concerns."""
+    is_exempt: bool = False
+    """For an ask in the notation: whether it lands near the key by the nature of the problem."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -729,6 +731,11 @@ def ask_about(slugs: Sequence[str], wording: Wording, hypothesis: int, answer: s
         return question
     names = reduce(lambda a, b: _either(first=a, second=b), (other.named() for other in others))
     return _with_others(question=question, others=names)
+
+
+def diagnose(matches: Sequence[Method], wording: Wording, answer: str) -> Message:
+    slugs = list(dict.fromkeys(method.slug for method in matches))
+    return ask_about(slugs, wording, matches[0].hypothesis, answer)
 
 
 def would_pass(slug: str) -> Message:

@@ -3,15 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import StrEnum
 from fractions import Fraction
-from types import MappingProxyType
 from typing import NamedTuple
 
 from problems.grading.misconceptions import Method, ask_about
 from problems.messages import Message, define
 from problems.model.table import Query, in_common
-from problems.notation import formatting
 from problems.notation.expressions import UnreadableError
-from problems.notation.parse import AnswerFormat, Reading, read_answer
+from problems.notation.parse import AnswerFormat, Reading, in_short, read_answer, read_yes_no
 from problems.problem import Wording
 
 
@@ -26,6 +24,13 @@ class Verdict(StrEnum):
     """An explanation that waits for the teacher."""
 
 
+class _NoCells(dict[str, Verdict]):
+    """Keeps the grade of a single answer hashable, and unlike a mapping proxy can be pickled."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return 0
+
+
 class Grade(NamedTuple):
     verdict: Verdict
     value: Fraction | None
@@ -33,7 +38,7 @@ class Grade(NamedTuple):
     methods: tuple[str, ...] = ()
     share: Fraction | None = None
     """How much of the points is earned, where that is only part of them."""
-    cells: Mapping[str, Verdict] = MappingProxyType({})
+    cells: Mapping[str, Verdict] = _NoCells()
     follows: bool = False
     """Whether it is right only given the student's own wrong answer to an earlier part."""
 
@@ -56,6 +61,11 @@ _NOT_WHOLE = define(
     "count-not-whole", "This count comes out whole. Did you round a fraction before multiplying?"
 )()
 _rate_for_count = define("rate-for-count", "That is a rate. This step asks how many {cases}.")
+_RATE_FOR_NUMBER = define("rate-for-number", "That is a rate. The question asks how many.")()
+_WRONG_SIGN = define("wrong-sign", "Check the sign. Is the amount above 0, or below it?")()
+_WRONG_CHOICE = define(
+    "wrong-yes-or-no", "That is not right. Work out the figures that decide it."
+)()
 _early_rounding = define(
     "rounded-early",
     "Did you round to {places} decimal places along the way? Keep every digit until the end.",
@@ -72,8 +82,8 @@ def judge(
     key: Fraction,
     answer_format: AnswerFormat,
     *,
-    methods: Callable[[], Iterable[Method]],
-    wording: Wording,
+    methods: Callable[[], Iterable[Method]] = tuple,
+    wording: Wording | None = None,
     rounded_early: Iterable[tuple[int, Fraction]] = (),
     is_excused: Callable[[str], bool] = lambda slug: False,
 ) -> Grade:
@@ -107,11 +117,24 @@ def judge(
         return _diagnosis(value, answer_format, matches, wording)
     if not exact_only and (cause := _near_miss(reading, key, answer_format, rounded_early)):
         return Grade(Verdict.CLOSE, value, cause)
+    if answer_format is AnswerFormat.AMOUNT and fits(reading, -key, answer_format):
+        return Grade(Verdict.INCORRECT, value, _WRONG_SIGN)
     if exact_only and 0 < value < 1:
-        return Grade(Verdict.INCORRECT, value, _rate_for_count(cases=wording.cases))
+        cause = _rate_for_count(cases=wording.cases) if wording else _RATE_FOR_NUMBER
+        return Grade(Verdict.INCORRECT, value, cause)
     if exact_only and value.denominator != 1:
         return Grade(Verdict.INCORRECT, value, _NOT_WHOLE)
     return Grade(Verdict.INCORRECT, value, _NO_MATCH)
+
+
+def judge_yes_no(text: str, key: bool) -> Grade:
+    try:
+        is_right = read_yes_no(text) == key
+    except UnreadableError as error:
+        return Grade(Verdict.UNREADABLE, None, error.message)
+    if is_right:
+        return Grade(Verdict.CORRECT, None, CORRECT)
+    return Grade(Verdict.INCORRECT, None, _WRONG_CHOICE)
 
 
 def _points_to(reading: Reading, target: Fraction, answer_format: AnswerFormat) -> bool:
@@ -119,14 +142,10 @@ def _points_to(reading: Reading, target: Fraction, answer_format: AnswerFormat) 
 
 
 def _diagnosis(
-    value: Fraction, answer_format: AnswerFormat, matches: list[Method], wording: Wording
+    value: Fraction, answer_format: AnswerFormat, matches: list[Method], wording: Wording | None
 ) -> Grade:
     slugs = tuple(dict.fromkeys(method.slug for method in matches))
-    shown = (
-        formatting.percent(value)
-        if answer_format is AnswerFormat.PROBABILITY
-        else formatting.decimal(value)
-    )
+    shown = in_short(value, answer_format)
     message = ask_about(slugs, wording, matches[0].hypothesis, shown)
     return Grade(Verdict.INCORRECT, value, message, slugs)
 
@@ -165,6 +184,7 @@ def early_roundings(query: Query) -> Iterator[tuple[int, Fraction]]:
 
 # A band is 0.5% of the target and, for a probability, at most 5% of what it lacks of 1.
 _BANDS_IN_TARGET, _BANDS_IN_REST = 200, 20
+_UNBOUNDED = (AnswerFormat.ODDS, AnswerFormat.AMOUNT)
 
 
 def fits(reading: Reading, target: Fraction, answer_format: AnswerFormat) -> bool:
@@ -206,14 +226,12 @@ def is_within_reach(value: Fraction, target: Fraction) -> bool:
     numerator, denominator = target.as_integer_ratio()
     value_numerator, value_denominator = value.as_integer_ratio()
     ours, theirs = value_numerator * denominator, numerator * value_denominator
-    return 8 * abs(ours - theirs) <= theirs
+    return 8 * abs(ours - theirs) <= abs(theirs)
 
 
 def band_width(target: Fraction, answer_format: AnswerFormat) -> Fraction:
-    width = target / _BANDS_IN_TARGET
-    return (
-        width if answer_format is AnswerFormat.ODDS else min(width, (1 - target) / _BANDS_IN_REST)
-    )
+    width = abs(target) / _BANDS_IN_TARGET
+    return width if answer_format in _UNBOUNDED else min(width, (1 - target) / _BANDS_IN_REST)
 
 
 def within_bands(
@@ -223,22 +241,23 @@ def within_bands(
     numerator, denominator = target.as_integer_ratio()
     value_numerator, value_denominator = value.as_integer_ratio()
     gap = abs(value_numerator * denominator - numerator * value_denominator)
-    if _BANDS_IN_TARGET * gap > bands * numerator * value_denominator:
+    if _BANDS_IN_TARGET * gap > bands * abs(numerator) * value_denominator:
         return False
     return (
-        answer_format is AnswerFormat.ODDS
+        answer_format in _UNBOUNDED
         or _BANDS_IN_REST * gap <= bands * (denominator - numerator) * value_denominator
     )
 
 
 def _shortfall(reading: Reading, target: Fraction) -> tuple[int, int]:
-    """Return (target − value) in units of the last digit typed, as an integer ratio."""
+    """Return how much nearer 0 the value is, in units of its last digit, as an integer ratio."""
     numerator, denominator = target.as_integer_ratio()
     value_numerator, value_denominator = reading.value.as_integer_ratio()
     gap, scale = (
         numerator * value_denominator - value_numerator * denominator,
         denominator * value_denominator,
     )
+    gap = -gap if value_numerator < 0 else gap
     shift: int = 10 ** abs(reading.power)
     return (gap * shift, scale) if reading.power < 0 else (gap, scale * shift)
 

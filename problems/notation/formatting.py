@@ -8,6 +8,7 @@ from problems.messages import gettext
 _LONGEST_DECIMAL = 200
 _LONGEST_SHOWN_EXACTLY = 6
 _LONGEST_BRIEF = 9
+_IRRATIONAL_DIGITS = 15
 
 
 def exact(value: Fraction) -> str:
@@ -15,6 +16,12 @@ def exact(value: Fraction) -> str:
     # Unlike int, Decimal prints any number of digits.
     numerator = str(Decimal(value.numerator))
     return numerator if value.denominator == 1 else f"{numerator}/{Decimal(value.denominator)}"
+
+
+def irrational(value: Fraction) -> str:
+    """Return a close approximation as a decimal, with only digits that are sure to be right."""
+    number = significant(value, _IRRATIONAL_DIGITS)
+    return f"{number:.{_IRRATIONAL_DIGITS - 1}e}" if abs(number.adjusted()) >= 12 else f"{number:f}"
 
 
 def significant(value: Fraction, digits: int, rounding: str = ROUND_HALF_UP) -> Decimal:
@@ -44,7 +51,7 @@ def _readable(value: Fraction) -> Decimal:
         return significant(value, _LONGEST_SHOWN_EXACTLY)
     # Near-certainty gets the extra digits that keep it from reading as certainty.
     digits = 3
-    while value < 1 and significant(value, digits) == 1 and digits < _LONGEST_DECIMAL:
+    while 0 < value < 1 and significant(value, digits) == 1 and digits < _LONGEST_DECIMAL:
         digits += 1
     return significant(value, digits)
 

@@ -1,6 +1,7 @@
 """How a numeric key is shown."""
 
 from dataclasses import replace
+from decimal import ROUND_DOWN
 from fractions import Fraction
 
 from problems.notation import formatting
@@ -13,17 +14,35 @@ from problems.notation.expressions import (
     equation,
     number,
 )
-from problems.notation.parse import AnswerFormat
+from problems.notation.parse import AnswerFormat, in_short
+
+_SHOWN_DIGITS = 6
 
 
-def ending_in(key: Fraction, answer_format: AnswerFormat, *working: Expression) -> Equation:
+def written(key: Fraction | bool, is_exact: bool = True) -> str:
+    """Return the key for programs: "3/11", "yes", or a long decimal if it is irrational."""
+    if isinstance(key, bool):
+        return "yes" if key else "no"
+    return formatting.exact(key) if is_exact else formatting.irrational(key)
+
+
+def ending_in(
+    key: Fraction, answer_format: AnswerFormat, *working: Expression, is_exact: bool = True
+) -> Equation:
     """Return the working, carried on to the exact key and then to a decimal or percentage."""
     exact: Expression
+    short = in_short(key, answer_format)
+    if answer_format is AnswerFormat.COUNT:
+        return equation(*map(_without_commas, [*working, number(key)]))
+    if not is_exact:
+        sides = working or [
+            Number(key, f"{formatting.significant(key, _SHOWN_DIGITS, ROUND_DOWN):f}…")
+        ]
+        return equation(*map(_without_commas, sides), roughly=short.replace(",", ""))
     if answer_format is AnswerFormat.ODDS:
         exact = Operation(":", number(key.numerator), number(key.denominator))
-        short = formatting.decimal(key)
     else:
-        exact, short = as_fraction(key), formatting.percent(key)
+        exact = as_fraction(key)
     sides = [*working, exact, *([Number(key, short)] if formatting.is_short(key) else [])]
     roughly = "" if formatting.is_short(key) else short.replace(",", "")
     return equation(*map(_without_commas, sides), roughly=roughly)

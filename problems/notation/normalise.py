@@ -68,7 +68,7 @@ _REWRITE_RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?<![\d.,])0·(?=\d)", "0."),
     (r"^(\d+)·(?=\d+ ?%$)", r"\1."),
     (r"·", "*"),
-    (r"^(\d+) (\d{1,2}/\d+) ?(%?)$", r"(\1+\2)\3"),
+    (r"^(-?)(\d+) (\d{1,2}/\d+) ?(%?)$", r"\1(\2+\3)\4"),
     (r"^(.+?) ?: ?(.+) against$", r"\2:\1"),
 ]
 _REWRITES = [(re.compile(pattern), replacement) for pattern, replacement in _REWRITE_RULES]

@@ -26,6 +26,10 @@ TWO_WAYS = define(
     "unreadable.two-ways",
     "That can be read two ways, as {first} or as {second}. Type the one you mean.",
 )
+_THOUSANDS_OR_DECIMAL = define(
+    "unreadable.thousands-or-decimal",
+    "The dot can be read two ways. Type {whole}, or type {decimal} with no currency.",
+)
 _COUNT_OR_RATE = define(
     "unreadable.count-or-rate",
     "That can be read two ways, as a count or as a rate. Type the count alone.",
@@ -63,6 +67,7 @@ _OVER_100_PERCENT = define("unreadable.over-100-percent", "{value} is more than 
 _PERCENT_SIGN_MISSING = define(
     "unreadable.percent-sign-missing", "{value} is more than 1. Did you mean {value}%?"
 )
+_NOT_YES_OR_NO = define("unreadable.not-yes-or-no", "Answer yes or no.")
 _OVER_ONE = define("unreadable.over-one", "{value} is more than 1. A probability is from 0 to 1.")
 
 
@@ -108,7 +113,7 @@ _INSTRUCTIONS = {
     ),
     AnswerFormat.COUNT: gettext_noop("Give a whole number, or a calculation that comes to one."),
     AnswerFormat.AMOUNT: gettext_noop(
-        "Give a fraction, or a decimal to at least three significant digits. "
+        "Give a fraction, or a decimal to at least two significant digits. "
         "Put a minus sign before a negative amount."
     ),
     AnswerFormat.YES_NO: gettext_noop("Answer yes or no."),
@@ -123,6 +128,7 @@ def instruction(answer_format: AnswerFormat) -> str:
 
 _DOTTED_COUNT = re.compile(r"[^\d.]*([1-9]\d{0,2}\.\d{3})[^\d%]*")
 _OUT_OF = re.compile(r"\b(?:in|out of|per)\b|^[\d,]+ of ", re.IGNORECASE)
+_AFTER_A_VERDICT = re.compile(r" ?[,.;:!(-] ?| (?:because|since|as|or) | (?=they|it )")
 _HAS_WORDS = re.compile("[a-z]{3}|\\dk")
 
 
@@ -151,6 +157,20 @@ def read_answer(text: str, answer_format: AnswerFormat) -> Reading:
     return reading
 
 
+def read_yes_no(text: str) -> bool:
+    """Read "yes" or "no", alone or before a remark, as in "No, since 0.2 is not 0.21"."""
+    check_length(text)
+    words = {
+        **dict.fromkeys(("yes", "y", "true", gettext("yes").lower()), True),
+        **dict.fromkeys(("no", "n", "false", gettext("no").lower()), False),
+    }
+    plain = normalise.without_typos(normalise.in_plain_symbols(text))
+    first, *remark = _AFTER_A_VERDICT.split(plain)
+    if first not in words or any(words.get(word) is (not words[first]) for word in remark):
+        raise UnreadableError(_NOT_YES_OR_NO())
+    return words[first]
+
+
 @lru_cache(maxsize=4096)
 def read_formula(text: str) -> Expression:
     """Return the tree of a formula, which may hold names. Commas in doubt mark thousands."""
@@ -159,8 +179,10 @@ def read_formula(text: str) -> Expression:
 
 
 def is_calculation(text: str, answer_format: AnswerFormat) -> bool:
+    if answer_format in (AnswerFormat.CHOICE, AnswerFormat.YES_NO):
+        return False
     try:
-        return answer_format is not AnswerFormat.CHOICE and read(text, answer_format).calculated
+        return read(text, answer_format).calculated
     except UnreadableError:
         return False
 
@@ -168,6 +190,8 @@ def is_calculation(text: str, answer_format: AnswerFormat) -> bool:
 def preview(text: str, answer_format: AnswerFormat) -> str:
     """Say how the text is being read."""
     try:
+        if answer_format is AnswerFormat.YES_NO:
+            return gettext("Reads as yes") if read_yes_no(text) else gettext("Reads as no")
         value, digits, *_ = read_answer(text, answer_format)
     except UnreadableError as error:
         return str(error)
@@ -189,7 +213,13 @@ def preview(text: str, answer_format: AnswerFormat) -> str:
         sentence = gettext("Reads as about {value} to 1")
     else:
         sentence = gettext("Reads as about {value}")
-    return sentence.format(value=(formatting.decimal if is_odds else formatting.percent)(value))
+    return sentence.format(value=in_short(value, answer_format))
+
+
+def in_short(value: Fraction, answer_format: AnswerFormat) -> str:
+    """Return the value as a sentence gives it: a percentage for a probability, or a decimal."""
+    is_probability = answer_format is AnswerFormat.PROBABILITY
+    return formatting.percent(value) if is_probability else formatting.decimal(value)
 
 
 def check_length(text: str) -> None:
@@ -201,6 +231,8 @@ def _read_written(text: str, answer_format: AnswerFormat) -> Reading:
     text = normalise.in_plain_symbols(text)
     if _HAS_WORDS.search(text := normalise.without_typos(text)):
         text = prose.in_digits(text)
+    if answer_format is AnswerFormat.AMOUNT:
+        text = _without_currency(text)
     if text == "50-50":
         text = "1:1" if answer_format is AnswerFormat.ODDS else "1/2"
     if "\\" in text or "{" in text or "$" in text:
@@ -210,8 +242,31 @@ def _read_written(text: str, answer_format: AnswerFormat) -> Reading:
     return reading._replace(calculated=True) if worked != text and "=" not in text else reading
 
 
+_CURRENCY = re.compile(
+    rf"(?:\b(?:us|[acr]|nz)|\\)?[{normalise.CURRENCY_SIGNS}] ?"
+    r"|(?<![a-z])(?:usd|eur|gbp|chf|cad|aud|inr|jpy|rs\.?|(?:dollar|euro|pound|franc|rupee)s?)"
+    r"(?![a-z]) ?"
+)
+_POINT_CURRENCY = re.compile(r"[$£¥₹] ?-?\d|usd|gbp|dollar|pound")
+_DOTS_THEN_COMMA = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:\.\d{3})+,\d+|(?:\.\d{3}){2,})")
+_DOTTED_GROUP = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,])")
+_COMMA_GROUP = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_MINUS_IN_WORDS = re.compile(r"\b(?:minus|negative) ")
+
+
+def _without_currency(text: str) -> str:
+    """The currency does not change the value, but it may say which mark sets off thousands."""
+    if _POINT_CURRENCY.search(text):
+        text = re.sub(r"(?<![\d.,])[1-9][\d,]+", lambda n: _COMMA_GROUP.sub("", n[0]), text)
+    elif _CURRENCY.search(text) and (dotted := _DOTTED_GROUP.search(text)):
+        whole, decimal = dotted[0].replace(".", ""), dotted[0].rstrip("0").rstrip(".")
+        raise UnreadableError(_THOUSANDS_OR_DECIMAL(whole=whole, decimal=decimal))
+    text = _DOTS_THEN_COMMA.sub(lambda n: n[0].replace(".", "").replace(",", "."), text)
+    return _MINUS_IN_WORDS.sub("-", " ".join(_CURRENCY.sub("", text).split()))
+
+
 def _check_range(value: Fraction, answer_format: AnswerFormat, in_percent: bool) -> None:
-    if value.numerator < 0:
+    if value.numerator < 0 and answer_format is not AnswerFormat.AMOUNT:
         raise UnreadableError(_NEGATIVE(value=formatting.decimal(value)))
     if answer_format is AnswerFormat.PROBABILITY and value.numerator > value.denominator:
         shown = formatting.decimal(value)
@@ -262,7 +317,8 @@ def _read_value(text: str, answer_format: AnswerFormat) -> Reading:
     inside = [
         r
         for r in (first, second)
-        if r.value > 0 and (answer_format is AnswerFormat.ODDS or r.value < 1)
+        if answer_format is AnswerFormat.AMOUNT
+        or (r.value > 0 and (answer_format is AnswerFormat.ODDS or r.value < 1))
     ]
     if len(inside) == 2:
         one, other = (option.replace("|", "in") for option in (thousands, decimal))
@@ -273,10 +329,13 @@ def _read_value(text: str, answer_format: AnswerFormat) -> Reading:
 def _read_tidy(text: str, answer_format: AnswerFormat) -> Reading:
     if simple := _read_simple(text):
         return simple
-    if answer_format is AnswerFormat.ODDS and (to_one := _DECIMAL_TO_ONE.fullmatch(text)):
+    if text.startswith("-") and (size := _read_simple(text[1:].lstrip())):
+        return size._replace(value=-size.value)
+    takes_a_ratio = answer_format in (AnswerFormat.ODDS, AnswerFormat.AMOUNT)
+    if takes_a_ratio and (to_one := _DECIMAL_TO_ONE.fullmatch(text)):
         return _read_tidy(to_one[1], answer_format)  # so that 3.8 to 1 may be rounded as 3.8 may
     tree = grammar.parse(text)
-    if isinstance(tree, Operation) and tree.sign == ":" and answer_format is not AnswerFormat.ODDS:
+    if isinstance(tree, Operation) and tree.sign == ":" and not takes_a_ratio:
         raise UnreadableError(
             _ODDS_FOR_COUNT() if answer_format is AnswerFormat.COUNT else _ODDS_FOR_PROBABILITY()
         )
@@ -320,7 +379,7 @@ def _scaled(digits: int, power: int) -> Fraction:
 
 # A value that is said twice, or spelt in a way that has two meanings
 
-_PLAIN = re.compile(rf"{grammar.NUMBER} ?(?:([/|:]) ?{grammar.NUMBER})? ?([%‰]?)")
+_PLAIN = re.compile(rf"-?{grammar.NUMBER} ?(?:([/|:]) ?{grammar.NUMBER})? ?([%‰]?)")
 _FIGURE = rf"{grammar.NUMBER}(?:/\d+)? ?%?"
 _JOINED = re.compile(rf"({_FIGURE})( [-/] |[-/](?=.*%)|(?<=%)[-/])({_FIGURE})")
 _ALL_IN_BRACKETS = re.compile(r"(?:[(\[][^()\[\]]*[)\]] ?)+")
@@ -333,7 +392,9 @@ _MAX_ASIDES, _SHORT = 2, 30
 
 def _read_statement(text: str, answer_format: AnswerFormat, asides: int = _MAX_ASIDES) -> Reading:
     """Read "3/11 = 0.273" and "0.27 or 27%" as one value."""
-    values, offers_a_choice = prose.statement_in(text, is_count=answer_format is AnswerFormat.COUNT)
+    values, offers_a_choice = prose.statement_in(
+        text, has_units=answer_format in (AnswerFormat.COUNT, AnswerFormat.AMOUNT)
+    )
     options = [_meanings(value, answer_format, asides) for value in values]
     if len(options) == 1:
         return _only(options[0])
@@ -381,6 +442,8 @@ def _meanings(text: str, answer_format: AnswerFormat, asides: int) -> list[Readi
 
 
 def _is_possible(value: Fraction, answer_format: AnswerFormat) -> bool:
+    if answer_format is AnswerFormat.AMOUNT:
+        return True
     if answer_format is AnswerFormat.COUNT:
         return value >= 0 and value.denominator == 1
     return value >= 0 and (answer_format is AnswerFormat.ODDS or value <= 1)
@@ -464,7 +527,8 @@ def _shortens(short: Reading, full: Reading) -> bool:
     if (figure := short.figure) and value:
         short, value = figure.reading, 1 / value if figure.is_inverse else value
     unit = _scaled(1, short.power)
-    return short.digits > 0 and -unit <= 2 * (value - short.value) < 2 * unit
+    beyond = short.value - value if short.value < 0 else value - short.value
+    return short.digits > 0 and -unit <= 2 * beyond < 2 * unit
 
 
 def _agree(first: Reading, second: Reading, *, strictly: bool) -> bool:

@@ -17,7 +17,7 @@ _SAME_AS = (
 )
 _SEPARATOR = re.compile(rf"(?:{_SAME_AS}|\bor\b|;|,(?= ))(?: ?(?:{_SAME_AS}|\bor\b|,))*")
 _MARKED_BRACKET = re.compile(
-    rf" ?[(\[] ?(?:(?:{_SAME_AS}|{_HEDGE})|(or)) ?(?=[\d.]|{_HEDGE})([^()\[\]]*)[)\]]"
+    rf" ?[(\[] ?(?:(?:{_SAME_AS}|{_HEDGE})|(or)) ?(?=-?[\d.]|{_HEDGE})([^()\[\]]*)[)\]]"
 )
 _LEAD = re.compile(
     r"^(?:(?![a-z' ]*against)[a-z][a-z' ]*:|[a-z]+ ?\([^()]*\):|(?:answer|ans) ?[-.]?(?= ))? ?"
@@ -35,7 +35,8 @@ _REMARK = re.compile(
 # After these, the figure before them is not the answer.
 _CHANGES_THE_VALUE = (
     r"\b(?:not|no|or|less|fewer|more|least|most|minus|plus|times|squared|cubed|factorial|dozen"
-    r"|against|pct|hundred|thousand|million|mil|grand)s?\b|cent|zent"
+    r"|against|pct|hundred|thousand|million|mil|grand"
+    r"|loss|lost|debt|deficit|down|negative|pence|penny|pennie)s?\b|cent|zent"
 )
 _WORDS = r"(?: [a-z][a-z'-]*)"
 _TRAIL = re.compile(
@@ -47,7 +48,7 @@ _NOUN = r"(?! (?:in|out|of|per|to|over|x|divided)\b) [a-z]{3,}"
 _NOUNS_IN_A_RATE = re.compile(
     rf"^([\d.,]+)((?:{_NOUN})*) (in|out of|per|of) (?:every |the )?([\d., ]*\d)((?:{_NOUN})*)$"
 )
-_NOUNS_AFTER_A_COUNT = re.compile(rf"(?<=[\d)])(?:{_NOUN}){_WORDS}*$")
+_UNITS_AFTER_A_VALUE = re.compile(rf"(?<=[\d)])(?:{_NOUN}){_WORDS}*$")
 _SYMBOL = re.compile(r"[a-z]\w* ?[(\[][^()\[\]]*(?:\([^()]*\)[^()\[\]]*)*[)\]]|[a-z]\w*")
 _NUMBERED_NAME = re.compile(r"(?:[a-z']+ )+\d(?: [a-z]+)*")
 _ODDS_AGAINST = re.compile(r"^(?:the )?odds against(?: is| are)? ?[:=]? ?(?=\d)(.*?)\.?$")
@@ -66,7 +67,7 @@ class Statement(NamedTuple):
     """Whether any are joined by "or", or only listed, rather than said to be equal."""
 
 
-def statement_in(text: str, *, is_count: bool) -> Statement:
+def statement_in(text: str, *, has_units: bool) -> Statement:
     text = _SIDE_BY_SIDE.sub(r"\1 or \2", text)
     if not _MORE_THAN_ARITHMETIC.search(text):
         return Statement([text], offers_a_choice=False)
@@ -77,13 +78,13 @@ def statement_in(text: str, *, is_count: bool) -> Statement:
     values, joints, start = [], [], 0
     for joint in _SEPARATOR.finditer(text):
         if not depths[joint.start()]:
-            value = _bare(text[start : joint.start()], is_count)
+            value = _bare(text[start : joint.start()], has_units)
             if not _is_label(value, joint[0]):
                 values.append(value)
                 joints.append(joint[0])
             start = joint.end()
     offers = any("or" in joint or joint in ",;" for joint in joints)
-    return Statement([*values, _bare(text[start:], is_count)], offers)
+    return Statement([*values, _bare(text[start:], has_units)], offers)
 
 
 def _is_label(text: str, joint: str) -> bool:
@@ -93,14 +94,14 @@ def _is_label(text: str, joint: str) -> bool:
     return not re.search(r"\d", _SYMBOL.sub("", text)) or bool(_NUMBERED_NAME.fullmatch(text))
 
 
-def _bare(text: str, is_count: bool) -> str:
+def _bare(text: str, has_units: bool) -> str:
     text = re.sub(r"(?<!\.)\.$", "", _LEAD.sub("", text.strip()))
     text = _TRAIL.sub("", text)
     if rate := _NOUNS_IN_A_RATE.match(text):
         part, noun, joint, whole, last_noun = rate.groups()
         changed = re.search(_CHANGES_THE_VALUE, noun + last_noun)
         return text if changed else f"{part} {joint} {whole}"
-    nouns = _NOUNS_AFTER_A_COUNT.search(text) if is_count else None
+    nouns = _UNITS_AFTER_A_VALUE.search(text) if has_units else None
     return text[: nouns.start()] if nouns and not re.search(_CHANGES_THE_VALUE, nouns[0]) else text
 
 

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import combinations
-from os.path import commonprefix
+from itertools import combinations, takewhile
+from operator import eq
 from typing import TypeVar
 
-from problems.notation.expressions import Name, UnreadableError
+from problems.notation.expressions import Name, Number, UnreadableError
 from problems.notation.parse import TOO_LONG, AnswerFormat
 from problems.notation.spelling import show, spell
 from problems.notation.terms import (
@@ -80,18 +80,28 @@ def _within_depth(node: _Node, text: str) -> _Node:
 def format_of(ask: Term) -> AnswerFormat:
     """Return the form that an answer takes."""
     match ask:
-        case Probability():
-            return AnswerFormat.PROBABILITY
         case Odds():
             return AnswerFormat.ODDS
         case Independent() | Exclusive() | Comparison() | Among() | Not() | And() | Or():
             return AnswerFormat.YES_NO
+    if _is_probability(ask):
+        return AnswerFormat.PROBABILITY
     return AnswerFormat.COUNT if _is_count(ask) else AnswerFormat.AMOUNT
+
+
+def _is_probability(term: Term) -> bool:
+    """Return whether its form alone keeps it between 0 and 1."""
+    match term:
+        case Arithmetic("−", Number(value=1), rest):
+            return _is_probability(rest)
+        case Arithmetic("×") | Call("max" | "min"):
+            return all(map(_is_probability, children(term)))
+    return isinstance(term, Probability)
 
 
 def _is_count(term: Term) -> bool:
     match term:
-        case HeadCount() | Call("choose"):
+        case HeadCount() | Call("choose") | Arithmetic("−", HeadCount(None), HeadCount()):
             return True
         case Arithmetic("+") | Call("max" | "min"):
             return all(map(_is_count, children(term)))
@@ -125,7 +135,7 @@ def _are_twins(first: str, second: str) -> bool:
     # Names such as test_1 and test_2, or box_a and box_b, differ on purpose.
     if _NUMBERING.sub("", first) == _NUMBERING.sub("", second):
         return False
-    shared = len(commonprefix([first, second]))
+    shared = sum(takewhile(bool, map(eq, first, second)))
     one, other = first[shared:], second[shared:]
     is_swap = one[:2] == other[1::-1] and one[2:] == other[2:]
     return is_swap or one[1:] in (other, other[1:]) or one == other[1:]

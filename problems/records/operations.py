@@ -61,10 +61,10 @@ def solved(record: Record) -> Record:
 
 def graded(record: Record) -> Record:
     """Return `grade` as JSON data."""
-    verdict, value, feedback, methods = grade(record)
+    result = grade(record)
     return {
-        "verdict": verdict.value,
-        "value": None if value is None else formatting.exact(value),
-        "methods": methods,
-        "message": str(feedback),
+        "verdict": result.verdict.value,
+        "value": None if result.value is None else formatting.exact(result.value),
+        "methods": result.methods,
+        "message": result.message,
     }

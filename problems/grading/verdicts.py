@@ -5,12 +5,12 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
-from problems.grading.misconceptions import Method, ask_about
+from problems.grading.misconceptions import Method, diagnose
 from problems.messages import Message, define
 from problems.model.table import Query, in_common
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, Reading, in_short, read_answer, read_yes_no
-from problems.problem import Wording
+from problems.problem import Wording, storyless
 
 
 class Verdict(StrEnum):
@@ -100,7 +100,7 @@ def judge(
         if any(
             _points_to(reading, method.value, answer_format)
             and method.value != key
-            and not is_excused(method.slug)
+            and not (method.is_exempt or is_excused(method.slug))
             for method in methods()
         ):
             return Grade(Verdict.CLOSE, value, _TOO_ROUND)
@@ -146,7 +146,7 @@ def _diagnosis(
 ) -> Grade:
     slugs = tuple(dict.fromkeys(method.slug for method in matches))
     shown = in_short(value, answer_format)
-    message = ask_about(slugs, wording, matches[0].hypothesis, shown)
+    message = diagnose(matches, wording or storyless(()), shown)
     return Grade(Verdict.INCORRECT, value, message, slugs)
 
 

@@ -1,14 +1,17 @@
-"""Template filters: working as MathML, a table of counts as a tree, and points."""
+"""Template filters: working and stories as MathML, a table of counts as a tree, and points."""
 
 import re
 from collections.abc import Iterator
 
 from django import template
+from django.template.defaultfilters import stringfilter
 from django.utils.html import conditional_escape, escape
 from django.utils.safestring import SafeString, mark_safe
 
+from bayesquiz.common.inline_maths import prose
 from bayesquiz.common.points import points_text
 from problems.diagrams.trees import count_tree
+from problems.notation import inline
 from problems.notation.expressions import (
     Equation,
     Expression,
@@ -100,5 +103,7 @@ def _symbol_part(part: re.Match[str]) -> str:
     )
 
 
+register.filter(prose)
+register.filter("plain", stringfilter(inline.plain))
 register.filter(count_tree)
 register.filter("points", points_text)

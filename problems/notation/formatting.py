@@ -65,6 +65,13 @@ def decimal(value: Fraction) -> str:
     return _written(_readable(value))
 
 
+def amount(value: Fraction) -> str:
+    """Return `decimal`, but with every digit down to the hundredths, as money needs."""
+    if abs(value) < 10 or is_short(value) or abs(value) >= 10**12:
+        return decimal(value)
+    return plain(round(value, 2))
+
+
 def percent(value: Fraction) -> str:
     """Return `decimal` as a percentage."""
     return (

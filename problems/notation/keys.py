@@ -14,7 +14,7 @@ from problems.notation.expressions import (
     equation,
     number,
 )
-from problems.notation.parse import AnswerFormat, in_short
+from problems.notation.parse import AnswerFormat, in_short, is_shown_exactly
 
 _SHOWN_DIGITS = 6
 
@@ -43,8 +43,9 @@ def ending_in(
         exact = Operation(":", number(key.numerator), number(key.denominator))
     else:
         exact = as_fraction(key)
-    sides = [*working, exact, *([Number(key, short)] if formatting.is_short(key) else [])]
-    roughly = "" if formatting.is_short(key) else short.replace(",", "")
+    is_plain = is_shown_exactly(key, answer_format)
+    sides = [*working, exact, *([Number(key, short)] if is_plain else [])]
+    roughly = "" if is_plain else short.replace(",", "")
     return equation(*map(_without_commas, sides), roughly=roughly)
 
 

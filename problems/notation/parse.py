@@ -207,7 +207,7 @@ def preview(text: str, answer_format: AnswerFormat) -> str:
         sentence = gettext(
             "Reads as {value}. That is one significant digit: give two or more unless it is exact."
         )
-    elif formatting.is_short(value):
+    elif is_shown_exactly(value, answer_format):
         sentence = gettext("Reads as {value} to 1") if is_odds else gettext("Reads as {value}")
     elif is_odds:
         sentence = gettext("Reads as about {value} to 1")
@@ -218,8 +218,17 @@ def preview(text: str, answer_format: AnswerFormat) -> str:
 
 def in_short(value: Fraction, answer_format: AnswerFormat) -> str:
     """Return the value as a sentence gives it: a percentage for a probability, or a decimal."""
-    is_probability = answer_format is AnswerFormat.PROBABILITY
-    return formatting.percent(value) if is_probability else formatting.decimal(value)
+    if answer_format is AnswerFormat.PROBABILITY:
+        return formatting.percent(value)
+    is_amount = answer_format is AnswerFormat.AMOUNT
+    return formatting.amount(value) if is_amount else formatting.decimal(value)
+
+
+def is_shown_exactly(value: Fraction, answer_format: AnswerFormat) -> bool:
+    """Return whether `in_short` gives the value without rounding it."""
+    return formatting.is_short(value) or (
+        answer_format is AnswerFormat.AMOUNT and formatting.amount(value) == formatting.plain(value)
+    )
 
 
 def check_length(text: str) -> None:

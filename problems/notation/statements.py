@@ -40,6 +40,8 @@ MAX_LINE_LENGTH = 4000
 
 _Node = TypeVar("_Node", bound=Term | Statement)
 _NUMBERING = re.compile(r"\d+|(?<![^_])[^_](?![^_])")
+_RAISED_POINT = re.compile(r"(?<![\d.,])(0(?=·\d)|\d+(?=·\d+ ?%\s*$))·")
+"""Some books print the decimal point raised: 0·27, 27·3%."""
 _SHORTEST_TWIN = 3
 
 
@@ -58,8 +60,10 @@ def read_term(text: str) -> Term:
 def _parser(text: str) -> Parser:
     if len(text) > MAX_LINE_LENGTH:
         raise UnreadableError(TOO_LONG(limit=MAX_LINE_LENGTH))
+    text = _RAISED_POINT.sub(
+        r"\1.", unicodedata.normalize("NFC", text).replace("{,}", ",")
+    ).rstrip()
     # A line may end as a sentence does, and an ask with "= ?".
-    text = unicodedata.normalize("NFC", text).rstrip()
     return Parser(
         text[:-1].rstrip().removesuffix("=") if text.endswith("?") else text.rstrip(".,;")
     )

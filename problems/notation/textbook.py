@@ -42,6 +42,7 @@ from problems.notation.terms import (
     Statement,
     Term,
     Weighted,
+    children,
 )
 from problems.notation.tokens import Token, ending_at, scan, starting_at
 
@@ -62,6 +63,11 @@ _TWO_WORDS = define(
     "notation.two-words",
     "“{first} {second}” is two names in a row. Write one name, as in {first}_{second}, or put "
     "“and” or “or” between them.",
+)
+_HYPHEN = define(
+    "notation.hyphen",
+    "“{first}-{second}” is a subtraction, not an event. Write one name, as in {first}_{second}, "
+    "or write “{first} and not {second}”.",
 )
 _STRAY_BAR = define(
     "notation.stray-bar",
@@ -168,10 +174,6 @@ _ZERO = number(0)
 _Item = TypeVar("_Item")
 
 
-def _joined(kind: type[And] | type[Or], events: list[Term]) -> Term:
-    return events[0] if len(events) == 1 else kind(tuple(events))
-
-
 class Parser:
     """Reads one line, once."""
 
@@ -202,14 +204,21 @@ class Parser:
         raise UnreadableError(_NOT_A_GIVEN(text=starting_at(self.text, 0)))
 
     def term(self) -> Term:
+        if [token.kind for token in self.tokens[-3:-1]] == ["=", "∅"]:
+            self.tokens[-3].kind = "is empty"
         term = self._relation(self._all_of())
         self._expect("end")
         return term
 
     def _relation(self, term: Term) -> Term:
-        """Read the rest of "A ⊥ B" or "A and B are independent"."""
+        """Read the rest of "A ⊥ B", "A ∩ B = ∅" or "A and B are independent"."""
         if self._accept("⊥"):
             return Independent((term, self._expression()), self._condition())
+        if isinstance(term, And) and self._accept("is empty"):
+            self.position += 1
+            # That three events never all happen does not make them exclusive.
+            is_pair = len(term.events) == 2
+            return Exclusive(term.events) if is_pair else Comparison("=", Probability(term), _ZERO)
         if isinstance(term, And) and self._peek().kind == "name":
             rest = " ".join(token.text.lower() for token in self.tokens[self.position : -1])
             if words := _IN_WORDS.fullmatch(rest):
@@ -249,13 +258,19 @@ class Parser:
 
     def _all_of(self) -> Term:
         """Read events with commas for "and"."""
-        events = [self._expression()]
-        while self._accept(",") or self._accept(";"):
-            events.append(self._expression())
-        return _joined(And, events)
+        events = self._separated(self._expression)
+        if len(events) == 1:
+            return events[0]
+        return And(
+            tuple(e for term in events for e in (term.events if isinstance(term, And) else [term]))
+        )
 
     def _condition(self) -> Term | None:
-        return self._all_of() if self._accept("|") else None
+        return self._event() if self._accept("|") else None
+
+    def _event(self) -> Term:
+        _check_hyphens(event := self._all_of())
+        return event
 
     def _expression(self, above: int = 0) -> Term:
         """Read as far as the signs bind more tightly than `above`."""
@@ -298,8 +313,6 @@ class Parser:
 
     def _comparisons(self, left: Term, sign: str) -> Term:
         """Read the rest of "a = b", or of "2 <= X <= 5", which is two comparisons."""
-        if sign == "=" and isinstance(left, And) and self._accept("∅"):
-            return Exclusive(left.events)
         links: list[Term] = []
         while True:
             start = self.position
@@ -310,7 +323,7 @@ class Parser:
             links.append(Comparison(cast(Any, sign), left, right))
             left, sign = right, self._peek().kind
             if sign not in _COMPARISONS:
-                return _joined(And, links)
+                return links[0] if len(links) == 1 else And(tuple(links))
             self.position += 1
 
     def _complement_follows(self, base: Term) -> bool:
@@ -384,31 +397,40 @@ class Parser:
 
     def _named(self, token: Token) -> Term:
         word, after = token.text.lower(), self._peek()
-        if word == "p_" and after.kind in ("(", "bar"):
-            condition = self._expression(_TIGHT)
-            return self._conditioned_on(condition)
+        if word.startswith("p_") and (
+            after.kind in ("(", "bar") or (self._peek(1).kind == "(" and after.kind == "'")
+        ):
+            condition = self._subscript(token.text[2:])
+            with self._brackets():
+                return Probability(self._event(), condition)
         if after.kind == "(":
-            if word.startswith("p_"):
-                return self._conditioned_on(Name(token.text[2:]))
             return self._call(token, _ALIASES.get(word, word))
         if after.kind in ("+", "−") and after.start == token.end and self._ends_an_event(1):
             self.position += 1  # as in P(T+ | D−)
             return Name(token.text) if after.kind == "+" else Not(Name(token.text))
         return Name(token.text)
 
-    def _conditioned_on(self, condition: Term) -> Term:
-        with self._brackets():
-            return Probability(self._all_of(), condition)
+    def _subscript(self, name: str) -> Term:
+        """Read the condition of P_B(A), in which no name is a function."""
+        is_barred = not name and self._accept("bar")
+        condition: Term
+        if name or self._peek().kind == "name":
+            condition = Name(name or self._expect("name").text)
+        else:
+            with self._brackets():
+                condition = self._event()
+        return Not(condition) if is_barred != self._accept("'") else condition
 
     def _call(self, name: Token, function: str) -> Term:
         if function in _CONDITIONAL:
             if function == "p":
                 self._read_slash_as_bar()
             with self._brackets():
-                return _CONDITIONAL[function](self._all_of(), self._condition())
+                subject = self._all_of() if function == "e" else self._event()
+                return _CONDITIONAL[function](subject, self._condition())
         if function == "n":
             with self._brackets():
-                event = self._all_of()
+                event = self._event()
             is_everyone = isinstance(event, Name) and event.text.lower() in _EVERYONE
             return HeadCount(None if is_everyone else event)
         if function == "choose" and self._peek().text == "{":  # \binom{n}{k}
@@ -454,7 +476,10 @@ class Parser:
                     _UNCLEAR_MARK(text=text, whole=whole, decimal=decimal.rstrip("."))
                 )
         marks_thousands = _THOUSANDS.fullmatch(text) and not (unit and _ONE_GROUP.fullmatch(text))
-        return grammar.literal(text.replace(",", "" if marks_thousands else "."), unit)
+        return grammar.literal(
+            text.replace(",", "") if marks_thousands else re.sub(r"^(\d+),(?!.*,)", r"\1.", text),
+            unit,
+        )
 
     def _comma_joins_digits(self) -> bool:
         before, comma, after = self.tokens[self.position - 1], self._peek(), self._peek(1)
@@ -606,6 +631,18 @@ def _is_plain_fraction(term: Term) -> bool:
     return isinstance(term, Arithmetic) and all(
         isinstance(side, Number) and side.text.isdigit() for side in (term.left, term.right)
     )
+
+
+def _check_hyphens(event: Term) -> None:
+    waiting = [event]
+    for term in waiting:
+        match term:
+            case Not() | And() | Or():
+                waiting += children(term)
+            case Arithmetic("−", Name(first), Name(second)):
+                raise UnreadableError(
+                    _HYPHEN(first=starting_at(first, 0), second=starting_at(second, 0))
+                )
 
 
 def _key(outcome: Name | Number) -> str | Fraction:

@@ -59,7 +59,7 @@ _OTHER_SIGNS = "".join(sign for sign in _KINDS if not sign.isascii()) + _RAISED 
 _LETTER = rf"(?:[A-Za-z_]|[^\x00-\x7f\s{_OTHER_SIGNS}{normalise.CURRENCY_SIGNS}])"
 _NAME = rf"{_LETTER}(?:{_LETTER}|\d)*"
 _TOKEN = re.compile(
-    rf"\s+|\\[,;:! ()\[\]]|\\(?:left|right|quad)(?![a-z])|[{normalise.CURRENCY_SIGNS}]"
+    rf"\s+|\\[,;:!()\[\]]|\\(?:left|right|quad)(?![a-z])|[{normalise.CURRENCY_SIGNS}]"
     rf"|(?P<number>[1-9]\d{{0,2}}(?: \d{{3}})+(?![\d])(?:\.\d+)?|(?i:{grammar.NUMBER}))"
     rf"|(?P<name>{_NAME}(?:(?<=_)\{{\d+\}})?)"
     rf"|\\(?:text|math[a-z]+|operatorname)\{{ *(?P<styled>{_NAME}(?: {_NAME})*) *\}}"
@@ -127,9 +127,12 @@ def _spelt_out(group: str, text: str) -> list[tuple[str, str]]:
         return [(_KINDS[text], text)] if text in _KINDS else []
     if group == "number":
         return [("number", text.replace(" ", "").lower())]
+    if group == "styled" and text.startswith("not "):
+        return [("not", "not"), *_spelt_out(group, text.removeprefix("not "))]
     if group in ("raised", "vulgar"):
         plain = unicodedata.normalize("NFKC", text).translate(normalise.SYMBOLS)
-        inner = scan(f"^({plain})" if group == "raised" else f"({plain})")
+        power = "^" if group == "raised" else ""
+        inner = scan(plain if plain in ("+", "-") else f"{power}({plain})")
         return [(token.kind, token.text) for token in inner[:-1]]
     name = text.replace(" ", "_").replace("{", "").replace("}", "")
     if not name.isascii():

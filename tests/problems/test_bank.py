@@ -125,7 +125,7 @@ def exceptions(problem):
 def test_no_wrong_method_passes(questions):
     for question in questions:
         problem = question.problem
-        for slug, value, _ in question.methods():
+        for slug, value, *_ in question.methods():
             by_design = slug in problem.coincides and value == question.value
             if slug in exceptions(problem) or by_design:
                 continue
@@ -151,7 +151,7 @@ def test_the_english_is_sound(every_kind):
         ]
         texts += [
             str(ask_about([slug], problem.wording, hypothesis, "25%"))
-            for slug, _, hypothesis in question.methods()
+            for slug, _, hypothesis, *_ in question.methods()
         ]
         for text in texts:
             assert not SLIPS_OF_ENGLISH.search(text), text

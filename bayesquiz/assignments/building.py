@@ -2,22 +2,25 @@
 
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from decimal import Decimal
 from itertools import chain, count
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Count, Max
 from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments.drawing import samples, scenario_of
 from bayesquiz.assignments.models import Assignment, Item, Keys, Preset
+from bayesquiz.assignments.scoring import to_hundredths
 from bayesquiz.courses.enrolment import create_course
 from bayesquiz.courses.models import Course
 from problems import bank
 from problems.curriculum import SKILLS, skill_of
 from problems.grading.misconceptions import MISCONCEPTIONS
+from problems.scenario.schema import Scenario
 
 MAX_ITEMS = 50
 _FOLLOW_UP_ITEMS = 4
@@ -53,31 +56,53 @@ def create_set(
 
 @transaction.atomic
 def add_item(assignment: Assignment, scenario_id: str, source: str = "") -> Item | None:
-    if item := new_item(assignment, scenario_id, source):
+    """Add the problem, and return its first item."""
+    items = new_items(assignment, scenario_id, source)
+    for item in items:
         item.save()
-    return item
+    return items[0] if items else None
 
 
-def new_item(
+def new_items(
     assignment: Assignment, scenario_id: str, source: str = "", *, void: bool = False
-) -> Item | None:
-    """Return an item for the scenario or, in a mastery set, its skill, unless the set has one."""
-    item, items = Item(scenario=scenario_id, source=source, void=void), assignment.items
-    scenario = scenario_of(item)
-    item.assignment, item.skill = assignment, skill_of(scenario)
-    same = {"skill": item.skill} if assignment.is_mastery else {"scenario": scenario_id}
-    if items.filter(void=False, **same).exists() or items.count() >= MAX_ITEMS:
-        return None
-    item.title = SKILLS[item.skill].name if assignment.is_mastery else scenario.title
-    item.position = (items.aggregate(last=Max("position"))["last"] or 0) + 1
-    return item
+) -> list[Item]:
+    """Return an item for each part or, in a mastery set, for the skill. None if the set has it."""
+    scenario, items = scenario_of(Item(scenario=scenario_id, source=source)), assignment.items
+    skill, size = (
+        skill_of(scenario),
+        items.aggregate(last=Max("position"), problems=Count("position", distinct=True)),
+    )
+    same = {"skill": skill} if assignment.is_mastery else {"scenario": scenario_id}
+    if items.filter(void=False, **same).exists() or size["problems"] >= MAX_ITEMS:
+        return []
+    worth = [Decimal(1)] if assignment.is_mastery else points_of(scenario)
+    return [
+        Item(
+            assignment=assignment,
+            position=(size["last"] or 0) + 1,
+            scenario=scenario_id,
+            part=part if len(worth) > 1 else None,
+            source=source,
+            skill=skill,
+            title=SKILLS[skill].name if assignment.is_mastery else scenario.title,
+            points=points,
+            void=void,
+        )
+        for part, points in enumerate(worth)
+    ]
+
+
+def points_of(scenario: Scenario) -> list[Decimal]:
+    return [to_hundredths(points) for _letter, _kind, points in scenario.outline]
 
 
 @transaction.atomic
 def move_up(item: Item) -> None:
+    """Swap the item's whole problem with the one before it."""
     if above := item.assignment.items.filter(position__lt=item.position).last():
-        Item.objects.filter(pk=above.pk).update(position=item.position)
-        Item.objects.filter(pk=item.pk).update(position=above.position)
+        lower, upper = ([part.pk for part in i.with_its_parts()] for i in (item, above))
+        Item.objects.filter(pk__in=upper).update(position=item.position)
+        Item.objects.filter(pk__in=lower).update(position=above.position)
 
 
 def obstacle(assignment: Assignment) -> str:
@@ -90,7 +115,10 @@ def obstacle(assignment: Assignment) -> str:
     if any(item.source for item in items):  # their author has been told of any such method
         return ""
     drawn = [
-        r for item in items if item.scenario in bank.scenarios() for r in samples(item.scenario, "")
+        question.parts[item.part or 0]
+        for item in items
+        if item.scenario in bank.scenarios()
+        for question in samples(item.scenario, "")
     ]
     if not assignment.is_mastery and all(
         question.is_guessable() and not question.choices for question in drawn
@@ -107,7 +135,7 @@ def exposing(mistake: str) -> list[str]:
     found = [
         s
         for s in bank.scenarios().values()
-        if sum(r.exposes(mistake) for r in samples(s.id, "")) >= 7
+        if sum(any(part.exposes(mistake) for part in r.parts) for r in samples(s.id, "")) >= 7
     ]
     return [scenario.id for scenario in sorted(found, key=lambda scenario: scenario.level)]
 

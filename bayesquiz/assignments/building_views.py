@@ -12,7 +12,7 @@ from bayesquiz.assignments import building, log, proposals
 from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.confirming import confirm
 from bayesquiz.assignments.forms import CopyForm, NewSetForm
-from bayesquiz.assignments.models import Assignment
+from bayesquiz.assignments.models import Assignment, problems_of
 from bayesquiz.assignments.ready_made import READY_MADE
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.assignments.versions import newer_version, taking
@@ -67,7 +67,7 @@ def new_set(request: UserRequest, course_id: int) -> HttpResponse:
 @signed_in("GET")
 def manage(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, staff_of)
-    when = me.course.when
+    when, problems = me.course.when, problems_of(assignment.items.all())
     extensions = assignment.extensions.filter(until__isnull=False).select_related("member")
     context = {
         "me": me,
@@ -79,7 +79,8 @@ def manage(request: UserRequest, assignment_id: int) -> HttpResponse:
             for name in ("opens_at", "due_at", "late_until")
             if (at := getattr(assignment, name))
         },
-        "outdated": {i.pk for i in assignment.items.all() if newer_version(i, request.user)},
+        "problems": problems,
+        "outdated": {parts[0].pk for parts in problems if newer_version(parts[0], request.user)},
         "bears_on_marks": assignment.bears_on_marks(timezone.now()),
         "obstacle": "" if assignment.published else building.obstacle(assignment),
         "extensions": [
@@ -104,8 +105,8 @@ def arrange(request: UserRequest, assignment_id: int) -> HttpResponse:
         building.move_up(item)
     elif action == "remove" and item:
         if assignment.bears_on_marks(timezone.now()):
-            return confirm(request, me, assignment, proposals.voiding(item, True))
-        item.delete()
+            return confirm(request, me, assignment, proposals.voiding_problem(item))
+        assignment.items.filter(pk__in=[part.pk for part in item.with_its_parts()]).delete()
     elif action == "delete":
         if assignment.bears_on_marks(timezone.now()):
             raise PermissionDenied(_("Students have work or marks there, so it cannot be deleted."))

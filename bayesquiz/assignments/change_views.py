@@ -61,7 +61,7 @@ def change_item(request: UserRequest, assignment_id: int, item_id: int) -> HttpR
     return render(
         request,
         "courses/form_page.html",
-        {"me": me, "title": item.title, "form": form, "button": _("Save")},
+        {"me": me, "title": item.name, "form": form, "button": _("Save")},
     )
 
 

@@ -44,6 +44,7 @@ class Code(StrEnum):
     PAPER_ENTERED = "paper-entered"
     PAPER_CORRECTED = "paper-corrected"
     PAPER_MARKED_AGAIN = "paper-marked-again"
+    EXPLANATION_MARKED = "explanation-marked"
     VERBATIM = "verbatim"
     """A line that names nobody, in the words that release 0.1.0 stored."""
 
@@ -81,6 +82,9 @@ _SENTENCES = {
         "Made a student. Their work in this course counts in its gradebook."
     ),
     Code.EXTRA_TIME: gettext_noop("Extra time on timed sets becomes {percent}%."),
+    Code.EXPLANATION_MARKED: gettext_noop(
+        "{members} is given {points} of {possible} for the explanation in “{title}”."
+    ),
     Code.ARCHIVED: gettext_noop("The course is archived."),
     Code.UNARCHIVED: gettext_noop("The course is brought back."),
     Code.PAPER_ENTERED: gettext_noop("Entered answers from paper. Sheets: {sheets}."),

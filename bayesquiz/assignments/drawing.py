@@ -43,24 +43,31 @@ def samples(scenario_id: str, source: str) -> list[Question]:
     return [question_for(generate(scenario, seed)) for seed in range(8)]
 
 
+def _of_item(item: Item, variant: Variant) -> Variant:
+    return variant.parts[item.part] if item.part else variant
+
+
 def variant_for(
     assignment: Assignment, item: Item, last_key: str = "", seen: Sequence[Question] = ()
 ) -> Variant:
     """Prefer a draw on which no wrong method passes, and whose key is not the last one's.
 
-    No key in `seen` earns anything on it. Ask `has_unseen_variant` first.
+    Its question is the item's own part, on which no key in `seen` earns anything. Ask
+    `has_unseen_variant` first.
     """
     pool, drawn = pool_of(assignment, item), []
     # Where a wrong method passes by the scenario's nature, drawing again would not help.
     hopeless = not assignment.is_mastery and all(
-        question.is_guessable() for question in samples(item.scenario, item.source)
+        question.parts[item.part or 0].is_guessable()
+        for question in samples(item.scenario, item.source)
     )
     for _draw in range(_DRAWS_FOR_A_TELLING_VARIANT):
-        variant = fresh_variant(random.choice(pool))
-        if _is_spoilt(variant.question, seen):
+        variant = _of_item(item, fresh_variant(random.choice(pool)))
+        if _is_of_no_use(assignment, variant.question, seen):
             continue
         faults = variant.question.key == last_key, not hopeless and variant.question.is_guessable()
-        if variant.question.choices or not any(faults):  # ruling a key out would narrow the choice
+        has_few_keys = variant.question.has_one_try or variant.question.needs_marking
+        if has_few_keys or not any(faults):  # ruling a key out would narrow the choice
             return variant
         drawn.append((faults, variant))
     if drawn:
@@ -78,13 +85,22 @@ def _unspoilt_samples(
 ) -> Iterator[Variant]:
     for scenario in pool_of(assignment, item):
         for seed, question in enumerate(samples(scenario.id, item.source)):
-            if not _is_spoilt(question, seen):
-                yield Variant(seed, question, skill_of(scenario))
+            variant = _of_item(item, Variant(seed, question, skill_of(scenario)))
+            if not _is_of_no_use(assignment, variant.question, seen):
+                yield variant
 
 
-def _is_spoilt(question: Question, seen: Sequence[Question]) -> bool:
+def _is_of_no_use(assignment: Assignment, question: Question, seen: Sequence[Question]) -> bool:
+    """In a mastery set one item takes the whole story, less any explanation."""
+    if not assignment.is_mastery:
+        return is_spoilt(question, seen)
+    return any(is_spoilt(part, seen) for part in question.parts if not part.needs_marking)
+
+
+def is_spoilt(question: Question, seen: Sequence[Question]) -> bool:
     return any(
         worth_of_copying(earlier, question) is not Verdict.INCORRECT
         for earlier in seen
         if earlier.problem.scenario == question.problem.scenario
+        and earlier.position == question.position
     )

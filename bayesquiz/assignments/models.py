@@ -1,5 +1,8 @@
+from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
+from itertools import groupby
+from string import ascii_lowercase
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -10,7 +13,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from bayesquiz.attempts.models import Attempt
+from bayesquiz.attempts.models import Attempt, part_name
 from bayesquiz.courses.models import Course, Member, Role
 
 _PERCENT = [MaxValueValidator(100)]
@@ -163,13 +166,13 @@ class Assignment(models.Model):
 
 
 class Item(models.Model):
-    """One problem of a set, or one part of one. In a mastery set it stands for its scenario's skill."""
+    """A problem of a set, or one of its parts. In a mastery set it stands for a skill."""
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="items")
     position = models.PositiveIntegerField()
     scenario = models.CharField(max_length=100)
     part = models.PositiveSmallIntegerField(null=True)
-    """From 0, or None for a whole problem. A problem's parts are consecutive items."""
+    """From 0, or None for a whole problem. A problem's parts share their position."""
     source = models.TextField(blank=True)
     """A teacher's own scenario, copied so that the set needs nothing from its author."""
     skill = models.CharField(max_length=40)
@@ -183,7 +186,24 @@ class Item(models.Model):
         ordering = ["position", "pk"]
 
     def __str__(self) -> str:
-        return self.title
+        return self.name
+
+    @property
+    def letter(self) -> str:
+        return "" if self.part is None else ascii_lowercase[self.part]
+
+    @property
+    def name(self) -> str:
+        return part_name(self.title, self.letter)
+
+    def with_its_parts(self) -> list["Item"]:
+        """Return all the items of its problem, in order."""
+        return next(parts for parts in problems_of(self.assignment.items.all()) if self in parts)
+
+
+def problems_of(items: Iterable[Item]) -> list[list[Item]]:
+    """Return a set's items, which must be in order, with each problem's parts together."""
+    return [list(parts) for _key, parts in groupby(items, lambda i: (i.position, i.scenario))]
 
 
 class Extension(models.Model):
@@ -212,6 +232,8 @@ class Participation(models.Model):
     """None until the student starts."""
     late_answers = models.PositiveIntegerField(default=0)
     """How many answers are unmarked only because they missed the deadline."""
+    awaiting = models.PositiveIntegerField(default=0)
+    """How many of the items that count have an explanation still to be marked."""
     stale = models.BooleanField(default=False)
     """Whether a change has still to reach these copies and the attempts."""
 

@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 
 from bayesquiz.accounts import limits
 from bayesquiz.assignments import syncing
-from bayesquiz.assignments.drawing import has_unseen_variant, variant_for
-from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation
+from bayesquiz.assignments.drawing import has_unseen_variant, is_spoilt, variant_for
+from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation, problems_of
 from bayesquiz.assignments.scoring import Score, score
 from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts.closing import between_problems
 from bayesquiz.attempts.history import keys_seen
-from bayesquiz.attempts.issuing import issue
+from bayesquiz.attempts.issuing import Variant, issue
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.courses.access import membership
@@ -39,6 +39,8 @@ class SetProgress:
         ) or Participation(member=member)
         self.participation.assignment = assignment
         self.items = list(assignment.items.all())
+        self.problems = problems_of(self.items)
+        self._parts = {item.pk: parts for parts in self.problems for item in parts}
         self.states = syncing.states_of(self.participation)
 
     @cached_property
@@ -59,13 +61,38 @@ class SetProgress:
     def latest(self, item: Item) -> AttemptState | None:
         """The member's own work comes before any that staff entered, as it may still be open."""
         states = self.states.get(item.pk, [])
-        return next(
-            reversed([state for state in states if not state.policy.by_staff] or states), None
-        )
+        own = [state for state in states if not state.policy.by_staff] or states
+        if self.assignment.is_mastery and own and (story := own[-1].attempt.first_part_id):
+            parts = (state for state in own if state.attempt.first_part_id == story)
+            return next((part for part in parts if not self._was_tried(part)), own[-1])
+        return own[-1] if own else None
+
+    def _was_tried(self, state: AttemptState) -> bool:
+        return state.tried_at is not None or state.is_finished(self.now)
+
+    def parts_with(self, item: Item) -> list[Item]:
+        return self._parts[item.pk]
+
+    def _in_hand(self, item: Item) -> bool:
+        latest = self.latest(item)
+        return latest is not None and not item.void and not latest.is_finished(self.now)
 
     def gets_new_numbers(self, item: Item) -> bool:
         """Return whether opening the item would issue a problem."""
-        return self.is_open and not self.must_start and self._is_owed(item)
+        return (
+            self.is_open
+            and not self.must_start
+            and self._is_owed(item)
+            and not self.waits_for_other_parts(item)
+        )
+
+    def waits_for_other_parts(self, item: Item) -> bool:
+        """A problem's parts get their new numbers together, once none of them is in hand."""
+        others = (part for part in self.parts_with(item) if part != item)
+        return bool(self.states.get(item.pk)) and any(map(self._in_hand, others))
+
+    def has_numbers_to_come(self, item: Item) -> bool:
+        return self.waits_for_other_parts(item) and self._is_owed(item)
 
     @cached_property
     def keys_seen(self) -> list[Question]:
@@ -89,8 +116,9 @@ class SetProgress:
         own = [state for state in states if not (state.policy.by_staff or state.forfeited)]
         if assignment.is_mastery and own:  # only a first try counts, so nobody need stay after one
             mastered = any(entry.item == item and entry.credited for entry in self.score.items)
-            return not mastered and (own[-1].tried_at is not None or own[-1].is_finished(self.now))
-        if any(state.is_solved(self.now) for state in states):
+            latest = self.latest(item)
+            return not mastered and self._was_tried(latest or own[-1])
+        if any(state.is_solved(self.now) or state.explanation for state in states):
             return False
         if not own or syncing.is_spent(own[-1], self.now):  # by an extension after the release
             return True
@@ -100,9 +128,7 @@ class SetProgress:
         return tries is None or sum(not syncing.is_spent(w, self.now) for w in own) < tries
 
     def has_work_left(self, item: Item) -> bool:
-        latest = self.latest(item)
-        in_hand = latest is not None and not item.void and not latest.is_finished(self.now)
-        return in_hand or self.gets_new_numbers(item)
+        return self._in_hand(item) or self.gets_new_numbers(item)
 
     def begin(self) -> None:
         """Start the clock, if it is not running."""
@@ -164,14 +190,16 @@ def open_next(
 ) -> int | None:
     """Return an attempt at the next item with work left, going round from the attempt `after`."""
     set_progress = _progress_to_write(assignment, member, now)
-    items = set_progress.items
-    for index, item in enumerate(items):
-        if any(state.attempt.pk == after for state in set_progress.states.get(item.pk, ())):
-            # New numbers for the same item come first, except where skills should be mixed.
-            stays = set_progress.gets_new_numbers(item) and not assignment.is_mastery
+    problems = set_progress.problems
+    for index, parts in enumerate(problems):
+        states = (state for item in parts for state in set_progress.states.get(item.pk, ()))
+        if any(state.attempt.pk == after for state in states):
+            # New numbers for the same problem come first, except where skills should be mixed.
+            stays = not assignment.is_mastery and any(map(set_progress.gets_new_numbers, parts))
             cut = index if stays else index + 1
-            items = items[cut:] + items[:cut]
+            problems = problems[cut:] + problems[:cut]
             break
+    items = (item for parts in problems for item in parts)
     attempts = (_open(set_progress, item) for item in items if set_progress.has_work_left(item))
     return next((attempt for attempt in attempts if attempt != after), None)
 
@@ -185,12 +213,39 @@ def _open(set_progress: SetProgress, item: Item) -> int | None:
     limits.count_problem(member.user_id, sum(map(len, set_progress.states.values())))
     last_key = latest.attempt.question.key if latest else ""
     variant = variant_for(set_progress.assignment, item, last_key, set_progress.keys_seen)
-    attempt = issue(
-        member.user_id,
-        variant,
-        set_progress.schedule.policy(member, started_at, bool(variant.question.choices)),
-        set_progress.now,
-        assignment_id=set_progress.assignment.pk,
-    )
-    ItemAttempt.objects.create(attempt=attempt, participation=set_progress.participation, item=item)
-    return attempt.pk
+    issued: list[ItemAttempt] = []
+    for owed, part in _to_issue(set_progress, item, variant):
+        attempt = issue(
+            member.user_id,
+            part,
+            set_progress.schedule.policy(member, started_at, part.question.has_one_try),
+            set_progress.now,
+            assignment_id=set_progress.assignment.pk,
+            first_part=issued[0].attempt if issued else None,
+        )
+        issued.append(
+            ItemAttempt.objects.create(
+                attempt=attempt, participation=set_progress.participation, item=owed
+            )
+        )
+    return next(link.attempt_id for link in issued if link.item == item)
+
+
+def _to_issue(
+    set_progress: SetProgress, opened: Item, variant: Variant
+) -> list[tuple[Item, Variant]]:
+    """Return each part of the draw that the member has a go at, with the item that it is for."""
+    parts = variant.parts
+    if set_progress.assignment.is_mastery:  # nobody marks explanations there
+        return [(opened, part) for part in parts if not part.question.needs_marking]
+    return [
+        (item, parts[item.part or 0])
+        for item in set_progress.parts_with(opened)
+        if item == opened
+        or (
+            item.source == opened.source
+            and (item.part or 0) < len(parts)
+            and set_progress.gets_new_numbers(item)
+            and not is_spoilt(parts[item.part or 0].question, set_progress.keys_seen)
+        )
+    ]

@@ -7,7 +7,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
-from bayesquiz.assignments.building import new_item, obstacle
+from bayesquiz.assignments.building import new_items, obstacle
 from bayesquiz.assignments.changes import Proposal
 from bayesquiz.assignments.descriptions import Code, Description
 from bayesquiz.assignments.effects import Edit
@@ -29,13 +29,20 @@ def settings(assignment: Assignment, values: dict[str, Any]) -> Proposal:
 
 
 def points(item: Item, worth: Decimal) -> Proposal:
-    arguments = {"title": item.title, "old": points_text(item.points), "new": points_text(worth)}
+    arguments = {"title": item.name, "old": points_text(item.points), "new": points_text(worth)}
     return Proposal(Description(Code.ITEM_POINTS, arguments), lambda: [(item, {"points": worth})])
 
 
 def voiding(item: Item, void: bool) -> Proposal:
     code = Code.ITEM_VOIDED if void else Code.ITEM_RESTORED
-    return Proposal(Description(code, {"title": item.title}), lambda: [(item, {"void": void})])
+    return Proposal(Description(code, {"title": item.name}), lambda: [(item, {"void": void})])
+
+
+def voiding_problem(item: Item) -> Proposal:
+    return Proposal(
+        Description(Code.ITEM_VOIDED, {"title": item.title}),
+        lambda: [(part, {"void": True}) for part in item.with_its_parts()],
+    )
 
 
 def publishing(assignment: Assignment, published: bool) -> Proposal:
@@ -66,8 +73,8 @@ def override(
 def adding(assignment: Assignment, scenario: Scenario, source: str) -> Proposal:
     def edits() -> list[Edit]:
         # It starts void, so that an undo leaves it counting for nobody.
-        item = new_item(assignment, scenario.id, source, void=True)
-        return [(item, {"void": False})] if item else []
+        items = new_items(assignment, scenario.id, source, void=True)
+        return [(item, {"void": False}) for item in items]
 
     return Proposal(Description(Code.ITEM_ADDED, {"title": scenario.title}), edits)
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from bayesquiz.assignments.models import Assignment, Item
+from bayesquiz.attempts.history import Past, by_problem, in_brief
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.practice.mastery import Standing
 from problems.grading.verdicts import Verdict
@@ -94,8 +95,8 @@ def _why_nothing(assignment: Assignment, states: Sequence[AttemptState]) -> str:
         return _("Waiting for the teacher’s mark.")
     if not assignment.is_mastery:
         return _("No right or close answer.")
-    tried = [state for state in reversed(states) if state.tried_at]
-    run = len(list(takewhile(lambda state: state.first_try, tried)))
+    tried = reversed(_problems_tried(states))
+    run = len(list(takewhile(lambda problem: problem.first_try, tried)))
     return _(
         "Not mastered yet. Right first tries in a row: {run}. It usually takes three to five."
     ).format(run=run)
@@ -116,7 +117,7 @@ def _answer_credits(assignment: Assignment, states: Sequence[AttemptState]) -> l
                 share, why = worth[Verdict(verdict)]
             elif share is None:
                 continue
-            elif verdict == "unmarked":
+            elif verdict == Verdict.UNMARKED:
                 why = _("Marked by the teacher.")
             else:
                 why = _("Partly right, for {credit}%.").format(credit=round(100 * share))
@@ -127,15 +128,18 @@ def _answer_credits(assignment: Assignment, states: Sequence[AttemptState]) -> l
     return credits
 
 
+def _problems_tried(states: Sequence[AttemptState]) -> list[Past]:
+    return [problem for problem in by_problem(map(in_brief, states)) if problem.tried_at]
+
+
 def _mastery_credits(
     assignment: Assignment, item: Item, states: Sequence[AttemptState]
 ) -> list[Credit]:
     """Only this set's attempts count, and mastery once reached is kept."""
     standing, run = Standing(item.skill, unlocked=True), 0
-    tried = [(state.tried_at, n, state) for n, state in enumerate(states) if state.tried_at]
-    for at, _order, state in sorted(tried):
-        standing.trace(bool(state.first_try), state.attempt.guessable)
-        run = run + 1 if state.first_try else 0
+    for at, _id, problem in sorted((p.tried_at, p.id, p) for p in _problems_tried(states)):
+        standing.trace(bool(problem.first_try), problem.guessable)
+        run = run + 1 if problem.first_try else 0
         # Enough guesses would bring any fixed run, so the run that choices need grows with them.
         beyond_luck = standing.proven or 3**run >= _ODDS_AGAINST_LUCK * standing.tries
         if standing.mastered and (beyond_luck or assignment.retry_choices):

@@ -1,7 +1,7 @@
 """Keep attempts' policies and stored scores in step with a set, its people and their answers."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain
@@ -17,7 +17,7 @@ from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Particip
 from bayesquiz.assignments.scoring import score
 from bayesquiz.assignments.windows import NEVER, Schedule
 from bayesquiz.attempts import actions, issuing
-from bayesquiz.attempts.models import Attempt, Draft, Submission
+from bayesquiz.attempts.models import Attempt, Draft, Outcome, Submission
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.common import locks
 from bayesquiz.courses.enrolment import members_changed
@@ -35,7 +35,7 @@ AttemptStates = dict[int, list[AttemptState]]
 
 def load_states(item_attempts: QuerySet[ItemAttempt]) -> dict[int, AttemptStates]:
     """Return the attempts by participation id. A snapshot is read only if it is wanted."""
-    unread = ("attempt__snapshot", "attempt__pick", "attempt__reasons")
+    unread = ("attempt__snapshot", "attempt__steps", "attempt__pick", "attempt__reasons")
     links = list(item_attempts.select_related("attempt").defer(*unread).order_by("pk"))
     by_attempt = defaultdict(list)
     if links:
@@ -60,14 +60,14 @@ def rescore(attempt: Attempt) -> None:
     own = Participation.objects.filter(item_attempts=attempt.pk).select_related("assignment")
     for participation in own.select_for_update(of=["self"]):
         values = copies(
-            participation, participation.assignment.items.all(), states_of(participation)
+            participation, list(participation.assignment.items.all()), states_of(participation)
         )
         Participation.objects.filter(pk=participation.pk).update(**values)
 
 
 def hand_in(drafts: QuerySet[Draft], now: datetime) -> None:
     """Take as an answer, and score, each of these drafts whose attempt has closed."""
-    closed = drafts.filter(attempt__closes_at__lt=now)
+    closed = drafts.filter(attempt__closes_at__lt=now).order_by("pk")
     for attempt_id in locks.giving_way(closed.values_list("pk", flat=True)):
         with transaction.atomic():
             if (state := actions.hand_in_draft(attempt_id, now)) and state.bears_on_score:
@@ -119,7 +119,7 @@ def revised(
 
 
 def copies(
-    participation: Participation, items: Iterable[Item], states: AttemptStates
+    participation: Participation, items: Collection[Item], states: AttemptStates
 ) -> dict[str, Any]:
     """Return the values of the participation's columns that follow from its attempts."""
     started = participation.started_at or any(states.values())
@@ -129,7 +129,16 @@ def copies(
         else None
     )
     late = sum(len(state.late) for tries in states.values() for state in tries)
-    return {"earned": participation.earned if earned is None else earned, "late_answers": late}
+    awaiting = sum(
+        any(state.outcome == Outcome.AWAITING for state in states.get(item.pk, ()))
+        for item in items
+        if not item.void
+    )
+    return {
+        "earned": participation.earned if earned is None else earned,
+        "late_answers": late,
+        "awaiting": awaiting,
+    }
 
 
 def lock_participation(assignment: Assignment, member: Member) -> None:

@@ -5,7 +5,7 @@ An attempt that is not this student's, or has been withdrawn, raises Attempt.Doe
 Scores are not kept here: whoever takes an answer to a set calls `assignments.syncing.rescore`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from fractions import Fraction
@@ -14,7 +14,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from bayesquiz.attempts import closing
+from bayesquiz.attempts import closing, parts
 from bayesquiz.attempts.models import (
     Action,
     Attempt,
@@ -28,12 +28,16 @@ from problems.grading.verdicts import Grade, Verdict
 from problems.hints.steps import ANSWER
 from problems.messages import define
 from problems.notation.parse import is_calculation
-from problems.questions.base import Question
+from problems.questions.base import Earlier, Question
 from problems.scenario.examples import worth_of_copying
 
 MAX_ANSWERS = 500
 MAX_STORED_TEXT = 1000
+MAX_STORED_CELL = 250
 MAX_EXPLANATION = 5000
+
+Typed = str | Mapping[str, str]
+"""An answer, or what is in each of its boxes, by id."""
 
 _UNFINISHED = define("work-it-out", "Work that out, and give one number or one fraction.")()
 
@@ -50,10 +54,10 @@ def _locked(student_id: int, attempt_id: int, now: datetime) -> Iterator[Attempt
             closing.require_open(student_id, now)
         state = AttemptState.load(attempt)
         yield state
-        stored = vars(attempt)
-        if changed := {
-            name: value for name, value in state.summary.items() if stored[name] != value
-        }:
+        stored, columns = vars(attempt), state.summary
+        if state.hinted and attempt.steps is None:
+            columns["steps"] = attempt.question.steps_record()
+        if changed := {name: value for name, value in columns.items() if stored[name] != value}:
             Attempt.objects.filter(pk=attempt_id).update(**changed)
             stored.update(changed)
 
@@ -72,11 +76,22 @@ def _storable(text: str, most: int = MAX_STORED_TEXT) -> str:
     return text[:most].replace("\0", "\ufffd")  # PostgreSQL cannot store NUL
 
 
+def as_text(question: Question, typed: Typed, step_id: str = ANSWER) -> str:
+    """Return what is stored of an answer. Each box is cut by itself, so that all read back."""
+    if step_id == ANSWER and (blanks := question.blanks):
+        cells = blanks.unpack(typed) if isinstance(typed, str) else typed
+        return blanks.pack({id: _storable(text, MAX_STORED_CELL) for id, text in cells.items()})
+    text = typed if isinstance(typed, str) else ""
+    if question.needs_marking:
+        return _storable(text.replace("\r\n", "\n"), MAX_EXPLANATION)
+    return _storable(text)
+
+
 def take_answer(
     student_id: int,
     attempt_id: int,
     step_id: str,
-    text: str,
+    typed: Typed,
     now: datetime,
     *,
     sent: bool = True,
@@ -87,28 +102,35 @@ def take_answer(
     `now` is when it arrived. One that the student did not send uses no try, in case they are then
     given more time.
     """
-    text = _storable(text)
     with _locked(student_id, attempt_id, now) as state:
         if by_staff != state.policy.by_staff:
             raise PermissionDenied(_("Your teacher enters the answer to this problem."))
+        others = parts.other_parts(state)
         if step_id != ANSWER:
-            _require_open(state, step_id)
-        text, earlier = state.as_stored(step_id, text), state.answers(step_id)
-        if earlier and _is_resent(state, earlier[-1], text, now):
+            _require_usable(state, step_id, others, now)
+        text = state.as_stored(step_id, as_text(state.attempt.question, typed, step_id))
+        earlier, own = state.answers(step_id), parts.own_answers(others)
+        if (
+            earlier
+            and _is_resent(state, earlier[-1], text, now)
+            and not _now_follows(state, earlier[-1], own, now)
+        ):
             return state
         if len(state.submissions) >= MAX_ANSWERS:
             raise TooManyAnswersError
-        _record(state, now, Action.ANSWER, step_id, **_graded(state, step_id, text, now, sent))
+        _record(state, now, Action.ANSWER, step_id, **_graded(state, step_id, text, own, now, sent))
         if state.policy.keeps_drafts and state.counted[-1:] == state.submissions[-1:]:
             Draft.objects.filter(attempt=state.attempt).delete()
     return state
 
 
 def _graded(
-    state: AttemptState, step_id: str, text: str, now: datetime, sent: bool
+    state: AttemptState, step_id: str, text: str, own: Earlier, now: datetime, sent: bool
 ) -> dict[str, object]:
     """Return the columns of an answer's submission."""
-    result = _grade(state, step_id, text)
+    result = _grade(state, step_id, text, own)
+    if not sent and result.verdict is Verdict.UNREADABLE:
+        result = _grade_readable_cells(state, text, own, result)
     value = "" if result.value is None else str(result.value)
     standing = {}
     if step_id == ANSWER:
@@ -117,6 +139,9 @@ def _graded(
         "text": text,
         "verdict": result.verdict,
         "value": value,
+        "share": "" if result.share is None else str(result.share),
+        "cells": dict(result.cells) or None,
+        "follows": result.follows,
         "mistake": result.methods[0] if result.methods else "",
         "feedback": result.feedback.to_json(),
         **standing,
@@ -155,18 +180,52 @@ def _is_resent(state: AttemptState, last: Submission, text: str, now: datetime) 
     return same and (held or last is state.submissions[-1]) and not reopened
 
 
-def _grade(state: AttemptState, step_id: str, text: str) -> Grade:
+def _now_follows(state: AttemptState, last: Submission, own: Earlier, now: datetime) -> bool:
+    """Whether an answer that was marked wrong follows from another part, answered since."""
+    if not own or last.step != ANSWER or not state.policy.shows_verdicts(now):
+        return False
+    return not state.is_finished(now) and _grade(state, ANSWER, last.text, own).follows
+
+
+def _grade(state: AttemptState, step_id: str, text: str, own: Earlier) -> Grade:
     question = state.attempt.question
-    if step_id == ANSWER and (refusal := unfinished(question, text, state.policy.final_number)):
-        return refusal
-    if state.hinted:
-        return state.hint_steps.grade(state.hint_steps.steps[step_id], text, state.slipped())
-    return question.grade(text)
+    if step_id == ANSWER:
+        if refusal := unfinished(question, text, state.policy.final_number):
+            return refusal
+        result = question.grade(text, own)
+        if not state.hinted or question.blanks or result.verdict is Verdict.CORRECT:
+            return result
+    return state.hint_steps.grade(state.hint_steps.steps[step_id], text, state.slipped())
+
+
+def _grade_readable_cells(state: AttemptState, text: str, own: Earlier, whole: Grade) -> Grade:
+    """When time runs out, one half-typed box must not cost the marks for the rest."""
+    if not (blanks := state.attempt.question.blanks):
+        return whole
+    typed = blanks.unpack(text)
+    readable = {id: typed[id] for id in typed if whole.cells.get(id) is not Verdict.UNREADABLE}
+    if readable == typed:
+        return whole
+    rest = blanks.pack(readable)
+    result = _grade(state, ANSWER, rest, own)
+    if result.verdict is Verdict.UNREADABLE:  # a calculation was refused before the rest was read
+        return _grade_readable_cells(state, rest, own, result)
+    return result
 
 
 def unfinished(question: Question, text: str, final_number: bool) -> Grade | None:
     """Return the refusal of a calculation, where a final number is required."""
-    if final_number and is_calculation(text, question.answer_format):
+    if not final_number or question.needs_marking:
+        return None
+    if blanks := question.blanks:
+        typed = blanks.unpack(text)
+        cells = {
+            cell.id: Verdict.UNREADABLE
+            for cell in blanks.empty_cells
+            if is_calculation(typed.get(cell.id, ""), cell.answer_format)
+        }
+        return Grade(Verdict.UNREADABLE, None, _UNFINISHED, cells=cells) if cells else None
+    if is_calculation(text, question.answer_format):
         return Grade(Verdict.UNREADABLE, None, _UNFINISHED)
     return None
 
@@ -193,12 +252,15 @@ def withdraw(student_id: int, attempt_id: int, now: datetime) -> None:
 def mark_explanation(
     attempt: Attempt, share: Fraction, comment: str, now: datetime
 ) -> AttemptState:
-    """Store a teacher's mark, from 0 to 1, in place of any earlier one."""
+    """Store a teacher's mark, from 0 to 1, in place of any earlier one.
+
+    Work on paper that was entered with no answer takes a mark in the same way.
+    """
     if not 0 <= share <= 1:
         raise ValueError("A share of the points is between 0 and 1.")
     comment = _storable(comment, MAX_EXPLANATION)
     with _locked(attempt.student_id, attempt.pk, now) as state:
-        if not state.explanation:
+        if not (state.explanation or (state.policy.by_staff and not state.counted)):
             raise PermissionDenied(_("There is no explanation here to mark."))
         last = state.teachers_mark
         if not last or (last.share, last.text) != (str(share), comment):
@@ -207,7 +269,7 @@ def mark_explanation(
 
 
 def keep_draft(
-    student_id: int, attempt_id: int, text: str, now: datetime, typed_at: datetime | None = None
+    student_id: int, attempt_id: int, typed: Typed, now: datetime, typed_at: datetime | None = None
 ) -> AttemptState:
     """Keep what is being typed, to hand in if time runs out."""
     with _locked(student_id, attempt_id, now) as state:
@@ -215,7 +277,8 @@ def keep_draft(
             raise PermissionDenied(_("This problem is not taking drafts."))
         typed_at = min(typed_at or now, now)
         if typed_at >= last_typed_at(state):  # or it comes late, from an older tab
-            values = {"text": _storable(text), "at": now, "typed_at": typed_at}
+            text = as_text(state.attempt.question, typed)
+            values = {"text": text, "at": now, "typed_at": typed_at}
             Draft.objects.update_or_create(attempt=state.attempt, defaults=values)
     return state
 
@@ -248,7 +311,8 @@ def as_handed_in(state: AttemptState, draft: Draft | None, now: datetime) -> Att
     if draft is None or not state.policy.is_closed(now):
         return state
     at = min(draft.at, state.policy.closes_at or now)
-    columns = _graded(state, ANSWER, state.as_stored(ANSWER, draft.text), at, sent=False)
+    own = parts.own_answers(parts.other_parts(state))
+    columns = _graded(state, ANSWER, state.as_stored(ANSWER, draft.text), own, at, sent=False)
     answer = Submission(at=at, action=Action.ANSWER, step=ANSWER, **columns)
     return AttemptState(state.attempt, [*state.submissions, answer], state.policy)
 
@@ -257,10 +321,30 @@ def open_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> 
     """Open the next step. Naming it makes a second click harmless."""
     with _locked(student_id, attempt_id, now) as state:
         _require_help(state)
-        if step_id == state.next_step():
+        is_locked = parts.lock_on(state, parts.other_parts(state), now)
+        if step_id == state.next_step() and not is_locked:
             _record(state, now, Action.HINT, step_id)
         _require_open(state, step_id)
     return state
+
+
+def unlock_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> AttemptState:
+    """Give up the other parts whose key an open step would show."""
+    with _with_twins(student_id, attempt_id, now) as (state, twins):
+        _require_open(state, step_id)
+        _end_answered(state, twins, state.attempt.question.gives_away(step_id), now)
+    return state
+
+
+def note_steps_seen(state: AttemptState, now: datetime) -> None:
+    """Keep the parts whose key a settled step shows from earning more, if given more tries."""
+    attempt = state.attempt
+    if not attempt.first_part_id:
+        return
+    steps = state.settled - {ANSWER}
+    if shown := frozenset[int]().union(*map(attempt.question.gives_away, steps)):
+        with _with_twins(attempt.student_id, attempt.pk, now) as (locked, twins):
+            _end_answered(locked, twins, shown, now)
 
 
 def show_example(student_id: int, attempt_id: int, now: datetime) -> AttemptState:
@@ -284,39 +368,75 @@ def reveal_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -
     """Show an open step's answer. Revealing the key ends the attempt."""
     lock = _giving_key(student_id, attempt_id, now) if step_id == ANSWER else None
     with lock or _locked(student_id, attempt_id, now) as state:
-        _require_open(state, step_id)
+        _require_usable(state, step_id, parts.other_parts(state), now)
         if step_id not in state.settled:
             _record(state, now, Action.REVEAL, step_id)
+    note_steps_seen(state, now)
     return state
 
 
-def show_solution(student_id: int, attempt_id: int, now: datetime) -> AttemptState:
-    """Show the worked solution, which ends the attempt but takes nothing from a solved one."""
-    with _giving_key(student_id, attempt_id, now) as state:
+def show_solution(
+    student_id: int, attempt_id: int, now: datetime, *, gives_up_parts: bool = False
+) -> AttemptState:
+    """Show the worked solution, which ends the attempt but takes nothing from a solved one.
+
+    If it shows the key of other parts that can still earn marks, the student must give those up.
+    """
+    with _giving_key(student_id, attempt_id, now, gives_up_parts) as state:
         if not state.solution_shown:
             _record(state, now, Action.SOLUTION)
     return state
 
 
 @contextmanager
-def _giving_key(student_id: int, attempt_id: int, now: datetime) -> Iterator[AttemptState]:
-    """Check that the key may be shown, and end any twin in the same set that it would answer."""
+def _with_twins(
+    student_id: int, attempt_id: int, now: datetime
+) -> Iterator[tuple[AttemptState, list[Attempt]]]:
+    """Lock the attempt, its other parts, and any other copy of its scenario in the same set."""
     shown = standing_attempts(student_id).get(pk=attempt_id)
     with transaction.atomic():
         locks.student(student_id)
-        same = standing_attempts(student_id).filter(
-            assignment_id=shown.assignment_id, scenario=shown.scenario
-        )
-        twins = list(same.select_for_update().order_by("pk")) if shown.is_set_work else []
+        same = standing_attempts(student_id).select_for_update().order_by("pk")
+        if shown.is_set_work:
+            same = same.filter(assignment_id=shown.assignment_id, scenario=shown.scenario)
+        else:
+            same = same.filter(first_part=shown.first_part_id) if shown.letter else same.none()
+        twins = [twin for twin in same if twin != shown]
         with _locked(student_id, attempt_id, now) as state:
-            if not state.shows_key(now):
-                raise PermissionDenied(_("The answer has not been released yet."))
-            yield state
-        for twin in twins:
-            if twin != shown and worth_of_copying(shown.question, twin.question) is Verdict.CORRECT:
-                with _locked(student_id, twin.pk, now) as spoilt:
-                    if not spoilt.is_over(now):
-                        _record(spoilt, now, Action.FORFEIT)
+            yield state, twins
+
+
+@contextmanager
+def _giving_key(
+    student_id: int, attempt_id: int, now: datetime, gives_up_parts: bool = False
+) -> Iterator[AttemptState]:
+    """Check that the key may be shown, and end whatever else it would answer."""
+    with _with_twins(student_id, attempt_id, now) as (state, twins):
+        if not state.shows_key(now):
+            raise PermissionDenied(_("The answer has not been released yet."))
+        if not gives_up_parts and parts.given_away_by(state, None, parts.other_parts(state), now):
+            raise PermissionDenied(_("That would show the answer to a part that is still open."))
+        yield state
+        attempt = state.attempt
+        _end_answered(state, twins, {attempt.part, *attempt.question.gives_away(None)}, now)
+
+
+def _end_answered(
+    state: AttemptState, twins: Sequence[Attempt], positions: Collection[int], now: datetime
+) -> None:
+    """End each twin that the keys of these parts of the attempt's draw would answer."""
+    shown = state.attempt
+    for twin in twins:
+        if twin.part not in positions:
+            continue
+        if shown.first_part_id and twin.first_part_id == shown.first_part_id:
+            with _locked(shown.student_id, twin.pk, now) as part:
+                if not (part.given_away or part.key_shown or part.is_solved(now)):
+                    _record(part, now, Action.GIVEN_AWAY)
+        elif worth_of_copying(shown.question.parts[twin.part], twin.question) is Verdict.CORRECT:
+            with _locked(shown.student_id, twin.pk, now) as spoilt:
+                if not spoilt.is_over(now):
+                    _record(spoilt, now, Action.FORFEIT)
 
 
 def _require_help(state: AttemptState) -> None:
@@ -327,3 +447,11 @@ def _require_help(state: AttemptState) -> None:
 def _require_open(state: AttemptState, step_id: str) -> None:
     if step_id not in state.open_steps():
         raise PermissionDenied(_("That step is not open yet."))
+
+
+def _require_usable(
+    state: AttemptState, step_id: str, others: Sequence[AttemptState], now: datetime
+) -> None:
+    _require_open(state, step_id)
+    if others and step_id not in parts.usable_steps(state, parts.lock_on(state, others, now)):
+        raise PermissionDenied(_("That would show the answer to a part that is still open."))

@@ -1,12 +1,22 @@
 """A student's past work, as far as its verdicts have been released."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from datetime import datetime
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
-from bayesquiz.attempts.models import Action, Attempt, Outcome, Submission, standing_attempts
+from bayesquiz.attempts.models import (
+    Action,
+    Attempt,
+    Outcome,
+    Submission,
+    Support,
+    standing_attempts,
+)
+from bayesquiz.attempts.state import AttemptState
 from problems.hints.steps import ANSWER
 from problems.questions.base import Question
 
@@ -26,12 +36,59 @@ class Past(NamedTuple):
     first_try: bool | None
     mistake: str
     tried_at: datetime | None
+    first_part_id: int | None = None
+    needs_marking: bool = False
 
 
-def past_of(student_id: int, now: datetime) -> list[Past]:
+def in_brief(state: AttemptState) -> Past:
+    """Return the attempt as it has been replayed, which may differ from its stored summary."""
+    columns: dict[str, Any] = {"pick": {}} | vars(state.attempt) | state.summary
+    return Past._make(columns[name] for name in Past._fields)
+
+
+def attempts_of(student_id: int, now: datetime) -> list[Past]:
     """Return every attempt, oldest first."""
     rows = _released(student_id, now).order_by("pk").values_list(*Past._fields)
     return [Past._make(row) for row in rows]
+
+
+def past_of(student_id: int, now: datetime) -> list[Past]:
+    """Return every problem, oldest first. One with parts comes once."""
+    return by_problem(attempts_of(student_id, now))
+
+
+def by_problem(attempts: Iterable[Past]) -> list[Past]:
+    draws = defaultdict(list)
+    for attempt in attempts:
+        draws[attempt.first_part_id or attempt.id].append(attempt)
+    return [parts[0] if len(parts) == 1 else _as_one(parts) for parts in draws.values()]
+
+
+def _as_one(parts: list[Past]) -> Past:
+    """A story is one piece of evidence. It fails with any first try, and succeeds with them all."""
+    marked = [part for part in parts if not part.needs_marking] or parts
+    tried = [(part.tried_at, part.first_try) for part in marked if part.tried_at]
+    first_try, tried_at = None, None
+    if failures := [at for at, success in tried if not success]:
+        first_try, tried_at = False, min(failures)
+    elif len(tried) == len(marked):
+        first_try, tried_at = True, max(tried)[0]
+    outcomes = {part.outcome for part in marked}
+    if {part.outcome for part in parts} == {Outcome.NEW}:
+        outcome = Outcome.NEW
+    elif any(part.outcome in (Outcome.NEW, Outcome.OPEN) for part in parts):
+        outcome = Outcome.OPEN
+    else:
+        worst_first = (Outcome.UNSOLVED, Outcome.HINTED, Outcome.UNAIDED)
+        outcome = next((o for o in worst_first if o in outcomes), Outcome(marked[0].outcome))
+    return parts[0]._replace(
+        guessable=all(part.guessable for part in marked),
+        support=min((part.support for part in parts), key=Support.values.index),
+        outcome=outcome,
+        first_try=first_try,
+        tried_at=tried_at,
+        mistake=next((part.mistake for part in marked if part.mistake), ""),
+    )
 
 
 def _released(student_id: int, now: datetime) -> QuerySet[Attempt]:
@@ -53,12 +110,20 @@ def released_mistakes(student_id: int, now: datetime) -> QuerySet[Submission]:
 
 
 def keys_seen(student_id: int, assignment_id: int) -> list[Question]:
-    """Return the problems of this set whose key the student asked for, withdrawn or not."""
+    """Return the problems and parts of this set whose key the student saw, withdrawn or not."""
     asked = Q(submissions__action=Action.SOLUTION) | Q(
         submissions__action=Action.REVEAL, submissions__step=ANSWER
     )
-    seen = Attempt.objects.filter(asked, student=student_id, assignment_id=assignment_id)
-    return [attempt.question for attempt in seen.only("snapshot")]
+    given_away = Q(submissions__action=Action.GIVEN_AWAY)
+    attempts = Attempt.objects.filter(
+        asked | given_away, student=student_id, assignment_id=assignment_id
+    ).annotate(how=F("submissions__action"))
+    seen = []
+    for attempt in attempts.only("snapshot", "steps"):
+        question = attempt.question
+        with_it = () if attempt.how == Action.GIVEN_AWAY else question.gives_away(None)
+        seen += [question, *(question.parts[position] for position in with_it)]
+    return seen
 
 
 def guesses_and_truths(

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.dispatch import receiver
 
 from bayesquiz.accounts.students import guest_adopted
-from bayesquiz.attempts.models import Attempt, Policy
+from bayesquiz.attempts.models import Attempt, Policy, Support
 from bayesquiz.attempts.state import AttemptState
 from problems.curriculum import skill_of
 from problems.questions import question_for
@@ -20,6 +20,10 @@ class Variant(NamedTuple):
     seed: int
     question: Question
     skill: str
+
+    @property
+    def parts(self) -> list["Variant"]:
+        return [self._replace(question=part) for part in self.question.parts]
 
 
 def fresh_variant(scenario: Scenario) -> Variant:
@@ -41,9 +45,14 @@ def issue(
     assignment_id: int | None = None,
     pick: Mapping[str, str] | None = None,
     reasons: Iterable[tuple[str, str]] = (),
+    first_part: Attempt | None = None,
 ) -> Attempt:
-    """Store the problem as it will be shown."""
-    problem = variant.question.problem
+    """Store the problem, or one part of it, as it will be shown.
+
+    Give each further part of a draw the attempt that was issued first.
+    """
+    question = variant.question
+    problem = question.problem
     attempt = Attempt(
         student_id=student_id,
         issued_at=now,
@@ -54,14 +63,21 @@ def issue(
         family=problem.family,
         level=problem.level,
         skill=variant.skill,
-        guessable=variant.question.is_guessable(),
-        is_choice=bool(variant.question.choices),
+        guessable=question.is_guessable(),
+        is_choice=question.has_one_try,
+        needs_marking=question.needs_marking,
+        part=question.position,
+        first_part=first_part,
         seed=variant.seed,
         snapshot=problem.snapshot(),
+        steps=question.steps_record() if policy.support == Support.STEPS else None,
         **policy_columns(policy),
     )
-    attempt.question = variant.question
+    attempt.question = question
     attempt.save()
+    if question.letter and not first_part:
+        attempt.first_part_id = attempt.pk
+        Attempt.objects.filter(pk=attempt.pk).update(first_part=attempt)
     return attempt
 
 

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from string import ascii_lowercase
 from typing import Any
 
 from django.conf import settings
 from django.db import models
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext, gettext_lazy
 
 from problems.grading.verdicts import Verdict
 from problems.hints.steps import ANSWER
@@ -15,6 +16,10 @@ from problems.messages import Message
 from problems.problem import Problem
 from problems.questions import question_for
 from problems.questions.base import Question
+
+
+def part_name(title: str, letter: str) -> str:
+    return gettext("{title} ({letter})").format(title=title, letter=letter) if letter else title
 
 
 class WrittenOnce(models.Model):
@@ -112,6 +117,8 @@ class Attempt(WrittenOnce):
     guessable = models.BooleanField()
     is_choice = models.BooleanField(default=False)
     """Whether it has so few possible answers that each could be tried in turn."""
+    needs_marking = models.BooleanField(default=False)
+    """Whether it asks for an explanation."""
     part = models.PositiveSmallIntegerField(default=0)
     """Which part of the snapshot's problem this is, from 0."""
     first_part = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
@@ -146,11 +153,16 @@ class Attempt(WrittenOnce):
 
     @cached_property
     def question(self) -> Question:
-        return question_for(Problem.from_snapshot(self.snapshot))
+        question = question_for(Problem.from_snapshot(self.snapshot))
+        return question if self.steps is None else question.with_steps(self.steps)
 
     @property
     def title(self) -> str:
-        return str(self.snapshot["title"])
+        return part_name(self.snapshot["title"], self.letter)
+
+    @property
+    def letter(self) -> str:
+        return ascii_lowercase[self.part] if self.first_part_id else ""
 
     @property
     def is_set_work(self) -> bool:
@@ -176,6 +188,8 @@ class Action(models.TextChoices):
     WITHDRAW = "withdraw"
     FORFEIT = "forfeit"
     """The student was shown the same key on another attempt."""
+    GIVEN_AWAY = "given-away"
+    """The student was shown this part's key, or chose to be, in the help for another part."""
     MARK = "mark"
     """A teacher's mark for the latest explanation. Its text is their comment."""
 
@@ -193,6 +207,10 @@ class Submission(WrittenOnce):
     value = models.TextField(blank=True)
     share = models.TextField(blank=True, default="")
     """The exact part of the points that it earns, where the verdict alone does not say."""
+    cells = models.JSONField(null=True)
+    """The verdict on each box of a tree, a table or the figures for a yes or no, by id."""
+    follows = models.BooleanField(default=False)
+    """Whether it is right only given the student's own wrong answer to another part."""
     mistake = models.CharField(max_length=40, blank=True)
     feedback = models.JSONField(null=True)
     """An answer's `Message`: a code and its arguments, worded when it is shown."""

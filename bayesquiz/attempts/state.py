@@ -48,6 +48,7 @@ class AttemptState:
         self.example_shown = self.policy.support == Support.EXAMPLE
         self._took_help = False  # help that came unasked counts only once a step of it is used
         self.key_shown = self.solution_shown = self.withdrawn = self.forfeited = False
+        self.given_away = False
         self.guess: Fraction | None = None
         self.first_try: bool | None = None
         """Whether the first try was right and unaided. Taking help before it makes this False."""
@@ -78,7 +79,12 @@ class AttemptState:
             case Action.FORFEIT:
                 self.forfeited = True
                 return
+            case Action.GIVEN_AWAY:
+                self.given_away = True
+                return
             case Action.MARK:
+                if self.policy.by_staff and not self.marks:  # read and marked on the paper itself
+                    self.marks.append(Mark(submission.at, Verdict.UNMARKED, aided=False))
                 if self.marks:
                     self.teachers_mark = submission
                     self.marks[-1] = self.marks[-1]._replace(share=Fraction(submission.share))
@@ -114,7 +120,7 @@ class AttemptState:
         self.counted.append(answer)
         share = Fraction(answer.share) if answer.share else None
         self.marks.append(Mark(answer.at, answer.verdict, self._took_help, share))
-        if answer.verdict == "unmarked":
+        if answer.verdict == Verdict.UNMARKED:
             self.teachers_mark = None
             return
         if answer.verdict == Verdict.CORRECT and not self._solved_as:
@@ -124,14 +130,24 @@ class AttemptState:
             self._note_first_try(answer)
 
     def _note_first_try(self, submission: Submission) -> None:
-        if self.first_try is None:
+        if self.first_try is None and not self.attempt.needs_marking:
             self.first_try, self.tried_at = self._solved_as == Outcome.UNAIDED, submission.at
 
     @property
     def explanation(self) -> Submission | None:
         """The explanation that counts, if this part asks for one and it has been given."""
-        written = self.counted and self.counted[-1].verdict == "unmarked"
+        written = self.counted and self.counted[-1].verdict == Verdict.UNMARKED
         return self.counted[-1] if written else None
+
+    @property
+    def followed(self) -> bool:
+        """Whether it was solved only from the student's own wrong answer to another part."""
+        right = [answer for answer in self.counted if answer.verdict == Verdict.CORRECT]
+        return bool(right) and all(answer.follows for answer in right)
+
+    @property
+    def _ended(self) -> bool:
+        return self.key_shown or self.forfeited or self.given_away or self.tries_left == 0
 
     @property
     def tries_left(self) -> int | None:
@@ -143,9 +159,8 @@ class AttemptState:
 
     def is_over(self, now: datetime) -> bool:
         """Return whether more time would be of no use."""
-        ended = self.key_shown or self.forfeited or self.tries_left == 0 or self.policy.by_staff
         explained = self.explanation is not None and self.tries_used > 0
-        return ended or explained or self.is_solved(now)
+        return self._ended or self.policy.by_staff or explained or self.is_solved(now)
 
     def is_finished(self, now: datetime) -> bool:
         """Return whether an answer that arrived now would not count."""
@@ -164,9 +179,11 @@ class AttemptState:
             return self._solved_as
         if self.explanation and not self.attempt.is_set_work:
             return Outcome.WRITTEN
+        if self.teachers_mark:
+            return Outcome.MARKED
         if self.explanation:
-            return Outcome.MARKED if self.teachers_mark else Outcome.AWAITING
-        if self.key_shown or self.forfeited or self.tries_left == 0:
+            return Outcome.AWAITING
+        if self._ended:
             return Outcome.UNSOLVED
         return Outcome.OPEN if self.submissions else Outcome.NEW
 
@@ -191,16 +208,18 @@ class AttemptState:
 
     @property
     def may_have_help(self) -> bool:
-        if self.policy.support == Support.AFTER_A_TRY:
-            return self.tries_used > 0
-        return self.policy.support != Support.NONE
+        if self.policy.support == Support.NONE:
+            return False
+        is_time = self.policy.support != Support.AFTER_A_TRY or self.tries_used > 0
+        return is_time and self.attempt.question.has_route
 
     @property
     def may_guess(self) -> bool:
         untouched_practice = not (self.submissions or self.attempt.is_set_work)
-        return (
-            untouched_practice and self.attempt.question.answer_format is AnswerFormat.PROBABILITY
-        )
+        if not untouched_practice or self.attempt.first_part_id:
+            return False
+        question = self.attempt.question
+        return question.part_kind == "number" and question.answer_format is AnswerFormat.PROBABILITY
 
     def answers(self, step_id: str) -> list[Submission]:
         return [s for s in self.submissions if s.step == step_id and s.action == Action.ANSWER]
@@ -220,7 +239,9 @@ class AttemptState:
         return choice.id if choice else text
 
     def as_shown(self, step_id: str, text: str) -> str:
-        """Return a choice's words, or else the text itself."""
+        """Return a choice's words, what was put in each box, or else the text itself."""
+        if step_id == ANSWER and (blanks := self.attempt.question.blanks):
+            return blanks.readable(text)
         return str(self._choice(step_id, text) or text)
 
     @property

@@ -15,7 +15,7 @@ from bayesquiz.practice.mastery import mastered_skills
 from bayesquiz.practice.tutor import Plan, Reason, freshest_first, plan_next
 from problems import bank
 from problems.curriculum import SKILLS, skill_of
-from problems.notation.parse import AnswerFormat
+from problems.questions.base import BayesQuestion, Question
 from problems.scenario.schema import Scenario
 
 _TRIES_AT_A_CHOICE = 2
@@ -29,6 +29,8 @@ class Pick:
     level: str = ""
     skill: str = ""
     scenario: str = ""
+    kind: str = ""
+    """A type of question, or a kind of part."""
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -45,7 +47,12 @@ class Pick:
             and self.level in ("", str(scenario.level))
             and self.scenario in ("", scenario.id)
             and (not self.skill or self.skill == skill_of(scenario))
+            and (not self.kind or self.kind in _kinds_in(scenario))
         ]
+
+
+def _kinds_in(scenario: Scenario) -> set[str]:
+    return {scenario.kind, *(kind for _letter, kind, _points in scenario.outline)}
 
 
 def practise(student_id: int, pick: Pick, now: datetime, *, resume: bool = False) -> Attempt:
@@ -59,7 +66,10 @@ def practise(student_id: int, pick: Pick, now: datetime, *, resume: bool = False
         if (last := _in_hand(past)) and (
             last.pick == pick.stored or (resume and last.outcome == Outcome.OPEN)
         ):
-            return Attempt.objects.get(pk=last.id)
+            if not last.first_part_id:
+                return Attempt.objects.get(pk=last.id)
+            parts = Attempt.objects.filter(first_part=last.first_part_id)
+            return parts.filter(outcome__in=(Outcome.NEW, Outcome.OPEN)).earliest("part")
         return _issue(student_id, past, pick, pick, now)
 
 
@@ -68,6 +78,7 @@ def move_on(left: Attempt, now: datetime, *, alike: bool = False) -> int:
     with transaction.atomic():
         locks.student(left.student_id)
         past = past_of(left.student_id, now)
+        left = left.first_part or left
         picked = Pick(**left.pick)
         then = Pick() if _has_run_its_course(picked, left, past) else picked
         wanted = Pick(scenario=left.scenario) if alike else then
@@ -107,11 +118,24 @@ def _issue(student_id: int, past: list[Past], pick: Pick, then: Pick, now: datet
         plan = Plan(fresh_variant(scenario), Support.ON_REQUEST, Reason("asked"))
     else:
         plan = plan_next(past, now)
-    tries = (
-        _TRIES_AT_A_CHOICE if plan.variant.question.answer_format is AnswerFormat.CHOICE else None
-    )
-    policy, reasons = Policy(tries, plan.support), [*_news(past), plan.reason]
-    return issue(student_id, plan.variant, policy, now, pick=then.stored, reasons=reasons)
+    first, support, reasons = None, plan.support, [*_news(past), plan.reason]
+    for part in plan.variant.parts:
+        question = part.question
+        policy = Policy(_tries_at(question), support if question.has_route else Support.ON_REQUEST)
+        attempt = issue(
+            student_id, part, policy, now, pick=then.stored, reasons=reasons, first_part=first
+        )
+        first = first or attempt
+        if question.has_route and support != Support.AFTER_A_TRY:
+            support = Support.ON_REQUEST  # help comes unasked with one part only
+    assert first
+    return first
+
+
+def _tries_at(question: Question) -> int | None:
+    if not question.has_one_try:
+        return None
+    return _TRIES_AT_A_CHOICE if isinstance(question, BayesQuestion) else 1
 
 
 def _news(past: list[Past]) -> list[Reason]:

@@ -9,7 +9,12 @@ from typing import NamedTuple
 from django.db.models import Count, Max
 from django.utils.translation import gettext as _
 
-from bayesquiz.attempts.history import guesses_and_truths, past_of, released_mistakes
+from bayesquiz.attempts.history import (
+    attempts_of,
+    by_problem,
+    guesses_and_truths,
+    released_mistakes,
+)
 from bayesquiz.attempts.models import Attempt, Outcome
 from bayesquiz.practice.mastery import standings_from
 from bayesquiz.practice.skill_map import SkillTile, skill_map
@@ -91,7 +96,7 @@ class Progress:
 
 
 def progress_of(student_id: int, now: datetime) -> Progress:
-    past = past_of(student_id, now)
+    past = attempts_of(student_id, now)
     everything: list[str] = []
     by_family: dict[str, list[str]] = defaultdict(list, {family: [] for family in FAMILIES})
     by_week: dict[int, list[str]] = defaultdict(list)
@@ -105,7 +110,8 @@ def progress_of(student_id: int, now: datetime) -> Progress:
         by_week[max(0, weeks_ago)].append(attempt.outcome)
     weeks = range(min(max(by_week, default=0) + 1, WEEKS_SHOWN))
     busiest = max(len(by_week[week]) for week in weeks)
-    practised = [attempt.id for attempt in past if attempt.assignment_id is None]
+    problems = by_problem(past)
+    practised = [attempt.id for attempt in problems if attempt.assignment_id is None]
     return Progress(
         overall=OutcomeCount(_("All"), everything),
         families=[
@@ -115,7 +121,7 @@ def progress_of(student_id: int, now: datetime) -> Progress:
             OutcomeCount(_week_name(week), by_week[week], full_length=busiest) for week in weeks
         ],
         mistakes=_recurring_mistakes(student_id, now),
-        skills=skill_map(standings_from(past), now),
+        skills=skill_map(standings_from(problems), now),
         latest=Attempt.objects.get(pk=practised[-1]) if practised else None,
         guesses=_guess_chart(guesses_and_truths(student_id, now, GUESSES_SHOWN)),
     )

@@ -68,12 +68,19 @@ def scenarios_for(skill: str) -> list[Scenario]:
     return [scenario for scenario in bank.scenarios().values() if skill_of(scenario) == skill]
 
 
+def _is_one_typed_answer(scenario: Scenario) -> bool:
+    return [kind for _letter, kind, _points in scenario.outline] == ["number"]
+
+
 def plan_next(past: Sequence[Past], now: datetime) -> Plan:
     standings = standings_from(past)
     if plan := _follow_up(past, standings):
         return plan
-    standing, reason = _choose_skill(standings, past, now)
-    pool = scenarios_for(standing.skill)
+    pools = {skill: scenarios_for(skill) for skill in standings}
+    if not any(attempt.tried_at or attempt.first_part_id for attempt in past):  # a newcomer
+        pools = {skill: list(filter(_is_one_typed_answer, pool)) for skill, pool in pools.items()}
+    standing, reason = _choose_skill({s: standings[s] for s in pools if pools[s]}, past, now)
+    pool = pools[standing.skill]
     easiest = min(scenario.level for scenario in pool)
     pool = [scenario for scenario in pool if scenario.level <= easiest + standing.tries]
     variant = fresh_variant(freshest_first(pool, past)[0])
@@ -96,7 +103,7 @@ def _follow_up(past: Sequence[Past], standings: dict[str, Standing]) -> Plan | N
     pool = freshest_first(scenarios_for(last.skill), past)
     for scenario in pool[:_DRAWS_TO_EXPOSE]:
         variant = fresh_variant(scenario)
-        if variant.question.exposes(last.mistake):
+        if any(part.exposes(last.mistake) for part in variant.question.parts):
             reason = Reason("mistake", last.mistake)
             return Plan(variant, _support(standings[last.skill], past), reason)
     return None

@@ -1,0 +1,74 @@
+"""How the attempts at the parts of one problem bear on each other."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from bayesquiz.attempts.models import Draft, Submission, standing_attempts
+from bayesquiz.attempts.state import AttemptState
+from problems.hints.steps import ANSWER
+
+
+class Lock(NamedTuple):
+    """The first open step that would give away parts which can still earn marks."""
+
+    step_id: str
+    parts: list[AttemptState]
+
+
+def other_parts(state: AttemptState) -> list[AttemptState]:
+    """Return the parts that were issued with this one, in order."""
+    attempt = state.attempt
+    if attempt.first_part_id is None:
+        return []
+    together = standing_attempts(attempt.student_id).filter(first_part=attempt.first_part_id)
+    others = list(together.exclude(pk=attempt.pk).defer("snapshot", "steps").order_by("part"))
+    submissions = defaultdict(list)
+    for submission in Submission.objects.filter(attempt__in=others).order_by("pk"):
+        submissions[submission.attempt_id].append(submission)
+    for other in others:
+        other.question = attempt.question.parts[other.part]
+    return [AttemptState(other, submissions[other.pk]) for other in others]
+
+
+def own_answers(parts: Sequence[AttemptState]) -> dict[int, str]:
+    """Return each part's latest answer that counts or, failing that, its draft, by position."""
+    unsent = [part.attempt for part in parts if part.policy.keeps_drafts and not part.counted]
+    drafts = Draft.objects.filter(attempt__in=unsent).exclude(text="") if unsent else None
+    found = {} if drafts is None else dict(drafts.values_list("attempt__part", "text"))
+    return found | {part.attempt.part: part.counted[-1].text for part in parts if part.counted}
+
+
+def at_stake(
+    parts: Sequence[AttemptState], positions: Collection[int], now: datetime
+) -> list[AttemptState]:
+    """Return those at these positions that can earn marks, now or if the set reopens."""
+    return [
+        part
+        for part in parts
+        if part.attempt.part in positions
+        and not part.is_over(now)
+        and not (part.policy.is_closed(now) and part.shows_key(now))
+    ]
+
+
+def given_away_by(
+    state: AttemptState, step_id: str | None, others: Sequence[AttemptState], now: datetime
+) -> list[AttemptState]:
+    """Return the parts at stake whose key this step, or with None the solution, would show."""
+    return at_stake(others, state.attempt.question.gives_away(step_id), now) if others else []
+
+
+def lock_on(state: AttemptState, others: Sequence[AttemptState], now: datetime) -> Lock | None:
+    """Even a verdict on such a step would be a free try at the other part."""
+    for step_id in state.open_steps():
+        if step_id != ANSWER and (parts := given_away_by(state, step_id, others, now)):
+            return Lock(step_id, parts)
+    return None
+
+
+def usable_steps(state: AttemptState, lock: Lock | None) -> list[str]:
+    """Return the open steps that come before the lock."""
+    steps = state.open_steps()
+    return steps[: steps.index(lock.step_id)] if lock else steps

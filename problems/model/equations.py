@@ -1,0 +1,219 @@
+"""Stated givens as equations. Each is used as soon as the others have made it linear."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from itertools import combinations, product
+from math import prod
+from typing import Any
+
+from problems.model.cells import PER_HEAD, Cells
+from problems.model.events import joined
+from problems.model.factored import Factor, Factored, NotLinear, roots
+from problems.model.limits import spend
+from problems.model.linear import CONSTANT, ONE, Inconsistent, Linear, System, combination
+from problems.model.meaning import Meaning
+from problems.model.names import blaming, walk
+from problems.model.quantities import (
+    NoValue,
+    Quantities,
+    ZeroCondition,
+    condition_of,
+    margin,
+    measured,
+)
+from problems.notation.terms import (
+    Arithmetic,
+    Comparison,
+    Exclusive,
+    HeadCount,
+    Independent,
+    Probability,
+    Term,
+)
+
+Table = dict[tuple[Any, ...], Linear]
+
+
+def plain_equation(quantities: Quantities, given: Term) -> Linear | None:
+    """Return the equation of a given that is linear as it stands."""
+    event = quantities.meaning.event
+    if isinstance(given, Exclusive):
+        return quantities.overlap(given)
+    if not isinstance(given, Comparison) or any(measured(given.right)):
+        return None
+    if not isinstance(given.left, Probability | HeadCount):
+        return None
+    figure = quantities.value(given.right).number
+    if isinstance(given.left, HeadCount):
+        part, whole = quantities.form(event(given.left.event)), {PER_HEAD: ONE}
+    else:
+        condition = event(given.left.given)
+        part = quantities.form(joined("and", [event(given.left.event), condition]))
+        whole = {CONSTANT: ONE} if condition is True else quantities.form(condition)
+    return combination([(part, ONE), (whole, -figure)])
+
+
+class Equations:
+    """Raises Inconsistent if the givens cannot all hold."""
+
+    def __init__(
+        self, cells: Cells, start: System, meaning: Meaning, givens: Mapping[int, Term]
+    ) -> None:
+        self.quantities = Quantities(cells, start.copy(), meaning)
+        self.givens = givens
+        self.unused: dict[int, Term] = {}
+        """Those that never became linear."""
+        self._sides: list[tuple[int, Factored, Factored]] = []
+        for line, given in givens.items():
+            with blaming(line):
+                equation = plain_equation(self.quantities, given)
+            if equation is None:
+                self.unused[line] = given
+            else:
+                self.system.add(equation)
+        self.not_plain = dict(self.unused)
+        self._use_the_rest()
+        if self.system.known.get(PER_HEAD) == {}:
+            raise Inconsistent
+        for given in self.not_plain.values():
+            self._check_defined(given)
+
+    @property
+    def system(self) -> System:
+        return self.quantities.system
+
+    def _use_the_rest(self) -> None:
+        self.system.tighten()
+        while self.unused:
+            rank, self._sides = self.system.rank, []
+            for line, given in list(self.unused.items()):
+                with blaming(line):
+                    if self._use(line, given):
+                        del self.unused[line]
+            if self.system.rank == rank and not self._use_a_quadratic():
+                return
+            self.system.tighten()
+
+    def _use(self, line: int, given: Term) -> bool:
+        try:
+            if isinstance(given, Independent):
+                layers = self.quantities.layers(given).values()
+                return all([self._use_independence(line, table) for table in layers])
+            assert isinstance(given, Comparison)
+            return self._equate(line, *map(self.quantities.value, (given.left, given.right)))
+        except NotLinear:
+            return False
+        except ZeroCondition:
+            return True
+        except NoValue:
+            raise Inconsistent from None
+
+    def _check_defined(self, given: Term) -> None:
+        """A denominator that was cleared must not turn out to be 0."""
+        if isinstance(given, Comparison):
+            try:
+                self.quantities.value(given.left), self.quantities.value(given.right)
+            except (NotLinear, ZeroCondition):
+                pass
+            except NoValue:
+                raise Inconsistent from None
+
+    def _equate(self, line: int, left: Factored, right: Factored) -> bool:
+        try:
+            difference = left - right
+        except NotLinear:
+            self._sides.append((line, left, right))
+            return False
+        if not difference.powers:
+            self.system.add({CONSTANT: difference.number} if difference.number else {})
+            return True
+        factors = [factor for factor, power in difference.powers.items() if power > 0]
+        if len(factors) > 1:
+            nonzero = set(self._taken_not_to_be_zero())
+            factors = [factor for factor in factors if factor not in nonzero]
+        if not factors:
+            raise Inconsistent
+        if len(factors) > 1:
+            self._sides.append((line, left, right))
+            return False
+        self.system.add(dict(factors[0]))
+        return True
+
+    def _taken_not_to_be_zero(self) -> Iterator[Factor]:
+        quantities = self.quantities
+        for given in self.givens.values():
+            for part in walk(given):
+                spend(2)
+                if (condition := condition_of(part)) and quantities.meaning.is_event(condition):
+                    yield from quantities.chance(quantities.meaning.event(condition)).powers
+                if isinstance(part, Arithmetic) and part.sign == "/":
+                    if isinstance(part.right, Probability):
+                        try:
+                            yield from quantities.value(part.right).powers
+                        except NoValue:
+                            continue
+
+    def _use_independence(self, line: int, table: Table) -> bool:
+        """Multiply out the terms whose chances are known. What is left must be independent too."""
+        factored = self.quantities.factored
+        if not (whole := factored(margin(table, [])[()])).number:
+            return True
+        rank = self.system.rank
+        columns = range(len(next(iter(table))))
+        shares = [
+            {key: factored(form) / whole for (key,), form in margin(table, [column]).items()}
+            for column in columns
+        ]
+        known = [n for n in columns if not any(share.powers for share in shares[n].values())]
+        rest = [n for n in columns if n not in known]
+        if known:
+            spend(prod(len(shares[n]) for n in columns) * 6)
+            totals = {key: self.system.reduced(f) for key, f in margin(table, rest).items()}
+            chances: dict[tuple[Any, ...], Fraction] = {(): ONE}
+            for n in known:
+                chances = {
+                    (*key, value): chance * share.number
+                    for key, chance in chances.items()
+                    for value, share in shares[n].items()
+                }
+            ordered = margin(table, known + rest)
+            for (first, chance), (second, total) in product(chances.items(), totals.items()):
+                self.system.add(combination([(total, -chance), (ordered.get(first + second, {}), ONE)]))
+            if len(rest) < 2:
+                return True
+        settled = True
+        for a, b in combinations(rest, 2):
+            pairs = margin(table, [a, b])
+            for (x, first), (y, second) in product(shares[a].items(), shares[b].items()):
+                if self.system.rank != rank:
+                    return False  # The shares are out of date, so come back.
+                both = factored(pairs.get((x, y), {})) / whole
+                settled &= self._equate(line, both, first * second)
+        return settled and len(rest) == 2
+
+    def _use_a_quadratic(self) -> bool:
+        """Use one, if just one of its roots is possible."""
+        for line, left, right in self._sides:
+            try:
+                equations, exact = roots(left, right)
+            except NotLinear:
+                continue
+            possible = [equation for equation in equations if self._allows(equation)]
+            if not possible:
+                raise Inconsistent
+            if len(possible) == 1:
+                self.system.is_exact &= exact
+                self.system.add(possible[0])
+                if isinstance(self.unused[line], Comparison):
+                    del self.unused[line]
+                return True
+        return False
+
+    def _allows(self, equation: Linear) -> bool:
+        trial = self.system.copy()
+        try:
+            trial.add(equation)
+            trial.tighten()
+        except Inconsistent:
+            return False
+        return True

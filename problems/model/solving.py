@@ -1,0 +1,321 @@
+"""From givens in the textbook notation to the model that they determine. See docs/notation.md."""
+
+import operator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import combinations, product
+from math import prod
+
+from problems.messages import define
+from problems.model import ImpossibleError, TooLargeError, UndeterminedError, limits
+from problems.model.cells import PER_HEAD
+from problems.model.conflicts import conflict, extremes, quoted
+from problems.model.draws import Draws
+from problems.model.events import Outcome
+from problems.model.factored import Factored, NotLinear
+from problems.model.limits import counting_work, spend
+from problems.model.linear import NEGLIGIBLE, ONE, Inconsistent, constant_of
+from problems.model.meaning import Meaning
+from problems.model.names import Names, blaming, case, figures_of, walk
+from problems.model.quantities import Quantities, margin, measured, variables_of
+from problems.model.space import Space
+from problems.notation import formatting
+from problems.notation.expressions import Name, UnreadableError, number
+from problems.notation.statements import read_statement, spell
+from problems.notation.terms import (
+    And,
+    Comparison,
+    Definition,
+    Draw,
+    Exclusive,
+    HeadCount,
+    Independent,
+    Not,
+    Or,
+    Probability,
+    Statement,
+    Term,
+)
+
+_unreadable = define("model.unreadable-given", "The given {lines} cannot be read. {reason}")
+_unknown_figure = define(
+    "model.unknown-figure",
+    "“{name}” is used as a figure, but no given says what it is. Define it, as in “{name} := 0.5”.",
+)
+_not_linear = define(
+    "model.not-linear",
+    "The other givens leave too much open for this to be used: {lines}. State one more of the "
+    "probabilities in it.",
+)
+_not_whole = define("model.count-not-whole", "{term} would be {value}, which is not a head count.")
+_open = define("model.undetermined", "The givens do not determine {term}.")
+_open_between = define(
+    "model.undetermined-between",
+    "The givens do not determine {term}: it may be anything from {least} to {most}.",
+)
+
+_COMPARE = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_LARGEST_RECOGNISED = 10**15
+"""A value worked out from irrational ones is rational if it matches a fraction this simple."""
+
+
+def solve_givens(lines: Sequence[str]) -> "Model":
+    """Return the model, or raise ImpossibleError with the lines at fault."""
+    if len(lines) > limits.MAX_GIVENS or sum(map(len, lines)) > limits.MAX_CHARACTERS:
+        characters = f"{limits.MAX_CHARACTERS:,}"
+        raise TooLargeError(limits.too_many_givens(givens=limits.MAX_GIVENS, characters=characters))
+    statements = []
+    for position, line in enumerate(lines):
+        try:
+            statements.append(read_statement(line))
+        except UnreadableError as error:
+            message = _unreadable(lines=quoted(lines, [position]), reason=error.message)
+            raise ImpossibleError(message, [position]) from None
+    with counting_work():
+        return Model(tuple(statements), tuple(lines))
+
+
+class Model:
+    """A sample space. It holds no question."""
+
+    def __init__(self, statements: tuple[Statement, ...], texts: tuple[str, ...]) -> None:
+        self.statements, self._texts = statements, texts
+        self._names = names = Names(statements)
+        self._values: dict[Term, tuple[Fraction | bool, bool]] = {}
+        self._canonical: dict[Term, Term] = {}
+        givens = self._stated_givens()
+        self._draws = draws = Draws(statements, names)
+        faults = draws.survey()
+        self._space = Space(draws, givens)
+        try:
+            self._solved = [self._solve()]
+        except Inconsistent:
+            self._solved = [self._solve_loosely(faults[0][1] if faults else None)]
+        for values, fault in faults:
+            where = And(tuple(case(name, outcome) for name, outcome in values.items()))
+            if self._quantities(Probability(where)).value(Probability(where)).number:
+                raise fault
+        self.variables: dict[str, tuple[Outcome, ...]] = {
+            name: tuple(Fraction(each) if type(each) is int else each for each in outcomes)
+            for name, outcomes in names.outcomes.items()
+        }
+        """The outcomes of each: words, fractions, or (True, False)."""
+        self.population = self._population()
+        """N(all), if the givens fix it."""
+
+    def _stated_givens(self) -> dict[int, Term]:
+        """Return the givens that are equations, having checked the names in the others."""
+        names, givens = self._names, {}
+        events: set[Term] = set()
+        for line, statement in enumerate(self.statements):
+            with blaming(line):
+                if isinstance(statement, Comparison | Independent | Exclusive):
+                    givens[line] = names.canonical(statement)
+                    events.update(p for each in measured(givens[line]) for p in walk(each))
+                elif isinstance(statement, Definition):
+                    names.canonical(Name(statement.name))
+                elif isinstance(statement, Draw) and statement.condition:
+                    events.update(walk(statement.condition))
+        used = {names.spelling(part.text) for part in events if isinstance(part, Name)}
+        for line, statement in enumerate(self.statements):
+            for figure in figures_of(statement) if isinstance(statement, Draw) else ():
+                for part in walk(figure):
+                    if isinstance(part, Name) and part.text in names.undeclared - used:
+                        raise ImpossibleError(_unknown_figure(name=part.text), [line])
+        return givens
+
+    def _solve(self, scopes: Sequence[frozenset[str]] = ()) -> Quantities:
+        solved = self._space.solve(list(self._space.givens), *self._space.cells(scopes))
+        if solved.unused:
+            lines = list(solved.unused)
+            raise UndeterminedError(_not_linear(lines=quoted(self._texts, lines)), lines)
+        return solved.quantities
+
+    def _solve_loosely(self, fault: ImpossibleError | None) -> Quantities:
+        """Draws are independent of each other, unless a given about both says that they are not."""
+        strict, self._space = self._space, Space(self._draws, self._space.givens, loosely=True)
+        if self._space.tabled != strict.tabled:
+            with suppress(Inconsistent, TooLargeError):
+                return self._solve()
+        raise fault or conflict(strict, self._texts) from None
+
+    def _population(self) -> int | None:
+        counts = {
+            line: [part for part in measured(given) if isinstance(part, HeadCount)]
+            for line, given in self._space.givens.items()
+        }
+        lines = [line for line, found in counts.items() if found]
+        for line in lines:
+            for count in counts[line]:
+                with blaming(line):
+                    _check_whole(count, self._solved[0].value(count))
+        if not (per_head := constant_of(self._solved[0].system.reduced({PER_HEAD: ONE}))):
+            return None
+        _check_whole(HeadCount(None), Factored(1 / per_head), list(counts))
+        return int(1 / per_head)
+
+    def canonical(self, term: Term) -> Term:
+        """Return the term with names resolved, definitions expanded, and `and` and `or` sorted.
+
+        An outcome alone becomes `variable = outcome`, and `a != b` becomes `not (a = b)`.
+        """
+        if (found := self._canonical.get(term)) is None:
+            with counting_work():
+                found = self._canonical[term] = self._names.canonical(term)
+        return found
+
+    def cases_of(self, name: str) -> list[Term]:
+        """Return the canonical events that a variable, an event or a defined amount splits into."""
+        term = self.canonical(Name(name))
+        if self._space.meaning.is_event(term):
+            return [term, self.canonical(Not(term))]
+        if isinstance(term, Name):
+            return [case(term.text, outcome) for outcome in self._names.outcomes[term.text]]
+        with counting_work():
+            quantities = self._quantities(Independent((term,)))
+            values = quantities.defined(quantities.meaning.amount(term))
+        return [Comparison("=", term, number(value)) for value in sorted(values)]
+
+    def probability(self, event: Term, given: Term | None = None) -> Fraction:
+        return Fraction(self.value(Probability(event, given)))
+
+    def value(self, term: Term) -> Fraction | bool:
+        """Return a quantity's value, or yes or no. Raise ImpossibleError if it has no one value."""
+        return self._answer(term)[0]
+
+    def is_exact(self, term: Term) -> bool:
+        """Return False if the value is irrational, and so only right to some forty digits."""
+        return self._answer(term)[1]
+
+    def _answer(self, term: Term) -> tuple[Fraction | bool, bool]:
+        if (found := self._values.get(term)) is None:
+            with counting_work():
+                found = self._values[term] = self._work_out(self.canonical(term), term)
+        return found
+
+    def _work_out(self, term: Term, written: Term) -> tuple[Fraction | bool, bool]:
+        if isinstance(term, Not | And | Or) and any(measured(term)):
+            if isinstance(term, Not):
+                return not self.value(term.event), True
+            return (all if isinstance(term, And) else any)(map(self.value, term.events)), True
+        quantities = self._quantities(term)
+        exact = quantities.system.is_exact and not (
+            self._draws.poisson and self._draws.poisson & self._variables_behind(term)
+        )
+        try:
+            if isinstance(term, Comparison | Independent | Exclusive):
+                return _decide(quantities, term, exact), True
+            value = quantities.value(term)
+            if value.powers:
+                raise NotLinear
+        except NotLinear:
+            raise self._undetermined(quantities, term, written) from None
+        for count in measured(term):
+            if isinstance(count, HeadCount):
+                _check_whole(count, quantities.value(count), list(self._space.givens))
+        limits.check_bits(limits.bits(value.number) if exact else 0)
+        return (value.number, True) if exact else _recognised(value.number)
+
+    def _variables_behind(self, term: Term) -> frozenset[str]:
+        meaning = Meaning(self._names, self._names.outcomes, self.value)
+        inner = [part for part in walk(term) if any(each is part for each in measured(part))]
+        return self._draws.with_ancestors(
+            name for part in inner for each in measured(part) for name in variables_of(each, meaning)
+        )
+
+    def _quantities(self, term: Term) -> Quantities:
+        """Return the solved givens, on a table in which each of the term's events lies whole."""
+        meaning = Meaning(self._names, self._names.outcomes, self.value)
+        solved = self._solved[0]
+        if len(solved.cells.blocks) > 1:
+            scopes = [self._space.roots(variables_of(part, meaning)) for part in measured(term)]
+            for solved in self._solved:
+                if all(map(solved.cells.block_with, scopes)):
+                    break
+            else:
+                self._solved.append(solved := self._solve(scopes))
+        return Quantities(solved.cells, solved.system, meaning)
+
+    def _undetermined(self, quantities: Quantities, term: Term, written: Term) -> ImpossibleError:
+        behind = self._variables_behind(term)
+        lines = [line for line, names in self._space.mentions.items() if names & behind]
+        ends = None
+        if not isinstance(term, Comparison | Independent | Exclusive):
+            with suppress(TooLargeError):
+                ends = extremes(quantities, term)
+        if ends is None:
+            return UndeterminedError(_open(term=spell(written)), lines)
+        least, most = map(formatting.rough, ends)
+        return UndeterminedError(_open_between(term=spell(written), least=least, most=most), lines)
+
+
+def _check_whole(count: HeadCount, value: Factored, lines: Sequence[int] = ()) -> None:
+    if not value.powers and value.number.denominator != 1:
+        message = _not_whole(term=spell(count), value=formatting.rough(value.number))
+        raise ImpossibleError(message, lines)
+
+
+def _recognised(value: Fraction) -> tuple[Fraction, bool]:
+    """Return an approximation as the simple fraction that it is, or else shortened."""
+    value = Fraction(formatting.significant(value, 60))
+    simple = value.limit_denominator(_LARGEST_RECOGNISED)
+    if abs(simple - value) <= abs(value) * NEGLIGIBLE:
+        return simple, True
+    return value, False
+
+
+def _difference(left: Factored, right: Factored, exact: bool) -> Fraction:
+    if (difference := left - right).powers:
+        raise NotLinear
+    negligible = not exact and abs(difference.number) <= abs(left.number) * NEGLIGIBLE
+    return Fraction(0) if negligible else difference.number
+
+
+def _decide(quantities: Quantities, claim: Comparison | Independent | Exclusive, exact: bool) -> bool:
+    if isinstance(claim, Comparison):
+        left, right = quantities.value(claim.left), quantities.value(claim.right)
+        return bool(_COMPARE[claim.sign](_difference(left, right, exact), 0))
+    pairs = (
+        _products(quantities, claim)
+        if isinstance(claim, Independent)
+        else _overlaps(quantities, claim)
+    )
+    is_open = False
+    for left, right in pairs:
+        try:
+            if _difference(left, right, exact):
+                return False
+        except NotLinear:
+            is_open = True
+    if is_open:
+        raise NotLinear
+    return True
+
+
+def _overlaps(quantities: Quantities, claim: Exclusive) -> Iterator[tuple[Factored, Factored]]:
+    """Yield the chances that must all be 0. One pair that overlaps settles it."""
+    nothing = Factored(Fraction(0))
+    yield (overlap := quantities.factored(quantities.overlap(claim))), nothing
+    for pair in combinations(claim.events, 2) if overlap.powers else ():
+        yield quantities.value(Probability(And(pair))), nothing
+
+
+def _products(quantities: Quantities, claim: Independent) -> Iterator[tuple[Factored, Factored]]:
+    """Yield each joint chance beside the product that it must equal, for pairs and then for all."""
+    if claim.given and quantities.meaning.is_event(claim.given):
+        quantities.condition(claim.given)
+    factored, everything = quantities.factored, tuple(range(len(claim.terms)))
+    for table in quantities.layers(claim).values():
+        if not (whole := factored(margin(table, [])[()])).number:
+            continue
+        shares = [
+            {key: factored(form) / whole for (key,), form in margin(table, [column]).items()}
+            for column in everything
+        ]
+        for columns in dict.fromkeys([*combinations(everything, 2), everything]):
+            joint = margin(table, columns)
+            for key in product(*[shares[column] for column in columns]):
+                spend(5)
+                factors = [shares[column][each] for column, each in zip(columns, key, strict=True)]
+                yield factored(joint.get(key, {})) / whole, prod(factors, start=Factored(ONE))

@@ -69,7 +69,9 @@ class Cells:
         """Yield the equations that make the blocks one table, which comes to 1."""
         yield dict.fromkeys(self.blocks[0].cells, ONE) | {CONSTANT: -ONE}
         for index, block in enumerate(self.blocks[1:], 1):
-            before = max(self.blocks[:index], key=lambda b: len({*b.variables} & {*block.variables}))
+            before = max(
+                self.blocks[:index], key=lambda b: len({*b.variables} & {*block.variables})
+            )
             shared = [name for name in block.variables if name in before.variables]
             spend(index)
             theirs = before.grouped(shared)

@@ -6,10 +6,10 @@ from fractions import Fraction
 
 from problems.messages import Message, define
 from problems.model import ImpossibleError, TooLargeError
-from problems.model.cells import PER_HEAD
+from problems.model.cells import PER_HEAD, Cells
 from problems.model.equations import plain_equation
 from problems.model.factored import NotLinear
-from problems.model.linear import ONE, Inconsistent, combination, constant_of
+from problems.model.linear import ONE, Inconsistent, Negative, System, combination, constant_of
 from problems.model.names import case
 from problems.model.quantities import NoValue, Quantities, measured
 from problems.model.space import Space
@@ -69,13 +69,16 @@ def conflict(space: Space, texts: Sequence[str]) -> ImpossibleError:
     # If the allowance runs out, the lines found so far are still in conflict.
     with suppress(TooLargeError):
         table = space.cells()
+        # "The others make it 9.81%" says more than a negative cell that the same slip causes.
+        by_sign = _failure(space, lines, table) is Negative
         size = max(len(lines) // 2, 1)
         while size:
-            for chunk in [lines[start : start + size] for start in range(0, len(lines), size)][::-1]:
+            for chunk in [lines[start : start + size] for start in range(0, len(lines), size)][
+                ::-1
+            ]:
                 fewer = [line for line in lines if line not in chunk]
-                try:
-                    space.solve(fewer, *table)
-                except Inconsistent:
+                failure = _failure(space, fewer, table)
+                if failure is Inconsistent or (failure and by_sign):
                     lines = fewer
             size //= 2
         shown = quoted(texts, _with_draws(space, lines))
@@ -87,6 +90,16 @@ def conflict(space: Space, texts: Sequence[str]) -> ImpossibleError:
     blamed = _with_draws(space, lines)
     fallback = _contradiction if len(blamed) > 1 else _never_true
     return ImpossibleError(message or fallback(lines=quoted(texts, blamed)), blamed)
+
+
+def _failure(
+    space: Space, lines: Sequence[int], table: tuple[Cells, System]
+) -> type[Inconsistent] | None:
+    try:
+        space.solve(lines, *table)
+    except Inconsistent as error:
+        return type(error)
+    return None
 
 
 def _with_draws(space: Space, lines: Sequence[int]) -> list[int]:
@@ -169,6 +182,11 @@ def _as_other_value(
             if stated in (least, most):
                 least, most, stated = map(formatting.plain, (*ends, figure))
             return (_other_value if ends[0] == ends[1] else _other_range)(
-                lines=shown, term=spell(given.left), value=least, least=least, most=most, stated=stated
+                lines=shown,
+                term=spell(given.left),
+                value=least,
+                least=least,
+                most=most,
+                stated=stated,
             )
     return None

@@ -338,7 +338,9 @@ def _add(chances: dict[Any, Fraction], key: Any, chance: Fraction) -> None:
 def _weights_of(draw: Draw, figures: tuple[Any, ...], reach: int) -> Weights:
     distribution = draw.distribution
     if isinstance(distribution, Weighted):
-        outcomes = [key if isinstance(key, str) else simplest(key) for key, _ in distribution.weights]
+        outcomes = [
+            key if isinstance(key, str) else simplest(key) for key, _ in distribution.weights
+        ]
         if distribution.function == "draw":
             return distributions.bag(outcomes, figures, len(draw.variables))
         return distributions.pick(outcomes, figures)

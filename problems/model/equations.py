@@ -12,7 +12,7 @@ from problems.model.factored import Factor, Factored, NotLinear, roots
 from problems.model.limits import spend
 from problems.model.linear import CONSTANT, ONE, Inconsistent, Linear, System, combination
 from problems.model.meaning import Meaning
-from problems.model.names import blaming, walk
+from problems.model.names import blaming
 from problems.model.quantities import (
     NoValue,
     Quantities,
@@ -29,6 +29,7 @@ from problems.notation.terms import (
     Independent,
     Probability,
     Term,
+    walk,
 )
 
 Table = dict[tuple[Any, ...], Linear]
@@ -178,7 +179,9 @@ class Equations:
                 }
             ordered = margin(table, known + rest)
             for (first, chance), (second, total) in product(chances.items(), totals.items()):
-                self.system.add(combination([(total, -chance), (ordered.get(first + second, {}), ONE)]))
+                self.system.add(
+                    combination([(total, -chance), (ordered.get(first + second, {}), ONE)])
+                )
             if len(rest) < 2:
                 return True
         settled = True

@@ -46,6 +46,7 @@ _too_much_work = define(
 
 @dataclass(slots=True)
 class Work:
+    allowed: int
     done: int = 0
 
 
@@ -53,9 +54,9 @@ _work: ContextVar[Work | None] = ContextVar("work", default=None)
 
 
 @contextmanager
-def counting_work() -> Iterator[Work]:
-    """Allow MAX_WORK steps. Inside another such block, share that block's allowance."""
-    work = _work.get() or Work()
+def counting_work(allowed: int = MAX_WORK) -> Iterator[Work]:
+    """Allow so many steps. Inside another such block, share that block's allowance."""
+    work = _work.get() or Work(allowed)
     token = _work.set(work)
     try:
         yield work
@@ -67,7 +68,7 @@ def spend(steps: int) -> None:
     """Call before doing the work."""
     if work := _work.get():
         work.done += steps
-        if work.done > MAX_WORK:
+        if work.done > work.allowed:
             raise TooLargeError(_too_much_work(limit=f"{MAX_WORK:,}"))
 
 

@@ -87,7 +87,9 @@ class Meaning:
             case Among(subject, outcomes):
                 return applied("in", self.amount(subject), frozenset(map(outcome_of, outcomes)))
             case Arithmetic("+" | "−" as sign, left, right):
-                return summed([(self.amount(left), 1), (self.amount(right), -1 + 2 * (sign == "+"))])
+                return summed(
+                    [(self.amount(left), 1), (self.amount(right), -1 + 2 * (sign == "+"))]
+                )
             case Arithmetic(operation, left, right):
                 return applied(operation, self.amount(left), self.amount(right))
             case Call("count", arguments):

@@ -30,6 +30,7 @@ from problems.notation.terms import (
     Statement,
     Term,
     Weighted,
+    walk,
 )
 
 YES_OR_NO = (True, False)
@@ -61,32 +62,6 @@ def blaming(line: int) -> Iterator[None]:
     except ImpossibleError as error:
         error.lines = error.lines or (line,)
         raise
-
-
-def inside(term: Term) -> tuple[Term, ...]:
-    """Return the terms that this one is directly made of."""
-    match term:
-        case Name() | Number():
-            return ()
-        case Not(event) | HeadCount(event):
-            return (event,) if event else ()
-        case And(parts) | Or(parts) | Exclusive(parts) | Call(_, parts):
-            return parts
-        case Comparison(_, left, right) | Arithmetic(_, left, right):
-            return left, right
-        case Among(subject, outcomes):
-            return subject, *outcomes
-        case Probability(first, given) | Odds(first, given) | Expectation(first, given):
-            return (first, given) if given else (first,)
-        case Independent(parts, given):
-            return (*parts, given) if given else parts
-
-
-def walk(term: Term) -> Iterator[Term]:
-    waiting = [term]
-    while waiting:
-        yield (part := waiting.pop())
-        waiting += reversed(inside(part))
 
 
 def figures_of(draw: Draw) -> list[Term]:
@@ -242,7 +217,9 @@ class Names:
             case Name(text):
                 name = self.spelling(text)
                 if name in within:
-                    raise ImpossibleError(_circular(name=name), map(self._declared.__getitem__, within))
+                    raise ImpossibleError(
+                        _circular(name=name), map(self._declared.__getitem__, within)
+                    )
                 if name in self.definitions:
                     with blaming(self._declared[name]):
                         definition = self.definitions[name]

@@ -13,7 +13,6 @@ from problems.model.factored import Factored, NotLinear
 from problems.model.limits import spend
 from problems.model.linear import ONE, Linear, System, add_to, combination
 from problems.model.meaning import Meaning, check_arguments
-from problems.model.names import inside
 from problems.notation.expressions import Number
 from problems.notation.statements import spell
 from problems.notation.terms import (
@@ -27,12 +26,15 @@ from problems.notation.terms import (
     Probability,
     Quantity,
     Term,
+    children,
 )
 
 _zero_condition = define(
     "model.zero-condition", "The condition “{condition}” is impossible: it has probability 0."
 )
-_infinite_odds = define("model.infinite-odds", "“{term}” is infinite, because the event is certain.")
+_infinite_odds = define(
+    "model.infinite-odds", "“{term}” is infinite, because the event is certain."
+)
 _divides_by_zero = define("model.divides-by-zero", "“{term}” divides by zero.")
 _no_value = define(
     "model.no-value",
@@ -57,12 +59,12 @@ def measured(term: Term) -> Iterator[Quantity | Independent | Exclusive]:
     if isinstance(term, Quantity | Independent | Exclusive):
         yield term
     else:
-        for part in inside(term):
+        for part in children(term):
             yield from measured(part)
 
 
 def variables_of(term: Quantity | Independent | Exclusive, meaning: Meaning) -> frozenset[str]:
-    return variables_in([meaning.formula(part) for part in inside(term)])
+    return variables_in([meaning.formula(part) for part in children(term)])
 
 
 def condition_of(term: Term) -> Term | None:

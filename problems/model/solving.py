@@ -17,7 +17,7 @@ from problems.model.factored import Factored, NotLinear
 from problems.model.limits import counting_work, spend
 from problems.model.linear import NEGLIGIBLE, ONE, Inconsistent, constant_of
 from problems.model.meaning import Meaning
-from problems.model.names import Names, blaming, case, figures_of, walk
+from problems.model.names import Names, blaming, case, figures_of
 from problems.model.quantities import Quantities, margin, measured, variables_of
 from problems.model.space import Space
 from problems.notation import formatting
@@ -36,6 +36,7 @@ from problems.notation.terms import (
     Probability,
     Statement,
     Term,
+    walk,
 )
 
 _unreadable = define("model.unreadable-given", "The given {lines} cannot be read. {reason}")
@@ -55,7 +56,14 @@ _open_between = define(
     "The givens do not determine {term}: it may be anything from {least} to {most}.",
 )
 
-_COMPARE = {"=": operator.eq, "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_COMPARE = {
+    "=": operator.eq,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_TRIAL = 50_000
 _LARGEST_RECOGNISED = 10**15
 """A value worked out from irrational ones is rational if it matches a fraction this simple."""
 
@@ -74,6 +82,16 @@ def solve_givens(lines: Sequence[str]) -> "Model":
             raise ImpossibleError(message, [position]) from None
     with counting_work():
         return Model(tuple(statements), tuple(lines))
+
+
+def cost_of(lines: Sequence[str], ask: Term) -> int:
+    """Return the most steps that solving and asking can take, for a batch's budget.
+
+    An ordinary exercise is simply tried. Whatever outlasts that short trial counts as the largest.
+    """
+    with counting_work(_TRIAL) as work, suppress(ImpossibleError):
+        solve_givens(lines).value(ask)
+    return work.done if work.done <= _TRIAL else 2 * limits.MAX_WORK
 
 
 class Model:
@@ -221,7 +239,10 @@ class Model:
         meaning = Meaning(self._names, self._names.outcomes, self.value)
         inner = [part for part in walk(term) if any(each is part for each in measured(part))]
         return self._draws.with_ancestors(
-            name for part in inner for each in measured(part) for name in variables_of(each, meaning)
+            name
+            for part in inner
+            for each in measured(part)
+            for name in variables_of(each, meaning)
         )
 
     def _quantities(self, term: Term) -> Quantities:
@@ -272,7 +293,9 @@ def _difference(left: Factored, right: Factored, exact: bool) -> Fraction:
     return Fraction(0) if negligible else difference.number
 
 
-def _decide(quantities: Quantities, claim: Comparison | Independent | Exclusive, exact: bool) -> bool:
+def _decide(
+    quantities: Quantities, claim: Comparison | Independent | Exclusive, exact: bool
+) -> bool:
     if isinstance(claim, Comparison):
         left, right = quantities.value(claim.left), quantities.value(claim.right)
         return bool(_COMPARE[claim.sign](_difference(left, right, exact), 0))

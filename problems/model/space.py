@@ -40,7 +40,9 @@ class Space:
     def _tied_to(self, name: str, loosely: bool) -> set[str]:
         """Return the names that givens mention with this draw, and those mentioned with them."""
         draws = self.draws
-        same_line = [each for line in draws.names.drawn[name] for each in draws.lines[line].variables]
+        same_line = [
+            each for line in draws.names.drawn[name] for each in draws.lines[line].variables
+        ]
         settled = draws.with_ancestors(same_line)
         tied: set[str] = set()
         waiting = [name]

@@ -1,12 +1,13 @@
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import UTC, datetime
 from functools import wraps
 from itertools import dropwhile
 
 from django.core.exceptions import BadRequest
 from django.db import transaction
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -19,6 +20,7 @@ from django_htmx.http import trigger_client_event
 from bayesquiz.accounts.students import ensure_student, student_id
 from bayesquiz.assignments import overview, syncing
 from bayesquiz.attempts import actions, closing
+from bayesquiz.attempts.blanks_view import as_fields, typed_cells
 from bayesquiz.attempts.models import Attempt, Draft, standing_attempts
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.attempts.view_model import AttemptView, example_of, view_of
@@ -35,6 +37,7 @@ from problems.scenario.schema import LEVELS
 
 PAGE = "attempts/attempt.html"
 _TYPED = "typed"
+_TYPED_FORMATS = set(AnswerFormat) - {AnswerFormat.CHOICE, AnswerFormat.YES_NO}
 _OwnersView = Callable[[HttpRequest, int, int], HttpResponse]
 
 
@@ -61,14 +64,19 @@ def _arrival(request: HttpRequest) -> datetime:
 
 def _page(request: HttpRequest, state: AttemptState) -> HttpResponse:
     now = timezone.now()
-    view = view_of(state, now)
+    view = view_of(state, now, request.session.get(_TYPED, {}).get(str(state.attempt.pk)))
+    statement = Statement.of(state.attempt.question)
+    if view.parts:  # the earlier parts come between the two
+        story = replace(statement, exhibit=[], question="")
+        statement = replace(statement, paragraphs=[], table=[])
     context = _context(view, now) | {
-        "statement": Statement.of(state.attempt.question),
+        "story": story if view.parts else None,
+        "statement": statement,
+        "longest_explanation": actions.MAX_EXPLANATION,
         "family": family_name(state.attempt.family),
         "level": _(LEVELS[state.attempt.level]),
         "note": overview.note_on(state.attempt),
         "example": example_of(state),
-        "typed": request.session.get(_TYPED, {}).get(str(view.id), view.typed),
         "typed_at": actions.last_typed_at(state).isoformat(),
     }
     return render(request, PAGE, context)
@@ -87,22 +95,33 @@ def _reply(request: HttpRequest, view: AttemptView, focus: str, **extra: object)
     return trigger_client_event(response, "attend", {"id": focus}, after="settle")
 
 
-def _keep_typing(request: HttpRequest, student: int, view: AttemptView) -> None:
+def _typed(request: HttpRequest) -> actions.Typed:
+    return typed_cells(request.POST) or request.POST.get("answer", "")
+
+
+def _hand_in_drafts(student: int, attempt_id: int, now: datetime) -> None:
+    """Hand in every part that has closed, before any of their keys can be shown."""
+    together = Q(attempt=attempt_id) | Q(attempt__first_part__parts=attempt_id)
+    syncing.hand_in(Draft.objects.filter(together, attempt__student=student).distinct(), now)
+
+
+def _keep_typing(request: HttpRequest, state: AttemptState, view: AttemptView) -> None:
     """Without JavaScript, asking for help draws the page afresh, so the answer field comes too."""
-    text = request.POST.get("answer")
-    if request.htmx or text is None:  # type: ignore[attr-defined]
+    if request.htmx or not (typed_cells(request.POST) or "answer" in request.POST):  # type: ignore[attr-defined]
         return
+    text = actions.as_text(state.attempt.question, _typed(request))
     if view.draft is None:
-        request.session[_TYPED] = {str(view.id): text[: actions.MAX_STORED_TEXT]}
+        request.session[_TYPED] = {str(view.id): text}
     elif text and text != view.typed:
-        actions.keep_draft(student, view.id, text, _arrival(request))
+        actions.keep_draft(state.attempt.student_id, view.id, text, _arrival(request))
 
 
 def _step_to_attend(view: AttemptView, step_id: str) -> str:
     """Stay on this step until it is settled, then move down to the next that is not."""
     steps = view.help.steps if view.help else []
     onward = dropwhile(lambda step: step.id != step_id, steps)
-    return f"step-{next((step.id for step in onward if step.can_answer), step_id)}"
+    last = view.help.lock.step_id if view.help and view.help.lock else step_id
+    return f"step-{next((step.id for step in onward if step.can_answer), last)}"
 
 
 @require_GET
@@ -125,7 +144,7 @@ def attempt(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse
     if not found.is_set_work and (closure := closing.closure_of(request)):
         raise closing.ClosedError(closure)
     if found.keeps_drafts:
-        syncing.hand_in(Draft.objects.filter(attempt=found), timezone.now())
+        _hand_in_drafts(student, attempt_id, timezone.now())
         found.refresh_from_db()
     return _page(request, AttemptState.load(found))
 
@@ -133,7 +152,7 @@ def attempt(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse
 @require_POST
 @_owner_only
 def answer(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
-    step_id, text = request.POST.get("step"), request.POST.get("answer", "")
+    step_id, text = request.POST.get("step"), _typed(request)
     now = _arrival(request)
     try:
         with transaction.atomic():  # the answer and its score are stored together
@@ -144,6 +163,8 @@ def answer(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
         return errors.too_many_answers(request)
     if step_id in (None, ANSWER):
         request.session.pop(_TYPED, None)
+    else:
+        actions.note_steps_seen(state, now)
     view = view_of(state, timezone.now())
     if not step_id or not view.help:
         return _reply(
@@ -165,13 +186,14 @@ def _typed_at(request: HttpRequest) -> datetime | None:
 @require_POST
 @_owner_only
 def draft(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
-    now, text = _arrival(request), request.POST.get("answer", "")
+    now, text = _arrival(request), _typed(request)
     typed_at = _typed_at(request) or now
     state = actions.keep_draft(student, attempt_id, text, now, typed_at)
     if not request.htmx:  # type: ignore[attr-defined]
         return redirect("attempt", attempt_id)
     if actions.last_typed_at(state) > typed_at:  # on another device, whose text the page now takes
-        return JsonResponse({"text": view_of(state, timezone.now()).typed})
+        newer, blanks = view_of(state, timezone.now()).typed, state.attempt.question.blanks
+        return JsonResponse({"fields": as_fields(blanks, newer) if blanks else {"answer": newer}})
     return HttpResponse(status=204)
 
 
@@ -179,8 +201,14 @@ def draft(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
 @_owner_only
 def hint(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now, step_id = timezone.now(), request.POST.get("step", "")
-    view = view_of(actions.open_step(student, attempt_id, step_id, now), now)
-    _keep_typing(request, student, view)
+    if "unlock" in request.POST:
+        step_id = request.POST["unlock"]
+        _hand_in_drafts(student, attempt_id, now)
+        state = actions.unlock_step(student, attempt_id, step_id, now)
+    else:
+        state = actions.open_step(student, attempt_id, step_id, now)
+    view = view_of(state, now)
+    _keep_typing(request, state, view)
     return _reply(request, view, _step_to_attend(view, step_id))
 
 
@@ -188,8 +216,9 @@ def hint(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
 @_owner_only
 def reveal(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now, step_id = timezone.now(), request.POST.get("step", "")
-    view = view_of(actions.reveal_step(student, attempt_id, step_id, now), now)
-    _keep_typing(request, student, view)
+    state = actions.reveal_step(student, attempt_id, step_id, now)
+    view = view_of(state, now)
+    _keep_typing(request, state, view)
     assert view.help
     step = next(step for step in view.help.steps if step.id == step_id)
     announce = {
@@ -203,9 +232,10 @@ def reveal(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
 @_owner_only
 def solution(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now = timezone.now()
-    return _reply(
-        request, view_of(actions.show_solution(student, attempt_id, now), now), "solution"
-    )
+    if gives_up_parts := "gives_up_parts" in request.POST:
+        _hand_in_drafts(student, attempt_id, now)
+    state = actions.show_solution(student, attempt_id, now, gives_up_parts=gives_up_parts)
+    return _reply(request, view_of(state, now), "solution")
 
 
 @require_POST
@@ -214,7 +244,7 @@ def example(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse
     now = timezone.now()
     state = actions.show_example(student, attempt_id, now)
     view = view_of(state, now)
-    _keep_typing(request, student, view)
+    _keep_typing(request, state, view)
     return _reply(request, view, "example", example=example_of(state))
 
 
@@ -234,7 +264,7 @@ def guess(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
 @require_GET
 def reading(request: HttpRequest, form: str) -> HttpResponse:
     """Say how text is being read. This is told of no attempt, so it cannot hint at a verdict."""
-    if form not in (AnswerFormat.PROBABILITY, AnswerFormat.ODDS, AnswerFormat.COUNT):
+    if form not in _TYPED_FORMATS:
         raise Http404
     text = request.GET.get("answer", "")
     said = preview(text, AnswerFormat(form)) if text.strip() else ""

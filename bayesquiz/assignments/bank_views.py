@@ -1,6 +1,7 @@
 """Choosing a set's problems, from the bank and from teachers' own scenarios."""
 
 import secrets
+from dataclasses import replace
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,10 +12,12 @@ from bayesquiz.assignments import building, proposals
 from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.confirming import confirm
 from bayesquiz.assignments.drawing import scenario_of
-from bayesquiz.assignments.models import Assignment
+from bayesquiz.assignments.models import Assignment, problems_of
+from bayesquiz.attempts.view_model import key_of
 from bayesquiz.authoring.library import find_usable, usable_by
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.models import Member
+from bayesquiz.practice.kinds import PART_NAMES
 from problems import bank
 from problems.curriculum import FAMILIES, OWN, SKILLS, family_name, skill_of
 from problems.questions import question_for
@@ -30,6 +33,12 @@ def _find(request: UserRequest, slug: str) -> tuple[Scenario, str]:
     if own := find_usable(request.user, slug):
         return own.scenario, own.source
     raise Http404
+
+
+def _outline(scenario: Scenario) -> list[str]:
+    return [
+        f"({letter}) {_(PART_NAMES[kind])}" for letter, kind, _points in scenario.outline if letter
+    ]
 
 
 @signed_in("GET", "POST")
@@ -52,7 +61,7 @@ def browse_bank(request: UserRequest, assignment_id: int) -> HttpResponse:
     for listed in bank.scenarios().values():
         skill = skill_of(listed)
         level = _(LEVELS[listed.level])
-        about = f"{level} · {SKILLS[skill].name}"
+        about = " · ".join([level, SKILLS[skill].name, *_outline(listed)])
         families[family_name(listed.family)].append(
             (listed.id, listed.title, about, {listed.id, skill} & taken)
         )
@@ -65,7 +74,7 @@ def browse_bank(request: UserRequest, assignment_id: int) -> HttpResponse:
         "me": me,
         "set": assignment,
         "families": ({family_name(OWN): own} if own else {}) | families,
-        "count": len(items),
+        "count": len(problems_of(items)),
         "most": building.MAX_ITEMS,
     }
     return render(request, "assignments/bank.html", context)
@@ -90,7 +99,11 @@ def _draw(
     context = {
         "me": me,
         "question": question,
-        "statement": Statement.of(question),
+        "story": replace(Statement.of(question), exhibit=[], question=""),
+        "parts": [
+            (part, replace(Statement.of(part), paragraphs=[], table=[]), key_of(part))
+            for part in question.parts
+        ],
         "scenario": scenario,
         "set": assignment,
     }

@@ -80,6 +80,7 @@ def manage(request: UserRequest, assignment_id: int) -> HttpResponse:
             if (at := getattr(assignment, name))
         },
         "problems": problems,
+        "has_parts": any(len(parts) > 1 for parts in problems),
         "outdated": {parts[0].pk for parts in problems if newer_version(parts[0], request.user)},
         "bears_on_marks": assignment.bears_on_marks(timezone.now()),
         "obstacle": "" if assignment.published else building.obstacle(assignment),

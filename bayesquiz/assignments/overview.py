@@ -70,6 +70,8 @@ def entry_for(
             if cell.overridden
             else _("{points} of {possible}")
         )
+        if participation and participation.awaiting and not cell.overridden:
+            words = _("{points} of {possible}, with marks for explanations to come")
         score = words.format(points=score, possible=points_text(out_of))
     return Entry(assignment, state, deadline, window.due or NEVER, score)
 
@@ -111,7 +113,11 @@ def note_on(attempt: Attempt) -> str:
         else:
             sentences.append(Schedule(assignment).deadline(member, participation.started_at))
             if assignment.hints and assignment.hint_cost and not assignment.is_mastery:
-                cost = _("Hints cost {cost}% of this problem’s points.")
+                cost = (
+                    _("Hints cost {cost}% of this part’s points.")
+                    if attempt.first_part_id
+                    else _("Hints cost {cost}% of this problem’s points.")
+                )
                 sentences.append(cost.format(cost=assignment.hint_cost))
         return " ".join(sentences)
     return ""  # a teacher's trial that has been started again
@@ -132,8 +138,14 @@ def is_held(set_progress: SetProgress) -> bool:
     )
 
 
+def problem_lines(set_progress: SetProgress) -> list[list[ItemLine]]:
+    """Return a line for each item, with each problem's parts together."""
+    lines = {line.item: line for line in item_lines(set_progress)}
+    return [[lines[item] for item in parts] for parts in set_progress.problems]
+
+
 def item_lines(set_progress: SetProgress) -> list[ItemLine]:
-    lines, held = [], is_held(set_progress)
+    lines, held, now = [], is_held(set_progress), set_progress.now
     drafts = Draft.objects.filter(
         attempt__item_attempt__participation=set_progress.participation.pk or 0
     ).exclude(text="")
@@ -159,6 +171,8 @@ def item_lines(set_progress: SetProgress) -> list[ItemLine]:
             why += " " + _("An answer came after the deadline. It is kept, but not marked.")
         if set_progress.lacks_numbers(item):
             why += " " + _("You have seen its answer, and it has no other numbers.")
+        if latest and latest.is_finished(now) and set_progress.has_numbers_to_come(item):
+            why += " " + _("It gets new numbers when you have finished the other parts.")
         if latest and latest.attempt.pk in drafted:
             why += " " + _("You have a draft, which is handed in when time runs out.")
         button = ""
@@ -170,6 +184,9 @@ def item_lines(set_progress: SetProgress) -> list[ItemLine]:
                 if set_progress.gets_new_numbers(item)
                 else "continue"
             )
-        attempts = [state.attempt.pk for state in set_progress.states.get(item.pk, ())]
+        issued = [state.attempt for state in set_progress.states.get(item.pk, ())]
+        if set_progress.assignment.is_mastery:  # one link for each story
+            issued = [attempt for attempt in issued if attempt.first_part_id in (None, attempt.pk)]
+        attempts = [attempt.pk for attempt in issued]
         lines.append(ItemLine(item, points, why, button, attempts))
     return lines

@@ -68,7 +68,8 @@ def take(request: UserRequest, assignment_id: int) -> HttpResponse:
         "seconds_left": int((ends - set_progress.now).total_seconds())
         if running and ends
         else None,
-        "lines": [] if veiled else overview.item_lines(set_progress),
+        "problems": [] if veiled else overview.problem_lines(set_progress),
+        "has_parts": len(set_progress.problems) < len(set_progress.items),
     }
     return render(request, "assignments/take.html", context)
 

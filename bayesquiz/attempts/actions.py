@@ -329,11 +329,12 @@ def open_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> 
 
 
 def unlock_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> AttemptState:
-    """Give up the other parts whose key an open step would show."""
+    """Give up the other parts whose key a locked step would show, and open it."""
     with _with_twins(student_id, attempt_id, now) as (state, twins):
-        _require_open(state, step_id)
-        _end_answered(state, twins, state.attempt.question.gives_away(step_id), now)
-    return state
+        lock = parts.lock_on(state, parts.other_parts(state), now)
+        if lock and lock.step_id == step_id:
+            _end_answered(state, twins, state.attempt.question.gives_away(step_id), now)
+    return open_step(student_id, attempt_id, step_id, now)
 
 
 def note_steps_seen(state: AttemptState, now: datetime) -> None:

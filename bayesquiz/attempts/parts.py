@@ -11,7 +11,7 @@ from problems.hints.steps import ANSWER
 
 
 class Lock(NamedTuple):
-    """The first open step that would give away parts which can still earn marks."""
+    """The first step, of those reached, that would give away parts which can still earn marks."""
 
     step_id: str
     parts: list[AttemptState]
@@ -60,9 +60,19 @@ def given_away_by(
     return at_stake(others, state.attempt.question.gives_away(step_id), now) if others else []
 
 
+def are_known(parts: Sequence[AttemptState], now: datetime) -> bool:
+    """Return whether the student has found or been shown the key of each part that has one."""
+    return all(
+        part.is_solved(now) or part.key_shown or part.given_away or part.attempt.needs_marking
+        for part in parts
+    )
+
+
 def lock_on(state: AttemptState, others: Sequence[AttemptState], now: datetime) -> Lock | None:
     """Even a verdict on such a step would be a free try at the other part."""
-    for step_id in state.open_steps():
+    if not others or not state.may_have_help:
+        return None
+    for step_id in state.open_steps() or list(state.hint_steps.steps)[:1]:
         if step_id != ANSWER and (parts := given_away_by(state, step_id, others, now)):
             return Lock(step_id, parts)
     return None
@@ -71,4 +81,4 @@ def lock_on(state: AttemptState, others: Sequence[AttemptState], now: datetime) 
 def usable_steps(state: AttemptState, lock: Lock | None) -> list[str]:
     """Return the open steps that come before the lock."""
     steps = state.open_steps()
-    return steps[: steps.index(lock.step_id)] if lock else steps
+    return steps[: steps.index(lock.step_id)] if lock and steps else steps

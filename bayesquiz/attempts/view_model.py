@@ -1,6 +1,7 @@
 """What a student may see of an attempt. Templates get this and nothing else of it."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from fractions import Fraction
 
@@ -8,6 +9,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from bayesquiz.attempts import parts
+from bayesquiz.attempts.blanks_view import FilledBlanks, filled
 from bayesquiz.attempts.models import Attempt, Draft, Submission, Support
 from bayesquiz.attempts.state import AttemptState
 from problems import bank
@@ -22,17 +25,20 @@ from problems.messages import Message
 from problems.notation import formatting
 from problems.notation.expressions import Equation
 from problems.notation.parse import AnswerFormat, instruction
-from problems.questions.base import Question
+from problems.questions.base import BayesQuestion, Question
 from problems.questions.statement import Statement
 from problems.scenario.examples import example_for
 
-SAVED = "saved"
+SAVED, DRAFT = "saved", "open"
 HEADINGS = {
     Verdict.CORRECT: gettext_lazy("Correct"),
     Verdict.CLOSE: gettext_lazy("Close"),
     Verdict.INCORRECT: gettext_lazy("Not right"),
     Verdict.UNREADABLE: gettext_lazy("Could not read that"),
+    Verdict.PARTIAL: gettext_lazy("Partly right"),
+    Verdict.UNMARKED: gettext_lazy("Sent"),
     SAVED: gettext_lazy("Saved"),
+    DRAFT: gettext_lazy("Draft"),
 }
 
 
@@ -44,6 +50,8 @@ class Feedback:
     mistake: str = ""
     """The title of the mistake that the answer matches."""
     lesson: str = ""
+    follows: bool = False
+    blanks: FilledBlanks | None = None
 
     @property
     def heading(self) -> str:
@@ -71,6 +79,45 @@ class OpenStep:
 
 
 @dataclass(frozen=True, slots=True)
+class Stake:
+    """The other parts that some help would give away."""
+
+    parts: list[tuple[str, int]]
+    """The letter and the attempt of each."""
+    step_id: str = ""
+
+    @property
+    def letters(self) -> str:
+        return ", ".join(f"({letter})" for letter, _id in self.parts)
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    shown: str | Equation
+    blanks: FilledBlanks | None
+    guide: str
+
+
+@dataclass(frozen=True, slots=True)
+class TeachersMark:
+    percent: int
+    comment: str
+
+
+@dataclass(frozen=True, slots=True)
+class PartView:
+    letter: str
+    text: str
+    id: int | None = None
+    """None if it was not issued with these numbers."""
+    is_open: bool = False
+    is_choice: bool = False
+    needs_marking: bool = False
+    answer: Feedback | None = None
+    key: Key | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Help:
     statement: Statement
     """To read again beside the latest step."""
@@ -78,6 +125,8 @@ class Help:
     step_count: int
     go_on_to: str | None
     """The next step, offered to a student who wants to carry on from a wrong value."""
+    lock: Stake | None
+    """What keeps the step after these closed."""
     solution: Solution | None
     table: CountTable | None
     gallery: Gallery | None
@@ -118,7 +167,7 @@ class AttemptView:
     earlier: list[Feedback]
     tries_left: int | None
     finished: bool
-    key: str | Equation | None
+    key: Key | None
     guess: Guess | None
     can_guess: bool
     first_step: str | None
@@ -131,21 +180,57 @@ class AttemptView:
     help: Help | None
     typed: str
     """What the answer field starts with."""
+    blanks: FilledBlanks | None
+    """The boxes to fill in, in place of one field."""
+    needs_marking: bool
+    teachers_mark: TeachersMark | None
+    position: int
+    parts: list[PartView]
+    """Empty for a problem that has none."""
+    hint_lock: Stake | None
+    """What keeps even the first step closed."""
+    solution_stake: Stake | None
+    given_away: bool
+
+    @property
+    def letter(self) -> str:
+        return self.parts[self.position].letter if self.parts else ""
+
+    @property
+    def earlier_parts(self) -> list[PartView]:
+        return self.parts[: self.position]
+
+    @property
+    def next_part(self) -> PartView | None:
+        """The next that takes answers or, if none does, simply the next."""
+        later = [part for part in self.parts[self.position + 1 :] if part.id]
+        in_hand = any(part.is_open for part in self.parts)
+        return next((part for part in later if part.is_open or not in_hand), None)
+
+    @property
+    def skipped_part(self) -> PartView | None:
+        """An earlier part that has no answer yet."""
+        return next((part for part in self.earlier_parts if part.is_open and not part.answer), None)
 
 
-def view_of(state: AttemptState, now: datetime) -> AttemptView:
+def view_of(state: AttemptState, now: datetime, typed: str | None = None) -> AttemptView:
+    """`typed` is text that has been kept for the answer field outside the attempt."""
     attempt, policy, question = state.attempt, state.policy, state.attempt.question
     answers = state.answers(ANSWER)
     headline = decisive(answers, state, now) if answers else None
     finished, solved = state.is_finished(now), state.is_solved(now)
-    has_key = state.key_shown or (solved and policy.shows_key(now))
+    others = parts.other_parts(state)
+    key, lock = _key(state, others, now), parts.lock_on(state, others, now)
     offers_help = state.may_have_help and not finished
-    can_show_example = (
-        offers_help and not state.example_shown and attempt.scenario in bank.scenarios()
-    )
+    can_show_example = offers_help and not state.example_shown and _has_examples(attempt)
+    offers_steps = offers_help and not state.hinted
     home = reverse("set", args=[attempt.assignment_id]) if attempt.is_set_work else ""
     drafting = policy.keeps_drafts and not finished
     draft = _draft(attempt) if drafting else None
+    latest = feedback_on(headline, state, now) if headline else None
+    if typed is None:
+        typed = state.as_stored(ANSWER, draft or (headline.text if headline else ""))
+    mark = state.teachers_mark if policy.shows_verdicts(now) else None
     return AttemptView(
         id=attempt.pk,
         title=question.problem.title,
@@ -157,25 +242,136 @@ def view_of(state: AttemptState, now: datetime) -> AttemptView:
         if drafting and policy.closes_at
         else None,
         draft=draft,
-        typed=state.as_stored(ANSWER, draft or (headline.text if headline else "")),
+        typed=typed,
+        blanks=_to_fill_in(state, typed, headline, now),
         verdicts_held=not policy.shows_verdicts(now),
         answer_format=question.answer_format,
-        wants_number=policy.final_number and not question.choices,
-        latest=feedback_on(headline, state, now) if headline else None,
+        wants_number=policy.final_number and question.part_kind != "choice",
+        latest=latest,
         earlier=[feedback_on(answer, state, now) for answer in answers if answer is not headline],
         tries_left=state.tries_left,
         finished=finished,
-        key=question.shown_key if has_key else None,
-        guess=None if state.guess is None else _guess(state.guess, question, has_key),
+        key=key,
+        guess=None if state.guess is None else _guess(state.guess, question, bool(key)),
         can_guess=state.may_guess,
-        first_step=FIRST_STEP if offers_help and not state.hinted else None,
+        first_step=_first_step(state) if offers_steps and not lock else None,
+        hint_lock=_stake(lock.parts, lock.step_id) if offers_steps and lock else None,
         can_show_example=can_show_example,
         suggests_example=can_show_example and policy.support == Support.OFFER and not answers,
-        can_show_solution=state.shows_key(now) and not state.solution_shown,
+        can_show_solution=state.shows_key(now)
+        and not (state.solution_shown or (key and key.guide)),
         solution_gives_up=bool(home) and not (solved or state.key_shown or policy.is_closed(now)),
+        solution_stake=_stake(parts.given_away_by(state, None, others, now)),
+        given_away=state.given_away and not state.key_shown,
+        needs_marking=attempt.needs_marking,
+        teachers_mark=TeachersMark(round(100 * Fraction(mark.share)), mark.text) if mark else None,
+        position=attempt.part,
+        parts=_part_views(state, others, now) if attempt.first_part_id else [],
         forfeited=state.forfeited,
-        help=help_for(state, now) if state.hinted or state.solution_shown else None,
+        help=help_for(state, others, now) if state.hinted or state.solution_shown else None,
     )
+
+
+def _first_step(state: AttemptState) -> str | None:
+    """Where it is known beforehand, a page need not work the steps out."""
+    return FIRST_STEP if isinstance(state.attempt.question, BayesQuestion) else state.next_step()
+
+
+def _has_examples(attempt: Attempt) -> bool:
+    scenario, question = bank.scenarios().get(attempt.scenario), attempt.question
+    if scenario is None or isinstance(question, BayesQuestion):
+        return scenario is not None
+    return not (scenario.is_fixed or question.has_one_try)
+
+
+def _stake(at_stake: Sequence[AttemptState], step_id: str = "") -> Stake | None:
+    named = [(part.attempt.letter, part.attempt.pk) for part in at_stake]
+    return Stake(named, step_id) if named else None
+
+
+def _key(state: AttemptState, others: Sequence[AttemptState], now: datetime) -> Key | None:
+    """Return the key if the student asked for it, or if it tells them nothing that earns marks."""
+    question = state.attempt.question
+    if not state.key_shown:
+        if not state.policy.shows_key(now):
+            return None
+        if state.explanation and state.is_over(now):
+            told = [part for part in others if part.attempt.part in question.gives_away(None)]
+            if not parts.are_known(told, now):
+                return None
+        elif not state.is_solved(now) or state.followed:
+            return None
+        if question.blanks:  # their own boxes, all marked right, are on the page
+            return None
+    return key_of(question)
+
+
+def key_of(question: Question) -> Key:
+    blanks = question.blanks and filled(question.blanks, question.key)
+    return Key(question.shown_key, blanks, question.guide)
+
+
+def _to_fill_in(
+    state: AttemptState, typed: str, headline: Submission | None, now: datetime
+) -> FilledBlanks | None:
+    """A box keeps its verdict for as long as it holds what was marked."""
+    if not (blanks := state.attempt.question.blanks):
+        return None
+    if headline is None:
+        return filled(blanks, typed)
+    sent, holds = blanks.unpack(headline.text), blanks.unpack(typed)
+    verdicts = _cell_verdicts(headline, state, now)
+    return filled(
+        blanks, typed, {id: v for id, v in verdicts.items() if sent.get(id) == holds.get(id)}
+    )
+
+
+def _cell_verdicts(answer: Submission, state: AttemptState, now: datetime) -> dict[str, str]:
+    """An answer that is handed back costs no try, so it learns only which boxes were not read."""
+    cells: dict[str, str] = answer.cells or {}
+    if answer.verdict == Verdict.UNREADABLE:
+        return {id: verdict for id, verdict in cells.items() if verdict == Verdict.UNREADABLE}
+    return {} if _why_unmarked(answer, state, now) else cells
+
+
+def _part_views(
+    state: AttemptState, others: Sequence[AttemptState], now: datetime
+) -> list[PartView]:
+    issued = {part.attempt.part: part for part in (state, *others)}
+    own = parts.own_answers(others)
+    views = []
+    for question in state.attempt.question.parts:
+        if not (part := issued.get(question.position)):
+            views.append(PartView(question.letter, question.problem.question))
+            continue
+        views.append(
+            PartView(
+                question.letter,
+                question.problem.question,
+                part.attempt.pk,
+                is_open=not part.is_finished(now),
+                is_choice=question.part_kind == "choice",
+                needs_marking=question.needs_marking,
+                answer=_in_brief(part, own.get(question.position, ""), now),
+                key=_key(part, (), now) if part.key_shown else None,
+            )
+        )
+    return views
+
+
+def _in_brief(part: AttemptState, draft: str, now: datetime) -> Feedback | None:
+    """Return the answer that later parts build on, with its verdict but no diagnosis."""
+    blanks = part.attempt.question.blanks
+    if part.counted:
+        answer = part.counted[-1]
+        text, cells = answer.text, _cell_verdicts(answer, part, now)
+        verdict = SAVED if _why_unmarked(answer, part, now) else answer.verdict
+    elif draft:
+        text, cells, verdict = draft, {}, DRAFT
+    else:
+        return None
+    boxes = blanks and filled(blanks, text, cells)
+    return Feedback(part.as_shown(ANSWER, text), verdict, "", blanks=boxes)
 
 
 def _draft(attempt: Attempt) -> str:
@@ -214,14 +410,32 @@ def decisive(answers: list[Submission], state: AttemptState, now: datetime) -> S
 
 
 def feedback_on(answer: Submission, state: AttemptState, now: datetime) -> Feedback:
+    feedback = _feedback_in_words(answer, state, now)
+    if answer.step != ANSWER or not (blanks := state.attempt.question.blanks):
+        return feedback
+    return replace(feedback, blanks=filled(blanks, answer.text, _cell_verdicts(answer, state, now)))
+
+
+def _feedback_in_words(answer: Submission, state: AttemptState, now: datetime) -> Feedback:
     text = state.as_shown(answer.step, answer.text)
     if unmarked := _why_unmarked(answer, state, now):
         return Feedback(text, SAVED, unmarked)
-    message, wrong = answer.message, answer.verdict == Verdict.INCORRECT
+    if answer.verdict == Verdict.UNMARKED:
+        return Feedback(text, answer.verdict, _who_marks(state))
+    message, wrong = answer.message, answer.verdict in (Verdict.INCORRECT, Verdict.PARTIAL)
     if wrong and (mistake := MISCONCEPTIONS.get(answer.mistake)):
         return Feedback(text, answer.verdict, str(message), mistake.title, mistake.lesson)
     lesson = SKILLS[state.attempt.skill].lesson if is_unexplained(message) else ""
-    return Feedback(text, answer.verdict, _current(message, answer, state), lesson=lesson)
+    words = _current(message, answer, state)
+    return Feedback(text, answer.verdict, words, lesson=lesson, follows=answer.follows)
+
+
+def _who_marks(state: AttemptState) -> str:
+    if not state.attempt.is_set_work:
+        return _("Nobody marks this in practice, and it does not change your progress.")
+    if state.teachers_mark:
+        return _("Your teacher has marked it.")
+    return _("Your teacher will mark it.")
 
 
 def _why_unmarked(answer: Submission, state: AttemptState, now: datetime) -> str:
@@ -252,32 +466,41 @@ def _current(message: Message, answer: Submission, state: AttemptState) -> str:
     return str(message)
 
 
-def help_for(state: AttemptState, now: datetime) -> Help:
-    hint_steps = state.hint_steps
-    steps = [_open_step(state, step_id, n, now) for n, step_id in enumerate(state.open_steps(), 1)]
+def help_for(state: AttemptState, others: Sequence[AttemptState], now: datetime) -> Help:
+    question, lock = state.attempt.question, parts.lock_on(state, others, now)
+    usable = parts.usable_steps(state, lock)
+    steps = [_open_step(state, others, step_id, n, now) for n, step_id in enumerate(usable, 1)]
     if state.solution_shown:
         steps = [step for step in steps if step.working or step.feedback]
     counting = any(step.stage not in (Stage.ASKED, Stage.GIVEN) for step in steps)
-    shows_table = counting and hint_steps.groups and not state.solution_shown
-    question = state.attempt.question
+    shows_table = counting and state.hint_steps.groups and not state.solution_shown
+    # A picture is of the whole story, so it waits until no part is left to find.
+    all_known = len(others) + 1 == len(question.parts) and parts.are_known(others, now)
     last = steps[-1] if steps else None
     stuck = last and last.feedback and last.feedback.verdict != Verdict.UNREADABLE
     return Help(
         statement=Statement.of(question),
         steps=steps,
-        step_count=len(hint_steps.steps),
-        go_on_to=state.next_step() if stuck and last and last.id != ANSWER else None,
+        step_count=len(state.hint_steps.steps) if state.hinted else 0,
+        go_on_to=state.next_step() if stuck and last and last.id != ANSWER and not lock else None,
+        lock=_stake(lock.parts, lock.step_id) if lock and not state.solution_shown else None,
         solution=question.solution() if state.solution_shown else None,
-        table=count_table(hint_steps, state.settled) if shows_table else None,
-        gallery=pictures_of(question) if state.solution_shown else None,
+        table=count_table(state.hint_steps, state.settled) if shows_table else None,
+        gallery=pictures_of(question) if state.solution_shown and all_known else None,
     )
 
 
-def _open_step(state: AttemptState, step_id: str, number: int, now: datetime) -> OpenStep:
+def _open_step(
+    state: AttemptState, others: Sequence[AttemptState], step_id: str, number: int, now: datetime
+) -> OpenStep:
     step, answers = state.hint_steps.steps[step_id], state.answers(step_id)
     settled, is_key = step_id in state.settled, step_id == ANSWER
     waiting = not (settled or state.solution_shown)
-    key_is_held = is_key and not state.shows_key(now)
+    key_is_held = is_key and (
+        not state.shows_key(now)
+        or (state.followed and not state.key_shown)
+        or bool(parts.given_away_by(state, None, others, now))
+    )
     working = state.hint_steps.working(step) if settled and not key_is_held else ""
     last = answers[-1].text if answers else ""
     return OpenStep(

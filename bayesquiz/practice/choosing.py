@@ -11,6 +11,7 @@ from bayesquiz.attempts.history import Past, past_of
 from bayesquiz.attempts.issuing import fresh_variant, issue
 from bayesquiz.attempts.models import Attempt, Outcome, Policy, Support
 from bayesquiz.common import locks
+from bayesquiz.practice.kinds import kinds_in
 from bayesquiz.practice.mastery import mastered_skills
 from bayesquiz.practice.tutor import Plan, Reason, freshest_first, plan_next
 from problems import bank
@@ -47,12 +48,8 @@ class Pick:
             and self.level in ("", str(scenario.level))
             and self.scenario in ("", scenario.id)
             and (not self.skill or self.skill == skill_of(scenario))
-            and (not self.kind or self.kind in _kinds_in(scenario))
+            and (not self.kind or self.kind in kinds_in(scenario))
         ]
-
-
-def _kinds_in(scenario: Scenario) -> set[str]:
-    return {scenario.kind, *(kind for _letter, kind, _points in scenario.outline)}
 
 
 def practise(student_id: int, pick: Pick, now: datetime, *, resume: bool = False) -> Attempt:

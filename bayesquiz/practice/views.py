@@ -12,6 +12,7 @@ from bayesquiz.attempts.history import released_attempts
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.practice import choosing
 from bayesquiz.practice.choosing import Pick
+from bayesquiz.practice.kinds import kinds_on_offer
 from bayesquiz.practice.progress import progress_of
 from bayesquiz.sending.once import repeatable
 from problems.curriculum import FAMILIES
@@ -36,7 +37,9 @@ def topics(request: HttpRequest) -> HttpResponse:
         (slug, family, {n: _(name) for n, name in LEVELS.items() if Pick(slug, str(n)).scenarios()})
         for slug, family in FAMILIES.items()
     ]
-    return render(request, "practice/topics.html", {"families": families})
+    return render(
+        request, "practice/topics.html", {"families": families, "kinds": kinds_on_offer()}
+    )
 
 
 @require_GET

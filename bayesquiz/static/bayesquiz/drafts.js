@@ -16,14 +16,28 @@
   let ahead = drawnAt() - (Date.now() - sinceReceived);
   const now = () => Date.now() + ahead;
 
+  // A draft is one text: the answer itself or, for a form with boxes, their fields as a query.
+  const BOX = "cell-";
+  const answerHasBoxes = Boolean(document.querySelector(`[name^="${BOX}"]`));
+  const hasBoxes = (step) => step === ANSWER && answerHasBoxes;
+  const fieldsIn = (step, text) => new URLSearchParams(hasBoxes(step) ? text : { answer: text });
+  function textOf(step, fields) {
+    if (!hasBoxes(step)) return fields.get("answer");
+    return String(new URLSearchParams([...fields].filter(([name]) => name.startsWith(BOX)).sort()));
+  }
+
   // The last hint step asks for the answer itself, so two forms can stand for one step.
-  const fieldsOf = (step) => document.querySelectorAll(`[data-step="${step}"] [name=answer]`);
-  function show(step, text) {
-    for (const field of fieldsOf(step)) {
+  function show(step, fields) {
+    for (const field of document.querySelectorAll(`[data-step="${step}"] :is([name=answer], [name^="${BOX}"])`)) {
+      const text = fields.get(field.name) ?? "";
       if (field.type === "radio") field.checked = field.value === text;
-      else if (field.value !== text) field.value = text;
+      else if (field.value !== text) {
+        field.value = text;
+        unmark(field);
+      }
     }
   }
+  const unmark = (field) => document.getElementById(`${field.id}-verdict`)?.replaceChildren();
 
   const onPage = new Map(); // by step, the newest draft that this tab knows of
   const stored = () => (kept.get(KEY) ?? []).filter(({ at }) => now() - at < KEPT_MILLISECONDS);
@@ -37,7 +51,7 @@
 
   function adopt(draft, pause = 0) {
     onPage.set(draft.step, draft);
-    show(draft.step, draft.text);
+    show(draft.step, fieldsIn(draft.step, draft.text));
     if (draft.step === ANSWER) save(draft, pause);
   }
 
@@ -73,7 +87,8 @@
     const form = document.querySelector("[data-drafts]");
     if (waiting !== draft || !form) return;
     const body = forms.addToken(new URLSearchParams({
-      answer: draft.text, typed_at: new Date(draft.at).toISOString(), csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value,
+      ...Object.fromEntries(fieldsIn(ANSWER, draft.text)),
+      typed_at: new Date(draft.at).toISOString(), csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value,
     }));
     const request = { method: "POST", body, keepalive: true, headers: { "HX-Request": "true" }, signal: AbortSignal.timeout?.(10000) };
     const reply = await fetch(form.dataset.drafts, request).catch(() => ({ status: 0 }));
@@ -81,7 +96,7 @@
     const newer = status === 200 && await reply.json().catch(() => null);
     if (waiting !== draft) return;
     if (status === 204 || newer) {
-      if (newer) show(ANSWER, newer.text);
+      if (newer) show(ANSWER, new URLSearchParams(newer.fields));
       waiting = null;
       return report(forms.phrase("saved"));
     }
@@ -94,8 +109,14 @@
   }
 
   document.addEventListener("input", ({ target }) => {
-    if (target.form?.dataset.step) note(target.form.dataset.step, target.value);
+    const step = target.form?.dataset.step;
+    if (!step) return;
+    unmark(target);
+    note(step, textOf(step, new FormData(target.form)));
   });
+
+  // Going straight on to the next part must not leave the last keystrokes in the queue.
+  addEventListener("pagehide", () => waiting && send(waiting));
 
   // What has been sent is no longer a draft. What was typed while it was on its way is a newer one.
   document.addEventListener("htmx:afterRequest", ({ detail }) => {
@@ -103,7 +124,7 @@
     ahead = Math.max(ahead, drawnAt() - Date.now());
     const { elt, formData } = detail.requestConfig;
     const draft = onPage.get(elt.dataset.step);
-    if (draft?.text === formData.get("answer")) {
+    if (draft && draft.text === textOf(draft.step, formData)) {
       kept.set(KEY, storedForOthers(draft.step));
       if (draft.step === ANSWER) waiting = null;
     } else if (draft?.text !== undefined) note(draft.step, draft.text);

@@ -20,7 +20,7 @@ from django_htmx.http import trigger_client_event
 from bayesquiz.accounts.students import ensure_student, student_id
 from bayesquiz.assignments import overview, syncing
 from bayesquiz.attempts import actions, closing
-from bayesquiz.attempts.blanks_view import as_fields, typed_cells
+from bayesquiz.attempts.blanks_view import FIELD_PREFIX
 from bayesquiz.attempts.models import Attempt, Draft, standing_attempts
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.attempts.view_model import AttemptView, example_of, view_of
@@ -95,8 +95,14 @@ def _reply(request: HttpRequest, view: AttemptView, focus: str, **extra: object)
     return trigger_client_event(response, "attend", {"id": focus}, after="settle")
 
 
+def _cells(request: HttpRequest) -> dict[str, str]:
+    """Return what the form holds in its boxes, by the id of each cell."""
+    boxes = (name for name in request.POST if name.startswith(FIELD_PREFIX))
+    return {name.removeprefix(FIELD_PREFIX): request.POST.get(name, "") for name in boxes}
+
+
 def _typed(request: HttpRequest) -> actions.Typed:
-    return typed_cells(request.POST) or request.POST.get("answer", "")
+    return _cells(request) or request.POST.get("answer", "")
 
 
 def _hand_in_drafts(student: int, attempt_id: int, now: datetime) -> None:
@@ -107,7 +113,7 @@ def _hand_in_drafts(student: int, attempt_id: int, now: datetime) -> None:
 
 def _keep_typing(request: HttpRequest, state: AttemptState, view: AttemptView) -> None:
     """Without JavaScript, asking for help draws the page afresh, so the answer field comes too."""
-    if request.htmx or not (typed_cells(request.POST) or "answer" in request.POST):  # type: ignore[attr-defined]
+    if request.htmx or not (_cells(request) or "answer" in request.POST):  # type: ignore[attr-defined]
         return
     text = actions.as_text(state.attempt.question, _typed(request))
     if view.draft is None:
@@ -193,7 +199,10 @@ def draft(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
         return redirect("attempt", attempt_id)
     if actions.last_typed_at(state) > typed_at:  # on another device, whose text the page now takes
         newer, blanks = view_of(state, timezone.now()).typed, state.attempt.question.blanks
-        return JsonResponse({"fields": as_fields(blanks, newer) if blanks else {"answer": newer}})
+        if not blanks:
+            return JsonResponse({"fields": {"answer": newer}})
+        cells = blanks.unpack(newer)
+        return JsonResponse({"fields": {FIELD_PREFIX + id: cells[id] for id in cells}})
     return HttpResponse(status=204)
 
 

@@ -14,7 +14,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from bayesquiz.attempts import closing, parts
+from bayesquiz.attempts import closing, giving_away
 from bayesquiz.attempts.models import (
     Action,
     Attempt,
@@ -22,7 +22,7 @@ from bayesquiz.attempts.models import (
     Submission,
     standing_attempts,
 )
-from bayesquiz.attempts.state import AttemptState
+from bayesquiz.attempts.state import AttemptState, other_parts, own_answers
 from bayesquiz.common import locks
 from problems.grading.verdicts import Grade, Verdict
 from problems.hints.steps import ANSWER
@@ -105,11 +105,11 @@ def take_answer(
     with _locked(student_id, attempt_id, now) as state:
         if by_staff != state.policy.by_staff:
             raise PermissionDenied(_("Your teacher enters the answer to this problem."))
-        others = parts.other_parts(state)
+        others = other_parts(state)
         if step_id != ANSWER:
             _require_usable(state, step_id, others, now)
         text = state.as_stored(step_id, as_text(state.attempt.question, typed, step_id))
-        earlier, own = state.answers(step_id), parts.own_answers(others)
+        earlier, own = state.answers(step_id), own_answers(others)
         if (
             earlier
             and _is_resent(state, earlier[-1], text, now)
@@ -311,7 +311,7 @@ def as_handed_in(state: AttemptState, draft: Draft | None, now: datetime) -> Att
     if draft is None or not state.policy.is_closed(now):
         return state
     at = min(draft.at, state.policy.closes_at or now)
-    own = parts.own_answers(parts.other_parts(state))
+    own = own_answers(other_parts(state))
     columns = _graded(state, ANSWER, state.as_stored(ANSWER, draft.text), own, at, sent=False)
     answer = Submission(at=at, action=Action.ANSWER, step=ANSWER, **columns)
     return AttemptState(state.attempt, [*state.submissions, answer], state.policy)
@@ -321,7 +321,7 @@ def open_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> 
     """Open the next step. Naming it makes a second click harmless."""
     with _locked(student_id, attempt_id, now) as state:
         _require_help(state)
-        is_locked = parts.lock_on(state, parts.other_parts(state), now)
+        is_locked = giving_away.lock_on(state, other_parts(state), now)
         if step_id == state.next_step() and not is_locked:
             _record(state, now, Action.HINT, step_id)
         _require_open(state, step_id)
@@ -331,7 +331,7 @@ def open_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> 
 def unlock_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> AttemptState:
     """Give up the other parts whose key a locked step would show, and open it."""
     with _with_twins(student_id, attempt_id, now) as (state, twins):
-        lock = parts.lock_on(state, parts.other_parts(state), now)
+        lock = giving_away.lock_on(state, other_parts(state), now)
         if lock and lock.step_id == step_id:
             _end_answered(state, twins, state.attempt.question.gives_away(step_id), now)
     return open_step(student_id, attempt_id, step_id, now)
@@ -369,7 +369,7 @@ def reveal_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -
     """Show an open step's answer. Revealing the key ends the attempt."""
     lock = _giving_key(student_id, attempt_id, now) if step_id == ANSWER else None
     with lock or _locked(student_id, attempt_id, now) as state:
-        _require_usable(state, step_id, parts.other_parts(state), now)
+        _require_usable(state, step_id, other_parts(state), now)
         if step_id not in state.settled:
             _record(state, now, Action.REVEAL, step_id)
     note_steps_seen(state, now)
@@ -415,7 +415,7 @@ def _giving_key(
     with _with_twins(student_id, attempt_id, now) as (state, twins):
         if not state.shows_key(now):
             raise PermissionDenied(_("The answer has not been released yet."))
-        if not gives_up_parts and parts.given_away_by(state, None, parts.other_parts(state), now):
+        if not gives_up_parts and giving_away.given_away_by(state, None, other_parts(state), now):
             raise PermissionDenied(_("That would show the answer to a part that is still open."))
         yield state
         attempt = state.attempt
@@ -454,5 +454,7 @@ def _require_usable(
     state: AttemptState, step_id: str, others: Sequence[AttemptState], now: datetime
 ) -> None:
     _require_open(state, step_id)
-    if others and step_id not in parts.usable_steps(state, parts.lock_on(state, others, now)):
+    if others and step_id not in giving_away.usable_steps(
+        state, giving_away.lock_on(state, others, now)
+    ):
         raise PermissionDenied(_("That would show the answer to a part that is still open."))

@@ -51,16 +51,6 @@ class FilledBlanks:
     """The id of the yes or no."""
 
 
-def typed_cells(form: Mapping[str, object]) -> dict[str, str]:
-    """Return what a form holds in its boxes, by the id of each cell."""
-    fields = (name for name in form if name.startswith(FIELD_PREFIX))
-    return {name.removeprefix(FIELD_PREFIX): str(form[name]) for name in fields}
-
-
-def as_fields(blanks: Blanks, text: str) -> dict[str, str]:
-    return {FIELD_PREFIX + id: typed for id, typed in blanks.unpack(text).items()}
-
-
 def filled(
     blanks: Blanks, text: str = "", verdicts: Mapping[str, str] | None = None
 ) -> FilledBlanks:

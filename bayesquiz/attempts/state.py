@@ -1,12 +1,22 @@
 """Where an attempt stands, worked out by replaying its submissions."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
-from bayesquiz.attempts.models import Action, Attempt, Outcome, Policy, Submission, Support
+from bayesquiz.attempts.models import (
+    Action,
+    Attempt,
+    Draft,
+    Outcome,
+    Policy,
+    Submission,
+    Support,
+    standing_attempts,
+)
 from problems.grading.verdicts import Verdict
 from problems.hints.steps import ANSWER, Choice, HintSteps, Slip, choice_named
 from problems.notation.parse import AnswerFormat
@@ -274,3 +284,26 @@ class AttemptState:
             if step not in self.revealed
             and Fraction(answer.value) != self.hint_steps.values.get(step)
         }
+
+
+def other_parts(state: AttemptState) -> list[AttemptState]:
+    """Return the parts that were issued with this one, in order."""
+    attempt = state.attempt
+    if attempt.first_part_id is None:
+        return []
+    together = standing_attempts(attempt.student_id).filter(first_part=attempt.first_part_id)
+    others = list(together.exclude(pk=attempt.pk).defer("snapshot", "steps").order_by("part"))
+    submissions = defaultdict(list)
+    for submission in Submission.objects.filter(attempt__in=others).order_by("pk"):
+        submissions[submission.attempt_id].append(submission)
+    for other in others:
+        other.question = attempt.question.parts[other.part]
+    return [AttemptState(other, submissions[other.pk]) for other in others]
+
+
+def own_answers(parts: Sequence[AttemptState]) -> dict[int, str]:
+    """Return each part's latest answer that counts or, failing that, its draft, by position."""
+    unsent = [part.attempt for part in parts if part.policy.keeps_drafts and not part.counted]
+    drafts = Draft.objects.filter(attempt__in=unsent).exclude(text="") if unsent else None
+    found = {} if drafts is None else dict(drafts.values_list("attempt__part", "text"))
+    return found | {part.attempt.part: part.counted[-1].text for part in parts if part.counted}

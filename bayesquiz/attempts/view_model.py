@@ -9,10 +9,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from bayesquiz.attempts import parts
+from bayesquiz.attempts import giving_away
 from bayesquiz.attempts.blanks_view import FilledBlanks, filled
 from bayesquiz.attempts.models import Attempt, Draft, Submission, Support
-from bayesquiz.attempts.state import AttemptState
+from bayesquiz.attempts.state import AttemptState, other_parts, own_answers
 from problems import bank
 from problems.curriculum import SKILLS
 from problems.diagrams.counts import CountTable, count_table
@@ -51,6 +51,8 @@ class Feedback:
     """The title of the mistake that the answer matches."""
     lesson: str = ""
     follows: bool = False
+    is_authored: bool = False
+    """Whether its words may be a teacher's, with mathematics in them."""
     blanks: FilledBlanks | None = None
 
     @property
@@ -219,8 +221,11 @@ def view_of(state: AttemptState, now: datetime, typed: str | None = None) -> Att
     answers = state.answers(ANSWER)
     headline = decisive(answers, state, now) if answers else None
     finished, solved = state.is_finished(now), state.is_solved(now)
-    others = parts.other_parts(state)
-    key, lock = _key(state, others, now), parts.lock_on(state, others, now)
+    others = other_parts(state)
+    key, lock, at_stake = _key(state, others, now), None, []
+    if others:
+        lock = giving_away.lock_on(state, others, now)
+        at_stake = giving_away.given_away_by(state, None, others, now)
     offers_help = state.may_have_help and not finished
     can_show_example = offers_help and not state.example_shown and _has_examples(attempt)
     offers_steps = offers_help and not state.hinted
@@ -261,7 +266,7 @@ def view_of(state: AttemptState, now: datetime, typed: str | None = None) -> Att
         can_show_solution=state.shows_key(now)
         and not (state.solution_shown or (key and key.guide)),
         solution_gives_up=bool(home) and not (solved or state.key_shown or policy.is_closed(now)),
-        solution_stake=_stake(parts.given_away_by(state, None, others, now)),
+        solution_stake=_stake(at_stake),
         given_away=state.given_away and not state.key_shown,
         needs_marking=attempt.needs_marking,
         teachers_mark=TeachersMark(round(100 * Fraction(mark.share)), mark.text) if mark else None,
@@ -297,7 +302,7 @@ def _key(state: AttemptState, others: Sequence[AttemptState], now: datetime) -> 
             return None
         if state.explanation and state.is_over(now):
             told = [part for part in others if part.attempt.part in question.gives_away(None)]
-            if not parts.are_known(told, now):
+            if not giving_away.are_known(told, now):
                 return None
         elif not state.is_solved(now) or state.followed:
             return None
@@ -338,7 +343,7 @@ def _part_views(
     state: AttemptState, others: Sequence[AttemptState], now: datetime
 ) -> list[PartView]:
     issued = {part.attempt.part: part for part in (state, *others)}
-    own = parts.own_answers(others)
+    own = own_answers(others)
     views = []
     for question in state.attempt.question.parts:
         if not (part := issued.get(question.position)):
@@ -427,7 +432,10 @@ def _feedback_in_words(answer: Submission, state: AttemptState, now: datetime) -
         return Feedback(text, answer.verdict, str(message), mistake.title, mistake.lesson)
     lesson = SKILLS[state.attempt.skill].lesson if is_unexplained(message) else ""
     words = _current(message, answer, state)
-    return Feedback(text, answer.verdict, words, lesson=lesson, follows=answer.follows)
+    is_authored = bool(state.attempt.question.choices)
+    return Feedback(
+        text, answer.verdict, words, lesson=lesson, follows=answer.follows, is_authored=is_authored
+    )
 
 
 def _who_marks(state: AttemptState) -> str:
@@ -467,15 +475,15 @@ def _current(message: Message, answer: Submission, state: AttemptState) -> str:
 
 
 def help_for(state: AttemptState, others: Sequence[AttemptState], now: datetime) -> Help:
-    question, lock = state.attempt.question, parts.lock_on(state, others, now)
-    usable = parts.usable_steps(state, lock)
+    question, lock = state.attempt.question, giving_away.lock_on(state, others, now)
+    usable = giving_away.usable_steps(state, lock)
     steps = [_open_step(state, others, step_id, n, now) for n, step_id in enumerate(usable, 1)]
     if state.solution_shown:
         steps = [step for step in steps if step.working or step.feedback]
     counting = any(step.stage not in (Stage.ASKED, Stage.GIVEN) for step in steps)
     shows_table = counting and state.hint_steps.groups and not state.solution_shown
     # A picture is of the whole story, so it waits until no part is left to find.
-    all_known = len(others) + 1 == len(question.parts) and parts.are_known(others, now)
+    all_known = len(others) + 1 == len(question.parts) and giving_away.are_known(others, now)
     last = steps[-1] if steps else None
     stuck = last and last.feedback and last.feedback.verdict != Verdict.UNREADABLE
     return Help(
@@ -499,7 +507,7 @@ def _open_step(
     key_is_held = is_key and (
         not state.shows_key(now)
         or (state.followed and not state.key_shown)
-        or bool(parts.given_away_by(state, None, others, now))
+        or bool(giving_away.given_away_by(state, None, others, now))
     )
     working = state.hint_steps.working(step) if settled and not key_is_held else ""
     last = answers[-1].text if answers else ""

@@ -1,11 +1,9 @@
-"""How the attempts at the parts of one problem bear on each other."""
+"""Which help for one part would show the key of another that can still earn marks."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from bayesquiz.attempts.models import Draft, Submission, standing_attempts
 from bayesquiz.attempts.state import AttemptState
 from problems.hints.steps import ANSWER
 
@@ -15,29 +13,6 @@ class Lock(NamedTuple):
 
     step_id: str
     parts: list[AttemptState]
-
-
-def other_parts(state: AttemptState) -> list[AttemptState]:
-    """Return the parts that were issued with this one, in order."""
-    attempt = state.attempt
-    if attempt.first_part_id is None:
-        return []
-    together = standing_attempts(attempt.student_id).filter(first_part=attempt.first_part_id)
-    others = list(together.exclude(pk=attempt.pk).defer("snapshot", "steps").order_by("part"))
-    submissions = defaultdict(list)
-    for submission in Submission.objects.filter(attempt__in=others).order_by("pk"):
-        submissions[submission.attempt_id].append(submission)
-    for other in others:
-        other.question = attempt.question.parts[other.part]
-    return [AttemptState(other, submissions[other.pk]) for other in others]
-
-
-def own_answers(parts: Sequence[AttemptState]) -> dict[int, str]:
-    """Return each part's latest answer that counts or, failing that, its draft, by position."""
-    unsent = [part.attempt for part in parts if part.policy.keeps_drafts and not part.counted]
-    drafts = Draft.objects.filter(attempt__in=unsent).exclude(text="") if unsent else None
-    found = {} if drafts is None else dict(drafts.values_list("attempt__part", "text"))
-    return found | {part.attempt.part: part.counted[-1].text for part in parts if part.counted}
 
 
 def at_stake(

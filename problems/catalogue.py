@@ -1,6 +1,8 @@
 """List scenarios and draw problems from them, for the library, the commands and the API alike."""
 
+import json
 import secrets
+from collections.abc import Mapping
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import reduce
@@ -10,15 +12,18 @@ from typing import NamedTuple
 
 from problems import bank
 from problems.curriculum import skill_of
+from problems.exercise import PartProblem
 from problems.grading.verdicts import Grade
 from problems.messages import define
 from problems.messages import gettext as _
-from problems.model.shorthand import Record
+from problems.model.shorthand import Record, RecordError, as_typed
 from problems.notation import formatting
+from problems.notation.inline import plain
 from problems.questions import question_for
 from problems.questions.base import Question
+from problems.questions.part import parts_of
 from problems.questions.statement import Statement
-from problems.records.operations import Answer, grade_under, key_of
+from problems.records.operations import Answer
 from problems.records.questions import problem_record
 from problems.scenario import generation
 from problems.scenario.loading import load_scenario
@@ -52,7 +57,7 @@ class Hint(NamedTuple):
 
 
 class Variant:
-    """One problem, as `generate` drew it."""
+    """One problem, as `generate` drew it. If it has several parts, this is one of them."""
 
     def __init__(self, question: Question, seed: int) -> None:
         self._question, self.seed = question, seed
@@ -60,6 +65,25 @@ class Variant:
 
     def __repr__(self) -> str:
         return f"<Variant of {self.scenario}, seed {self.seed}>"
+
+    @property
+    def parts(self) -> list["Variant"]:
+        """Every part of this draw, in order. A problem without parts is its own only part."""
+        return [Variant(part, self.seed) for part in self._question.parts]
+
+    @property
+    def letter(self) -> str:
+        """The part's letter, or nothing if it is the only one."""
+        return self._question.letter
+
+    @property
+    def kind(self) -> str:
+        """One of number, yes-no, choice, tree, table and explanation."""
+        return self._question.part_kind
+
+    @property
+    def points(self) -> Fraction:
+        return self._question.points
 
     @property
     def statement(self) -> str:
@@ -73,13 +97,16 @@ class Variant:
 
     @property
     def key(self) -> Fraction | str:
-        """An exact number, or the id of the right choice."""
-        return key_of(self._question)
+        """An exact number, or the id of the right choice, or a JSON object of cells by id."""
+        question = self._question
+        return question.key if question.value is None else question.value
 
     @property
     def record(self) -> Record:
-        """JSON data that `solve` and `grade` accept. It holds the key."""
+        """JSON data that `solve` and `grade` accept, or that lists such `parts`. It holds keys."""
         problem = self._question.problem
+        if isinstance(problem, PartProblem):
+            return {"scenario": self.scenario, "seed": self.seed} | _exercise_record(problem)
         return (
             {"scenario": self.scenario, "seed": self.seed, "statement": self.statement}
             | problem_record(problem)
@@ -110,11 +137,41 @@ class Variant:
         for section in self._question.solution():
             lines = (": ".join(filter(None, map(str, line))) for line in section.lines)
             blocks.append("\n".join(filter(None, [section.title, section.text, *lines])))
-        return "\n\n".join(blocks)
+        return plain("\n\n".join(blocks))
 
-    def grade(self, answer: Answer) -> Grade:
-        """Grade an answer, with feedback in the words of the story."""
-        return grade_under(self._question, answer)
+    def grade(
+        self,
+        answer: Answer | Mapping[str, Answer],
+        earlier: Mapping[int, Answer | Mapping[str, Answer]] | None = None,
+    ) -> Grade:
+        """Grade an answer, with feedback in the words of the story.
+
+        Cells are answered by id. `earlier` holds answers to other parts, by position from 0.
+        """
+        others = {position: _as_text(each) for position, each in (earlier or {}).items()}
+        return self._question.grade(_as_text(answer), others)
+
+
+def _as_text(answer: Answer | Mapping[str, Answer] | None) -> str:
+    if isinstance(answer, Mapping):
+        return json.dumps({id: _as_text(each) for id, each in answer.items()})
+    text = "" if answer is None else as_typed(answer)
+    if text is None:
+        raise RecordError(_("“answer” must be text or a number."))
+    return text
+
+
+def _exercise_record(problem: PartProblem) -> Record:
+    parts = parts_of(problem.exercise)
+    questions = [Statement.of(part).question_text(part.letter) for part in parts]
+    return {
+        "statement": "\n\n".join([Statement.of(parts[0]).story_text, *questions]),
+        "parts": [
+            {"letter": part.letter, "text": plain(part.text.text), "points": str(part.points)}
+            | part.record()
+            for part in parts
+        ],
+    }
 
 
 def scenarios() -> list[Listing]:

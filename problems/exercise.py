@@ -42,6 +42,17 @@ class Option:
 
 
 @dataclass(frozen=True, slots=True)
+class PrintedBranch:
+    label: str
+    figure: str
+    branches: tuple["PrintedBranch", ...] = ()
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        return cls(data["label"], data["figure"], tuple(map(cls.from_json, data["branches"])))
+
+
+@dataclass(frozen=True, slots=True)
 class PartText:
     """One part as it was set. All notation is kept as text, with the figures filled in."""
 
@@ -58,6 +69,8 @@ class PartText:
     total: int | None = None
     """How many cases a table counts, if the givens do not say."""
     options: tuple[Option, ...] = ()
+    follows_draw: bool = False
+    """Whether the figures decide which option is right."""
     guide: str = ""
 
     @classmethod
@@ -78,6 +91,8 @@ class Exercise:
     story: str = ""
     table: list[list[str]] = field(default_factory=list)
     """Part of the story. Its first row and first column are headings."""
+    tree: tuple[PrintedBranch, ...] = ()
+    """Part of the story. `table` then lists its paths, for wherever it cannot be drawn."""
     events: dict[str, EventWords] = field(default_factory=dict)
     coincides: tuple[str, ...] = ()
 
@@ -133,6 +148,7 @@ class PartProblem:
         exercise = Exercise(
             parts=tuple(map(PartText.from_json, data["parts"])),
             events={name: EventWords(**words) for name, words in data["events"].items()},
+            tree=tuple(map(PrintedBranch.from_json, data["tree"])),
             coincides=tuple(data["coincides"]),
             **{n: data[n] for n in ("scenario", "family", "level", "title", "story", "table")},
         )

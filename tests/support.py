@@ -1,6 +1,7 @@
 """Examples that a reader can check on paper, and expected values found without the engine."""
 
 import json
+import re
 from fractions import Fraction
 from itertools import product
 from pathlib import Path
@@ -9,6 +10,7 @@ from problems import bank
 from problems.questions import question_for
 from problems.records.questions import record_problem
 from problems.scenario.generation import generate
+from problems.scenario.loading import load_scenario, parse_scenario
 from problems.scenario.parameters import Parameter
 
 DATA = Path(__file__).parent / "data"
@@ -75,6 +77,31 @@ SCREENING_STEPS = {
     "answer": "316/796",
     "formula": "P(H|E) = (P(H) × P(E|H))/P(E)",
 }
+
+
+def every_part():
+    """A tree, two numbers, a yes or no, a table, a choice and an explanation."""
+    return load_scenario(DATA / "every-part.toml")
+
+
+def fixed_parts():
+    """`every_part` with P(bus) = 0.4, P(late | bus) = 0.3 and P(late | not bus) = 0.1.
+
+    So P(late) = 0.18, P(bus | late) = 2/3, and the table's cells are 120, 280, 60 and 540.
+    """
+    return parse_scenario(fixed_parts_source(), id="fixed-parts")
+
+
+def fixed_parts_source():
+    source = (DATA / "every-part.toml").read_text("utf-8")
+    for name, value in {"bus": "40%", "late": "30%", "other": "10%"}.items():
+        source = re.sub(rf"(?m)^{name} = {{ from.*", f'{name} = "{value}"', source)
+    return source
+
+
+def parts(scenario=None, seed=0):
+    """Return the questions of one draw, by default of `fixed_parts`."""
+    return question_for(generate(scenario or fixed_parts(), seed)).parts
 
 
 def draws(scenario, count):

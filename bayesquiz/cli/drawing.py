@@ -8,8 +8,10 @@ from collections.abc import Callable, Iterator
 from bayesquiz.cli import CommandError
 from problems import catalogue
 from problems.catalogue import Variant
+from problems.notation.inline import plain
 from problems.questions import question_for
 from problems.questions.base import Question
+from problems.questions.statement import Statement
 from problems.scenario.generation import generate
 from problems.scenario.loading import load_scenario
 from problems.scenario.schema import Scenario, ScenarioError
@@ -70,8 +72,18 @@ def _as_json(question: Question, seed: int) -> str:
 
 
 def _for_people(question: Question, seed: int) -> str:
-    problem = Variant(question, seed)
-    heading = f"{problem.title} ({problem.scenario}, seed {seed})"
-    text = f"{heading}\n\n{problem.statement}\n{problem.instructions}"
-    wrapped = "\n".join(textwrap.fill(line, 80) for line in text.split("\n"))
-    return f"{wrapped}\n\nKey: {question.shown_key}\n"
+    problem = question.problem
+    blocks = [
+        f"{problem.title} ({problem.scenario}, seed {seed})",
+        Statement.of(question).story_text,
+    ]
+    blocks = list(map(_wrapped, blocks))
+    for part in question.parts:
+        statement = Statement.of(part)
+        blocks.append(_wrapped(f"{statement.question_text(part.letter)}\n{statement.instructions}"))
+        blocks.append(f"Key: {plain(str(part.shown_key))}")
+    return "\n\n".join(blocks) + "\n"
+
+
+def _wrapped(text: str) -> str:
+    return "\n".join(textwrap.fill(line, 80) for line in text.split("\n"))

@@ -45,7 +45,8 @@ def _as_written(value: Fraction) -> Iterator[Reading]:
     for number in written:
         # Trailing zeros count as digits, and 0.4 may be written 0.40.
         yield read(
-            f"{number:.{max(len(number.normalize().as_tuple().digits), 2) - 1}e}", AnswerFormat.ODDS
+            f"{number:.{max(len(number.normalize().as_tuple().digits), 2) - 1}e}",
+            AnswerFormat.AMOUNT,
         )
     if formatting.is_short(value):
-        yield read(formatting.decimal(value).replace(",", ""), AnswerFormat.ODDS)
+        yield read(formatting.decimal(value).replace(",", ""), AnswerFormat.AMOUNT)

@@ -1,13 +1,14 @@
 """What every type of question provides, and what those answered with a number share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from importlib import import_module
 from random import Random
 from types import MappingProxyType
-from typing import Any, ClassVar, Literal, Self, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, overload
 
 from problems.diagrams.counts import count_table
 from problems.exercise import PartKind, PartProblem
@@ -42,12 +43,15 @@ from problems.notation.parse import AnswerFormat, instruction
 from problems.problem import Ask, Problem, QuestionType, Wording
 from problems.questions.blanks import Blanks
 
+if TYPE_CHECKING:
+    from problems.questions.part import Part
+
 Earlier = Mapping[int, str]
 """The student's latest counted answer to each other part, by its position."""
 NO_ANSWERS: Earlier = MappingProxyType({})
 
 QUESTION_TYPES: dict[QuestionType, type["BayesQuestion"]] = {}
-PART_TYPES: dict[PartKind, Callable[[PartProblem], "Question"]] = {}
+PART_TYPES: dict[PartKind, type["Part"]] = {}
 
 
 class Question(ABC):
@@ -375,9 +379,12 @@ class ProbabilityQuestion(Numeric):
 @overload
 def question_for(problem: Problem) -> BayesQuestion: ...
 @overload
-def question_for(problem: PartProblem) -> Question: ...
+def question_for(problem: PartProblem) -> "Part": ...
 def question_for(problem: Problem | PartProblem) -> Question:
     """Raises ImpossibleError if the model leaves the question with no answer."""
     if isinstance(problem, PartProblem):
-        return PART_TYPES[problem.exercise.parts[problem.position].kind](problem)
+        kind = problem.exercise.parts[problem.position].kind
+        if kind not in PART_TYPES:  # Grading a plain record should not wait for the solver to load.
+            import_module(f"problems.questions.{kind.replace('-', '_')}_part")
+        return PART_TYPES[kind](problem)
     return QUESTION_TYPES[problem.ask.type](problem)

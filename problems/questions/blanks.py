@@ -30,6 +30,10 @@ class Cell:
     def key(self) -> str:
         return formatting.exact(self.value)
 
+    @property
+    def shown_key(self) -> str:
+        return formatting.plain(self.value).replace(",", "")
+
 
 class Branch(NamedTuple):
     label: str

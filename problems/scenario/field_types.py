@@ -71,5 +71,14 @@ Title = Annotated[Words, AfterValidator(_filled_in)]
 Cell = Annotated[str, Field(max_length=200), AfterValidator(_template)]
 Phrase = Annotated[Cell, AfterValidator(_filled_in)]
 Text = Annotated[str, Field(max_length=4000), AfterValidator(_template), AfterValidator(_filled_in)]
+Remark = Annotated[str, Field(max_length=4000), AfterValidator(_template)]
+Line = Annotated[
+    str,
+    Field(max_length=1000),
+    AfterValidator(_words),
+    AfterValidator(_template),
+    AfterValidator(_filled_in),
+]
+"""A given or an ask, in the notation."""
 Identifier = Annotated[str, AfterValidator(_identifier)]
 ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)

@@ -1,31 +1,28 @@
 """Draw a problem from a scenario. The same scenario and seed always give the same problem."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
-from itertools import chain
 from random import Random
+from typing import overload
 
-from problems.messages import Message, define
+from problems.exercise import PartProblem
+from problems.messages import define
 from problems.model import ImpossibleError, givens
 from problems.model.table import NO_EVIDENCE, Model, Row
-from problems.notation.expressions import Expression, UnreadableError, as_text, evaluate, substitute
+from problems.notation.expressions import Expression, as_text, evaluate, substitute
 from problems.notation.grammar import MAX_LENGTH
 from problems.problem import Ask, Given, Problem
 from problems.questions import QUESTION_TYPES, question_for
+from problems.scenario.draws import Values, check_requirements, draw_values, first_usable, shuffled
+from problems.scenario.parts_generation import generate_parts, illustrate_parts
+from problems.scenario.parts_schema import PartsScenario
 from problems.scenario.render import fill, wording_of
-from problems.scenario.schema import BayesScenario, Observation, ScenarioError
+from problems.scenario.schema import BayesScenario, Observation, Scenario
 
-MAX_DRAWS = 500
 MAX_REPEATS = 20
 _LARGEST_FIGURE = 10**18
 
-Values = Mapping[str, Fraction]
-
-
-_no_usable_draw = define("scenario.no-usable-draw", "none of {draws} draws was usable. {reason}")
-_requirement = define("impossible.requirement", "The requirement “{requirement_text}” fails.")
 _no_share = define("impossible.no-share", "A hypothesis has no share of the cases.")
 _bad_repeats = define(
     "impossible.bad-repeats", "“times” is not a whole number from 0 to {max_repeats}."
@@ -40,19 +37,19 @@ _long_working = define(
 )
 
 
-def generate(scenario: BayesScenario, seed: int) -> Problem:
-    """Return the first draw that is possible and fair."""
+@overload
+def generate(scenario: BayesScenario, seed: int) -> Problem: ...
+@overload
+def generate(scenario: Scenario, seed: int) -> Problem | PartProblem: ...
+def generate(scenario: Scenario, seed: int) -> Problem | PartProblem:
+    """Return the first draw that is possible and fair. Of several parts, return the first."""
     random = Random(f"{scenario.id}:{seed}")
+    if isinstance(scenario, PartsScenario):
+        return generate_parts(scenario, random)
+    assert isinstance(scenario, BayesScenario)
     # Chosen once, so that rejected draws do not make one answer commoner than another.
     ask = choose_ask(scenario, random)
-    rejections: Counter[Message] = Counter()
-    for _ in range(MAX_DRAWS):
-        try:
-            return draw(scenario, ask, random)
-        except (ImpossibleError, UnreadableError) as reason:
-            rejections[reason.message] += 1
-    commonest = rejections.most_common(1)[0][0]
-    raise ScenarioError(scenario.id, "", _no_usable_draw(draws=MAX_DRAWS, reason=commonest))
+    return first_usable(scenario, lambda: draw(scenario, ask, random))
 
 
 def choose_ask(scenario: BayesScenario, random: Random) -> Ask:
@@ -63,17 +60,12 @@ def choose_ask(scenario: BayesScenario, random: Random) -> Ask:
 
 def draw(scenario: BayesScenario, ask: Ask, random: Random) -> Problem:
     """Make one draw, or raise ImpossibleError with the reason for rejecting it."""
-    values: dict[str, Fraction] = {}
-    for name, parameter in scenario.parameters.items():
-        values[name] = parameter.draw(random, values)
-    return checked(scenario, ask, values, random)
+    return checked(scenario, ask, draw_values(scenario, random), random)
 
 
 def checked(scenario: BayesScenario, ask: Ask, values: Values, random: Random) -> Problem:
     """Tell the story with these values, or raise ImpossibleError with the reason not to."""
-    for requirement in scenario.require:
-        if not requirement.holds(values):
-            raise ImpossibleError(_requirement(requirement_text=requirement.text))
+    check_requirements(scenario, values)
     problem = _tell(scenario, ask, shuffled(scenario, values, random), random)
     if min(problem.model.priors) <= 0:
         raise ImpossibleError(_no_share())
@@ -86,18 +78,19 @@ def checked(scenario: BayesScenario, ask: Ask, values: Values, random: Random) -
     return problem
 
 
-def shuffled(scenario: BayesScenario, values: Values, random: Random) -> Values:
-    rows = scenario.shuffle
-    places = zip(chain(*rows), chain(*random.sample(rows, len(rows))), strict=True)
-    return {**values, **{name: values[source] for name, source in places}}
-
-
-def illustrate(scenario: BayesScenario, chosen: Values) -> Problem:
+@overload
+def illustrate(scenario: BayesScenario, chosen: Values) -> Problem: ...
+@overload
+def illustrate(scenario: Scenario, chosen: Values) -> Problem | PartProblem: ...
+def illustrate(scenario: Scenario, chosen: Values) -> Problem | PartProblem:
     """Tell the story with these parameter values, in or out of range, fair or not."""
     random, values = Random(0), dict(chosen)
     for name, parameter in scenario.parameters.items():
         if name not in values:
             values[name] = parameter.draw(random, values)
+    if isinstance(scenario, PartsScenario):
+        return illustrate_parts(scenario, values)
+    assert isinstance(scenario, BayesScenario)
     first = scenario.model_copy(
         update={
             "ask": scenario.ask.model_copy(update={"of": scenario.ask.of[:1]}),

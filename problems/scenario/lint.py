@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from itertools import chain, cycle, islice, product
 from math import prod
 from random import Random
@@ -18,20 +19,26 @@ from problems.grading.misconceptions import would_pass
 from problems.messages import Message, define
 from problems.model import ImpossibleError
 from problems.notation import formatting
-from problems.notation.expressions import Number, UnreadableError, evaluate, names
+from problems.notation.expressions import Expression, Number, UnreadableError, evaluate, names
 from problems.notation.parse import read_formula
 from problems.problem import Ask
 from problems.questions import question_for
-from problems.questions.base import Question
+from problems.questions.base import BayesQuestion, Question
+from problems.questions.part import Part
+from problems.scenario.draws import Values, fields_at_fault
 from problems.scenario.generation import checked, choose_ask
-from problems.scenario.schema import BayesScenario, ScenarioError
-from problems.scenario.validate import given_formulas, texts_of
+from problems.scenario.parts_generation import checked_parts
+from problems.scenario.parts_lint import parts_warnings, twin_names
+from problems.scenario.parts_schema import PartsScenario
+from problems.scenario.schema import BayesScenario, Scenario, ScenarioError
+from problems.scenario.validate import given_formulas
 
 DRAWS = 400
 LEAST_USABLE = Fraction(1, 25)
 """At this share of usable draws, `generate` fails about once in a billion."""
 
 _DRAWS_OF_EACH_VARIANT = 60
+_EXERCISES, _FEWEST_EXERCISES = 40, 3
 _MAX_SECONDS = 2
 _FEW_ANSWERS = 20
 _LONGEST_LABEL = 16
@@ -102,38 +109,46 @@ class LintReport:
         return (_VARIANTS if self.exact else _ABOUT_VARIANTS)(count=self.variants)
 
 
-def lint(scenario: BayesScenario, seed: int = 0, samples: int = 3) -> LintReport:
+def lint(scenario: Scenario, seed: int = 0, samples: int = 3) -> LintReport:
     """Raise ScenarioError if problems cannot be drawn from the scenario reliably."""
     random, started = Random(seed), thread_time()
     combinations = prod(parameter.size for parameter in scenario.parameters.values())
     usable: list[tuple[tuple[Fraction, ...], Question]] = []
-    rejected: dict[tuple[str, ...], list[Message]] = {}
-    tried, failed = Counter[Ask](), Counter[Ask]()
+    rejected: dict[tuple[str, ...], list[ImpossibleError | UnreadableError]] = {}
+    tried, failed = Counter[Ask | None](), Counter[Ask | None]()
     for indices in _candidates(scenario, combinations, random):
-        ask, values = choose_ask(scenario, random), dict[str, Fraction]()
+        ask = choose_ask(scenario, random) if isinstance(scenario, BayesScenario) else None
         tried[ask] += 1
+        values: dict[str, Fraction] = {}
         try:
             for (name, parameter), index in zip(scenario.parameters.items(), indices, strict=True):
                 values[name] = parameter.value(index, values)
-            usable.append(
-                (tuple(values.values()), question_for(checked(scenario, ask, values, random)))
-            )
+            usable.append((tuple(values.values()), _checked(scenario, ask, values, random)))
         except (ImpossibleError, UnreadableError) as error:
             failed[ask] += 1
-            rejected.setdefault(_apart_from_figures(error.message), []).append(error.message)
-        if thread_time() - started > _MAX_SECONDS:
+            rejected.setdefault(_apart_from_figures(error.message), []).append(error)
+        is_late = thread_time() - started > _MAX_SECONDS
+        if ask is None and _has_seen_enough(len(usable), tried.total(), combinations, is_late):
+            break
+        if is_late:
             raise ScenarioError(scenario.id, "", _TOO_SLOW())
+    commonest = sorted(rejected.values(), key=len, reverse=True)
     rejections = [
-        Rejection(_with_label(alike[0], scenario), max(1, round(100 * len(alike) / tried.total())))
-        for alike in sorted(rejected.values(), key=len, reverse=True)
+        Rejection(
+            _with_label(alike[0].message, scenario), max(1, round(100 * len(alike) / tried.total()))
+        )
+        for alike in commonest
     ]
     if any(1 - Fraction(failed[ask], tried[ask]) < LEAST_USABLE for ask in tried):
         message = _FIXED_UNUSABLE if scenario.is_fixed else _FEW_USABLE if usable else _NONE_USABLE
-        first, *others = (rejection.reason for rejection in rejections)
-        reasons = _TWO_REASONS(first=first, second=others[0]) if others else first
-        raise ScenarioError(scenario.id, "", message(reasons=reasons))
+        reasons = [rejection.reason for rejection in rejections[:2]]
+        if isinstance(scenario, PartsScenario):
+            reasons += islice(twin_names(scenario), 1)
+        joined = reduce(lambda first, second: _TWO_REASONS(first=first, second=second), reasons)
+        fields = fields_at_fault(commonest[0][0])
+        raise ScenarioError.at(scenario.id, fields, message(reasons=joined))
     distinct = dict(usable)
-    exact = combinations <= DRAWS
+    exact = combinations <= tried.total()
     estimate = formatting.significant(Fraction(combinations * len(usable), tried.total()), 2)
     drawn = list(distinct.values())
     return LintReport(
@@ -149,22 +164,35 @@ def lint(scenario: BayesScenario, seed: int = 0, samples: int = 3) -> LintReport
     )
 
 
+def _checked(scenario: Scenario, ask: Ask | None, values: Values, random: Random) -> Question:
+    if isinstance(scenario, PartsScenario):
+        return checked_parts(scenario, values, random)[0]
+    assert isinstance(scenario, BayesScenario)
+    assert ask is not None
+    return question_for(checked(scenario, ask, values, random))
+
+
+def _has_seen_enough(usable: int, tried: int, combinations: int, is_late: bool) -> bool:
+    """Each draw of several parts costs as much as several problems, so fewer are made."""
+    return tried >= combinations or usable >= (_FEWEST_EXERCISES if is_late else _EXERCISES)
+
+
 def _apart_from_figures(reason: Message) -> tuple[str, ...]:
     """Draws that fail in the same way, with other numbers, are counted together."""
     return reason.code, *(_DIGITS.sub("", str(value)) for value in reason.arguments.values())
 
 
-def _with_label(reason: Message, scenario: BayesScenario) -> Message:
+def _with_label(reason: Message, scenario: Scenario) -> Message:
     """The editor's users never see the ids of their hypotheses."""
+    if not isinstance(scenario, BayesScenario):
+        return reason
     event = scenario.hypotheses.get(str(reason.arguments.get("hypothesis")))
     return (
         Message(reason.code, {**reason.arguments, "hypothesis": event.label}) if event else reason
     )
 
 
-def _candidates(
-    scenario: BayesScenario, combinations: int, random: Random
-) -> Iterator[Sequence[int]]:
+def _candidates(scenario: Scenario, combinations: int, random: Random) -> Iterator[Sequence[int]]:
     """Yield an index for each parameter: every combination if they are few, or else a sample."""
     sizes = [parameter.size for parameter in scenario.parameters.values()]
     if combinations > DRAWS:
@@ -174,16 +202,33 @@ def _candidates(
     return islice(cycle(everything), combinations * rounds)
 
 
-def _warnings(scenario: BayesScenario, drawn: list[Question]) -> Iterator[Message]:
+def _warnings(scenario: Scenario, drawn: list[Question]) -> Iterator[Message]:
+    if isinstance(scenario, BayesScenario):
+        yield from _bayes_warnings(scenario, [q for q in drawn if isinstance(q, BayesQuestion)])
+    elif isinstance(scenario, PartsScenario):
+        draws = [question.parts for question in drawn if isinstance(question, Part)]
+        yield from parts_warnings(scenario, draws)
+        if any(part.value is not None for part in draws[0]):
+            yield from _few_answers(scenario, [tuple(p.value for p in parts) for parts in draws])
+        totals = [part.total for part in scenario.parts if part.total is not None]
+        yield from _unused_parameters(scenario, totals, scenario.notation.values())
+
+
+def _few_answers(scenario: Scenario, keys: Iterable[object]) -> Iterator[Message]:
+    answers = len(set(keys))
+    if not scenario.is_fixed and answers < _FEW_ANSWERS:
+        yield _ONE_ANSWER() if answers == 1 else _FEW_DIFFERENT_ANSWERS(count=answers)
+
+
+def _bayes_warnings(scenario: BayesScenario, drawn: list[BayesQuestion]) -> Iterator[Message]:
     first = drawn[0]
     yield from _passing_wrong_methods(drawn[:_DRAWS_OF_EACH_VARIANT])
-    answers = len({question.key for question in drawn})
-    if first.value is not None and not scenario.is_fixed and answers < _FEW_ANSWERS:
-        yield _ONE_ANSWER() if answers == 1 else _FEW_DIFFERENT_ANSWERS(count=answers)
+    if first.value is not None:
+        yield from _few_answers(scenario, (question.key for question in drawn))
     if first.needs_figures_of != "none":
         yield from _unstated(scenario, first)
     yield from _asks_about_another(scenario)
-    yield from _unused_parameters(scenario)
+    yield from _unused_parameters(scenario, [formula for _, _, formula in given_formulas(scenario)])
     words = first.words
     for label in (*(e.label for e in (*words.hypotheses, words.evidence)), words.no_evidence):
         if len(label) > _LONGEST_LABEL:
@@ -224,28 +269,27 @@ def _asks_about_another(scenario: BayesScenario) -> Iterator[Message]:
         yield _NAMES_ANOTHER(label=label)
 
 
-def _unused_parameters(scenario: BayesScenario) -> Iterator[Message]:
+def _unused_parameters(
+    scenario: Scenario, figures: list[Expression], notation: Iterable[str] = ()
+) -> Iterator[Message]:
     """A copy keeps the parameters of the story that it replaces, and they swell the variants."""
-    formulas = [formula for _, _, formula in given_formulas(scenario)]
-    formulas += [p.formula for p in scenario.parameters.values() if p.formula is not None]
+    formulas = figures + [p.formula for p in scenario.parameters.values() if p.formula is not None]
     formulas += [side for rule in scenario.require for side in (rule.left, rule.right)]
     used = set(chain(*map(names, formulas)))
-    used.update(Template(" ".join(texts_of(scenario).values())).get_identifiers())
+    used.update(Template(" ".join([*scenario.texts.values(), *notation])).get_identifiers())
     for name in scenario.parameters:
         if name not in used:
             yield _UNUSED(name=name)
 
 
-def _plurals_after_one(
-    scenario: BayesScenario, draws: list[tuple[Fraction, ...]]
-) -> Iterator[Message]:
+def _plurals_after_one(scenario: Scenario, draws: list[tuple[Fraction, ...]]) -> Iterator[Message]:
     for index, (name, parameter) in enumerate(scenario.parameters.items()):
         bare = parameter.show in ("count", "words") and not parameter.unit
         if bare and scenario.follows(name, _PLURAL_NOUN) and any(d[index] == 1 for d in draws):
             yield _PLURAL_AFTER_ONE(name=name)
 
 
-def _passing_wrong_methods(drawn: list[Question]) -> Iterator[Message]:
+def _passing_wrong_methods(drawn: list[BayesQuestion]) -> Iterator[Message]:
     """Yield the wrong methods that pass on draws that are issued all the same."""
     found = Counter[Message]()
     for question in drawn:

@@ -15,6 +15,8 @@ from problems.decoding import decoded
 from problems.messages import Message, define
 from problems.problem import QuestionType
 from problems.scenario.field_types import MISSING
+from problems.scenario.parts_schema import PartsScenario
+from problems.scenario.parts_validate import parts_faults
 from problems.scenario.schema import BayesScenario, Scenario, ScenarioError
 from problems.scenario.validate import faults
 
@@ -68,15 +70,17 @@ def load_scenario(path: str | PathLike[str]) -> Scenario:
 def parse_scenario(text: str, *, id: str, family: str = OWN) -> Scenario:
     if not text.strip():
         raise ScenarioError(id, "", _EMPTY())
+    document = document_of(text, id) | {"id": id, "family": family}
+    has_parts = "parts" in document or isinstance(document.get("given"), list)
+    scenario: PartsScenario | BayesScenario
     try:
-        scenario = BayesScenario.model_validate(
-            document_of(text, id) | {"id": id, "family": family}
-        )
+        scenario = (PartsScenario if has_parts else BayesScenario).model_validate(document)
     except ValidationError as error:
         # A misspelt key is also a missing one, and the misspelling is the thing to mend.
         first = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
         raise ScenarioError(id, *_explained(first)) from None
-    for field, message in faults(scenario):
+    found = parts_faults(scenario) if isinstance(scenario, PartsScenario) else faults(scenario)
+    for field, message in found:
         raise ScenarioError(id, field, message)
     return scenario
 
@@ -102,6 +106,8 @@ def document_of(text: str, id: str = "") -> dict[str, Any]:
 
 def _explained(fault: ErrorDetails) -> tuple[str, Message]:
     place, context = [str(part) for part in fault["loc"] if part != "[key]"], fault.get("ctx", {})
+    if place[:1] == ["parts"] and place[4:5] == ["right"]:
+        del place[5:]  # pydantic names the member of the union that it tried
     if place == ["ask", "kind"] and fault["type"] != "missing":
         return "ask.kind", _NOT_LISTED(options=", ".join(QuestionType))
     match context.get("error", ValueError()).args:

@@ -120,6 +120,14 @@ class Parameter(Table):
     def draw(self, random: Random, earlier: Mapping[str, Fraction]) -> Fraction:
         return self.value(0 if self.formula else random.randrange(self.size), earlier)
 
+    def in_notation(self, value: Fraction) -> str:
+        """Return a value that `written` accepts as a given has it: one figure, with no words."""
+        if self.show == "percent":
+            return formatting.percent(value).replace(",", "")
+        if self.show == "decimal":
+            return formatting.decimal(value).replace(",", "")
+        return formatting.exact(value)
+
     def written(self, name: str, value: Fraction) -> tuple[str, Expression]:
         """Return the value as the story and as the working show it. Neither is ever rounded."""
         if value.numerator < 0:

@@ -14,6 +14,7 @@ _SIGN_SAID_TWICE = re.compile(rf"(?<=\d)%(?={PERCENT_AFTER})")
 _NEVER_A_NAME = re.compile(
     r"^(?:The|An|It|Its|You|Your|He|She|They|We|This|There|Are|Have|Were|Do)\b(?=[ '’])"
 )
+_INLINE = re.compile(r"\\\(.*?\\\)")
 _FULL_STOP = re.compile(r"(?<=[\w%)”])(?<!\.\w)\.$")  # but not that of “p.m.”
 
 
@@ -22,6 +23,35 @@ def fill(text: str, words: Mapping[str, str]) -> str:
         return text
     filled = _SIGN_SAID_TWICE.sub("", Template(text).substitute(words))
     return _A_BEFORE_VOWEL_SOUND.sub(r"\1n ", _AN_BEFORE_OTHER_FIGURE.sub(r"\1 ", filled))
+
+
+def fill_notation(line: str, figures: Mapping[str, str]) -> str:
+    """A fraction gets brackets wherever the arithmetic around it could pull it apart."""
+
+    def figure(found: re.Match[str]) -> str:
+        name = found["named"] or found["braced"]
+        if not name:
+            return "$"
+        before, after = line[: found.start()].rstrip(), line[found.end() :].lstrip()
+        stands_alone = before[-1:] in "=<>(,;:+" and after[:1] in "=<>),;+"
+        text = figures[name]
+        return text if stands_alone or "/" not in text else f"({text})"
+
+    return _SIGN_SAID_TWICE.sub("", Template.pattern.sub(figure, line)) if "$" in line else line
+
+
+def with_any_figures(line: str) -> str:
+    """Return notation that can be read before a draw is made."""
+    return Template.pattern.sub("2", line)
+
+
+def fill_prose(text: str, words: Mapping[str, str], figures: Mapping[str, str]) -> str:
+    """Inline mathematics takes the bare figure, where the sentence around it has “three balls”."""
+    return fill(_INLINE.sub(lambda maths: _fill_inline(maths[0], words, figures), text), words)
+
+
+def _fill_inline(maths: str, words: Mapping[str, str], figures: Mapping[str, str]) -> str:
+    return f"\\({fill_notation(maths[2:-2], {**words, **figures}).replace('$', '$$')}\\)"
 
 
 def mid_sentence(phrase: str) -> str:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from string import Template
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -47,6 +47,14 @@ class ScenarioError(ValueError):
     def __init__(self, scenario: str, field: str, message: Message) -> None:
         super().__init__(scenario, field, message)
         self.scenario, self.field, self.message = scenario, field, message
+        self.others: tuple[str, ...] = ()
+        """Every place at fault, where givens contradict each other."""
+
+    @classmethod
+    def at(cls, scenario: str, fields: tuple[str, ...], message: Message) -> Self:
+        error = cls(scenario, fields[-1] if fields else "", message)
+        error.others = fields
+        return error
 
     def __str__(self) -> str:
         return ": ".join(filter(None, (self.scenario, self.field, str(self.message))))
@@ -117,6 +125,20 @@ class Scenario(Table):
     def questions(self) -> list[str]:
         """What the student reads after the story, before it is filled in."""
 
+    @property
+    def texts(self) -> dict[str, str]:
+        """Each text that may hold placeholders, by its field."""
+        return {"story": self.story, "table": " ".join(chain(*self.table))}
+
+    def derived_placeholders(self, field: str) -> set[str]:
+        """Return those that this field may use besides parameters and settings."""
+        return set()
+
+    @cached_property
+    def findings(self) -> dict[str, Any]:
+        """Keeps what trial draws have shown, for as long as the scenario is in memory."""
+        return {}
+
     @cached_property
     def is_fixed(self) -> bool:
         """Whether every draw has the same numbers, as a textbook's problem does."""
@@ -164,3 +186,20 @@ class BayesScenario(Scenario):
     @property
     def questions(self) -> list[str]:
         return [self.ask.text]
+
+    @property
+    def texts(self) -> dict[str, str]:
+        events: dict[str, EventText] = {f"hypotheses.{n}": e for n, e in self.hypotheses.items()}
+        events |= {"evidence": self.evidence} | ({"next": self.next} if self.next else {})
+        texts = super().texts | {"cases": self.cases, "ask.text": self.ask.text}
+        for field, event in events.items():
+            texts |= {f"{field}.{part}": text for part, text in vars(event).items()}
+        texts["given.observations"] = " ".join(seen.label for seen in self.given.observations)
+        return texts
+
+    def derived_placeholders(self, field: str) -> set[str]:
+        if field not in ("story", "ask.text"):
+            return set()
+        derived = {"asked"} if self.question_type.about_one_hypothesis else set()
+        derived |= set() if self.question_type.asks_model_value else {"legend"}
+        return derived | {self.question_type.needs_placeholder}

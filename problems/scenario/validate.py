@@ -1,4 +1,4 @@
-"""Check that the parts of a scenario agree with each other."""
+"""Check that the fields of a scenario agree with each other."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
@@ -9,7 +9,7 @@ from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.messages import Message, define
 from problems.notation.expressions import ONE, Expression, Name, Number, Operation, names
 from problems.scenario.field_types import MISSING, PERCENT_AFTER
-from problems.scenario.schema import BayesScenario, EventText
+from problems.scenario.schema import BayesScenario, Scenario
 
 MAX_TERMS = 40
 """In one formula, once the parameters that the story does not state are written out."""
@@ -19,10 +19,10 @@ Faults = Iterator[tuple[str, Message]]
 
 _NOT_A_HYPOTHESIS = define("scenario.not-a-hypothesis", "“{name}” is not a hypothesis.")
 _NOT_A_METHOD = define("scenario.not-a-method", "“{name}” is not a known wrong method.")
-_NOT_A_PARAMETER = define("scenario.not-a-parameter", "“{name}” is not a parameter.")
+NOT_A_PARAMETER = define("scenario.not-a-parameter", "“{name}” is not a parameter.")
 _NOT_SHOWN = define("scenario.not-shown", "“{name}” is not shown in the story or its table.")
 _NOT_EARLIER = define("scenario.not-earlier", "“{name}” is not an earlier parameter.")
-_NOT_STATED = define("scenario.not-stated", "“{name}” is not stated in the story.")
+NOT_STATED = define("scenario.not-stated", "“{name}” is not stated in the story.")
 _NOT_A_PLACEHOLDER = define("scenario.not-a-placeholder", "“{name}” is not a known placeholder.")
 _TOO_MANY_TERMS = define("scenario.too-many-terms", "Written out, this has over {limit} terms.")
 _ABOUT_NO_HYPOTHESIS = define(
@@ -100,13 +100,23 @@ _WHERE_TO_WRITE = {"sentence": _NEEDS_SENTENCE, "legend": _NEEDS_LEGEND}
 
 
 def faults(scenario: BayesScenario) -> Faults:
-    for check in (_text_faults, _question_faults, _setup_faults, _given_faults, _formula_faults):
+    yield from _text_faults(scenario)
+    for check in (_wording_faults, _question_faults, _setup_faults, _given_faults):
         yield from check(scenario)
+    yield from _parameter_faults(scenario)
+    yield from _formula_faults(scenario)
     yield from _shuffle_faults(scenario)
+    yield from _percent_faults(scenario)
     yield from _scale_faults(scenario)
 
 
-def _unknown(
+def common_faults(scenario: Scenario) -> Faults:
+    """Check what both formats have."""
+    for check in (_text_faults, _parameter_faults, _shuffle_faults, _percent_faults):
+        yield from check(scenario)
+
+
+def unknown(
     field: str, used: Iterable[str], known: Iterable[str], message: Callable[..., Message]
 ) -> Faults:
     for name in sorted(set(used) - set(known)):
@@ -119,10 +129,9 @@ def _question_faults(scenario: BayesScenario) -> Faults:
         yield "ask.of", _ABOUT_NO_HYPOTHESIS(kind=ask.kind)
     if question.about_one_hypothesis and not ask.of:
         yield "ask.of", _WHICH_HYPOTHESIS()
-    yield from _unknown("ask.of", ask.of, scenario.hypotheses, _NOT_A_HYPOTHESIS)
+    yield from unknown("ask.of", ask.of, scenario.hypotheses, _NOT_A_HYPOTHESIS)
     if len(set(ask.of)) > 1 and not {"asked", "legend", "sentence"} & scenario.stated:
         yield "ask.text", _NEEDS_ASKED()
-    yield from _unknown("coincides", scenario.coincides, MISCONCEPTIONS, _NOT_A_METHOD)
     for field, part in (("next", scenario.next), ("given.next", given.next)):
         if question.predicts != bool(part):
             yield field, _ONLY_FOR_PREDICTION()
@@ -150,7 +159,7 @@ def _setup_faults(scenario: BayesScenario) -> Faults:
         if getattr(given, name) is not None:
             yield f"given.{name}", _RATES_ALONE(kind=ask.kind)
     if solving:
-        yield from _unknown("ask.under", [ask.under], scenario.hypotheses, _NOT_A_HYPOTHESIS)
+        yield from unknown("ask.under", [ask.under], scenario.hypotheses, _NOT_A_HYPOTHESIS)
         reason = _GIVES_THE_UNKNOWN()
         if ask.unknown == "prior" and given.priors:
             yield f"given.priors.{next(iter(given.priors))}", reason
@@ -169,7 +178,7 @@ def _given_faults(scenario: BayesScenario) -> Faults:
         rows.append((f"{where}.likelihoods", observation.likelihoods, {count - one_left_out}))
         rows.append((f"{where}.alone", observation.alone, {0, count}))
     for field, row, sizes in rows:
-        yield from _unknown(f"given.{field}", row, scenario.hypotheses, _NOT_A_HYPOTHESIS)
+        yield from unknown(f"given.{field}", row, scenario.hypotheses, _NOT_A_HYPOTHESIS)
         if len(row) > max(sizes):
             yield f"given.{field}", _ONE_FIGURE_TOO_MANY()
         elif len(row) not in sizes:
@@ -180,10 +189,10 @@ def _given_faults(scenario: BayesScenario) -> Faults:
         yield "given.observations", _ONE_OBSERVATION_ONLY()
 
 
-def _shuffle_faults(scenario: BayesScenario) -> Faults:
+def _shuffle_faults(scenario: Scenario) -> Faults:
     moved = list(chain(*scenario.shuffle))
-    yield from _unknown("shuffle", moved, scenario.parameters, _NOT_A_PARAMETER)
-    yield from _unknown("shuffle", moved, scenario.stated, _NOT_SHOWN)
+    yield from unknown("shuffle", moved, scenario.parameters, NOT_A_PARAMETER)
+    yield from unknown("shuffle", moved, scenario.stated, _NOT_SHOWN)
     if len(set(moved)) < len(moved) or len(set(map(len, scenario.shuffle))) > 1:
         yield "shuffle", _UNEVEN_SHUFFLE()
     for name, parameter in scenario.parameters.items():
@@ -197,28 +206,46 @@ def _terms(formula: Expression, sizes: dict[str, int]) -> int:
     return sizes.get(formula.text, 1) if isinstance(formula, Name) else 1
 
 
-def _formula_faults(scenario: BayesScenario) -> Faults:
+def deducible(scenario: Scenario) -> set[str]:
+    """Return the parameters that the student reads, or can work out from those."""
+    readable = set(scenario.stated)
+    for name, parameter in scenario.parameters.items():
+        if parameter.formula is not None and set(names(parameter.formula)) <= readable:
+            readable.add(name)
+    return readable
+
+
+def _sizes(scenario: Scenario) -> dict[str, int]:
+    """Return how many terms each parameter brings into a formula."""
     sizes: dict[str, int] = {}
-    readable, too_long = set(scenario.stated), _TOO_MANY_TERMS(limit=MAX_TERMS)
+    for name, parameter in scenario.parameters.items():
+        sizes[name] = 1 if name in scenario.stated else _terms(parameter.formula or ONE, sizes)
+    return sizes
+
+
+def _parameter_faults(scenario: Scenario) -> Faults:
+    sizes, earlier = _sizes(scenario), set[str]()
     for name, parameter in scenario.parameters.items():
         formula, field = parameter.formula or ONE, f"parameters.{name}"
-        yield from _unknown(field, names(formula), sizes, _NOT_EARLIER)
-        if (terms := _terms(formula, sizes)) > MAX_TERMS:
-            yield field, too_long
-        if parameter.formula is not None and set(names(formula)) <= readable:
-            readable.add(name)
-        sizes[name] = 1 if name in scenario.stated else terms
+        yield from unknown(field, names(formula), earlier, _NOT_EARLIER)
+        if _terms(formula, sizes) > MAX_TERMS:
+            yield field, _TOO_MANY_TERMS(limit=MAX_TERMS)
+        earlier.add(name)
     for rule in scenario.require:
-        yield from _unknown(
-            "require", [*names(rule.left), *names(rule.right)], sizes, _NOT_A_PARAMETER
+        yield from unknown(
+            "require", [*names(rule.left), *names(rule.right)], sizes, NOT_A_PARAMETER
         )
+
+
+def _formula_faults(scenario: BayesScenario) -> Faults:
+    sizes, readable = _sizes(scenario), deducible(scenario)
     needed = scenario.question_type.needs_figures_of
     for field, hypothesis, formula in given_formulas(scenario):
-        yield from _unknown(field, names(formula), sizes, _NOT_A_PARAMETER)
+        yield from unknown(field, names(formula), sizes, NOT_A_PARAMETER)
         if _terms(formula, sizes) > MAX_TERMS:
-            yield field, too_long
+            yield field, _TOO_MANY_TERMS(limit=MAX_TERMS)
         if needed == "all" or (needed == "asked" and hypothesis in scenario.ask.of):
-            yield from _unknown(field, names(formula), readable, _NOT_STATED)
+            yield from unknown(field, names(formula), readable, NOT_STATED)
 
 
 def _over_a_hundred(formula: Expression) -> Iterator[str]:
@@ -229,21 +256,30 @@ def _over_a_hundred(formula: Expression) -> Iterator[str]:
         yield from chain(_over_a_hundred(formula.left), _over_a_hundred(formula.right))
 
 
-def _scale_faults(scenario: BayesScenario) -> Faults:
-    """Find where the story and the key would differ over what is a percentage or a count."""
-    parameters, counted = scenario.parameters, scenario.given.total is not None
-    for name, parameter in parameters.items():
+def _percent_faults(scenario: Scenario) -> Faults:
+    """Find where the story and the key would differ over what is a percentage."""
+    for name, parameter in scenario.parameters.items():
         field = f"parameters.{name}"
         if any(re.match(PERCENT_AFTER, word) for word in parameter.unit or ()):
             yield field, _PERCENT_IN_UNIT()
         if parameter.show != "percent" and scenario.follows(name, PERCENT_AFTER):
             yield field, _NOT_A_PERCENTAGE()
+    for name, parameter in scenario.parameters.items():
+        yield from _divided_again(scenario, f"parameters.{name}", parameter.formula or ONE)
+
+
+def _divided_again(scenario: Scenario, field: str, formula: Expression) -> Faults:
+    for name in _over_a_hundred(formula):
+        if scenario.parameters[name].show == "percent":
+            yield field, _ALREADY_A_PERCENTAGE(name=name)
+
+
+def _scale_faults(scenario: BayesScenario) -> Faults:
+    """Find figures that are a percentage twice over, or a chance where a count is wanted."""
+    counted = scenario.given.total is not None
     figures = [(field, formula) for field, _, formula in given_formulas(scenario)]
-    derived = [(f"parameters.{name}", p.formula) for name, p in parameters.items() if p.formula]
-    for field, formula in (*derived, *figures):
-        for name in _over_a_hundred(formula):
-            if parameters[name].show == "percent":
-                yield field, _ALREADY_A_PERCENTAGE(name=name)
+    for field, formula in figures:
+        yield from _divided_again(scenario, field, formula)
     for field, formula in figures:
         if not isinstance(formula, Number) or field.endswith(".times"):
             continue
@@ -272,33 +308,22 @@ def given_formulas(scenario: BayesScenario) -> Iterator[tuple[str, str | None, E
             yield field, None, figure
 
 
-def texts_of(scenario: BayesScenario) -> dict[str, str]:
-    """Return each text that may hold placeholders, by its field."""
-    events: dict[str, EventText] = {f"hypotheses.{n}": e for n, e in scenario.hypotheses.items()}
-    events |= {"evidence": scenario.evidence} | ({"next": scenario.next} if scenario.next else {})
-    texts = {"story": scenario.story, "cases": scenario.cases, "ask.text": scenario.ask.text}
-    for field, event in events.items():
-        texts |= {f"{field}.{part}": text for part, text in vars(event).items()}
-    texts["table"] = " ".join(chain(*scenario.table))
-    texts["given.observations"] = " ".join(seen.label for seen in scenario.given.observations)
-    return texts
-
-
-def _text_faults(scenario: BayesScenario) -> Faults:
+def _text_faults(scenario: Scenario) -> Faults:
     words = scenario.settings[0].keys()
     if any(setting.keys() != words for setting in scenario.settings):
         yield "settings", _UNEVEN_SETTINGS()
     for name in sorted(words & scenario.parameters.keys()):
         yield "settings", _ALSO_A_PARAMETER(name=name)
     known = {*scenario.parameters, *words}
-    derived = {"asked"} if scenario.question_type.about_one_hypothesis else set()
-    derived |= set() if scenario.question_type.asks_model_value else {"legend"}
-    derived |= {scenario.question_type.needs_placeholder}
-    for field, text in texts_of(scenario).items():
-        allowed = known | derived if field in ("story", "ask.text") else known
-        yield from _unknown(field, Template(text).get_identifiers(), allowed, _NOT_A_PLACEHOLDER)
+    for field, text in scenario.texts.items():
+        allowed = known | scenario.derived_placeholders(field)
+        yield from unknown(field, Template(text).get_identifiers(), allowed, _NOT_A_PLACEHOLDER)
     if len({len(row) for row in scenario.table}) > 1:
         yield "table", _UNEVEN_TABLE()
+    yield from unknown("coincides", scenario.coincides, MISCONCEPTIONS, _NOT_A_METHOD)
+
+
+def _wording_faults(scenario: BayesScenario) -> Faults:
     for part in ("label", "clause"):
         said = [getattr(event, part).casefold() for event in scenario.hypotheses.values()]
         for index, name in enumerate(scenario.hypotheses):

@@ -1,0 +1,99 @@
+"""A part that asks for one quantity."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from problems.grading.fairness import passing
+from problems.grading.misconceptions import Method, would_pass
+from problems.grading.verdicts import Grade, Verdict, judge
+from problems.messages import Message
+from problems.notation import keys
+from problems.notation.expressions import Equation
+from problems.notation.parse import AnswerFormat
+from problems.notation.statements import format_of, read_term
+from problems.notation.terms import Term
+from problems.questions.base import NO_ANSWERS, Earlier
+from problems.questions.part import Part, Values
+
+
+class NumberPart(Part):
+    kind = "number"
+
+    @property
+    def term(self) -> Term:
+        return read_term(self.text.ask)
+
+    @property
+    def answer_format(self) -> AnswerFormat:
+        return format_of(self.term)
+
+    @cached_property
+    def value(self) -> Fraction:
+        return Fraction(self.model.value(self.term))
+
+    @property
+    def key(self) -> str:
+        return keys.written(self.value, self.model.is_exact(self.term))
+
+    @property
+    def shown_key(self) -> Equation:
+        return keys.ending_in(
+            self.value, self.answer_format, is_exact=self.model.is_exact(self.term)
+        )
+
+    @property
+    def quantities(self) -> Values:
+        return {self.term: self.value}
+
+    def values_in(self, answer: str) -> Values:
+        value = self.judged(answer).value
+        return {} if value is None else {self.term: value}
+
+    def record(self) -> dict[str, Any]:
+        return self._solvable_record(self.key)
+
+    def methods(self) -> list[Method]:
+        return self._methods
+
+    @cached_property
+    def _methods(self) -> list[Method]:
+        return []
+
+    def _passing(self, methods: Iterable[Method]) -> list[Method]:
+        return passing(methods, self.value, self.answer_format)
+
+    def accepts(self, value: Fraction) -> bool:
+        return bool(self._passing([Method("", value, 0)]))
+
+    def flaws(self) -> Iterator[Message]:
+        for method in self._passing(self.methods()):
+            coincides = method.slug in self.problem.coincides and method.value == self.value
+            if not method.is_exempt and not coincides:
+                yield would_pass(method.slug)
+
+    def is_guessable(self) -> bool:
+        return bool(self._passing(self.methods()))
+
+    def exposes(self, mistake: str) -> bool:
+        found = [method for method in self.methods() if method.slug == mistake]
+        if self.answer_format is AnswerFormat.PROBABILITY:
+            found = [method for method in found if method.value <= 1]
+        return bool(found) and not self._passing(found)
+
+    def judged(self, answer: str) -> Grade:
+        return judge(answer, self.value, self.answer_format, methods=list)
+
+    def grade(self, text: str, earlier: Earlier = NO_ANSWERS) -> Grade:
+        grade = judge(text, self.value, self.answer_format, methods=self.methods)
+        if grade.verdict in (Verdict.CORRECT, Verdict.UNREADABLE):
+            return grade
+        if (carried := self.carried_to(self.term, self.own_values(earlier))) is not None:
+            by_own = judge(text, carried, self.answer_format, methods=list)
+            if by_own.verdict is Verdict.CORRECT:
+                return self.following(earlier, by_own)
+        named = (method for method in self.methods() if method.slug in grade.methods)
+        if any(self.is_unsolved_key(method.value, earlier) for method in named):
+            return self.judged(text)
+        return grade

@@ -1,0 +1,264 @@
+"""What the parts of an exercise share: their model, their route, and what links them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from typing import Any, ClassVar, Self
+
+from problems.exercise import Exercise, PartKind, PartProblem, letter_of
+from problems.grading.verdicts import Grade, Verdict
+from problems.hints.solution import Section, Solution
+from problems.hints.steps import HintSteps
+from problems.messages import Message, define
+from problems.messages import gettext as _
+from problems.model.solving import Model, solve_givens
+from problems.notation.expressions import UnreadableError
+from problems.notation.statements import format_of, read_statement, read_term, spell
+from problems.notation.terms import Term
+from problems.questions.base import PART_TYPES, Earlier, Question, question_for
+from problems.questions.quantities import is_degenerate, is_stated, tells, value_if_any
+
+Values = Mapping[Term, Fraction]
+
+FOLLOWS = define(
+    "part.follows",
+    "That follows rightly from your earlier answer, so it earns the marks. The earlier answer "
+    "itself is not right.",
+)()
+
+
+@lru_cache(maxsize=256)
+def model_of(given: tuple[str, ...]) -> Model:
+    """Parts with the same givens share a model, and so do the requests about one draw."""
+    return solve_givens(given)
+
+
+def parts_of(exercise: Exercise) -> Sequence["Part"]:
+    return question_for(PartProblem(exercise)).parts
+
+
+class Part(Question):
+    """To add a kind: name it in `PartKind`, and subclass this in a module named after it."""
+
+    kind: ClassVar[PartKind]
+    problem: PartProblem
+
+    def __init_subclass__(cls) -> None:
+        if "kind" in vars(cls):
+            PART_TYPES[cls.kind] = cls
+
+    def __init__(self, problem: PartProblem) -> None:
+        self.problem, self.position = problem, problem.position
+        self.text = problem.exercise.parts[problem.position]
+        self.points = self.text.points
+        self._parts: list[Part] = []
+
+    @property
+    def parts(self) -> Sequence["Part"]:
+        if not self._parts:
+            exercise = self.problem.exercise
+            for position in range(len(exercise.parts)):
+                part = (
+                    self
+                    if position == self.position
+                    else question_for(PartProblem(exercise, position))
+                )
+                part._parts = self._parts
+                self._parts.append(part)
+        return self._parts
+
+    @property
+    def letter(self) -> str:
+        return letter_of(self.position, len(self.problem.exercise.parts))
+
+    @property
+    def part_kind(self) -> PartKind:
+        return self.kind
+
+    @cached_property
+    def model(self) -> Model:
+        return model_of(self.text.given)
+
+    @property
+    def term(self) -> Term | None:
+        """What is asked, if it is one thing."""
+        return read_term(self.text.ask) if self.text.ask else None
+
+    @property
+    def labels(self) -> dict[str, str]:
+        events = self.problem.exercise.events
+        return {name: event.label for name, event in events.items() if event.label}
+
+    def record(self) -> dict[str, Any]:
+        """Return this part's own fields in a line of `generate --json`."""
+        return {"kind": self.kind}
+
+    def _solvable_record(self, key: str) -> dict[str, Any]:
+        given = [spell(read_statement(line)) for line in self.text.given]
+        return {"given": given, "ask": spell(read_term(self.text.ask)), "key": key}
+
+    # Setting it.
+
+    def check(self) -> None:
+        """Raise ImpossibleError if the draw leaves this part with no answer."""
+        _key = self.key
+
+    def right_choices(self) -> list[str]:
+        return [choice.id for choice in self.choices if choice.is_right]
+
+    def flaws(self) -> Iterator[Message]:
+        """Yield each way in which an unsound answer would be marked correct."""
+        return iter(())
+
+    def unfairness(self) -> Message | None:
+        return next(self.flaws(), None)
+
+    def accepts(self, value: Fraction) -> bool:
+        """Return whether this number, copied from elsewhere, would be marked correct."""
+        return False
+
+    def is_guessable(self) -> bool:
+        return self.has_one_try
+
+    def exposes(self, mistake: str) -> bool:
+        return False
+
+    # Hints.
+
+    @cached_property
+    def route(self) -> Any:
+        return self.find_route()
+
+    def find_route(self) -> Any:
+        return None
+
+    @property
+    def has_route(self) -> bool:
+        return self.route is not None and bool(self.route.steps)
+
+    def hint_steps(self) -> HintSteps:
+        if self.route is None:
+            return HintSteps(None, {}, {}, None, [], [], None)
+        return self.route.hint_steps(self.grade)
+
+    def solution(self) -> Solution:
+        return self.route.solution() if self.route and self.has_route else self.bare_solution()
+
+    def bare_solution(self) -> Solution:
+        return [Section(_("The answer"), "", [("", self.shown_key)])]
+
+    def steps_record(self) -> Any:
+        return self.route.to_json() if self.route else None
+
+    # Carrying a student's own answers forward.
+
+    @property
+    def quantities(self) -> Values:
+        """What this part has the student work out, with the true values."""
+        return {}
+
+    def values_in(self, answer: str) -> Values:
+        """Return what an answer to this part claims of its `quantities`."""
+        return {}
+
+    @property
+    def _sources(self) -> list["Part"]:
+        """The earlier parts whose answers still hold here."""
+        given = set(self.text.given)
+        return [part for part in self.parts[: self.position] if given.issuperset(part.text.given)]
+
+    @cached_property
+    def known(self) -> Values:
+        return {term: value for part in self._sources for term, value in part.quantities.items()}
+
+    def own_values(self, earlier: Earlier) -> Values:
+        """Return the student's inexact answers to earlier parts, if they are worth carrying."""
+        claimed: dict[Term, Fraction] = {}
+        for part in self._sources:
+            claimed |= part.values_in(earlier.get(part.position, ""))
+        return {
+            term: value
+            for term, value in claimed.items()
+            if value != self.known[term]
+            and not is_degenerate(value, self.known[term], format_of(term))
+        }
+
+    def carried_to(self, term: Term, own: Values) -> Fraction | None:
+        """Return what a quantity comes to from the student's own values, unless it is trivial."""
+        try:
+            value = self.route.carried_to(term, own) if own and self.route else None
+        except UnreadableError:  # the student's own values divide by zero
+            return None
+        truth = Fraction(self.model.value(term))
+        return None if value is None or is_degenerate(value, truth, format_of(term)) else value
+
+    def following(self, earlier: Earlier, grade: Grade) -> Grade:
+        """Return the verdict on an answer that is right by the student's earlier answers."""
+        answered = [part for part in self._sources if part.quantities and part.position in earlier]
+        if all(part.is_solved_by(earlier[part.position]) for part in answered):
+            return grade  # They were only rounded.
+        return grade._replace(feedback=FOLLOWS, follows=True)
+
+    def is_solved_by(self, answer: str) -> bool:
+        """Return whether the answer holds this part's true values."""
+        return self.judged(answer).verdict is Verdict.CORRECT
+
+    def judged(self, answer: str) -> Grade:
+        """Grade an answer by the key alone."""
+        return self.grade(answer)
+
+    # Keeping keys from each other.
+
+    @cached_property
+    def secrets(self) -> Values:
+        """The quantities of its key that the story does not state."""
+        model = model_of(self.text.given) if self.quantities else None
+        return {t: v for t, v in self.quantities.items() if model and not is_stated(model, t)}
+
+    def is_given_away(self, revealed: Sequence[bool]) -> bool:
+        """`revealed` has an entry for each of its `secrets`."""
+        return any(revealed)
+
+    def is_confirmed_by(self, value: Fraction) -> bool:
+        return any(value in (secret, 1 - secret) for secret in self.secrets.values())
+
+    @property
+    def shown_with_key(self) -> Sequence[Term]:
+        return list(self.quantities)
+
+    def figures_in_solution(self) -> set[Fraction]:
+        """Return the values that the solution works out, as opposed to those it is given."""
+        steps = self.route.steps if self.route else ()
+        worked = [s.value for s in steps if not is_stated(self.model, s.quantity)]
+        return {*map(Fraction, worked), *self.secrets.values()}
+
+    def gives_away(self, step_id: str | None) -> frozenset[int]:
+        if not self.text.given or self.kind in ("choice", "explanation"):
+            return frozenset()
+        return frozenset(
+            other.position
+            for other in self.parts
+            if other.position != self.position
+            and other.is_given_away([self._reveals(step_id, *it) for it in other.secrets.items()])
+        )
+
+    def _reveals(self, step_id: str | None, term: Term, value: Fraction) -> bool:
+        if value_if_any(self.model, term) != value:  # The other part has other givens.
+            return False
+        steps = self.route.steps if self.route else ()
+        shown = [step.quantity for step in steps if step_id in (None, step.id)]
+        if step_id is None:
+            shown += self.shown_with_key
+        if self.route and self.route.reveals(step_id, term):
+            return True
+        return any(tells(self.model, quantity, term) for quantity in shown)
+
+    def is_unsolved_key(self, value: Fraction, earlier: Earlier) -> bool:
+        """Return whether naming this value would confirm a key that is still to be found."""
+        return any(
+            other.is_confirmed_by(value)
+            for other in self.parts
+            if other.position != self.position
+            and not (other.position in earlier and other.is_solved_by(earlier[other.position]))
+        )

@@ -15,7 +15,7 @@ from problems.messages import gettext as _
 from problems.model import ImpossibleError
 from problems.model.solving import Model
 from problems.notation import formatting
-from problems.notation.statements import names_in, show
+from problems.notation.statements import names_in, show, spell
 from problems.notation.terms import (
     And,
     Comparison,
@@ -29,7 +29,7 @@ from problems.notation.terms import (
     Term,
 )
 
-_MOST_LEAVES, _LONGEST_SIDE = 18, 12
+_MOST_LEAVES, _LONGEST_SIDE, _LONGEST = 18, 12, 8
 
 # In a picture 360 wide: each circle and the place of its label, then the middle of each region.
 # Regions are in the order of `product((True, False), repeat=n)`.
@@ -152,6 +152,16 @@ class SampleSpace:
         except ImpossibleError:
             return None
 
+    def _figure(self, value: Fraction) -> str:
+        """Write a fraction where it is short, unless the givens are in decimals."""
+        exact = formatting.exact(value)
+        return exact if self._in_fractions and len(exact) <= _LONGEST else formatting.brief(value)
+
+    @cached_property
+    def _in_fractions(self) -> bool:
+        spelt = "".join(map(spell, self.model.statements)).replace("..", "")
+        return "." not in spelt and "%" not in spelt
+
     def _has_variable(self, terms: Sequence[Term]) -> bool:
         named = (show(term) for term in terms)
         return any(len(self.model.variables.get(name, ())) > 2 for name in named)
@@ -181,7 +191,7 @@ class SampleSpace:
             product((True, False), repeat=size), product(*sides), _MIDDLES[size], strict=True
         ):
             case = And(cases)
-            amount = formatting.brief(self.model.probability(case) * (self.model.population or 1))
+            amount = self._figure(self.model.probability(case) * (self.model.population or 1))
             regions.append(
                 Region(inside, show(case, self.labels), amount, *middle, *self._marks(case))
             )
@@ -258,11 +268,11 @@ class SampleSpace:
                 label = (
                     self._outcome(outcome) if isinstance(outcome, str) else show(case, self.labels)
                 )
-            label, amount = formatting.sentence(label), formatting.brief(chance / before)
+            label, amount = formatting.sentence(label), self._figure(chance / before)
             boxes.append(
                 Box(label, amount, branches=self._branches(later, whole.events))
                 if later
-                else Box(label, amount, self._marks(whole).is_asked, formatting.brief(chance))
+                else Box(label, amount, self._marks(whole).is_asked, self._figure(chance))
             )
         return boxes
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import combinations
+from math import comb, prod
 from random import Random
 
 from problems.exercise import (
@@ -119,7 +120,11 @@ def survey(scenario: PartsScenario) -> Mapping[Outcome, frozenset[Message]]:
 def _surveyed(scenario: PartsScenario) -> dict[Outcome, frozenset[Message]]:
     random, seen = Random(0), Counter[Outcome]()
     constant: dict[Outcome, frozenset[Message]] = {}
-    can_vary = any(part.kind == "yes-no" or part.follows_draw for part in scenario.parts)
+    possible = prod(
+        comb(len(part.options or ()), part.right_options) if part.follows_draw else 2
+        for part in scenario.parts
+        if part.kind == "yes-no" or part.follows_draw
+    )
 
     def is_settled(outcome: Outcome) -> bool:
         return seen[outcome] >= (_DRAWS_TO_EXCUSE if constant.get(outcome) else _LEAST_SIGHTINGS)
@@ -132,8 +137,8 @@ def _surveyed(scenario: PartsScenario) -> dict[Outcome, frozenset[Message]]:
                 found = frozenset(flaws(parts))
                 constant[outcome] = constant.get(outcome, found) & found
                 seen[outcome] += 1
-            elif not can_vary:
-                break
+        if sum(map(is_settled, seen)) == possible:
+            break
     common = {o: found for o, found in constant.items() if seen[o] >= _LEAST_SIGHTINGS}
     return common or constant
 

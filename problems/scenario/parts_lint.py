@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from problems.messages import Message, define
-from problems.notation.statements import names_in, near_twins, read_statement
+from problems.notation.statements import names_in, near_twins
 from problems.questions.part import Part
 from problems.scenario.parts_generation import flaws, in_part, survey
 from problems.scenario.parts_schema import PartsScenario
-from problems.scenario.render import with_any_figures
 
 _NO_ROUTE = define(
     "lint.no-route", "No steps lead from the givens to the answer, so there will be no hints."
@@ -36,7 +35,6 @@ def parts_warnings(scenario: PartsScenario, draws: Sequence[Sequence[Part]]) -> 
 
 def twin_names(scenario: PartsScenario) -> Iterator[Message]:
     """A misspelt name in a given makes a new event."""
-    lines = [line for n in range(len(scenario.parts)) for line in scenario.givens_of(n).values()]
-    used = [name for line in lines for name in names_in(read_statement(with_any_figures(line)))]
+    used = [name for given in scenario.statements for name in names_in(given)]
     for first, second in near_twins(list(dict.fromkeys(used))):
         yield _NEAR_TWINS(first=first, second=second)

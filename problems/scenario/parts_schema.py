@@ -8,7 +8,8 @@ from pydantic import Field, StrictBool, model_validator
 from problems.exercise import KIND, Outline, PartKind, letter_of
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat
-from problems.notation.statements import format_of, read_term
+from problems.notation.statements import format_of, read_statement, read_term
+from problems.notation.terms import Statement, Term
 from problems.scenario.field_types import ANY_CASE, Cell, Line, Remark, Table, Text, Words
 from problems.scenario.formulas import Exact, Formula
 from problems.scenario.render import with_any_figures
@@ -114,6 +115,16 @@ class PartsScenario(Scenario):
     def questions(self) -> list[str]:
         options = [option.text for part in self.parts for option in part.options or ()]
         return [part.text for part in self.parts] + options
+
+    @property
+    def statements(self) -> list[Statement]:
+        """Every given, the parts' own too, with stand-ins for the figures that are drawn."""
+        lines = [*self.given, *(line for part in self.parts for line in part.given)]
+        return [read_statement(with_any_figures(line)) for line in lines]
+
+    @property
+    def asks(self) -> list[Term]:
+        return [read_term(with_any_figures(part.ask)) for part in self.parts if part.ask]
 
     def givens_of(self, position: int) -> dict[str, str]:
         """Return all that holds in a part, by its field."""

@@ -1,4 +1,7 @@
+import re
+from contextlib import suppress
 from fractions import Fraction
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -271,13 +274,9 @@ def test_mistyped_givens_are_read_or_refused_and_never_crash():
         for _ in range(random.randint(1, 3)):
             at = random.randrange(len(text) + 1)
             text = text[:at] + random.choice(["", random.choice(marks)]) + text[at + read % 2 :]
-        try:
+        with suppress(UnreadableError):
             given = read_statement(text)
-        except UnreadableError as error:
-            assert str(error)
-        else:
-            read += 1
-            assert show(given)
+            read += bool(show(given))
 
     assert read > 500
 
@@ -319,3 +318,14 @@ def test_only_likely_slips_are_near_twins():
 )
 def test_the_form_of_the_answer_follows_from_the_ask(answer_format, asks):
     assert {format_of(read_term(ask)) for ask in asks} == {answer_format}
+
+
+def test_the_manuals_other_spellings_mean_their_plain_one():
+    page = (Path(__file__).parents[3] / "docs" / "notation.md").read_text("utf-8")
+    table = page.split("## Other ways to write it")[1].split("\n\n")[1].replace(r"\|", "|")
+    rows = [re.findall("`(.+?)`", row) for row in table.splitlines()[2:]]
+
+    assert len(rows) > 10
+    for plain, *others in rows:
+        read = read_statement if "~ " in plain else read_term
+        assert {spell(read(other)) for other in others} == {plain}

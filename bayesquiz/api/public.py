@@ -62,19 +62,21 @@ def _drawn(
         scenario = catalogue.from_bank(name)
     except ScenarioError as error:
         raise HttpError(404, str(error)) from None
-    count_work(request, count * (sizes.WORKED if worked else sizes.GENERATED))
+    size = len(scenario.outline) * (sizes.WORKED if worked else sizes.GENERATED)
+    count_work(request, count * size)
     first, records = catalogue.random_seed() if seed is None else seed, []
     for variant in (catalogue.generate(scenario, first + n) for n in range(count)):
-        records.append(variant.record)
+        records.append(record := variant.record)
         if worked:
-            steps = [step._asdict() for step in variant.steps]
-            records[-1] |= {"steps": steps, "solution": variant.solution}
+            for fields, part in zip(record.get("parts", [record]), variant.parts, strict=True):
+                fields["steps"] = [step._asdict() for step in part.steps]
+                fields["solution"] = part.solution
     return records
 
 
 @router.get(
     "/generate/{scenario}",
-    response=_replies(schemas.Problem, 404, 422),
+    response=_replies(schemas.Problem | schemas.Exercise, 404, 422),
     summary="Generate a problem",
 )
 def generate(
@@ -86,7 +88,7 @@ def generate(
 
 @router.get(
     "/generate/{scenario}/batch",
-    response=_replies(list[schemas.Problem], 404, 422),
+    response=_replies(list[schemas.Problem | schemas.Exercise], 404, 422),
     summary="Generate several problems",
 )
 def generate_batch(
@@ -134,7 +136,7 @@ _AS_SENT = WrapValidator(lambda body, _: body)
     openapi_extra=_example(_BOXES),
 )
 def solve(
-    request: HttpRequest, record: Annotated[schemas.Record, _AS_SENT, Body()]
+    request: HttpRequest, record: Annotated[schemas.AnyRecord, _AS_SENT, Body()]
 ) -> JsonResponse:
     """Gives the exact key."""
     return _single(request, solved, record)
@@ -147,7 +149,7 @@ def solve(
     openapi_extra=_example([_BOXES]),
 )
 def solve_batch(
-    request: HttpRequest, records: Annotated[list[schemas.Record], _AS_SENT, Body()]
+    request: HttpRequest, records: Annotated[list[schemas.AnyRecord], _AS_SENT, Body()]
 ) -> JsonResponse:
     """Results come in order. A bad record gives an error in its place, and the rest are solved."""
     return _batch(request, solved, records)
@@ -160,7 +162,7 @@ def solve_batch(
     openapi_extra=_example(_ANSWERED),
 )
 def grade(
-    request: HttpRequest, record: Annotated[schemas.AnsweredRecord, _AS_SENT, Body()]
+    request: HttpRequest, record: Annotated[schemas.AnyAnsweredRecord, _AS_SENT, Body()]
 ) -> JsonResponse:
     """Gives a verdict and names the likely mistake. An unreadable answer is a verdict too."""
     return _single(request, graded, record)
@@ -173,7 +175,7 @@ def grade(
     openapi_extra=_example([_ANSWERED]),
 )
 def grade_batch(
-    request: HttpRequest, records: Annotated[list[schemas.AnsweredRecord], _AS_SENT, Body()]
+    request: HttpRequest, records: Annotated[list[schemas.AnyAnsweredRecord], _AS_SENT, Body()]
 ) -> JsonResponse:
     """Results come in order. A bad record gives an error in its place, and the rest are graded."""
     return _batch(request, graded, records)

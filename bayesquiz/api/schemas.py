@@ -11,7 +11,7 @@ from pydantic import AwareDatetime, BaseModel, Field
 from bayesquiz.assignments.models import Preset
 from bayesquiz.courses.models import Role
 from problems.grading.verdicts import Verdict
-from problems.model import shorthand
+from problems.model import limits, shorthand
 from problems.problem import QuestionType
 
 
@@ -57,9 +57,30 @@ class AnsweredRecord(Record):
     answer: Figure | None = _about("The text as typed. A JSON number keeps its digits.")
 
 
+class NotatedRecord(BaseModel):
+    id: Figure | None = _about("Echoed in the result.", default=None)
+    given: list[str] = _about(
+        "What is known, one statement a line, in the textbook notation.",
+        max_length=limits.MAX_GIVENS,
+        examples=[["P(A) = 0.4", "P(B) = 0.3", "P(A or B) = 0.64"]],
+    )
+    ask: str = _about("A quantity, or a yes-or-no question.", examples=["P(A | B)"])
+
+
+class AnsweredNotatedRecord(NotatedRecord):
+    answer: Figure | bool | None = _about("The text as typed. A JSON number keeps its digits.")
+
+
+AnyRecord = Record | NotatedRecord
+AnyAnsweredRecord = AnsweredRecord | AnsweredNotatedRecord
+
+
 class Solved(BaseModel):
     id: Figure | None = _about("The record’s own, if it has one.", default=None)
-    key: str = _about("An exact number such as 3/11, or the id of the right choice.")
+    key: str = _about(
+        "An exact number such as 3/11, a long decimal if it is irrational, yes or no, or the id of "
+        "the right choice."
+    )
     decimal: str = _about("A numeric key, rounded for reading.", default="")
 
 
@@ -74,7 +95,7 @@ class Graded(BaseModel):
 class Scenario(BaseModel):
     id: str
     family: str
-    kind: QuestionType
+    kind: QuestionType | Literal["parts"]
     level: Literal[1, 2, 3]
     skill: str
     title: str
@@ -88,14 +109,53 @@ class Step(BaseModel):
     working: str
 
 
-class Problem(Record):
+class _Worked(BaseModel):
+    steps: list[Step] = _about("The hint steps, if worked is true.", default=[])
+    solution: str = _about("The worked solution, if worked is true.", default="")
+
+
+class Problem(_Worked, Record):
     scenario: str
     seed: int
     statement: str = _about("The story, the question and any choices, as plain text.")
     key: str = _about("An exact number, or the id of the right choice.")
     coincides: list[str] = _about("Wrong methods that equal the key by design.")
-    steps: list[Step] = _about("The hint steps, if worked is true.", default=[])
-    solution: str = _about("The worked solution, if worked is true.", default="")
+
+
+class Cell(BaseModel):
+    id: str
+    label: str
+    value: str = _about("An exact number.")
+
+
+class Option(BaseModel):
+    id: str
+    text: str
+    right: bool
+
+
+class _Part(_Worked):
+    letter: str = _about("Empty if it is the only part.")
+    text: str
+    points: str
+
+
+class KeyedPart(_Part, NotatedRecord):
+    key: str = _about("An exact number, a long decimal if it is irrational, or yes or no.")
+
+
+class OtherPart(_Part):
+    kind: Literal["tree", "table", "choice", "explanation"]
+    cells: list[Cell] = _about("For a tree or a table: what is to be filled in.", default=[])
+    choices: list[Option] = _about("For a choice.", default=[])
+    guide: str = _about("For an explanation: what a good one says.", default="")
+
+
+class Exercise(BaseModel):
+    scenario: str
+    seed: int
+    statement: str = _about("The story and every part, as plain text.")
+    parts: list[KeyedPart | OtherPart] = _about("Each part with a key is a record of its own.")
 
 
 class Course(BaseModel):

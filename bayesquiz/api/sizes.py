@@ -11,11 +11,16 @@ from typing import Any
 from problems.model.shorthand import (
     MAX_CALCULATED,
     Record,
+    RecordError,
     as_typed,
     calculated_length,
     read_figure,
 )
+from problems.model.solving import cost_of
 from problems.notation.expressions import UnreadableError
+from problems.notation.statements import MAX_LINE_LENGTH
+from problems.records.givens import notated
+from problems.records.operations import is_notated
 
 MAX_BATCH_SIZE = 400_000
 GENERATED, WORKED = 500, 2_000
@@ -28,7 +33,11 @@ def size_of(record: object) -> int:
     """Return the size, or that of a full batch if it is more."""
     if not isinstance(record, dict):
         return _RECORD
-    figures, answer = _figures(record), as_typed(record.get("answer")) or ""
+    answer = as_typed(record.get("answer")) or ""
+    if is_notated(record):
+        size = _RECORD + _CHARACTER * calculated_length(answer) + _size_of_givens(record)
+        return min(size, MAX_BATCH_SIZE)
+    figures = _figures(record)
     size = _RECORD + _FIGURE * len(figures) + _CHARACTER * calculated_length(answer)
     if size >= MAX_BATCH_SIZE:
         return MAX_BATCH_SIZE
@@ -42,6 +51,16 @@ def size_of(record: object) -> int:
     digits = bits * 3 // 10
     size += _CHARACTER * characters + _DIGIT * digits + digits**2 // _SQUARED_DIGITS_IN_A_POINT
     return min(size, MAX_BATCH_SIZE)
+
+
+def _size_of_givens(record: Record) -> int:
+    ask = record.get("ask")
+    reading = _CHARACTER * min(len(ask), MAX_LINE_LENGTH) if isinstance(ask, str) else 0
+    try:
+        given, _, term = notated(record)
+    except RecordError:
+        return reading
+    return reading + cost_of(given, term)
 
 
 def fitting_a_batch(records: list[object]) -> list[int]:

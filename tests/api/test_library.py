@@ -63,7 +63,8 @@ def test_every_scenario_has_steps_that_reach_its_key_and_a_solution():
 def test_solving_and_grading_load_nothing_slow():
     program = (
         f"import sys, problems; problems.grade({BOXES}, '0.2'); "
-        "print({'django', 'pydantic', 'problems.bank', 'tqdm'} & set(sys.modules)); "
+        "print({'django', 'pydantic', 'problems.bank', 'tqdm', 'problems.notation.textbook'}"
+        " & set(sys.modules)); "
         "[getattr(problems, name) for name in problems.__all__]; print('django' in sys.modules)"
     )
 

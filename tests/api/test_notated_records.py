@@ -7,6 +7,7 @@ import pytest
 
 import problems
 from bayesquiz.accounts import limits
+from bayesquiz.api import schemas
 from tests.api.test_public import printed
 from tests.support import cases, record
 
@@ -121,6 +122,19 @@ def test_yes_or_no_may_be_a_json_boolean(api):
     results = api.post("grade/batch", [asked | {"answer": a} for a in (False, True, 0.5)]).json()
 
     assert [result["verdict"] for result in results] == ["correct", "incorrect", "unreadable"]
+
+
+def test_each_keyed_part_of_a_generated_exercise_is_a_record(api):
+    scenario = next(listing.id for listing in problems.scenarios() if listing.kind == "parts")
+    exercise = api.get(f"generate/{scenario}", seed=1, worked="true").json()
+    keyed = [part for part in exercise["parts"] if "key" in part]
+    solved = api.post("solve/batch", keyed).json()
+
+    assert keyed
+    assert [result["key"] for result in solved] == [part["key"] for part in keyed]
+    assert all(part["steps"] and part["solution"] for part in keyed)
+    assert schemas.Exercise.model_validate(exercise).model_dump(exclude_unset=True) == exercise
+    assert "Send each part" in api.post("solve", exercise).json()["error"]
 
 
 def test_a_spare_field_called_given_leaves_a_record_of_priors_as_it_was():

@@ -30,12 +30,13 @@ def test_scenarios_are_listed(run):
 def test_generated_records_solve_and_grade_to_their_own_keys(run):
     for scenario in run("scenarios", "--json")[1]:
         _, made = run("generate", scenario["id"], "--seed", "7", "--count", "3", "--json")
-        _, solved = run("solve", lines=made)
-        _, graded = run("grade", lines=[line | {"answer": line["key"]} for line in made])
+        keyed = [part for line in made for part in line.get("parts", [line]) if "key" in part]
+        _, solved = run("solve", lines=keyed)
+        _, graded = run("grade", lines=[line | {"answer": line["key"]} for line in keyed])
 
         assert [line["seed"] for line in made] == [7, 8, 9]
-        assert [line["key"] for line in solved] == [line["key"] for line in made]
-        assert [line["verdict"] for line in graded] == ["correct"] * 3
+        assert [line["key"] for line in solved] == [line["key"] for line in keyed]
+        assert [line["verdict"] for line in graded] == ["correct"] * len(keyed)
         assert run("generate", scenario["id"], "--seed", "8", "--json")[1] == made[1:2]
 
 

@@ -92,7 +92,7 @@ def test_the_library_gives_the_positions_of_the_lines_at_fault():
     ("change", "cause"),
     [
         ({"given": "P(ill) = 1%"}, "“given” must be a list"),
-        ({"given": [0.01]}, "“given” must be a list"),
+        ({"given": [1]}, "“given” must be a list"),
         ({"ask": None}, "“ask” must be text"),
         ({"ask": "P(ill |)"}, "“ask” cannot be read. Something is missing after “P(ill |”"),
         ({"given": ["P(ill) = 1%", "P(positive | ill = 90%"]}, "“P(positive | ill = 90%”"),

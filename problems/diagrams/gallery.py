@@ -1,9 +1,11 @@
 """Every picture of one problem, each worked out when it is first wanted."""
 
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from problems.diagrams import charts, counts, icons, shares, trees
+from problems.diagrams.sample_space import SampleSpace
+from problems.exercise import PartProblem
 from problems.messages import gettext
 from problems.notation import formatting
 from problems.problem import Problem
@@ -68,15 +70,11 @@ class Gallery:
         return counts.is_wide(self.rows)
 
 
-class _Question(Protocol):
-    """What the pictures need of a question, whose package lies above this one."""
-
-    has_pictures: ClassVar[bool]
-    problem: Problem
-
-    @property
-    def population(self) -> int | None: ...
-
-
-def pictures_of(question: _Question) -> Gallery | None:
-    return Gallery(question.problem, question.population) if question.has_pictures else None
+def pictures_of(question: Any) -> Gallery | SampleSpace | None:
+    """Return the pictures of a `Question`, whose package lies above this one."""
+    problem = question.problem
+    if isinstance(problem, PartProblem):
+        if not problem.exercise.parts[problem.position].given:
+            return None
+        return SampleSpace(question.model, question.term, question.labels) or None
+    return Gallery(problem, question.population) if question.has_pictures else None

@@ -110,6 +110,8 @@ class Grid(NamedTuple):
 class SampleSpace:
     """The pictures that suit a model, with what is asked marked. They show every key."""
 
+    is_sample_space = True
+
     def __init__(self, model: Model, ask: Term | None, labels: Mapping[str, str]) -> None:
         self.model, self.labels = model, labels
         self.event: Term | None = None
@@ -123,7 +125,8 @@ class SampleSpace:
                 self.event = And(events)
 
     def __bool__(self) -> bool:
-        return bool(self.grid or self.tree or self.venn)
+        """Draw all the pictures now, and say whether there is any."""
+        return any([self.grid, self.tree, self.venn])
 
     @property
     def event_name(self) -> str:

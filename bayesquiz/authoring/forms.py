@@ -1,7 +1,7 @@
-"""The editor's fields and their wording. `documents` reads them, and the engine checks them."""
+"""The simple form's fields and their wording. `documents` reads them, and the engine checks them."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.utils.html import format_html
@@ -11,19 +11,9 @@ from django.utils.translation import gettext_lazy
 from bayesquiz.authoring.documents import fields_from
 from bayesquiz.authoring.models import Sharing
 from bayesquiz.authoring.ranges import Table
-from problems.grading.misconceptions import MISCONCEPTIONS
+from bayesquiz.authoring.story_form import Place, StoryForm
 from problems.questions import QUESTION_TYPES
-from problems.scenario.schema import LEVELS
 
-_SHOWS = {
-    "": gettext_lazy("As typed"),
-    "count": gettext_lazy("Whole: 3"),
-    "words": gettext_lazy("Word: three"),
-    "decimal": "0.25",
-    "percent": "25%",
-    "fraction": "1/4",
-    "one-in": gettext_lazy("1 in 4"),
-}
 _TERMS = {
     "bayes": gettext_lazy("Prior, likelihood, evidence, posterior"),
     "test": gettext_lazy("Prevalence, sensitivity, specificity"),
@@ -61,13 +51,6 @@ _EXAMPLES = {
 }
 
 
-class Place(NamedTuple):
-    """Where in the form a fault is."""
-
-    words: str
-    field_id: str
-
-
 def _numbered(index: int) -> str:
     return _("Hypothesis {number}").format(number=index + 1)
 
@@ -76,10 +59,10 @@ def _within(part: str, label: str) -> str:
     return _("{part}, “{label}”").format(part=part, label=label)
 
 
-class EditorForm(forms.Form):
+class EditorForm(StoryForm):
     def __init__(self, document: Table, sharing: str = Sharing.PRIVATE) -> None:
-        super().__init__(initial=fields_from(document) | {"sharing": sharing}, label_suffix="")
-        self._ids, self._places = list(document["hypotheses"]), dict[str, str]()
+        super().__init__(fields_from(document), sharing)
+        self._ids = list(document["hypotheses"])
         self.names = [
             self.initial.get(f"hypotheses.{n}.label") or _numbered(n) for n in range(len(self._ids))
         ]
@@ -98,29 +81,6 @@ class EditorForm(forms.Form):
         }
         self.ask, self.more = self._ask(), self._more()
 
-    def _add(self, name: str, field: forms.Field, place: str = "") -> forms.BoundField:
-        field.required = False
-        self.fields[name], self._places[name] = field, place or str(field.label)
-        return self[name]
-
-    def _text(
-        self,
-        name: str,
-        label: str,
-        hint: str = "",
-        place: str = "",
-        example: str = "",
-        rows: int = 0,
-    ) -> forms.BoundField:
-        attrs: dict[str, Any] = {"autocomplete": "off"}
-        attrs |= {"placeholder": _("e.g. {example}").format(example=example)} if example else {}
-        attrs |= {} if name in ("title", "story") else {"autocapitalize": "none"}
-        widget = forms.Textarea(attrs | {"rows": rows}) if rows else forms.TextInput(attrs)
-        return self._add(name, forms.CharField(label=label, help_text=hint, widget=widget), place)
-
-    def _choice(self, name: str, label: str, choices: Iterable[Any]) -> forms.BoundField:
-        return self._add(name, forms.ChoiceField(label=label, choices=list(choices)))
-
     def _decision(self, name: str, label: str, choices: Iterable[Any]) -> forms.BoundField:
         """A choice that the key depends on, so none is made beforehand."""
         return self._choice(name, label, [("", _("Choose…")), *choices])
@@ -132,15 +92,6 @@ class EditorForm(forms.Form):
             self._text("title", _("Title")),
             self._text("story", _("Story"), hint, example=example, rows=7),
         ]
-
-    def _number(self, name: str) -> dict[str, Any]:
-        values = self._text(f"parameters.{name}", f"${name}", example=_("1% to 8%"))
-        return {
-            "name": name,
-            "values": values,
-            "show": self._choice(f"show.{name}", _("Written like"), _SHOWS.items()),
-            "unit": self._text(f"unit.{name}", _("Followed by"), example=_("ball / balls")),
-        }
 
     def _event(self, name: str, place: str) -> dict[str, Any]:
         labels = {
@@ -201,38 +152,13 @@ class EditorForm(forms.Form):
         }
 
     def _more(self) -> dict[str, forms.BoundField]:
-        methods = [(slug, each.title) for slug, each in MISCONCEPTIONS.items()]
-        coincides = forms.MultipleChoiceField(
-            label=_("Wrong methods that equal the answer by design"), choices=methods
-        )
-        texts = {
-            "table": (_("A table after the story"), _("A row to a line, with | between cells.")),
-            "require": (_("Conditions on a draw"), _("One to a line, such as red < total.")),
-            "shuffle": (
-                _("Numbers that change places"),
-                _(
-                    "A row of names to a line, such as rate_a, hit_a. "
-                    "The rows swap values at random."
-                ),
-            ),
-            "settings": (
-                _("Words that vary"),
-                _("A line of names (pet | food), then lines of words."),
-            ),
-        }
         total = _("With this, give every chance above as a number of cases.")
         overall = _("With this, leave one hypothesis’s chance of the evidence blank.")
-        return {
-            **{name: self._text(name, *words, rows=3) for name, words in texts.items()},
+        return self._story_options() | {
             "total": self._text("given.total", _("Head count in all"), total),
             "overall": self._text("given.evidence", _("Overall chance of the evidence"), overall),
-            "coincides": self._add("coincides", coincides),
-            "level": self._choice(
-                "level", _("Level"), [(n, _(name)) for n, name in LEVELS.items()]
-            ),
             "cases": self._text("cases", _("What the hints count"), example=_("people")),
             "pronoun": self._add("pronoun", forms.BooleanField(label=_("They are people"))),
-            "sharing": self._choice("sharing", _("Who can use and copy it"), Sharing.choices),
         }
 
     def _candidates(self, field: str) -> Iterator[str]:

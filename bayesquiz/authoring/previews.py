@@ -8,7 +8,7 @@ from bayesquiz.authoring.ambiguities import strict_lint
 from bayesquiz.authoring.forms import EditorForm
 from bayesquiz.authoring.ranges import Table
 from problems.diagrams.gallery import pictures_of
-from problems.messages import define
+from problems.messages import Message, define
 from problems.questions.base import Question
 from problems.questions.statement import Statement
 from problems.scenario.loading import parse_scenario
@@ -16,6 +16,9 @@ from problems.scenario.schema import ScenarioError
 
 # Where a fault is worded for a file's keys, the form has its own message with the same arguments.
 _FOR_THE_FORM = {
+    "parts.not-yes-or-no": define(
+        "editor.not-yes-or-no", "Write something to decide, such as P(A) > P(B)."
+    ),
     "parameter.no-values": define("editor.no-values", "Give its values, such as 1% to 8%."),
     "parameter.backward-range": define("editor.backward-range", "Put the smaller number first."),
     "scenario.too-large-a-chance": define(
@@ -38,6 +41,11 @@ _FOR_THE_FORM = {
 }
 
 
+def for_the_form(fault: Message) -> Message:
+    reworded = _FOR_THE_FORM.get(fault.code)
+    return reworded(**fault.arguments) if reworded else fault
+
+
 def source_of(document: Table) -> str:
     return tomli_w.dumps(document, multiline_strings=True)
 
@@ -56,8 +64,5 @@ def preview_of(document: Table, form: EditorForm, seed: int) -> dict[str, Any]:
     try:
         found = strict_lint(parse_scenario(source_of(document), id="draft"), seed)
     except ScenarioError as error:
-        fault = error.message
-        if reworded := _FOR_THE_FORM.get(fault.code):
-            fault = reworded(**fault.arguments)
-        return {"place": form.place_of(error.field), "fault": fault}
+        return {"place": form.place_of(error.field), "fault": for_the_form(error.message)}
     return {"report": found, "draws": [shown(question) for question in found.samples]}

@@ -12,10 +12,11 @@ from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.accounts.throttling import teachers_work
-from bayesquiz.authoring import library
+from bayesquiz.authoring import library, parts_documents, varying
 from bayesquiz.authoring.documents import BLANK, document_from, reshape
 from bayesquiz.authoring.forms import EditorForm
 from bayesquiz.authoring.models import OwnScenario, Sharing
+from bayesquiz.authoring.parts_previews import page_of
 from bayesquiz.authoring.previews import preview_of, source_of
 from bayesquiz.authoring.ranges import Table
 from bayesquiz.common.downloads import attachment
@@ -89,7 +90,8 @@ def _import(request: UserRequest) -> HttpResponse:
 def new(request: UserRequest) -> HttpResponse:
     library.require_author(request.user)
     copied = request.GET.get("copy") if request.method == "GET" else None
-    document = document_of(_source(request, copied)) if copied else BLANK
+    blank = parts_documents.BLANK_EXERCISE if "parts" in request.GET else BLANK
+    document = document_of(_source(request, copied)) if copied else blank
     return _editor(request, OwnScenario(author=request.user), document)
 
 
@@ -100,27 +102,54 @@ def edit(request: UserRequest, scenario_id: int) -> HttpResponse:
 
 
 def _editor(request: UserRequest, own: OwnScenario, document: Table) -> HttpResponse:
-    version = sha256(own.source.encode()).hexdigest()[:16]
-    context: dict[str, Any] = {"own": own, "version": request.POST.get("version", version)}
-    if request.method == "POST":
-        document, action = document_from(request.POST), request.POST.get("do", "")
-        if (sharing := request.POST.get("sharing")) in Sharing.values:
-            own.sharing = str(sharing)
-        if action == "save" and context["version"] != version and own.source != source_of(document):
-            reason = _(
-                "It has been saved from another page since. Save again to replace that with this."
-            )
-            context |= {"unsaved": reason, "version": version}
-        elif action == "save":
-            try:
-                library.save(own, document.get("title", ""), source_of(document))
-                return redirect(reverse("edit_scenario", args=[own.pk]) + "?saved")
-            except ScenarioError as error:
-                context["unsaved"] = error.message
+    is_sent, action = request.method == "POST", request.POST.get("do", "")
+    if (sharing := request.POST.get("sharing")) in Sharing.values:
+        own.sharing = str(sharing)
+    fields = None
+    if parts_documents.has_parts(request.POST if is_sent else document):
+        fields = _exercise_sent(request) if is_sent else parts_documents.fields_from(document)
+        document = parts_documents.document_from(fields)
+    elif is_sent:
+        document = document_from(request.POST)
         reshape(document, action)
+    context = {"own": own, "version": request.POST.get("version", _version(own))}
+    if action == "save":
+        if not (refusal := _save(own, document, context["version"])):
+            return redirect(reverse("edit_scenario", args=[own.pk]) + "?saved")
+        context |= refusal
+    if fields is not None:
+        context |= page_of(fields, own.sharing, _seed(request))
+        return render(request, "authoring/parts.html", context)
     form = EditorForm(document, own.sharing)
     context |= {"form": form} | preview_of(document, form, _seed(request))
     return render(request, "authoring/editor.html", context)
+
+
+def _exercise_sent(request: UserRequest) -> parts_documents.Fields:
+    fields, _marked = varying.with_names(request.POST)
+    action, _colon, name = request.POST.get("do", "").partition(":")
+    if action == "stop-varying":
+        varying.stop_varying(fields, name)
+    parts_documents.reshape(fields, request.POST.get("do", ""))
+    return fields
+
+
+def _version(own: OwnScenario) -> str:
+    return sha256(own.source.encode()).hexdigest()[:16]
+
+
+def _save(own: OwnScenario, document: Table, version: object) -> dict[str, Any]:
+    """Return nothing, or what the page needs in order to say why it was not saved."""
+    if version != _version(own) and own.source != source_of(document):
+        reason = _(
+            "It has been saved from another page since. Save again to replace that with this."
+        )
+        return {"unsaved": reason, "version": _version(own)}
+    try:
+        library.save(own, document.get("title", ""), source_of(document))
+    except ScenarioError as error:
+        return {"unsaved": error.message}
+    return {}
 
 
 def _seed(request: UserRequest) -> int:
@@ -132,6 +161,9 @@ def _seed(request: UserRequest) -> int:
 def preview(request: UserRequest) -> HttpResponse:
     """Also adds the rows that new names need, and takes away the blank ones of names now gone."""
     library.require_author(request.user)
+    if parts_documents.has_parts(request.POST):
+        page = page_of(request.POST, Sharing.PRIVATE, _seed(request))
+        return render(request, "authoring/parts_live.html", page)
     document = document_from(request.POST)
     form = EditorForm(document)
     on_page = [n.partition(".")[2] for n in request.POST if n.startswith("parameters.")]

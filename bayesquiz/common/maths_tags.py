@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from django import template
 from django.template.defaultfilters import stringfilter
-from django.utils.html import conditional_escape, escape
+from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from bayesquiz.common.inline_maths import prose
 from bayesquiz.common.points import points_text
 from problems.diagrams.trees import count_tree
-from problems.notation import inline
+from problems.notation import formatting, inline
 from problems.notation.expressions import (
     Equation,
     Expression,
@@ -28,9 +28,9 @@ _SYMBOL_PARTS = re.compile(r"(?P<mo>[()|])|(?P<mi>\b[A-Z][₀-₉]*)|(?P<mtext>[
 
 @register.filter
 def maths(content: str | Equation) -> SafeString:
-    """Return an Equation as MathML, and anything else as text."""
+    """Return an Equation as MathML, and anything else as prose."""
     if not isinstance(content, Equation):
-        return conditional_escape(content)
+        return content if isinstance(content, SafeString) else prose(content)
     # Browsers do not break lines inside <math>, so each piece is an element of its own.
     sides = [_terms(side, "=" if index else "") for index, side in enumerate(content.sides)]
     if content.roughly:
@@ -105,5 +105,6 @@ def _symbol_part(part: re.Match[str]) -> str:
 
 register.filter(prose)
 register.filter("plain", stringfilter(inline.plain))
+register.filter("figure", formatting.plain)
 register.filter(count_tree)
 register.filter("points", points_text)

@@ -1,4 +1,4 @@
-// The scenario editor: labels that follow the hypotheses' names, and a guard on unsaved work.
+// The scenario editor: labels that follow the hypotheses' names, notes beside fields, and a guard on unsaved work.
 "use strict";
 
 const editor = document.getElementById("editor");
@@ -20,4 +20,16 @@ function markFault() {
   if (field?.value) field.setAttribute("aria-invalid", "true");
 }
 document.addEventListener("htmx:afterSettle", markFault);
+
+// Notes come with the preview, and each goes under its field.
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target.id !== "live") return;
+  for (const old of editor.querySelectorAll("[data-beside]")) old.remove();
+  for (const note of target.querySelectorAll("[data-beside]")) document.getElementById(note.dataset.beside)?.parentElement.append(note);
+});
+
+// A list of fields is not rebuilt under the hands of whoever is typing in it.
+document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
+  if (["figures", "events"].includes(detail.target.id) && detail.target.contains(document.activeElement)) detail.shouldSwap = false;
+});
 markFault();

@@ -1,0 +1,229 @@
+"""A story is typed with its real numbers. This finds them, and turns those that vary into names."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import chain, count
+from string import Template
+
+from django.utils.text import slugify
+
+from bayesquiz.authoring.parts_documents import Fields
+from bayesquiz.authoring.ranges import parameter_from
+from problems.notation.expressions import UnreadableError, evaluate
+from problems.notation.parse import read_formula
+from problems.scenario.field_types import PERCENT_AFTER
+from problems.scenario.formulas import OPERATOR_WORDS, names_in
+from problems.scenario.schema import MAX_PARAMETERS
+
+_PROSE = re.compile(r"story|table|(parts\.\d+|removed)\.(text|guide|options\.\d+\.(text|feedback))")
+_NOTATION = re.compile(r"given|(parts\.\d+|removed)\.(given|ask|options\.\d+\.when)")
+_WORDS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_STARTS = r"(?:(?<![\w.])|(?<=\.\.))"
+# In a list of arguments or outcomes a comma divides numbers, unless semicolons do.
+_DIGITS = r"(?:\d+(?:,\d+(?![^();{}]*[)}]))*(?:\.\d+)?|\.\d+)"
+_WHOLE_FIGURE = re.compile(
+    rf"{_STARTS}{_DIGITS}(?:{PERCENT_AFTER}|(?:/| in | out of ){_DIGITS})?(?!\w)"
+)
+_BARE_FIGURE = re.compile(rf"{_STARTS}{_DIGITS}(?:{PERCENT_AFTER})?(?!\w)")
+_NUMBER_WORD = re.compile(rf"(?<![\w$])(?:{'|'.join(_WORDS)})\b", re.IGNORECASE)
+_LABELLED = re.compile(r"(\w+) *: *$")
+_NOT_NAMES = {*OPERATOR_WORDS, "asked", "legend", "sentence", "x"}
+_AROUND = 28
+_MOST_PLACES = 400
+
+
+@dataclass(frozen=True)
+class Occurrence:
+    field: str
+    text: str
+    """The whole of the field."""
+    start: int
+    end: int
+
+    @property
+    def written(self) -> str:
+        return self.text[self.start : self.end]
+
+    @property
+    def is_notation(self) -> bool:
+        return bool(_NOTATION.fullmatch(self.field))
+
+    @property
+    def before(self) -> str:
+        line = self.text[: self.start].rpartition("\n")[2]
+        return line if len(line) <= _AROUND else "…" + line[-_AROUND:].split(" ", 1)[-1]
+
+    @property
+    def after(self) -> str:
+        line = self.text[self.end :].splitlines()[:1]
+        rest = "".join(line)
+        return rest if len(rest) <= _AROUND else rest[:_AROUND].rsplit(" ", 1)[0] + "…"
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One number, wherever it stands. Equal numbers may mean different things."""
+
+    value: Fraction
+    places: dict[str, Occurrence]
+    """By an id that outlasts edits to the words around them."""
+    ticked: list[str]
+    name: str
+    """What it is called once it varies."""
+
+    @property
+    def field(self) -> str:
+        return f"vary.{self.value}"
+
+    @property
+    def written(self) -> str:
+        told = [place.written for place in self.places.values() if not place.is_notation]
+        return min(told, key=str.isalpha)
+
+    @property
+    def is_given(self) -> bool:
+        return any(place.is_notation for place in self.places.values())
+
+    @property
+    def suggestion(self) -> tuple[str, str]:
+        """The ends of a range to show as an example, written as the figure is."""
+        if self.value >= 1 and "%" not in self.written:
+            return str(max(1, self.value * 2 // 3)), str(self.value * 4 // 3 + 1)
+        low = max(1, min(self.value * 100 // 10 * 10 - 10, 70))
+        if re.search(PERCENT_AFTER, self.written):
+            return f"{low}%", f"{low + 20}%"
+        return f"0.{low:02}", f"0.{low + 20}"
+
+
+def _value(written: str) -> Fraction | None:
+    if written.lower() in _WORDS:
+        return Fraction(_WORDS.index(written.lower()) + 2)
+    try:
+        return evaluate(read_formula(written), {})
+    except UnreadableError:
+        return None
+
+
+def _occurrences(fields: Fields) -> Iterator[tuple[Fraction, Occurrence]]:
+    """A fraction is one number if the story and the givens both have it, and otherwise two."""
+    texts = {n: str(fields[n]) for n in fields if _PROSE.fullmatch(n) or _NOTATION.fullmatch(n)}
+    values: dict[bool, set[Fraction | None]] = {True: set(), False: set()}
+    for name, text in texts.items():
+        values[bool(_NOTATION.fullmatch(name))] |= set(map(_value, _WHOLE_FIGURE.findall(text)))
+    in_both = values[True] & values[False]
+    for name, text in texts.items():
+        found: list[re.Match[str]] = []
+        for whole in _WHOLE_FIGURE.finditer(text):
+            is_one = _value(whole[0]) in in_both
+            found += [whole] if is_one else _BARE_FIGURE.finditer(text, *whole.span())
+        if _PROSE.fullmatch(name):
+            found += [w for w in _NUMBER_WORD.finditer(text) if _value(w[0]) in values[True]]
+        for match in sorted(found, key=re.Match.start):
+            if (value := _value(match[0])) is not None:
+                yield value, Occurrence(name, text, *match.span())
+
+
+def _name_for(places: list[Occurrence], taken: set[str]) -> str:
+    """Name a number for what a given says it is: `late_if_bus` for P(late | bus)."""
+    lead = next((p.text[: p.start].rpartition("\n")[2] for p in places if p.is_notation), "")
+    labelled = _LABELLED.search(lead)
+    subject = labelled[1] if labelled else re.sub(r"^\s*\w+\(|[=~][^=~]*$", "", lead)
+    stem = slugify(subject.replace("|", " if ")).replace("-", "_").lstrip("0123456789_")[:36]
+    stem = stem or "number"
+    return next(n for n in chain([stem], (f"{stem}_{i}" for i in count(2))) if n not in taken)
+
+
+def figures_of(fields: Fields) -> list[Figure]:
+    """Return the numbers that a student reads, in the order in which they are typed."""
+    found: dict[Fraction, dict[str, Occurrence]] = {}
+    seen = Counter[str]()
+    for _, (value, place) in zip(range(_MOST_PLACES), _occurrences(fields), strict=False):
+        if not place.field.startswith("removed"):
+            seen[stem := f"{value}:{place.field}"] += 1
+            found.setdefault(value, {})[f"{stem}:{seen[stem]}"] = place
+    offered, chosen = set(fields.getlist("offered")), set(fields.getlist("at"))
+    taken = _NOT_NAMES | {
+        n.partition(".")[2] for n in fields if n.startswith("parameters.") and fields[n]
+    }
+    figures = []
+    for value, places in found.items():
+        told = [place.written for place in places.values() if not place.is_notation]
+        if told and len(figures) < MAX_PARAMETERS:
+            # “Two balls” is seldom the 2 of “2 red”.
+            usual = {
+                id for id, p in places.items() if not p.written.isalpha() or "".join(told).isalpha()
+            }
+            ticked = [id for id in places if id in (chosen if id in offered else usual)]
+            taken.add(name := _name_for([places[id] for id in ticked], taken))
+            figures.append(Figure(value, places, ticked, name))
+    return figures
+
+
+def _as_the_figure_is(typed: str, figure: Figure) -> str:
+    """Beside 30%, “20 to 40” means percentages, and “0.2 to 0.4” does not."""
+    is_percent = re.search(PERCENT_AFTER, figure.written)
+    table = parameter_from(typed, "", "", {})
+    if not is_percent or re.search(PERCENT_AFTER, typed) or "formula" in table:
+        return typed
+    largest = max(filter(None, map(_value, table.get("values", [table.get("to", "")]))), default=0)
+    if largest <= 1 and largest < figure.value * 100:
+        return typed
+    return re.sub(r"\d(?!\d|[.,]\d)", r"\g<0>%", typed)
+
+
+def _placeholder(name: str, place: Occurrence) -> str:
+    before, after = place.text[: place.start], place.text[place.end :]
+    is_price = (len(before) - len(before.rstrip("$"))) % 2
+    return "$" * is_price + (f"${{{name}}}" if re.match(r"\w", after) else f"${name}")
+
+
+def with_names(fields: Fields) -> tuple[Fields, list[Figure]]:
+    """Return the fields with a name in place of each number that has a range, and those numbers."""
+    named = fields.copy()
+    marked = [f for f in figures_of(fields) if f.ticked and fields.get(f.field, "").strip()]
+    places = [(figure.name, figure.places[id]) for figure in marked for id in figure.ticked]
+    for name, place in sorted(places, key=lambda each: -each[1].start):
+        text = str(named[place.field])
+        named[place.field] = text[: place.start] + _placeholder(name, place) + text[place.end :]
+    for figure in marked:
+        named[f"parameters.{figure.name}"] = _as_the_figure_is(str(fields[figure.field]), figure)
+        named[f"was.{figure.name}"] = figure.written
+        if figure.written.isalpha():
+            named[f"show.{figure.name}"] = "words"
+            named[f"was.{figure.name}"] = str(figure.value)
+    for name in fields:  # they name places in the text as it was
+        if name in ("offered", "at") or name.startswith("vary."):
+            del named[name]
+    return named, marked
+
+
+def fixed_figure(fields: Fields, name: str) -> str:
+    """Return the number that a name stood for, or else its first value. A formula has none."""
+    table = parameter_from(fields.get(f"parameters.{name}", ""), "", "", {})
+    return fields.get(f"was.{name}") or str(table.get("values", [table.get("from", "")])[0])
+
+
+def stop_varying(fields: Fields, name: str) -> None:
+    """Put a number back wherever the name stands."""
+    if not (figure := fixed_figure(fields, name)):
+        return
+    units = [word.strip() for word in fields.get(f"unit.{name}", "").split("/")]
+    told = f"{figure} {units[0 if figure == '1' else -1]}".strip()
+    for kept in ("parameters", "show", "unit", "was"):
+        fields.pop(f"{kept}.{name}", None)
+    for field in list(fields):
+        text = str(fields[field])
+        if field == "require" or field.startswith("parameters."):
+            if name in names_in(text):
+                fields[field] = re.sub(rf"\$?\b{re.escape(name)}\b", lambda _: f"({figure})", text)
+        elif name in Template(text).get_identifiers():
+            put = figure if _NOTATION.fullmatch(field) else told
+            fields[field] = _filled(text, name, put)
+
+
+def _filled(text: str, name: str, figure: str) -> str:
+    placeholder = rf"\$\$|\$(?:{re.escape(name)}\b|\{{{re.escape(name)}\}})"
+    return re.sub(placeholder, lambda m: m[0] if m[0] == "$$" else figure, text).replace("%%", "%")

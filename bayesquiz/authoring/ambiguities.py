@@ -5,16 +5,21 @@ not faults of the file, so sets that already hold such a scenario go on drawing 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import chain
+
+from problems.scenario.parts_schema import PartsScenario
 
 from problems.messages import define
 from problems.notation import formatting
 from problems.notation.expressions import Expression, Number, Operation, names
-from problems.notation.parse import AnswerFormat
+from problems.notation.parse import AnswerFormat, format_of
+from problems.notation.statements import read_statement, read_term
+from problems.notation.terms import Arithmetic, Comparison, Draw, Probability, Standard
 from problems.scenario.lint import LintReport, figures_in, lint
-from problems.scenario.schema import Scenario, ScenarioError
+from problems.scenario.render import with_any_figures
+from problems.scenario.schema import BayesScenario, Scenario, ScenarioError
 from problems.scenario.validate import Faults, given_formulas
 
 _SMALL_PERCENTAGES = {
@@ -55,10 +60,25 @@ _ODDS_OR_PROBABILITY = define(
 
 def strict_lint(scenario: Scenario, seed: int = 0) -> LintReport:
     """As `lint`, and also raise ScenarioError for the first thing that is in doubt."""
-    checks = (_bare_percentages, _equal_priors, _other_side, _other_format)
-    for field, message in chain.from_iterable(check(scenario) for check in checks):
+    for field, message in _doubts(scenario):
         raise ScenarioError(scenario.id, field, message)
     return lint(scenario, seed)
+
+
+def _doubts(scenario: Scenario) -> Faults:
+    if isinstance(scenario, BayesScenario):
+        yield from _bare_percentages(scenario, _chances_of_one_question(scenario))
+        yield from _equal_priors(scenario)
+        yield from _other_side(scenario)
+        question, wanted = _last_sentence(scenario.ask.text), scenario.question_type.answer_format
+        if _asks_for_a_posterior(scenario) and _names_another_format(question, wanted):
+            yield "ask.kind", _ODDS_OR_PROBABILITY()
+    elif isinstance(scenario, PartsScenario):
+        yield from _bare_percentages(scenario, _chances_of_parts(scenario))
+        for position, part in enumerate(scenario.parts):
+            asked = part.ask and format_of(read_term(with_any_figures(part.ask)))
+            if asked and _names_another_format(_last_sentence(part.text), asked):
+                yield f"parts.{position}.ask", _ODDS_OR_PROBABILITY()
 
 
 def _stated(scenario: Scenario) -> dict[Fraction, str]:
@@ -81,22 +101,41 @@ def _chances_in(formula: Expression) -> Iterator[Number]:
         yield from _chances_in(formula.right)
 
 
-def _bare_percentages(scenario: Scenario) -> Faults:
+def _bare_percentages(scenario: Scenario, chances: Iterable[tuple[str, Number]]) -> Faults:
     """Find 0.5 typed where the story has 0.5%. Above 1 it is no chance, and is refused anyway."""
-    if scenario.given.total is not None:
-        return
     stated = _stated(scenario)
+    for field, figure in chances:
+        typed, meant = figure.text, figure.value / 100
+        is_bare = re.fullmatch(r"[\d.,]+", typed) and 0 < figure.value <= 1
+        # The story may give the other side of it: 0.5 for the rest of 99.5%.
+        if is_bare and (told := stated.get(meant) or stated.get(1 - meant)):
+            whole = formatting.percent(figure.value)
+            yield field, _BARE_PERCENTAGE(typed=typed, whole=whole, told=told)
+
+
+def _chances_of_one_question(scenario: BayesScenario) -> Iterator[tuple[str, Number]]:
     for field, _, formula in given_formulas(scenario):
-        for figure in () if field.endswith(".times") else _chances_in(formula):
-            typed, meant = figure.text, figure.value / 100
-            is_bare = re.fullmatch(r"[\d.,]+", typed) and 0 < figure.value <= 1
-            # The story may give the other side of it: 0.5 for the rest of 99.5%.
-            if is_bare and (told := stated.get(meant) or stated.get(1 - meant)):
-                whole = formatting.percent(figure.value)
-                yield field, _BARE_PERCENTAGE(typed=typed, whole=whole, told=told)
+        if scenario.given.total is None and not field.endswith(".times"):
+            yield from ((field, figure) for figure in _chances_in(formula))
 
 
-def _equal_priors(scenario: Scenario) -> Faults:
+def _chances_of_parts(scenario: PartsScenario) -> Iterator[tuple[str, Number]]:
+    for position in range(len(scenario.parts)):
+        for field, line in scenario.givens_of(position).items():
+            match read_statement(with_any_figures(line)):
+                case (
+                    Comparison(_, Probability(), figure)
+                    | Comparison(_, figure, Probability())
+                    | Draw(distribution=Standard("chance" | "binomial", (*_, figure)))
+                ):
+                    # In “1 - 0.5” it is the 0.5 that stands for a chance.
+                    while isinstance(figure, Arithmetic) and figure.sign == "−":
+                        figure = figure.right
+                    if isinstance(figure, Number):
+                        yield field, figure
+
+
+def _equal_priors(scenario: BayesScenario) -> Faults:
     """Find blank chances, which are taken as equal, beside a figure that nothing uses."""
     if (
         scenario.given.priors
@@ -135,11 +174,11 @@ def _values_in(formula: Expression) -> Iterator[Fraction]:
             yield from (a / b for a in sides[0][:1] for b in sides[1][:1] if b)
 
 
-def _question(scenario: Scenario) -> str:
-    return re.split(r"(?<=[.!]) ", " ".join(scenario.ask.text.split()))[-1]
+def _last_sentence(text: str) -> str:
+    return re.split(r"(?<=[.!]) ", " ".join(text.split()))[-1]
 
 
-def _asks_for_a_posterior(scenario: Scenario) -> bool:
+def _asks_for_a_posterior(scenario: BayesScenario) -> bool:
     """Whether the key weighs one hypothesis against all the others."""
     question = scenario.question_type
     return (
@@ -149,9 +188,9 @@ def _asks_for_a_posterior(scenario: Scenario) -> bool:
     )
 
 
-def _other_side(scenario: Scenario) -> Faults:
+def _other_side(scenario: BayesScenario) -> Faults:
     """Find a question that asks “not ill” of a key about “ill”, or the other way round."""
-    ask, asked = scenario.ask, _WHAT_IS_ASKED.search(_question(scenario))
+    ask, asked = scenario.ask, _WHAT_IS_ASKED.search(_last_sentence(scenario.ask.text))
     if not _asks_for_a_posterior(scenario) or len(ask.of) != 1 or not asked:
         return
     event, words = scenario.hypotheses[ask.of[0]], asked[1].casefold()
@@ -165,9 +204,7 @@ def _other_side(scenario: Scenario) -> Faults:
         yield "ask.of", _ASKS_THE_OPPOSITE(label=event.label)
 
 
-def _other_format(scenario: Scenario) -> Faults:
-    """Find a question that asks for odds of a key that is a probability, or the other way round."""
-    question, wanted = _question(scenario), scenario.question_type.answer_format
+def _names_another_format(question: str, wanted: AnswerFormat) -> bool:
+    """Whether it asks for odds of a key that is a probability, or the other way round."""
     named = [each for each, word in _NAMES_THE_FORMAT.items() if re.search(word, question.lower())]
-    if _asks_for_a_posterior(scenario) and named and wanted not in named:
-        yield "ask.kind", _ODDS_OR_PROBABILITY()
+    return bool(named) and wanted in _NAMES_THE_FORMAT and wanted not in named

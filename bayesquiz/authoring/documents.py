@@ -14,7 +14,7 @@ from bayesquiz.authoring.fields import FieldReader, flowed, present, story_field
 from bayesquiz.authoring.ranges import Table
 from problems.problem import QuestionType
 from problems.questions import QUESTION_TYPES
-from problems.questions.base import Question
+from problems.questions.base import BayesQuestion
 from problems.scenario.render import mid_sentence
 from problems.scenario.schema import MAX_HYPOTHESES, MAX_OBSERVATIONS
 
@@ -39,7 +39,7 @@ def _usual_phrases(name: str, label: str) -> dict[str, str]:
     return {part: phrase.format(label=label) for part, phrase in phrases.items()}
 
 
-def _question_type(kind: str) -> type[Question]:
+def _question_type(kind: str) -> type[BayesQuestion]:
     """Until a kind is chosen, the form is that of the commonest."""
     known = kind if kind in QUESTION_TYPES else QuestionType.POSTERIOR
     return QUESTION_TYPES[QuestionType(known)]

@@ -56,7 +56,6 @@ class FieldReader:
         self._words = names
         return {
             "title": self.plain("title"),
-            "source": self.plain("source"),
             "level": self.count("level", 1, 3),
             "story": _NEW_LINE_MEANT.sub("\n\n", self.text("story")),
             "table": _table(self.text("table")),
@@ -120,7 +119,6 @@ def story_fields(document: Table) -> Table:
     names = list(dict.fromkeys(name for words in word_sets for name in words))
     fields: Table = {
         "title": document.get("title", ""),
-        "source": document.get("source", ""),
         "level": document.get("level", 2),
         "story": flowed(document.get("story", "")),
         "table": _lines(document.get("table", [])),

@@ -1,4 +1,4 @@
-"""The simple form's fields and their wording. `documents` reads them, and the engine checks them."""
+"""The simple form's fields and their wording. `documents` reads them."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any

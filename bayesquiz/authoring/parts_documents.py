@@ -95,6 +95,7 @@ def document_from(fields: Fields) -> Table:
         for name in named
     }
     document = read.story() | {
+        "source": read.plain("source"),
         "skill": read.plain("skill"),
         "given": lines_of(read.text("given")),
         "parameters": {},
@@ -133,6 +134,7 @@ def _part_fields(part: Table) -> Table:
 def fields_from(document: Table) -> Fields:
     """Return what the form would send. The document loads, or is from `document_from`."""
     fields = story_fields(document) | {
+        "source": document.get("source", ""),
         "skill": document.get("skill", ""),
         "given": "\n".join(document.get("given", [])),
         "parts": len(document["parts"]),

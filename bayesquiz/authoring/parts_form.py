@@ -55,7 +55,8 @@ class PartsForm(StoryForm):
         self.events = [self._event(name) for name in events]
         skills = [(slug, skill.name) for slug, skill in SKILLS.items()]
         self.more = self._story_options() | {
-            "skill": self._choice("skill", _("Skill"), [("", _("As the givens suggest")), *skills])
+            "source": self._text("source", _("Where it comes from")),
+            "skill": self._choice("skill", _("Skill"), [("", _("As the givens suggest")), *skills]),
         }
 
     def _height(self, name: str, least: int) -> int:

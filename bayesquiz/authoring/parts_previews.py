@@ -1,7 +1,6 @@
 """What the editor shows of an exercise in parts: its draws, and notes beside the fields."""
 
 from collections.abc import Iterator
-from string import Template
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
@@ -13,7 +12,7 @@ from bayesquiz.authoring.parts_documents import Fields, document_from
 from bayesquiz.authoring.parts_form import PartsForm
 from bayesquiz.authoring.previews import for_the_form, shown, source_of
 from bayesquiz.authoring.ranges import Table
-from bayesquiz.authoring.varying import figures_of, with_names
+from bayesquiz.authoring.varying import figures_of, untold, with_names
 from problems.notation import inline
 from problems.notation.expressions import UnreadableError
 from problems.notation.statements import names_in, near_twins, read_statement
@@ -47,6 +46,7 @@ def page_of(fields: Fields, sharing: str, seed: int) -> dict[str, Any]:
     )
     notes += _unset_mathematics(fields)
     notes += _left_fixed(named, document)
+    notes += _untold(fields)
     page = {"form": form, "notes": notes}
     try:
         report = strict_lint(parse_scenario(source_of(document), id="draft"), seed)
@@ -111,11 +111,15 @@ def _unset_mathematics(fields: Fields) -> Iterator[Note]:
                 yield Note(field, "query", words, piece.typed)
 
 
+def _untold(fields: Fields) -> Iterator[Note]:
+    for place in untold(fields):
+        words = _("The story does not seem to give {figure}.").format(figure=place.written)
+        yield Note(place.field, "query", words, place.line)
+
+
 def _left_fixed(named: Fields, document: Table) -> Iterator[Note]:
     """A story's “the other 85” goes wrong without a sound once its “15” varies."""
-    if not Template(
-        " ".join([document.get("story", ""), named.get("table", "")])
-    ).get_identifiers():
+    if "parameters" not in document:
         return
     loose = [
         figure.written
@@ -137,7 +141,5 @@ def _outcome(part: Question) -> Iterator[Note]:
         key = inline.plain(str(part.shown_key))
         yield Note(field, "found", _("The answer in draw 1: {key}").format(key=key))
     if not part.has_route and part.part_kind not in ("choice", "explanation"):
-        words = _(
-            "No route to this answer was found, so students get no hints. It is still marked."
-        )
+        words = _("No route to this answer was found. It is marked, but has no hints.")
         yield Note(field, "query", words)

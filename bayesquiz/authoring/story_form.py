@@ -52,9 +52,8 @@ class StoryForm(forms.Form):
     ) -> forms.BoundField:
         attrs: dict[str, Any] = {"autocomplete": "off"}
         attrs |= {"placeholder": _("e.g. {example}").format(example=example)} if example else {}
-        attrs |= (
-            {} if name.endswith(_SENTENCES) else {"autocapitalize": "none", "spellcheck": "false"}
-        )
+        if not name.endswith(_SENTENCES):
+            attrs["autocapitalize"] = "none"
         widget = forms.Textarea(attrs | {"rows": rows}) if rows else forms.TextInput(attrs)
         return self._add(name, forms.CharField(label=label, help_text=hint, widget=widget), place)
 
@@ -92,7 +91,6 @@ class StoryForm(forms.Form):
         }
         return {
             **{name: self._text(name, *words, rows=3) for name, words in texts.items()},
-            "source": self._text("source", _("Where it comes from")),
             "coincides": self._add("coincides", coincides),
             "level": self._choice(
                 "level", _("Level"), [(n, _(name)) for n, name in LEVELS.items()]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import chain, count
+from itertools import chain, count, islice
 from string import Template
 
 from django.utils.text import slugify
@@ -50,6 +50,10 @@ class Occurrence:
     @property
     def is_notation(self) -> bool:
         return bool(_NOTATION.fullmatch(self.field))
+
+    @property
+    def line(self) -> str:
+        return self.text.split("\n")[self.text.count("\n", 0, self.start)].strip()
 
     @property
     def before(self) -> str:
@@ -140,7 +144,7 @@ def figures_of(fields: Fields) -> list[Figure]:
     """Return the numbers that a student reads, in the order in which they are typed."""
     found: dict[Fraction, dict[str, Occurrence]] = {}
     seen = Counter[str]()
-    for _, (value, place) in zip(range(_MOST_PLACES), _occurrences(fields), strict=False):
+    for value, place in islice(_occurrences(fields), _MOST_PLACES):
         if not place.field.startswith("removed"):
             seen[stem := f"{value}:{place.field}"] += 1
             found.setdefault(value, {})[f"{stem}:{seen[stem]}"] = place
@@ -160,6 +164,19 @@ def figures_of(fields: Fields) -> list[Figure]:
             taken.add(name := _name_for([places[id] for id in ticked], taken))
             figures.append(Figure(value, places, ticked, name))
     return figures
+
+
+def untold(fields: Fields) -> list[Occurrence]:
+    """Return the givens' numbers that a student neither reads nor gets by taking one from 1."""
+    found = list(islice(_occurrences(fields), _MOST_PLACES))
+    told = {value for value, place in found if not place.is_notation} | {Fraction(1, 2)}
+    return [
+        place
+        for value, place in found
+        if place.field.endswith("given") and not {value, 1 - value} & told
+        # Small whole numbers go without saying, as a die's faces do.
+        if value.denominator > 1 or value > len(_WORDS) + 1
+    ]
 
 
 def _as_the_figure_is(typed: str, figure: Figure) -> str:

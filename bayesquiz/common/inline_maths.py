@@ -1,4 +1,4 @@
-"""The mathematics in a story as MathML. It keeps the author's signs, so it is set token by token."""
+"""The mathematics in a story as MathML. It is set token by token, to keep the author's signs."""
 
 import re
 from collections.abc import Iterator

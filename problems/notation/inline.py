@@ -1,18 +1,21 @@
 r"""Mathematics inside prose, written `\( … \)`. It is shown in the author's own spelling."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from problems.notation.expressions import UnreadableError
-from problems.notation.statements import read_statement, read_term
+from problems.notation.statements import read_statement, read_term, spell
 
 _MARKED = re.compile(r"\\\(((?:(?!\\\().)*?)\\\)", re.DOTALL)
-_LINK = re.compile(r"≈|(?<![<>!:=])=(?![^()]*\))")
+_LINK = re.compile(r"(≈|(?<![<>!:=])=(?![^()]*\)))")
+_LATEX = re.compile(r"\\|[\^_]\{|\{,\}")
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "*": "×", " - ": " − "}
 _UNDERSCORE_IN_A_NAME = re.compile(r"(?<!\b[Pp])(?<!\bPr)_")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Inline:
     """What stood between the marks."""
 
@@ -21,26 +24,33 @@ class Inline:
     @property
     def is_notation(self) -> bool:
         """Whether it is a term, a given, or a chain such as `P(A) = 1/3 ≈ 0.33`."""
-        sides = _LINK.split(self.typed)
-        return _reads(self.typed) or (len(sides) > 1 and all(map(_reads, sides)))
+        return self._notation is not None
+
+    @cached_property
+    def _notation(self) -> str | None:
+        for chain in ([self.typed], _LINK.split(self.typed)):
+            sides = [_readable(side.strip()) for side in chain[::2]]
+            if all(sides):
+                chain[::2] = sides
+                return " ".join(chain)
+        return None
 
     def __str__(self) -> str:
-        if not self.is_notation:
+        if self._notation is None:
             return self.typed
-        text = _UNDERSCORE_IN_A_NAME.sub(" ", self.typed).replace("**", "^")
+        text = _UNDERSCORE_IN_A_NAME.sub(" ", self._notation).replace("**", "^")
         for typed, sign in _SIGNS.items():
             text = text.replace(typed, sign)
         return text
 
 
-def _reads(text: str) -> bool:
+def _readable(text: str) -> str:
+    """Return notation as it was typed, or plainly if that was LaTeX. Anything else gives ""."""
     for read in (read_term, read_statement):
-        try:
-            read(text.strip())
-        except UnreadableError:
-            continue
-        return True
-    return False
+        with suppress(UnreadableError):
+            node = read(text)
+            return spell(node) if _LATEX.search(text) else text
+    return ""
 
 
 def pieces(text: str) -> list[str | Inline]:

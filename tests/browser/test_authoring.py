@@ -22,7 +22,7 @@ def test_a_teacher_writes_a_scenario_assigns_it_and_a_student_solves_it(visit, d
     work = create_set(course, "Week one", "homework", [])
     teacher.get_by_role("link", name="Your scenarios").click()
     accessible(teacher)
-    teacher.get_by_role("link", name="Start from blank").click()
+    teacher.get_by_role("link", name="Use the simple form").click()
     teacher.get_by_label("Title").fill("Late buses")
     teacher.get_by_label("Story", exact=True).fill("It snows on $snw")
     expect(teacher.get_by_label("$snw")).to_be_visible()

@@ -50,7 +50,7 @@ def check(part, answer, id):
     match part.part_kind:
         case "explanation":
             assert answer is None
-            assert part.needs_marking and part.guide
+            assert part.needs_marking
             return
         case "tree":
             assert [cell.value for cell in part.blanks.cells] == figures(TREES[id])

@@ -14,8 +14,8 @@ from problems.scenario.parts_schema import PartsScenario
 from problems.messages import define
 from problems.notation import formatting
 from problems.notation.expressions import Expression, Number, Operation, names
-from problems.notation.parse import AnswerFormat, format_of
-from problems.notation.statements import read_statement, read_term
+from problems.notation.parse import AnswerFormat
+from problems.notation.statements import format_of, read_statement, read_term
 from problems.notation.terms import Arithmetic, Comparison, Draw, Probability, Standard
 from problems.scenario.lint import LintReport, figures_in, lint
 from problems.scenario.render import with_any_figures

@@ -47,6 +47,10 @@ def _whole_if_it_is(typed: str) -> int | str:
     return int(typed) if typed.isdecimal() and len(typed) < 13 else typed
 
 
+def _stages(typed: str) -> list[str]:
+    return lines_of(_BETWEEN_STAGES.sub("\n", typed))
+
+
 def _option(read: FieldReader, name: str) -> Table:
     right = read.text(f"{name}.when") or bool(read.plain(f"{name}.right"))
     words = {key: read.text(f"{name}.{key}") for key in ("text", "feedback")}
@@ -56,7 +60,7 @@ def _option(read: FieldReader, name: str) -> Table:
 def _of_its_kind(read: FieldReader, name: str, kind: str) -> Table:
     match kind:
         case "tree":
-            stages = lines_of(_BETWEEN_STAGES.sub("\n", read.text(f"{name}.stages")))
+            stages = _stages(read.text(f"{name}.stages"))
             return {"stages": stages, "shown": lines_of(read.text(f"{name}.shown"))}
         case "table":
             return {
@@ -96,6 +100,7 @@ def document_from(fields: Fields) -> Table:
     }
     document = read.story() | {
         "source": read.plain("source"),
+        "tree": _stages(read.text("tree")),
         "skill": read.plain("skill"),
         "given": lines_of(read.text("given")),
         "parameters": {},
@@ -135,6 +140,7 @@ def fields_from(document: Table) -> Fields:
     """Return what the form would send. The document loads, or is from `document_from`."""
     fields = story_fields(document) | {
         "source": document.get("source", ""),
+        "tree": ", ".join(document.get("tree", [])),
         "skill": document.get("skill", ""),
         "given": "\n".join(document.get("given", [])),
         "parts": len(document["parts"]),

@@ -36,6 +36,12 @@ class PartsForm(StoryForm):
             example=_("At a school, 30% of pupils come by bus. Of those, 20% are late…"),
             rows=6,
         )
+        self.tree = self._text(
+            "tree",
+            _("A tree after the story"),
+            _("Name its two or three stages. It is printed with all its figures."),
+            example="bus, late",
+        )
         self.given = self._text(
             "given",
             _("Givens"),

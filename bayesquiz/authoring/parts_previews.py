@@ -112,7 +112,7 @@ def _unset_mathematics(fields: Fields) -> Iterator[Note]:
 
 
 def _untold(fields: Fields) -> Iterator[Note]:
-    for place in untold(fields):
+    for place in () if fields.get("tree") else untold(fields):
         words = _("The story does not seem to give {figure}.").format(figure=place.written)
         yield Note(place.field, "query", words, place.line)
 

@@ -10,7 +10,7 @@ from bayesquiz.authoring.ambiguities import strict_lint
 from bayesquiz.authoring.fields import lines_of
 from bayesquiz.authoring.parts_documents import Fields, document_from
 from bayesquiz.authoring.parts_form import PartsForm
-from bayesquiz.authoring.previews import for_the_form, shown, source_of
+from bayesquiz.authoring.previews import for_the_form, source_of, with_steps
 from bayesquiz.authoring.ranges import Table
 from bayesquiz.authoring.varying import figures_of, untold, with_names
 from problems.notation import inline
@@ -57,7 +57,7 @@ def page_of(fields: Fields, sharing: str, seed: int) -> dict[str, Any]:
             notes[:0] = _beside(error, field, str(fault), form, fields, notes)
         return page | {"place": form.place_of(field), "fault": fault}
     notes += [note for part in report.samples[0].parts for note in _outcome(part)]
-    draws = [[*map(shown, first.parts)] for first in report.samples]
+    draws = [[*map(with_steps, first.parts)] for first in report.samples]
     return page | {"report": report, "exercises": draws}
 
 

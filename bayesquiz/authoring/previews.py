@@ -50,14 +50,17 @@ def source_of(document: Table) -> str:
     return tomli_w.dumps(document, multiline_strings=True)
 
 
-def shown(question: Question) -> dict[str, Any]:
+def with_steps(question: Question) -> dict[str, Any]:
     hint_steps = question.hint_steps()
     return {
         "question": question,
         "statement": Statement.of(question),
         "steps": [(step.prompt, hint_steps.working(step)) for step in hint_steps.steps.values()],
-        "pictures": pictures_of(question),
     }
+
+
+def shown(question: Question) -> dict[str, Any]:
+    return with_steps(question) | {"pictures": pictures_of(question)}
 
 
 def preview_of(document: Table, form: EditorForm, seed: int) -> dict[str, Any]:

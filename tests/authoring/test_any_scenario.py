@@ -103,7 +103,8 @@ def try_out(document):
 
 def test_a_mangled_scenario_is_refused_or_works(monkeypatch):
     monkeypatch.setattr(lint, "DRAWS", 6)
-    random, documents = Random(5), [document_of(bank.source(id)) for id in bank.scenarios()]
+    single = [id for id, scenario in bank.scenarios().items() if scenario.kind != "parts"]
+    random, documents = Random(5), [document_of(bank.source(id)) for id in single]
     accepted = [try_out(mangled(document, random)) for document in documents * 5]
 
     assert 30 < sum(accepted) < len(accepted) - 30

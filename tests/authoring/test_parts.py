@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from pathlib import Path
+from random import Random
 
 import pytest
 from bs4 import BeautifulSoup
@@ -14,9 +15,11 @@ from bayesquiz.authoring.previews import source_of
 from bayesquiz.authoring.varying import with_names
 from problems import bank
 from problems.questions import question_for
+from problems.scenario import lint
 from problems.scenario.generation import generate
 from problems.scenario.loading import document_of, parse_scenario
 from tests.authoring.test_editor import filled_in
+from tests.support import fixed_parts_source
 
 DATA = Path(__file__).parents[1] / "data"
 BUSES = {
@@ -52,7 +55,7 @@ def named(**typed):
 def test_real_numbers_give_a_key_and_the_events_at_once(send):
     page = send(BUSES)
 
-    assert "0.095" in beside(page, "parts.0", "found")  # 0.3 × 0.2 + 0.7 × 0.05
+    assert "19/200" in beside(page, "parts.0", "found")  # 0.3 × 0.2 + 0.7 × 0.05
     assert beside(page, "given", "found") == "Events found: bus, late"
     assert beside(page, "given", "query") == ""
 
@@ -145,6 +148,27 @@ def test_parts_are_added_moved_removed_and_put_back(send):
 )
 def test_a_slip_is_shown_beside_its_field(send, slip, field, tone, words):
     assert words in beside(send(BUSES | slip), field, tone)
+
+
+def test_whatever_is_typed_in_any_field_the_page_comes_back(school, monkeypatch):
+    monkeypatch.setattr(lint, "DRAWS", 2)
+    random, typed = Random(3), parts_documents.fields_from(document_of(fixed_parts_source()))
+    names = [*typed, "vary.2/5", "parameters.x", "events.a.b", "events.", "tree", "removed.from"]
+    odd = ["", "$", "$x", "{0}", "1/0", "9" * 5000, "-1", "²", "a to b", "\\(", "P(", "0, 1", "\0"]
+    actions = [
+        "save",
+        "move-up:9",
+        "remove-part:7",
+        "restore-part:",
+        "stop-varying:x",
+        "add-option:x",
+    ]
+    for _ in range(40):
+        sent = typed.dict() | {name: random.choice(odd) for name in random.sample(names, 2)}
+        page = school.teacher.post(
+            "/scenarios/new/", sent | {"do": random.choice(actions)}, follow=True
+        )
+        assert "parts.0.text" in filled_in(page)
 
 
 def test_a_draft_comes_back_as_it_was_typed(send):

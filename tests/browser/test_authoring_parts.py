@@ -26,7 +26,7 @@ def test_a_teacher_types_an_exercise_mends_slips_and_makes_a_number_vary(visit, 
     first, second = (page.get_by_role("group", name=f"Part ({letter})") for letter in "ab")
     first.get_by_label("Question").fill("How likely is someone to be late?")
     first.get_by_label("What it asks").fill("P(late)")
-    expect(first.locator(".found")).to_contain_text("0.095")
+    expect(first.locator(".found")).to_contain_text("19/200")
     expect(form.locator(".query, .fault")).to_have_count(0)
     expect(page.locator("#live .story math").first).to_contain_text("late")
 

@@ -1,15 +1,19 @@
 """The skills that mastery is tracked for, and the bank's families in the order to meet them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
+from problems.exercise import KIND
 from problems.messages import gettext as _
 from problems.messages import gettext_noop
 from problems.notation.expressions import ONE
+from problems.notation import terms
 from problems.questions import QUESTION_TYPES
 
 if TYPE_CHECKING:
-    from problems.scenario.schema import Scenario
+    from problems.scenario.parts_schema import PartsScenario
+    from problems.scenario.schema import BayesScenario, Scenario
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,9 +47,16 @@ SKILLS = {
     "conditional": Skill(
         gettext_noop("Conditional probability from counts"), "conditional-probability"
     ),
+    # After “conditional”: the tutor breaks ties in this order, and a first problem has one part.
+    "events": Skill(gettext_noop("And, or and not"), "and-or-not"),
     "product": Skill(gettext_noop("The product rule"), "conditional-probability", ("conditional",)),
     "total": Skill(gettext_noop("Total probability"), "total-probability", ("product",)),
     "bayes": Skill(gettext_noop("Bayes’ rule"), "bayes-rule", ("total",)),
+    "independence": Skill(gettext_noop("Independence"), "independence", ("events", "product")),
+    "draws": Skill(
+        gettext_noop("Draws without replacement"), "draws-and-trials", ("events", "product")
+    ),
+    "trials": Skill(gettext_noop("Repeated trials"), "draws-and-trials", ("independence",)),
     "terms": Skill(gettext_noop("Naming the quantities"), "the-terms", ("bayes",), by_choice=True),
     "base-rates": Skill(gettext_noop("Base rates and error rates"), "base-rates", ("bayes",)),
     "many": Skill(gettext_noop("Many hypotheses"), "many-hypotheses", ("bayes",)),
@@ -60,15 +71,28 @@ SKILLS = {
     "predict": Skill(
         gettext_noop("Predicting what comes next"), "bayes-and-laplace", ("many", "repeated")
     ),
+    "test-accuracy": Skill(gettext_noop("Measuring a medical test"), "medical-tests", ("bayes",)),
+    "likelihood-ratios": Skill(
+        gettext_noop("Likelihood ratios"), "medical-tests", ("test-accuracy", "odds")
+    ),
+    "expected-cost": Skill(gettext_noop("Deciding by expected cost"), "expected-cost", ("bayes",)),
 }
 
 OWN = "own"
 """The family of every scenario that is not in the bank."""
 
 FAMILIES = {
+    "events": Family(
+        gettext_noop("Events and independence"),
+        gettext_noop("And, or and not, and whether one thing tells you about another."),
+    ),
     "tables": Family(
         gettext_noop("Two-way tables"),
         gettext_noop("Read conditional probabilities straight from counts."),
+    ),
+    "draws": Family(
+        gettext_noop("Draws and trials"),
+        gettext_noop("One thing after another, put back or not."),
     ),
     "urn": Family(
         gettext_noop("Urns and counts"),
@@ -79,6 +103,10 @@ FAMILIES = {
     ),
     "diagnostic-test": Family(
         gettext_noop("Diagnostic tests"), gettext_noop("What a positive result is really worth.")
+    ),
+    "medicine": Family(
+        gettext_noop("Evidence in medicine"),
+        gettext_noop("Predictive values, likelihood ratios and tests in series."),
     ),
     "forecaster": Family(
         gettext_noop("Weather forecasts"),
@@ -107,6 +135,9 @@ FAMILIES = {
         gettext_noop("Dice and games"), gettext_noop("Odd dice, lotteries and Monty Hall’s doors.")
     ),
     "genetics": Family(gettext_noop("Genetics"), gettext_noop("Carriers, twins and seedlings.")),
+    "decisions": Family(
+        gettext_noop("Decisions"), gettext_noop("What each choice costs, on average.")
+    ),
 }
 
 
@@ -119,6 +150,44 @@ def family_name(slug: str) -> str:
 
 def skill_of(scenario: "Scenario") -> str:
     """A scenario's skill follows from what it asks, or else from its shape."""
+    if scenario.kind == KIND:
+        exercise = cast("PartsScenario", scenario)
+        return exercise.skill or next(_skills_needed(exercise))
+    return _skill_of_one_question(cast("BayesScenario", scenario))
+
+
+def _skills_needed(exercise: "PartsScenario") -> Iterator[str]:
+    """Yield the skills that its notation calls for, the most telling first."""
+    given = [node for statement in exercise.statements for node in terms.walk(statement)]
+    asked = [node for ask in exercise.asks for node in terms.walk(ask)]
+    for node in given:
+        match node:
+            case terms.Draw(distribution=drawn) if drawn.function in ("draw", "hypergeometric"):
+                yield "draws"
+            case terms.Draw(distribution=drawn) if drawn.function in ("binomial", "poisson"):
+                yield "trials"
+    for node in asked + given:
+        match node:
+            case terms.Expectation():
+                yield "expected-cost"
+            case terms.Arithmetic("/", terms.Probability(), terms.Probability()):
+                yield "likelihood-ratios"
+            case terms.Odds():
+                yield "odds"
+            case terms.Independent(given=None):
+                yield "independence"
+    if any(map(_has_condition, given)):
+        yield "bayes" if any(map(_has_condition, asked)) else "total"
+    yield "conditional" if any(map(_has_condition, asked)) else "events"
+
+
+def _has_condition(node: terms.Term | terms.Statement) -> bool:
+    if isinstance(node, terms.Draw):
+        return node.condition is not None
+    return isinstance(node, terms.Probability) and node.given is not None
+
+
+def _skill_of_one_question(scenario: "BayesScenario") -> str:
     given = scenario.given
     if skill := QUESTION_TYPES[scenario.ask.kind].skill:
         return skill

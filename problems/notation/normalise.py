@@ -23,7 +23,7 @@ _UNCLEAR_PERIOD = define(
 
 _VULGAR = re.compile("[¼-¾⅐-⅞]")
 _RAISED = re.compile("[⁺⁻]?[⁰¹²³⁴-⁹]++(?![⁄/Cc][₀-₉])")
-_INVISIBLE = "\u00ad\u061c\u2060\ufe0e\ufe0f\ufeff" + "".join(
+INVISIBLE = "\u00ad\u061c\u2060\ufe0e\ufe0f\ufeff" + "".join(
     map(chr, [*range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 )
 CURRENCY_SIGNS = "$£€¥₹₩₽₺₪₫₱₦₴฿"
@@ -40,7 +40,7 @@ SYMBOLS = str.maketrans(
     | dict.fromkeys("→⇒⟹", "=")
     | dict.fromkeys("‘’ʼ", "'")
     | dict.fromkeys("٪⁒", "%")
-    | dict.fromkeys(_INVISIBLE, "")
+    | dict.fromkeys(INVISIBLE, "")
     | {"➕": "+", "・": "·"}
 )
 _LABEL = r"[a-z]+ ?[(\[{].*?[)\]}] ?(?=[=≈~])|[a-z][a-z\d ]*(?=[=≈~])|[a-z][a-z ]*:|odds (?=\d)"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext_noop
 
 from problems import bank
+from problems.exercise import PartProblem
 from problems.notation import formatting
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, read
@@ -38,6 +39,22 @@ class Slider(NamedTuple):
         return Fraction(self.value) / (100 if self.unit else 1)
 
 
+class Example(NamedTuple):
+    """What a lesson shows of a scenario with parts, in the notation."""
+
+    pictured: str
+    figures: Mapping[str, str]
+    """By the name that the page uses. `{name}` is the value of a slider."""
+
+
+class Aside(NamedTuple):
+    """A second example, whose figures do not move."""
+
+    scenario: str
+    fixed: Mapping[str, Fraction]
+    example: Example
+
+
 class Lesson(NamedTuple):
     title: str
     summary: str
@@ -46,10 +63,14 @@ class Lesson(NamedTuple):
     practice: str
     """The scenario of the problem to try."""
     fixed: Mapping[str, Fraction] = {}
+    example: Example | None = None
+    aside: Aside | None = None
 
-    def problem_with(self, sliders: list[Slider]) -> Problem:
-        values = {slider.parameter: slider.exact for slider in sliders}
-        return illustrate(bank.scenarios()[self.scenario], values | dict(self.fixed))
+    def values_with(self, sliders: list[Slider]) -> dict[str, Fraction]:
+        return {slider.parameter: slider.exact for slider in sliders} | dict(self.fixed)
+
+    def problem_with(self, sliders: list[Slider]) -> Problem | PartProblem:
+        return illustrate(bank.scenarios()[self.scenario], self.values_with(sliders))
 
 
 def _count(parameter: str, label: str, lowest: int, highest: int, value: int) -> Slider:

@@ -1,10 +1,16 @@
 """A problem's figures as a page words them. Every number in a lesson's example comes from here."""
 
+from collections.abc import Mapping
+from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 
+from bayesquiz.learn.lessons import Example, Lesson, Slider
+from problems import bank
 from problems.diagrams.counts import CountTable, count_table
 from problems.diagrams.gallery import Gallery
+from problems.diagrams.sample_space import SampleSpace
+from problems.exercise import PartProblem
 from problems.hints.solution import Solution
 from problems.model.table import combined
 from problems.notation import formatting
@@ -19,15 +25,18 @@ from problems.notation.expressions import (
 )
 from problems.notation.keys import ending_in
 from problems.notation.parse import AnswerFormat
+from problems.notation.statements import read_term
 from problems.problem import Problem
-from problems.questions.base import Question
+from problems.questions import question_for
+from problems.questions.base import BayesQuestion
 from problems.questions.statement import Statement
+from problems.scenario.generation import illustrate
 
 _MOST_DIGITS_WORKED = 16
 
 
 class ProblemView:
-    def __init__(self, question: Question, in_turn: Problem | None = None) -> None:
+    def __init__(self, question: BayesQuestion, in_turn: Problem | None = None) -> None:
         self.question, self.problem, self.model = question, question.problem, question.model
         self.pictures = Gallery(self.problem, question.population, in_turn)
         self.of, self._key = question.ask.of, question.query.value
@@ -94,3 +103,41 @@ class ProblemView:
         lefts = number(seen.count(self.model.next))
         rule = over(total([lefts, number(1)]), total([number(len(seen)), number(2)]))
         return ending_in(evaluate(rule, {}), AnswerFormat.PROBABILITY, rule)
+
+
+class ExerciseView:
+    """The figures that a lesson names, from the givens of a scenario with parts."""
+
+    def __init__(
+        self, problem: PartProblem, example: Example, set_to: Mapping[str, Fraction]
+    ) -> None:
+        part = question_for(problem)
+        self.paragraphs = Statement.of(part).paragraphs
+        self.pictures = SampleSpace(part.model, read_term(example.pictured), part.labels)
+        sliders = {name: f"({value})" for name, value in set_to.items()}
+        self.values = {
+            name: part.model.value(read_term(ask.format_map(sliders)))
+            for name, ask in example.figures.items()
+        }
+        numbers = {n: value for n, value in self.values.items() if isinstance(value, Fraction)}
+        self.percent = {name: formatting.rough_percent(value) for name, value in numbers.items()}
+        self.number = {name: formatting.rough(value) for name, value in numbers.items()}
+        self.odds = {
+            name: "{:,} : {:,}".format(*v.as_integer_ratio()) for name, v in numbers.items()
+        }
+
+
+def view_of(lesson: Lesson, sliders: list[Slider]) -> ProblemView | ExerciseView:
+    problem = lesson.problem_with(sliders)
+    if isinstance(problem, Problem):
+        return ProblemView(question_for(problem))
+    assert lesson.example
+    return ExerciseView(problem, lesson.example, lesson.values_with(sliders))
+
+
+def aside_of(lesson: Lesson) -> ExerciseView | None:
+    if not (aside := lesson.aside):
+        return None
+    problem = illustrate(bank.scenarios()[aside.scenario], aside.fixed)
+    assert isinstance(problem, PartProblem)
+    return ExerciseView(problem, aside.example, aside.fixed)

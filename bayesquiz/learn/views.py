@@ -7,8 +7,8 @@ from bayesquiz.accounts.throttling import works_figures
 from bayesquiz.attempts.closing import ClosedError, closed_in_quizzes, closure_of
 from bayesquiz.learn.calculator import MAX_HYPOTHESES, MAX_OBSERVATIONS, MODES, mode_of
 from bayesquiz.learn.lessons import LESSONS
-from bayesquiz.learn.view_model import ProblemView
-from problems.questions import question_for
+from bayesquiz.learn.notation_calculator import EXAMPLE, calculate
+from bayesquiz.learn.view_model import ProblemView, aside_of, view_of
 
 
 def _page_or_live_part(request: HttpRequest, template: str) -> str:
@@ -40,7 +40,8 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
         "following": [(name, LESSONS[name]) for name in order[number : number + 1]],
         "sliders": sliders,
         "closure": closure,
-        "view": ProblemView(question_for(found.problem_with(sliders))),
+        "view": view_of(found, sliders),
+        "aside": aside_of(found),
     }
     return render(request, _page_or_live_part(request, f"learn/lessons/{slug}.html"), context)
 
@@ -50,6 +51,21 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
 @closed_in_quizzes
 @works_figures
 def calculator(request: HttpRequest) -> HttpResponse:
+    if request.GET.get("mode") == "notation":
+        typed = (
+            {name: request.GET.get(name, "") for name in EXAMPLE}
+            if "given" in request.GET
+            else EXAMPLE
+        )
+        context = {
+            "mode": "notation",
+            "modes": {name: figures.title for name, figures in MODES.items()},
+            "result": calculate(**typed),
+            **typed,
+        }
+        return render(
+            request, _page_or_live_part(request, "learn/notation_calculator.html"), context
+        )
     return calculator_page(request)
 
 

@@ -20,7 +20,7 @@ from problems.questions import question_for
 from problems.questions.part import model_of
 
 MAX_QUESTIONS = 10
-MAX_CHARACTERS = 2_500  # the page's address holds them, and each may take three bytes
+MAX_CHARACTERS = 6_000  # the page's address holds them, at up to nine bytes each
 EXAMPLE = {
     "given": "P(ill) = 1%\nP(positive | ill) = 90%\nP(not positive | not ill) = 91%",
     "ask": "P(positive)\nP(ill | positive)",

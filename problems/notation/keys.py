@@ -35,10 +35,10 @@ def ending_in(
     if answer_format is AnswerFormat.COUNT:
         return equation(*map(_without_commas, [*working, number(key)]))
     if not is_exact:
-        sides = working or [
+        lead = working or [
             Number(key, f"{formatting.significant(key, _SHOWN_DIGITS, ROUND_DOWN):f}…")
         ]
-        return equation(*map(_without_commas, sides), roughly=short.replace(",", ""))
+        return equation(*map(_without_commas, lead), roughly=short.replace(",", ""))
     if answer_format is AnswerFormat.ODDS:
         exact = Operation(":", number(key.numerator), number(key.denominator))
     else:

@@ -9,6 +9,7 @@ from operator import eq
 from typing import TypeVar
 
 from problems.notation.expressions import Name, Number, UnreadableError
+from problems.notation.normalise import INVISIBLE
 from problems.notation.parse import TOO_LONG, AnswerFormat
 from problems.notation.spelling import show, spell
 from problems.notation.terms import (
@@ -42,6 +43,9 @@ _Node = TypeVar("_Node", bound=Term | Statement)
 _NUMBERING = re.compile(r"\d+|(?<![^_])[^_](?![^_])")
 _RAISED_POINT = re.compile(r"(?<![\d.,])(0(?=·\d)|\d+(?=·\d+ ?%\s*$))·")
 """Some books print the decimal point raised: 0·27, 27·3%."""
+_UNSEEN = str.maketrans("", "", INVISIBLE)
+_LOOK_ALIKES = str.maketrans("АВСЕНКМОРТХасеорхΑΒΕΗΚΜΝΟΡΤΧ", "ABCEHKMOPTXaceopxABEHKMNOPTX")
+"""Cyrillic and Greek letters that pass for Latin ones."""
 _SHORTEST_TWIN = 3
 
 
@@ -60,9 +64,8 @@ def read_term(text: str) -> Term:
 def _parser(text: str) -> Parser:
     if len(text) > MAX_LINE_LENGTH:
         raise UnreadableError(TOO_LONG(limit=MAX_LINE_LENGTH))
-    text = _RAISED_POINT.sub(
-        r"\1.", unicodedata.normalize("NFC", text).replace("{,}", ",")
-    ).rstrip()
+    text = unicodedata.normalize("NFC", text.translate(_UNSEEN)).replace("{,}", ",")
+    text = _RAISED_POINT.sub(r"\1.", text).rstrip()
     # A line may end as a sentence does, and an ask with "= ?".
     return Parser(
         text[:-1].rstrip().removesuffix("=") if text.endswith("?") else text.rstrip(".,;")
@@ -131,6 +134,8 @@ def near_twins(names: Iterable[str]) -> list[tuple[str, str]]:
 
 
 def _are_twins(first: str, second: str) -> bool:
+    if first.translate(_LOOK_ALIKES) == second.translate(_LOOK_ALIKES):
+        return True
     first, second = first.casefold(), second.casefold()
     if max(len(first), len(second)) < _SHORTEST_TWIN:
         return False

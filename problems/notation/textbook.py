@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from math import factorial
 from typing import Any, NoReturn, TypeVar, cast
 
 from problems.messages import Message, define
@@ -17,6 +18,7 @@ from problems.notation import formatting, grammar
 from problems.notation.expressions import (
     DIVIDES_BY_ZERO,
     ONE,
+    TOO_LARGE,
     Name,
     Number,
     UnreadableError,
@@ -48,6 +50,7 @@ from problems.notation.tokens import Token, ending_at, scan, starting_at
 
 MAX_DEPTH = 100
 MAX_OUTCOMES = 1000
+MAX_FACTORIAL = 100
 
 TOO_INTRICATE = define(
     "notation.too-intricate", "That has more than {limit} operations inside one another."
@@ -134,11 +137,11 @@ _BINDING = {
 # These are signs only between two terms. Anywhere else they are names.
 _WORDS = {
     **{word: word for word in ("and", "or", "in")},
-    **{"but": "and", "n": "and", "u": "or", "given": "|", "x": "×", "to": ":"},
+    **{"but": "and", "n": "and", "u": "or", "given": "|", "if": "|", "x": "×", "to": ":"},
 }
 _PAIRS = {("not", "in"): "not in", ("given", "that"): "|", ("out", "of"): "out of"}
 _ALIASES = {
-    **dict.fromkeys(("pr", "prob"), "p"),
+    **dict.fromkeys(("pr", "prob", "\u0440", "\u03c1"), "p"),  # with the Cyrillic and Greek P
     **dict.fromkeys(("c", "ncr", "binom"), "choose"),
     **dict.fromkeys(("disjoint", "mutually_exclusive"), "exclusive"),
 }
@@ -341,10 +344,8 @@ class Parser:
         before = self.tokens[self.position - 1]
         follows_figure = before.kind in ("number", "%", "‰", ")")
         if token.kind in ("(", "frac") and follows_figure:
-            # 2½ is a mixed number to some and a product to others.
-            return (
-                ("", 0) if before.kind == "number" and token.start == after.start else ("beside", 0)
-            )
+            is_mixed = before.kind == "number" and token.start == after.start  # as in 1.5½
+            return ("", 0) if is_mixed else ("beside", 0)
         if token.kind != "name":
             return token.kind, 1
         word = token.text.lower()
@@ -369,7 +370,7 @@ class Parser:
     def _operand(self) -> Term:
         token = self._peek()
         if token.kind == "number":
-            return self._number()
+            return self._figure()
         if token.kind == "(":
             with self._brackets():
                 return self._all_of()
@@ -378,6 +379,12 @@ class Parser:
         self.position += 1
         if token.kind in ("not", "~") or token.text.lower() == "not":
             return Not(self._expression(_NOT))
+        if token.text.lower() == "neither" and self._peek(1).text.lower() == "nor":
+            events = [Not(Name(self._expect("name").text))]
+            while self._peek().text.lower() == "nor":
+                self.position += 1
+                events.append(Not(self._expression(_NOT)))
+            return And(tuple(events))
         if token.kind == "name":
             return self._named(token)
         if token.kind == "bar":
@@ -457,14 +464,38 @@ class Parser:
         ):
             slashes[0].kind = "|"
 
+    def _figure(self) -> Number:
+        """Read a number, which may go on as in 5!, 33 1/3% or 2½."""
+        whole = self._number()
+        if not whole.text.isdigit():
+            return whole
+        if self._peek().text == "!":
+            self.position += 1
+            if whole.value > MAX_FACTORIAL:
+                raise UnreadableError(TOO_LARGE())
+            return Number(Fraction(factorial(int(whole.value))), f"{whole.text}!")
+        is_vulgar = self._peek().kind == "(" and self._peek().start == self._peek(1).start
+        top, line, bottom = (self._peek(ahead + is_vulgar) for ahead in range(3))
+        if not (top.text.isdigit() and line.kind == "/" and bottom.text.isdigit()):
+            return whole
+        self.position += 5 if is_vulgar else 3
+        numerator, denominator = (grammar.literal(token.text).value for token in (top, bottom))
+        if not denominator:
+            raise UnreadableError(DIVIDES_BY_ZERO())
+        unit = self._unit()
+        value = (whole.value + numerator / denominator) / 10 ** grammar.UNIT_PLACES[unit]
+        return Number(value, f"{whole.text} {top.text}/{bottom.text}{unit}")
+
+    def _unit(self) -> str:
+        return "%" if self._accept("%") else "‰" if self._accept("‰") else ""
+
     def _number(self) -> Number:
         first = self._expect("number")
         start, text = self.position - 1, first.text
         while not self.commas_separate and self._comma_joins_digits():
             text += f",{self._peek(1).text}"
             self.position += 2
-        unit = self._peek().kind if self._peek().kind in grammar.UNIT_PLACES else ""
-        self.position += bool(unit)
+        unit = self._unit()
         if _ONE_GROUP.fullmatch(text) and not unit:
             is_count = self.tokens[0].text.lower() == "n" and self.tokens[start - 1].kind == "="
             is_count = (
@@ -529,11 +560,15 @@ class Parser:
         return tuple(weights)
 
     def _weighted_run(self) -> list[tuple[str | Fraction, Term | None]]:
-        start, outcomes = self._peek().start, self._run()
+        first, second = self._peek(), self._peek(1)
+        if (first.kind, second.kind) == ("number", "name") and first.end < second.start:  # 3 red
+            count = self._number()
+            return [(_key(outcome), count) for outcome in self._run()]
+        start, outcomes = first.start, self._run()
         weight: Term | None = ONE
-        if self._accept(":"):
+        if self._accept(":") or self._accept("="):
             weight = self._expression()
-            if self._comma_joins_digits() and self._peek(2).kind != ":":
+            if self._comma_joins_digits() and self._peek(2).kind not in (":", "="):
                 self.position += 2
                 self._refuse_since(start, _COMMA_IN_WEIGHT)
             if isinstance(weight, Name) and weight.text.lower() == "rest":

@@ -60,6 +60,8 @@ _LETTER = rf"(?:[A-Za-z_]|[^\x00-\x7f\s{_OTHER_SIGNS}{normalise.CURRENCY_SIGNS}]
 _NAME = rf"{_LETTER}(?:{_LETTER}|\d)*"
 _TOKEN = re.compile(
     rf"\s+|\\[,;:!()\[\]]|\\(?:left|right|quad)(?![a-z])|[{normalise.CURRENCY_SIGNS}]"
+    r"|(?P<choose>\d+C\d+\b)|(?P<times>(?<=\d)x(?=\.?\d))"
+    r"|(?P<percent>(?:(?<=\d)|(?<=\d ))per ?cent\b)"
     rf"|(?P<number>[1-9]\d{{0,2}}(?: \d{{3}})+(?![\d])(?:\.\d+)?|(?i:{grammar.NUMBER}))"
     rf"|(?P<name>{_NAME}(?:(?<=_)\{{\d+\}})?)"
     rf"|\\(?:text|math[a-z]+|operatorname)\{{ *(?P<styled>{_NAME}(?: {_NAME})*) *\}}"
@@ -125,6 +127,10 @@ def _spelt_out(group: str, text: str) -> list[tuple[str, str]]:
     """Return the kind and text of each token that a piece of the line stands for."""
     if group == "sign":
         return [(_KINDS[text], text)] if text in _KINDS else []
+    if group in ("times", "percent"):
+        return [("×" if group == "times" else "%", text)]
+    if group == "choose":
+        return _kinds_in(f"choose({text.replace('C', '; ')})")
     if group == "number":
         return [("number", text.replace(" ", "").lower())]
     if group == "styled" and text.startswith("not "):
@@ -132,8 +138,7 @@ def _spelt_out(group: str, text: str) -> list[tuple[str, str]]:
     if group in ("raised", "vulgar"):
         plain = unicodedata.normalize("NFKC", text).translate(normalise.SYMBOLS)
         power = "^" if group == "raised" else ""
-        inner = scan(plain if plain in ("+", "-") else f"{power}({plain})")
-        return [(token.kind, token.text) for token in inner[:-1]]
+        return _kinds_in(plain if plain in ("+", "-") else f"{power}({plain})")
     name = text.replace(" ", "_").replace("{", "").replace("}", "")
     if not name.isascii():
         apart = unicodedata.normalize("NFD", name)
@@ -143,6 +148,10 @@ def _spelt_out(group: str, text: str) -> list[tuple[str, str]]:
         if apart[:2].lower() == "p_" and _ALL_BARRED.fullmatch(apart[2:]):
             return [("name", apart[:2]), *_spelt_out(group, apart[2:])]
     return [("name", name)] if name.isidentifier() else []
+
+
+def _kinds_in(text: str) -> list[tuple[str, str]]:
+    return [(token.kind, token.text) for token in scan(text)[:-1]]
 
 
 def _pair_brackets(text: str, tokens: list[Token]) -> None:

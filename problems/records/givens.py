@@ -11,9 +11,9 @@ from problems.model import ImpossibleError, TooLargeError
 from problems.model.conflicts import quoted
 from problems.model.shorthand import Record, RecordError
 from problems.notation import keys
-from problems.notation.expressions import UnreadableError
+from problems.notation.expressions import Name, UnreadableError
 from problems.notation.parse import AnswerFormat
-from problems.notation.statements import format_of, read_term
+from problems.notation.statements import format_of, read_term, spell
 from problems.notation.terms import Term
 from problems.questions.base import NO_ANSWERS, Earlier, Question
 from problems.questions.number_part import NumberPart
@@ -56,6 +56,9 @@ class Notated(NamedTuple):
             if isinstance(error, TooLargeError) or error.message.code == "model.unreadable-given":
                 raise RecordError(message) from None
             raise ImpossibleError(message, error.lines) from None
+        if isinstance(self.term, Name):  # What it is defined as decides the form of the answer.
+            meaning = question.model.canonical(self.term)
+            return Notated(self.given, spell(meaning), meaning).question()
         return question
 
 

@@ -137,6 +137,13 @@ def test_each_keyed_part_of_a_generated_exercise_is_a_record(api):
     assert "Send each part" in api.post("solve", exercise).json()["error"]
 
 
+def test_a_defined_name_is_answered_as_its_definition_is():
+    given = [*SCREENING["given"], "ppv := P(ill | positive)", "likely := ppv > 1/2"]
+
+    assert problems.solve({"given": given, "ask": "likely"}) == "no"
+    assert problems.grade({"given": given, "ask": "ppv"}, "9.2").verdict == "unreadable"
+
+
 def test_a_spare_field_called_given_leaves_a_record_of_priors_as_it_was():
     assert problems.solve(record("1/2 1/2", "1/4 2/3") | {"given": ["priors"]}) == Fraction(3, 11)
 

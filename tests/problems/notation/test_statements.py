@@ -76,6 +76,14 @@ TERMS = {
         *("P(A ∩ B)", "p(A,B)", "Pr(A AND B)", "ℙ(A∧B)", "P[A & B]", "P{A n B}", "Prob(A;B)"),
         *("Ｐ（Ａ，Ｂ）", "P (A\u00a0∩\u200bB) = ?", "P(A ∩ B).", r"$\Pr\left(A \cap B\right)$"),
     ],
+    "P(not A and not B)": ["P(neither A nor B)", "P(Ā∩B̄)"],
+    "P(red)": ["\u0420(red)", "P(re\u00add)"],
+    "1/3": ["33 1/3 %", "33⅓%"],
+    "2.5": ["2½", "2 1/2"],
+    "30%": ["30 per cent", "30percent"],
+    "6/120": ["3!/5!"],
+    "3 * 0.1": ["3x0.1", "3 x 0,1"],
+    "choose(4, 2) / choose(52, 2)": ["4C2/52C2"],
     "P(A or B)": ["P(A ∪ B)", "P(A U B)", "P(A∨B)", r"\mathbb{P}(A \cup B)"],
     "P(not A)": [
         *("P(¬A)", "P(A')", "P(A’)", "P(A′)", "P(Aᶜ)", "P(A^c)", "P(A^{C})", "P(Ā)", "P(A\u0305)"),
@@ -117,6 +125,7 @@ GIVENS = {
     "x in {-1, 0.5, 1/3}": ["x in {−1; 0,5; 1/3}"],
     "die ~ pick(1..6)": ["die ∼ Pick(1…6)", "die~pick(1, 2, ..., 6)", "die ~ pick{1...6}"],
     "box ~ pick(a: 0.3, b: rest)": ["box ~ pick(a: 0,3; b: REST)"],
+    "x ~ draw(red: 3, blue: 2)": ["x ~ draw(3 red, 2 blue)", "x ~ draw(red = 3, blue = 2)"],
     "x ~ pick(1: 2, 2: 3)": ["x ~ pick(1:2,2:3)"],
     "rain ~ chance(0.3)": ["rain ~ chance(0,3)", "rain ~ Bernoulli(0.3)"],
     "X | not A ~ binomial(10, 0.5)": ["X | ~A ~ B(10,0.5)", "X given Ā ~ Bin(10; 0,5)"],
@@ -153,7 +162,8 @@ def test_a_given_may_be_written_as_on_a_board(written, plain):
         ("P(A) =", "missing after “P(A) =”"),
         ("P(A and) = 0.3", "missing after “P(A and”"),
         ("P(A) = 0.3 0.4", "“0.4” cannot come after “P(A) = 0.3”"),
-        ("P(A) = 2½", "“½” cannot come after “P(A) = 2”"),
+        ("P(A) = 2 1/0", "divides by zero"),
+        ("P(A) = 1/101!", "too large"),
         ("P(A) = 0.3 @", "“@” has no meaning"),
         ("P(A) ≈ 0.3", "“≈” has no meaning"),
         ("P(red ball) = 0.3", "as in red_ball"),
@@ -302,6 +312,7 @@ def test_names_are_listed_once_and_without_the_notations_own_words():
 def test_only_likely_slips_are_near_twins():
     distinct = ["a", "b", "A", "box_a", "box_b", "test1", "test2", "male", "female"]
     slips = [("positive", "postive"), ("late", "ltae"), ("ill", "Ill"), ("top_set", "topset")]
+    slips.append(("C", "\u0421"))
 
     assert near_twins(distinct + [name for pair in slips for name in pair]) == slips
 

@@ -22,6 +22,18 @@ READY_MADE = {
             "table-with-gaps",
         ],
     ),
+    "and-or-not": ReadyMade(
+        _("And, or and not"),
+        ["where-is-the-parcel", "one-or-the-other", "museum-visitors", "out-of-the-dungeon"],
+    ),
+    "independence": ReadyMade(
+        _("Independent and exclusive events"),
+        ["two-alarms", "listening-habits", "two-faults", "morning-orders"],
+    ),
+    "draws-and-trials": ReadyMade(
+        _("Draws and repeated trials"),
+        ["two-in-the-dark", "flat-batteries", "two-shots", "stickers-in-packets"],
+    ),
     "first-steps": ReadyMade(
         _("First steps with Bayes’ rule"),
         ["positive-rate", "two-boxes", "clinic-test", "recession-warning", "missed-payment"],
@@ -37,6 +49,28 @@ READY_MADE = {
     "odds": ReadyMade(
         _("Odds and repeated evidence"),
         ["suspicious-word", "night-witness", "put-back", "two-sweets", "next-toss"],
+    ),
+    "test-accuracy": ReadyMade(
+        _("Sensitivity, specificity and predictive values"),
+        [
+            "how-good-is-the-test",
+            "what-a-result-is-worth",
+            "planning-a-screening-day",
+            "from-abstract-to-table",
+        ],
+    ),
+    "likelihood-ratios": ReadyMade(
+        _("Likelihood ratios and tests in series"),
+        [
+            "two-likelihood-ratios",
+            "before-and-after-the-test",
+            "safe-to-go-home",
+            "tests-in-series",
+        ],
+    ),
+    "expected-cost": ReadyMade(
+        _("Deciding by expected cost"),
+        ["insure-or-not", "wheel-at-the-fete", "stop-the-machine", "price-of-a-mistake"],
     ),
     "court": ReadyMade(
         _("Evidence in court"),

@@ -87,6 +87,39 @@ _TEST = [
 ]
 
 LESSONS = {
+    "and-or-not": Lesson(
+        gettext_noop("And, or and not"),
+        gettext_noop("How to combine events without counting any case twice."),
+        "one-or-the-other",
+        [
+            _rate("first", gettext_noop("Use the pool"), 45, 25, 50),
+            _rate("second", gettext_noop("Use the sauna"), 30, 25, 50),
+            _rate("both", gettext_noop("Use both"), 15, 0, 25),
+        ],
+        practice="one-or-the-other",
+        example=Example(
+            "P(A or B)",
+            {
+                "sum": "P(A) + P(B)",
+                "both": "P(A and B)",
+                "either": "P(A or B)",
+                "neither": "P(not A and not B)",
+            },
+        ),
+        aside=Aside(
+            "out-of-the-dungeon",
+            {"sides": Fraction(6), "target": Fraction(10)},
+            Example(
+                "P(high or double)",
+                {
+                    "double": "36 * P(double)",
+                    "high": "36 * P(high)",
+                    "both": "36 * P(high and double)",
+                    "either": "36 * P(high or double)",
+                },
+            ),
+        ),
+    ),
     "conditional-probability": Lesson(
         gettext_noop("Conditional probability and the product rule"),
         gettext_noop("What “given” means, and how to find the chance of one thing and another."),
@@ -98,6 +131,48 @@ LESSONS = {
             _count("walk_fine", gettext_noop("Walked, on time"), 2, 100, 54),
         ],
         practice="party-guests",
+    ),
+    "independence": Lesson(
+        gettext_noop("Independence"),
+        gettext_noop("When one event tells you nothing about another, and how to check."),
+        "listening-habits",
+        [
+            Slider("podcasts", gettext_noop("Listen to podcasts"), "30", "50", "10", "50"),
+            Slider("offline", gettext_noop("Save music"), "30", "50", "10", "40"),
+            _rate("both", gettext_noop("Do both"), 28, 0, 30),
+        ],
+        practice="listening-habits",
+        example=Example(
+            "P(podcasts and offline)",
+            {
+                "product": "P(podcasts) * P(offline)",
+                "both": "P(podcasts and offline)",
+                "overall": "P(offline)",
+                "among": "P(offline | podcasts)",
+                "independent": "independent(podcasts, offline)",
+                "exclusive": "exclusive(podcasts, offline)",
+            },
+        ),
+    ),
+    "draws-and-trials": Lesson(
+        gettext_noop("Draws and repeated trials"),
+        gettext_noop("Multiply along a path, add the paths, and remember the other orders."),
+        "three-dumplings",
+        [
+            _count("spicy", gettext_noop("Spicy dumplings"), 3, 12, 4),
+            _count("mild", gettext_noop("Mild dumplings"), 3, 20, 6),
+        ],
+        practice="two-in-the-dark",
+        example=Example(
+            "P(count(spicy) = 1)",
+            {
+                "path": "P(first = spicy and second = mild and third = mild)",
+                "one": "P(count(spicy) = 1)",
+                "replaced": "3 * P(first = spicy) * P(first = mild)^2",
+                "none": "P(count(spicy) = 0)",
+                "some": "P(count(spicy) >= 1)",
+            },
+        ),
     ),
     "bayes-rule": Lesson(
         gettext_noop("Where Bayes’ rule comes from"),
@@ -167,6 +242,58 @@ LESSONS = {
             _count("blues", gettext_noop("Blues drawn"), 1, 4, 1),
         ],
         practice="second-test",
+    ),
+    "medical-tests": Lesson(
+        gettext_noop("Measuring a medical test"),
+        gettext_noop("Predictive values, likelihood ratios and tests in series."),
+        "planning-a-screening-day",
+        [
+            _rate("prevalence", gettext_noop("Prevalence"), 10, 1, 60),
+            _rate("sensitivity", gettext_noop("Sensitivity"), 80, 50, 99),
+            _rate("specificity", gettext_noop("Specificity"), 90, 50, 99),
+        ],
+        practice="how-good-is-the-test",
+        fixed={"everyone": Fraction(10_000)},
+        example=Example(
+            "P(ill | positive)",
+            {
+                "everyone": "N(all)",
+                "found": "N(ill and positive)",
+                "missed": "N(ill and not positive)",
+                "false_alarms": "N(not ill and positive)",
+                "cleared": "N(not ill and not positive)",
+                "positive_value": "P(ill | positive)",
+                "negative_value": "P(not ill | not positive)",
+                "accuracy": "P(ill and positive) + P(not ill and not positive)",
+                "positive_ratio": "P(positive | ill) / P(positive | not ill)",
+                "negative_ratio": "P(not positive | ill) / P(not positive | not ill)",
+                "odds_before": "odds(ill)",
+                "odds_after": "odds(ill | positive)",
+            },
+        ),
+    ),
+    "expected-cost": Lesson(
+        gettext_noop("Deciding by expected cost"),
+        gettext_noop("Weigh each cost by its probability, and see when it pays to act."),
+        "stop-the-machine",
+        [
+            _rate("worn", gettext_noop("Mornings with a worn bearing"), 10, 1, 30),
+            _rate("false_alarm", gettext_noop("Alarm, when it is not worn"), 15, 1, 40),
+            Slider("damage", gettext_noop("Damage, in euros"), "1000", "5000", "100", "2000", ""),
+            Slider("service", gettext_noop("Stopping, in euros"), "100", "1000", "50", "500", ""),
+        ],
+        practice="insure-or-not",
+        fixed={"hit": Fraction(9, 10)},
+        example=Example(
+            "P(worn | alarm)",
+            {
+                "worn": "P(worn | alarm)",
+                "running": "E(loss | alarm)",
+                "stopping": "{service}",
+                "saving": "E(loss | alarm) - {service}",
+                "threshold": "{service} / {damage}",
+            },
+        ),
     ),
     "prosecutors-fallacy": Lesson(
         gettext_noop("The prosecutor’s fallacy"),

@@ -34,7 +34,7 @@ password, due = make_password({password!r}), timezone.now() + timedelta(days=1)
 for n in range({students}):
     user = User.objects.create(username=f"student{{n}}", password=password)
     course.members.create(user=user, name=user.username)
-scenarios = list(bank.scenarios())[:{problems}]
+scenarios = [id for id, each in bank.scenarios().items() if each.kind != "parts"][:{problems}]
 made = [building.create_set(course, kind, kind, scenarios, due) for kind in {sets!r}]
 course.assignments.update(published=True)
 course.assignments.filter(minutes__isnull=False).update(minutes=600)

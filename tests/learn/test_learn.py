@@ -41,6 +41,22 @@ def test_a_lesson_holds_at_both_ends_of_every_slider(client, slug):
     ("slug", "query", "expected"),
     [
         ("conditional-probability", {}, "Of the late pupils, about 66.7% came by bus"),  # 12 of 18
+        ("and-or-not", {}, "counted twice, and 60% use the pool or the sauna"),  # 45 + 30 − 15
+        ("and-or-not", {}, "6 doubles and 6 high totals, but 2 rolls are both. So 10 of"),
+        ("independence", {}, "but 28% do both. The events are not independent"),
+        ("independence", {"both": "20"}, "The events are independent"),  # 50% of 40%
+        ("independence", {"both": "0"}, "exclusive, and not independent"),
+        ("draws-and-trials", {}, "together they have 50%"),  # 3 × (4 × 6 × 5) / (10 × 9 × 8)
+        ("draws-and-trials", {}, "the answer would be 43.2%"),  # 3 × 0.4 × 0.6 × 0.6
+        ("medical-tests", {}, "negative predictive value is about 97.6%"),  # 8,100 of 8,300
+        ("medical-tests", {"prevalence": "30"}, "likelihood ratio of 8, and takes them to 24 : 7"),
+        (
+            "expected-cost",
+            {},
+            "cost of 800 and stopping costs 500. It is cheaper to stop",
+        ),  # 9 : 13.5
+        ("expected-cost", {"service": "900"}, "It is cheaper to run on"),
+        ("expected-cost", {"service": "800"}, "both have an expected cost of 800"),
         ("total-probability", {}, "together are 20% of the box"),  # 5 + 6 + 9
         ("base-rates", {}, "right about 8.33% of the time"),  # 9 of 108
         ("base-rates", {"prevalence": "10"}, "right 50% of the time"),

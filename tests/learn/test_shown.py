@@ -34,6 +34,8 @@ def check_page(page, worlds):
 def test_the_lessons_draw_the_cases_that_they_count(client):
     checked = 0
     for slug, lesson in LESSONS.items():
+        if lesson.example:  # it has no icon array
+            continue
         for place in ("lowest", "value", "highest"):
             sliders = [slider.set_to(getattr(slider, place)) for slider in lesson.sliders]
             page = client.get(f"/learn/{slug}/", {s.parameter: s.value for s in sliders}).text

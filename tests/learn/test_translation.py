@@ -36,6 +36,8 @@ def shouting(monkeypatch):
 )
 def test_the_words_of_a_page_follow_the_language(db, client, shouting, address, parts):
     page = BeautifulSoup(client.get(address).text, "html.parser")
+    for picture in page.select("figure"):  # it is labelled in its scenario's own words
+        picture.decompose()
     text = " ".join(part.get_text() for part in page.select(parts))
     assert text.isupper(), re.findall("[a-z]+", text)
 

@@ -1,4 +1,4 @@
-"""What holds for every draw of every scenario."""
+"""What holds for the bank as a whole, and for every draw of its scenarios with one question."""
 
 import json
 import re
@@ -20,9 +20,12 @@ from problems.questions import QUESTION_TYPES, question_for
 from problems.records.questions import problem_record
 from problems.scenario.examples import example_for
 from problems.scenario.generation import choose_ask, draw, generate
+from tests.problems.english import SLIPS_OF_ENGLISH
 from tests.support import DATA, draws, key_by_enumeration
 
-SCENARIOS = list(bank.scenarios().values())
+BANK = list(bank.scenarios().values())
+SCENARIOS = [scenario for scenario in BANK if scenario.kind != "parts"]
+IDS = [scenario.id for scenario in SCENARIOS]
 
 
 @cache
@@ -30,7 +33,7 @@ def drawn(scenario_id):
     return list(map(question_for, draws(bank.scenarios()[scenario_id], 40)))
 
 
-@pytest.fixture(params=bank.scenarios())
+@pytest.fixture(params=IDS)
 def every_kind(request):
     return drawn(request.param)
 
@@ -135,12 +138,6 @@ def test_no_wrong_method_passes(questions):
                 assert question.grade(text).verdict != "correct", (slug, text)
 
 
-SLIPS_OF_ENGLISH = re.compile(
-    r"(?<![\d.,/])\b(1|one) (?!in |of |means|is |has |was |does |holds )[a-z]+[^sui\W]s\b"
-    r"|\ba (8|1[18]\b|[aeio])|\ban [b-df-gj-np-tv-z2-79]|\b(\w+) \3\b|[${}]|  | [,.]|\.\."
-)
-
-
 def test_the_english_is_sound(every_kind):
     for question in every_kind[:12]:
         problem = question.problem
@@ -176,7 +173,7 @@ def test_every_scenario_has_a_worked_example_that_cannot_be_copied(every_kind):
         assert twin.key != question.key
 
 
-@pytest.mark.parametrize("scenario", SCENARIOS, ids=bank.scenarios())
+@pytest.mark.parametrize("scenario", SCENARIOS, ids=IDS)
 def test_enough_draws_are_usable_that_generating_never_fails(scenario):
     random, usable = Random(0), 0
     for _ in range(100):
@@ -190,7 +187,7 @@ def test_enough_draws_are_usable_that_generating_never_fails(scenario):
 def test_the_bank_is_broad():
     assert len(SCENARIOS) >= 40
     assert {scenario.ask.kind for scenario in SCENARIOS} == set(QuestionType)
-    per_skill = Counter(map(skill_of, SCENARIOS))
+    per_skill = Counter(map(skill_of, BANK))
     assert per_skill.keys() == SKILLS.keys()
     assert min(per_skill.values()) >= 2
 
@@ -223,11 +220,11 @@ def test_stories_say_what_they_assume():
 def test_the_first_five_families_have_three_scenarios_at_rising_levels():
     for family in ("urn", "diagnostic-test", "forecaster", "recession", "coins"):
         assert {s.level for s in SCENARIOS if s.family == family} == {1, 2, 3}
-    assert Counter(scenario.family for scenario in SCENARIOS).keys() == FAMILIES.keys()
+    assert Counter(scenario.family for scenario in BANK).keys() == FAMILIES.keys()
 
 
 def test_no_two_files_share_an_id():
-    assert len(list(DATA.parents[1].glob("problems/bank/*/*.toml"))) == len(SCENARIOS)
+    assert len(list(DATA.parents[1].glob("problems/bank/*/*.toml"))) == len(BANK)
 
 
 def test_a_seed_gives_the_same_problem_on_every_machine():

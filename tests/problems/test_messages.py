@@ -15,7 +15,7 @@ class Marking(NullTranslations):
 
 
 def one_question(kind):
-    scenario = next(s for s in bank.scenarios().values() if s.ask.kind == kind)
+    scenario = next(s for s in bank.scenarios().values() if s.kind == kind)
     return question_for(generate(scenario, 0))
 
 

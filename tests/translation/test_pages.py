@@ -124,7 +124,9 @@ def every_page(school):
 
 
 def every_kind_of_problem(school):
-    kinds = {scenario.ask.kind: scenario.id for scenario in bank.scenarios().values()}
+    # Parts come last, since they take up several of a set's numbers.
+    scenarios = sorted(bank.scenarios().values(), key=lambda scenario: scenario.kind == "parts")
+    kinds = {scenario.kind: scenario.id for scenario in scenarios}
     work = school.assign(scenarios=list(kinds.values()), keys="on-request")
     for number, name in enumerate(kinds.values(), 1):
         attempt = school.ana.open(work, number)

@@ -96,6 +96,7 @@ TEMPLATES = [
             "libraries": {
                 "maths": "bayesquiz.common.maths_tags",
                 "fragments": "bayesquiz.attempts.fragment_tags",
+                "explanations": "bayesquiz.reports.explanation_tags",
             },
         },
     }

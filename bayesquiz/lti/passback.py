@@ -12,6 +12,7 @@ from fractions import Fraction
 from django.db import transaction
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from bayesquiz.attempts.models import Action, Submission
 from bayesquiz.lti import errors, transport
@@ -104,7 +105,7 @@ def _send(line_item: LineItem, owed: list[Standing]) -> None:
     for standing in owed:
         if time.monotonic() > until:
             break
-        delivery, _ = Delivery.objects.update_or_create(
+        delivery, _created = Delivery.objects.update_or_create(
             line_item=line_item, identity_id=standing.identity_id, defaults={"score": ""}
         )
         stored = Delivery.objects.filter(pk=delivery.pk)
@@ -115,6 +116,7 @@ def _send(line_item: LineItem, owed: list[Standing]) -> None:
                 standing.points,
                 standing.out_of,
                 submitted.get(standing.member_id, on_time),
+                _("Provisional: an explanation is not marked yet.") if standing.provisional else "",
             )
         except CallError as error:
             stored.update(**_set_back(delivery, error))

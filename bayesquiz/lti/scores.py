@@ -11,6 +11,8 @@ from bayesquiz.lti.models import Identity, LineItem
 from bayesquiz.reports.gradebook import gradebook
 
 CLEARED = "cleared"
+_PROVISIONAL = "+"
+"""Ends a score that may rise, so that it is sent again once it is final, even if unchanged."""
 
 
 class Standing(NamedTuple):
@@ -24,12 +26,14 @@ class Standing(NamedTuple):
     held: bool
     delivered: str | None
     """As `Delivery.score`, or None if nothing has ever been sent."""
+    provisional: bool = False
 
     @property
     def score(self) -> str:
         if self.points is None:
             return CLEARED
-        return f"{points_text(self.points)} of {points_text(self.out_of)}"
+        score = f"{points_text(self.points)} of {points_text(self.out_of)}"
+        return score + _PROVISIONAL * self.provisional
 
     @property
     def differs(self) -> bool:
@@ -42,7 +46,7 @@ class Standing(NamedTuple):
 
 def share_of(score: str) -> Fraction | None:
     """Read a `Standing.score` back."""
-    points, _, out_of = score.partition(" of ")
+    points, _, out_of = score.removesuffix(_PROVISIONAL).partition(" of ")
     return None if score == CLEARED else Fraction(points) / Fraction(out_of)
 
 
@@ -76,6 +80,15 @@ def standings(line_item: LineItem, now: datetime) -> list[Standing]:
             points = counted if column.possible else None
             is_held = member in held or (column.is_held and sent in (None, CLEARED))
             found.append(
-                Standing(member, identity, points, cell.excused, column.possible, is_held, sent)
+                Standing(
+                    member,
+                    identity,
+                    points,
+                    cell.excused,
+                    column.possible,
+                    is_held,
+                    sent,
+                    bool(row.provisional),
+                )
             )
     return found

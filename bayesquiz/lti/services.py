@@ -80,6 +80,7 @@ class Services:
         points: Decimal | None,
         out_of: Decimal,
         submitted_at: datetime | None,
+        comment: str = "",
     ) -> None:
         """With no points, the LMS clears the score."""
         score: dict[str, Any] = {
@@ -92,6 +93,8 @@ class Services:
             score |= {"scoreGiven": float(points), "scoreMaximum": float(out_of)}
             # Moodle keeps no score that is less than fully graded.
             score |= {"activityProgress": "Submitted", "gradingProgress": "FullyGraded"}
+            if comment:
+                score["comment"] = comment
             if submitted_at:
                 at = submitted_at.isoformat(timespec="milliseconds")
                 score["submission"] = {"submittedAt": at}

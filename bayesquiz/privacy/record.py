@@ -137,10 +137,15 @@ def _problem(state: AttemptState, draft: str | None, now: datetime) -> Record:
     brief = {"title": attempt.title, "issued_at": attempt.issued_at, "note": note_on(attempt)}
     if state.withdrawn:  # it may have been somebody else's sheet
         return brief | {"outcome": Outcome.WITHDRAWN.label}
+    if "parts" in shown:
+        shown = shown | {"question": shown["parts"][attempt.part]["text"]}
+    done = [
+        s for s in state.submissions if s.action != Action.MARK or state.policy.shows_verdicts(now)
+    ]
     return brief | {
         **{part: shown[part] for part in ("story", "table", "question") if shown.get(part)},
         "outcome": state.outcome.label if state.policy.shows_verdicts(now) else _("Marks to come"),
-        "what_you_did": [_submission(submission, state, now) for submission in state.submissions],
+        "what_you_did": [_submission(submission, state, now) for submission in done],
         **({"draft": state.as_shown(ANSWER, draft)} if draft else {}),
     }
 
@@ -149,6 +154,8 @@ def _submission(submission: Submission, state: AttemptState, now: datetime) -> R
     entry = {"at": submission.at, "action": submission.action, "step": submission.step}
     if submission.action == Action.GUESS:
         return entry | {"guess": submission.value}
+    if submission.action == Action.MARK:
+        return entry | {"share_of_points": submission.share, "comment": submission.text}
     if submission.action != Action.ANSWER:
         return entry
     feedback = feedback_on(submission, state, now)

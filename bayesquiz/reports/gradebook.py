@@ -67,6 +67,8 @@ class Row:
     """Over the sets that are counted."""
     late: set[int]
     """The ids of the sets in which an answer came late and was not marked."""
+    provisional: set[int]
+    """The ids of the sets whose score may rise when an explanation is marked."""
 
     @property
     def percent(self) -> Decimal | None:
@@ -108,10 +110,13 @@ def gradebook(
     unanswered = _unanswered(participations)
     stored: dict[int, dict[int, Cell]] = defaultdict(dict)
     late: dict[int, set[int]] = defaultdict(set)
-    fields = ("member", "assignment", "earned", "override", "excused", "late_answers")
-    for member, assignment, *marks, late_answers in participations.values_list(*fields):
+    provisional: dict[int, set[int]] = defaultdict(set)
+    fields = ("member", "assignment", "earned", "override", "excused", "late_answers", "awaiting")
+    for member, assignment, *marks, late_answers, awaiting in participations.values_list(*fields):
         if assignment in worth:  # not one that has been published just now
-            stored[member][assignment] = cell_from(assignment, *marks)
+            stored[member][assignment] = shown = cell_from(assignment, *marks)
+            if awaiting and not (shown.overridden or shown.excused):
+                provisional[member].add(assignment)
             if late_answers:
                 late[member].add(assignment)
 
@@ -131,7 +136,9 @@ def gradebook(
         for column, points in zip(columns, counts, strict=True):
             if points is not None:
                 total, out_of = total + points, out_of + column.possible
-        rows.append(Row(student, cells, counts, total, out_of, late[student.pk]))
+        rows.append(
+            Row(student, cells, counts, total, out_of, late[student.pk], provisional[student.pk])
+        )
     return Gradebook(columns, rows)
 
 

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
-from bayesquiz.assignments.models import Assignment, ItemAttempt
+from bayesquiz.assignments.models import Assignment, Item, ItemAttempt
 from bayesquiz.attempts.models import Action, Submission
 from bayesquiz.courses.models import Course, Member
 from bayesquiz.practice.mastery import Standing
@@ -61,6 +61,7 @@ class Insight:
     students: int
     working: int
     mistakes: list[Share]
+    parts: list[Share]
     steps: list[Share]
     skills: list[Share]
     needing_help: list[tuple[Member, str]]
@@ -78,6 +79,7 @@ def insight(course: Course, assignment: Assignment | None, now: datetime) -> Ins
         students=len(book.rows),
         working=len(standings),
         mistakes=_mistakes(made, len(standings)),
+        parts=_parts(course, assignment, enrolled),
         steps=_steps(worked),
         skills=_skills(standings),
         needing_help=_needing_help(book, assignment, made, now),
@@ -143,6 +145,33 @@ def _mistakes(made: _Made, working: int) -> list[Share]:
         )
         for slug in ranked[:_MOST_SHOWN]
     ]
+
+
+def _parts(course: Course, only: Assignment | None, enrolled: set[int]) -> list[Share]:
+    """Return every part of one set in order, or else the course's hardest."""
+    sets = [only] if only else course.assignments.filter(published=True)
+    items = Item.objects.filter(assignment__in=sets, part__isnull=False, void=False)
+    tried = ItemAttempt.objects.filter(
+        item__in=items.values("pk"), attempt__tried_at__isnull=False, attempt__needs_marking=False
+    )
+    fields = ("item", "participation__member", "attempt__first_try", "attempt__mistake")
+    first_tries: dict[int, dict[int, tuple[bool, str]]] = defaultdict(dict)
+    for item_id, member, success, mistake in tried.order_by("attempt__tried_at").values_list(
+        *fields
+    ):
+        if member in enrolled:
+            first_tries[item_id].setdefault(member, (bool(success), mistake))
+    shares = []
+    for item in items.filter(pk__in=first_tries):
+        results = first_tries[item.pk].values()
+        mistakes = Counter(mistake for _success, mistake in results if mistake in MISCONCEPTIONS)
+        commonest = [
+            _("Commonest mistake: {mistake}.").format(mistake=MISCONCEPTIONS[slug].title)
+            for slug, _count in mistakes.most_common(1)
+        ]
+        right = sum(success for success, _mistake in results)
+        shares.append(Share(item.name, right, len(results), "".join(commonest)))
+    return shares if only else sorted(shares, key=lambda share: share.percent)[:_MOST_SHOWN]
 
 
 def _steps(worked: _Worked) -> list[Share]:

@@ -62,12 +62,19 @@ def plain(book: Gradebook) -> Table:
         _("{title} (out of {points})").format(title=t, points=points_text(c.possible))
         for t, c in zip(_titles(book), book.columns, strict=True)
     ]
+
+    def provisional(row: Row) -> list[Value]:
+        titles = zip(_titles(book), book.columns, strict=True)
+        return ["; ".join(title for title, c in titles if c.assignment.pk in row.provisional)]
+
+    waiting = any(row.provisional for row in book.rows)
     return [
         [_("Name"), _("Student ID"), _("Login"), _("E-mail"), _("Section"), *sets,
-         _("Total"), _("Out of"), _("Per cent")],
+         _("Total"), _("Out of"), _("Per cent"), *[_("Provisional in")] * waiting],
         *(
             [s.name, s.student_id, s.login, s.email, s.section, *map(shown, row.cells, row.counted),
-             row.total, row.possible, "" if row.percent is None else row.percent]
+             row.total, row.possible, "" if row.percent is None else row.percent,
+             *(provisional(row) if waiting else [])]
             for row in book.rows for s in [row.student]
         ),
     ]  # fmt: skip

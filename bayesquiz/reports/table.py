@@ -21,10 +21,12 @@ def table_rows(book: Gradebook) -> SafeString:
     for row in book.rows:
         student, id, percent = row.student, row.student.pk, row.percent
         late = [pk in row.late for pk in sets]
-        shown = zip(links, map(words, row.cells, row.counted, late), strict=True)
+        provisional = [pk in row.provisional for pk in sets]
+        shown = zip(links, map(words, row.cells, row.counted, late, provisional), strict=True)
         cells = "".join([f'<td><a href="{link}{id}/">{text}</a></td>' for link, text in shown])
         total = out_of.format(points=points_text(row.total), possible=points_text(row.possible))
         share = "" if percent is None else f"{points_text(percent)}%"
+        total += _provisional() if row.provisional else ""
         rows.append(
             f'<tr><th scope="row">{escape(student.label)}</th>{cells}'
             f"<td>{total}</td><td>{share}</td></tr>"
@@ -32,14 +34,18 @@ def table_rows(book: Gradebook) -> SafeString:
     return mark_safe("\n".join(rows))
 
 
-def _words(cell: Cell, counted: Decimal | None, late: bool) -> str:
+def _words(cell: Cell, counted: Decimal | None, late: bool, provisional: bool) -> str:
     if cell.points is None:
         return format_html("<i>{}</i>", cell if counted is None else _("Missed: 0"))
     if counted is None:
         return format_html("<i>{}</i>", _("Opened"))
     overridden = _sign("*", _("(overridden)")) if cell.overridden else ""
     unmarked = _sign("†", _("(a late answer is not marked)")) if late else ""
-    return f"{cell}{overridden}{unmarked}"
+    return f"{cell}{overridden}{unmarked}{_provisional() if provisional else ''}"
+
+
+def _provisional() -> str:
+    return _sign("‡", _("(provisional: an explanation is not marked yet)"))
 
 
 def _sign(sign: str, meaning: str) -> str:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from bayesquiz.reports import views
+from bayesquiz.reports import explanation_views, views
 
 _in_a_course = [
     path("grades/", views.grades, name="grades"),
@@ -15,5 +15,10 @@ urlpatterns = [
         "sets/<int:assignment_id>/students/<int:member_id>/",
         views.student_work,
         name="student_work",
+    ),
+    path(
+        "sets/<int:assignment_id>/items/<int:item_id>/explanations/",
+        explanation_views.queue,
+        name="explanations",
     ),
 ]

@@ -13,8 +13,6 @@ from bayesquiz.assignments.forms import OverrideForm
 from bayesquiz.assignments.models import ItemAttempt
 from bayesquiz.assignments.progress import SetProgress
 from bayesquiz.assignments.scoring import possible
-from bayesquiz.attempts.models import Submission
-from bayesquiz.attempts.state import AttemptState
 from bayesquiz.common.downloads import XLSX, attachment
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.models import Course
@@ -25,11 +23,12 @@ from bayesquiz.lab.models import Round
 from bayesquiz.lab.report import weight_views
 from bayesquiz.lab.rounds import finished_rounds
 from bayesquiz.reports import exports, layouts
+from bayesquiz.reports.explanations import queues
 from bayesquiz.reports.gradebook import gradebook, has_backlog
 from bayesquiz.reports.insight import insight
 from bayesquiz.reports.table import table_rows
+from bayesquiz.reports.work import problems_in
 from problems.grading.misconceptions import MISCONCEPTIONS
-from problems.questions.statement import Statement
 
 # Past these, a request would hold up the students on its web process. A cell is a student in a set.
 _CELLS_SHOWN_AT_ONCE, _CELLS_EXPORTED_AT_ONCE, _ATTEMPTS_AT_ONCE = 20_000, 10_000, 10_000
@@ -51,10 +50,13 @@ def grades(request: UserRequest, course_id: int) -> HttpResponse:
     if later := defer(request, Title.GRADEBOOK, when=large):
         return later
     book = gradebook(me.course, timezone.now(), section)
+    provisional = set().union(*(row.provisional for row in book.rows))
+    sets = [column.assignment for column in book.columns if column.assignment.pk in provisional]
     context = {
         "me": me,
         "book": book,
         "rows": table_rows(book),
+        "queues": [queue for queue in queues(me.course, sets) if queue.waiting],
         "section": section,
         "sections": me.course.sections,
         "files": exports.lms_files(me.course, book).values(),
@@ -88,40 +90,24 @@ def student_work(request: UserRequest, assignment_id: int, member_id: int) -> Ht
     me, assignment = find_set(request, assignment_id, staff_of)
     student = get_object_or_404(me.course.students, pk=member_id)
     set_progress = SetProgress(assignment, student, timezone.now())
-    participation, states = set_progress.participation, set_progress.states
+    participation = set_progress.participation
     context = {
         "me": me,
         "set": assignment,
         "student": student,
         "cell": cell_of(participation, possible(assignment.items.all())),
         "late_answers": participation.late_answers,
+        "awaiting": participation.awaiting,
         "calculated": set_progress.score.earned,
         "possible": possible(assignment.items.all()),
         "deadline": set_progress.schedule.deadline(student, participation.started_at),
         "form": OverrideForm(
             initial={"override": participation.override, "excused": participation.excused}
         ),
-        "items": [
-            (
-                entry,
-                [
-                    (state, Statement.of(state.attempt.question), _submissions(state))
-                    for state in states.get(entry.item.pk, ())
-                ],
-            )
-            for entry in set_progress.score.items
-        ],
+        "problems": problems_in(set_progress),
     }
     with timezone.override(me.course.zone):
         return render(request, "reports/student_work.html", context)
-
-
-def _submissions(state: AttemptState) -> list[tuple[Submission, str]]:
-    """Pair each with what was typed or chosen, in words."""
-    return [
-        (each, state.as_shown(each.step, each.text) if each.text else "")
-        for each in state.submissions
-    ]
 
 
 def _insight_page(request: UserRequest, course_id: int, template: str) -> HttpResponse:

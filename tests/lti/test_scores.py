@@ -11,13 +11,15 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
+from bayesquiz.assignments import building
 from bayesquiz.courses.models import Course
 from bayesquiz.lti import passback, pausing, transport
 from bayesquiz.lti.models import LineItem, Platform
 from bayesquiz.reports.gradebook import gradebook
 from tests.lti.campus import field
 from tests.lti.lms import LEARNER
-from tests.paper.room import Room
+from tests.paper.room import Room, fields_of
+from tests.reports import buses
 from tests.school import DUE, NOON, WRONG, Person
 
 AGS = "https://purl.imsglobal.org/spec/lti-ags/claim/endpoint"
@@ -436,3 +438,23 @@ def test_a_set_whose_scores_are_sent_is_in_no_file_to_import(campus, school, wor
     assert "would hide every later change:Week one" in page
     heading = school.teacher.get(f"{school.url}grades/moodle/").text.splitlines()[0]
     assert heading.endswith("Email address,Unlinked (%)")
+
+
+def test_a_score_is_sent_as_provisional_and_again_once_its_explanation_is_marked(
+    campus, lms, school, work
+):
+    building.add_item(work, "buses", buses.FILE.read_text())
+    item, cara = work.items.last(), campus.cara
+    cara.solve(work)
+    attempt = cara.open(work, 2 + buses.EXPLANATION)
+    cara.answer(attempt, "Because.")
+
+    def last_sent():
+        campus.wait()
+        score = [request.json for request in lms.requests if is_score(request, "cara")][-1]
+        return score["scoreGiven"], "Provisional" in score.get("comment", "")
+
+    assert last_sent() == (1, True)
+    page = f"/sets/{work.pk}/items/{item.pk}/explanations/?answer={attempt.pk}"
+    school.teacher.post(page, fields_of(school.teacher.get(page)) | {"points": "0"})
+    assert last_sent() == (1, False)

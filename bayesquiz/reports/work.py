@@ -1,0 +1,66 @@
+"""One student's work in a set, as staff are shown it."""
+
+from typing import NamedTuple
+
+from bayesquiz.assignments.models import problems_of
+from bayesquiz.assignments.progress import SetProgress
+from bayesquiz.assignments.scoring import ItemScore
+from bayesquiz.attempts.blanks_view import FilledBlanks, filled
+from bayesquiz.attempts.models import Action, Submission
+from bayesquiz.attempts.state import AttemptState
+from problems.hints.steps import ANSWER
+from problems.questions.statement import Statement
+
+
+class Done(NamedTuple):
+    submission: Submission
+    text: str = ""
+    """What was typed or chosen, in words."""
+    blanks: FilledBlanks | None = None
+    """A tree or a table as it was filled in."""
+
+
+class Tried(NamedTuple):
+    state: AttemptState
+    statement: Statement
+    is_new_draw: bool
+    """Whether the story has other numbers than the last time it was shown."""
+    key: FilledBlanks | None
+    """A tree or a table with its right figures."""
+    done: list[Done]
+
+
+Problem = list[tuple[ItemScore, list[Tried]]]
+
+
+def problems_in(progress: SetProgress) -> list[Problem]:
+    scores, problems = {score.item: score for score in progress.score.items}, []
+    for items in problems_of(scores):
+        parts, last_draw = [], None
+        for item in items:
+            tries = []
+            for state in progress.states.get(item.pk, ()):
+                draw = state.attempt.first_part_id or state.attempt.pk
+                tries.append(_tried(state, is_new_draw=draw != last_draw))
+                last_draw = draw
+            parts.append((scores[item], tries))
+        problems.append(parts)
+    return problems
+
+
+def _tried(state: AttemptState, *, is_new_draw: bool) -> Tried:
+    question = state.attempt.question
+    key = (
+        filled(question.blanks, question.key) if question.blanks and not question.choices else None
+    )
+    done = [_done(state, submission) for submission in state.submissions]
+    return Tried(state, Statement.of(question), is_new_draw, key, done)
+
+
+def _done(state: AttemptState, submission: Submission) -> Done:
+    question = state.attempt.question
+    if submission.action != Action.ANSWER:
+        return Done(submission)
+    if submission.step == ANSWER and question.blanks:
+        return Done(submission, blanks=filled(question.blanks, submission.text, submission.cells))
+    return Done(submission, state.as_shown(submission.step, submission.text))

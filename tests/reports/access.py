@@ -1,0 +1,3 @@
+from tests.roles import STAFF
+
+ALLOWED = {"/sets/<assignment_id>/items/<item_id>/explanations/": STAFF}

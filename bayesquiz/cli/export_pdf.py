@@ -8,9 +8,11 @@ from random import Random
 from bayesquiz.cli import CommandError
 from bayesquiz.cli.drawing import drawn, find_scenario, seeds_of
 from bayesquiz.common.files import replacing
+from bayesquiz.common.points import decimal_points
 from bayesquiz.paper import pdf
 from bayesquiz.paper.codes import new_code
 from problems.messages import gettext
+from problems.questions.base import Question
 from problems.questions.statement import Statement
 from problems.scenario.schema import Scenario
 
@@ -40,6 +42,13 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
+def _parts(first: Question) -> list[pdf.Part]:
+    """Only parts say what they are worth, as only their scenario does."""
+    return [
+        pdf.Part(part, decimal_points(part.points) if part.letter else None) for part in first.parts
+    ]
+
+
 def _worksheets(scenarios: list[Scenario], seeds: range) -> Iterator[pdf.Worksheet]:
     codes: set[str] = set()
     for seed, *questions in zip(seeds, *(drawn(s, seeds) for s in scenarios), strict=True):
@@ -50,6 +59,6 @@ def _worksheets(scenarios: list[Scenario], seeds: range) -> Iterator[pdf.Workshe
         codes.add(code)
         yield pdf.Worksheet(
             code,
-            list(map(pdf.Exercise, questions)),
+            list(map(_parts, questions)),
             remark=gettext("Seed {seed}").format(seed=seed),
         )

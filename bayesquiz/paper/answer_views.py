@@ -20,8 +20,9 @@ from bayesquiz.courses.uploads import carried, chosen_encoding, encoding_choice,
 from bayesquiz.jobs.deferring import defer
 from bayesquiz.jobs.models import Title
 from bayesquiz.paper import entering, grid, tables
-from bayesquiz.paper.marking import VERSION, Cells, Marking, Row, digest
+from bayesquiz.paper.marking import Cells, Marking, Row, digest
 from bayesquiz.paper.models import Entry
+from bayesquiz.paper.places import VERSION
 from bayesquiz.paper.uploading import plan_upload
 from bayesquiz.paper.views import file_name
 from bayesquiz.spreadsheets import SpreadsheetError
@@ -56,7 +57,7 @@ def answers(request: UserRequest, assignment_id: int) -> HttpResponse:
         shown = grid.posted(request.POST, students)
         marking = Marking(assignment, shown)
         touched = [member for member in shown if grid.is_touched(marking, member, request.POST)]
-        many = len(touched) * (marking.width + 1) > _STORED_AT_ONCE and len(touched) > 1
+        many = len(touched) * (len(marking.places) + 1) > _STORED_AT_ONCE and len(touched) > 1
         if later := defer(request, Title.SAVE_ANSWERS, when=many):
             return later
         read = {member: grid.read_row(marking, member, request.POST) for member in touched}
@@ -82,6 +83,7 @@ def answers(request: UserRequest, assignment_id: int) -> HttpResponse:
         "onward": onward,
         "pages": pages,
         "possible": possible(assignment.items.all()),
+        "has_points_to_give": any(box.out_of is not None for line in lines for box in line.boxes),
         "replaced": _replaced(assignment, shown),
     }
     with timezone.override(me.course.zone):
@@ -130,7 +132,8 @@ def _replaced(assignment: Assignment, members: list[Member]) -> list[tuple[objec
         member__in=members,
         attempt__outcome=Outcome.WITHDRAWN,
     ).exclude(text="")
-    details = ("draw__version__code", "draw__number", "text", "by__username", "attempt__issued_at")
+    place = ("draw__version__code", "draw__number", "draw__letter")
+    details = (*place, "text", "by__username", "attempt__issued_at")
     found = withdrawn.order_by("-pk").values_list("member", *details)
     return [(labels[member], *rest) for member, *rest in found]
 
@@ -148,7 +151,7 @@ def template(request: UserRequest, assignment_id: int) -> HttpResponse:
         for s in students
     ]
     name = file_name(assignment.title, "answers.xlsx")
-    return attachment(tables.template(rows, marking.width), name, XLSX)
+    return attachment(tables.template(rows, marking.places, marking.points_to_give), name, XLSX)
 
 
 @signed_in("GET", "POST")
@@ -159,6 +162,7 @@ def upload(request: UserRequest, assignment_id: int) -> HttpResponse:
     obstacle = entering.obstacle(assignment, now)
     context: dict[str, object] = {"me": me, "set": assignment, "obstacle": obstacle}
     if request.method == "GET" or obstacle:
+        context["has_points_to_give"] = bool(Marking(assignment, []).points_to_give)
         return render(request, "paper/upload.html", context)
     students = _students(me)
     many = len(students) * len(assignment.items.all()) > _STORED_AT_ONCE
@@ -187,7 +191,7 @@ def upload(request: UserRequest, assignment_id: int) -> HttpResponse:
         "digest": digest(plan.rows),
         "corrections": corrections,
         "overtaken": "digest" in request.POST,
-        "numbers": range(1, marking.width + 1),
+        "places": marking.places,
         "lines": [grid.line(marking, row, row.cells) for row in plan.rows],
         "carried": carried(data),
         "encoding": encoding_choice(data, encoding),

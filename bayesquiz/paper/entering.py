@@ -17,6 +17,7 @@ from bayesquiz.assignments.models import Assignment, ItemAttempt
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts import actions, issuing
+from bayesquiz.attempts.models import Attempt
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.common.locks import giving_way
 from bayesquiz.courses.access import ARCHIVED
@@ -24,15 +25,16 @@ from bayesquiz.courses.models import Member
 from bayesquiz.jobs.deferring import counted
 from bayesquiz.paper.marking import (
     NO_ANSWER,
-    VERSION,
     Cells,
     Marking,
     Row,
     as_submitted,
+    awarded,
     current_entries,
     draws_of,
 )
-from bayesquiz.paper.models import Entry
+from bayesquiz.paper.models import Draw, Entry
+from bayesquiz.paper.places import VERSION
 from problems.hints.steps import ANSWER
 
 
@@ -101,31 +103,37 @@ def enter(marking: Marking, schedule: Schedule, row: Row, by: User, now: datetim
     # Read again under the lock, as the sheet may have been marked again since it was checked.
     draws = draws_of(assignment, marking.versions[code]) if code else {}
     wanted = {(draw, row.cells.get(n, "")) for n, draw in draws.items() if draw.item_id}
+    standing = {(e.draw, e.text) for e in old if e.attempt.question.key == e.draw.question.key}
+    # A part can follow from the ones before it, so a problem's parts are replaced together.
+    changed = {draw.number for draw, _text in wanted ^ standing}
     before = _score(assignment, member)
     policy = schedule.staff_policy(member)
     for entry in old:
         # A correction neither hides what has been shown nor uses up an extension given since.
         if syncing.is_spent(AttemptState(entry.attempt, ()), now):
             policy = entry.attempt.policy
-        if (
-            entry.draw,
-            entry.text,
-        ) in wanted and entry.attempt.question.key == entry.draw.question.key:
-            wanted.remove((entry.draw, entry.text))
-        else:
+        if entry.draw.number in changed or (entry.draw, entry.text) not in wanted:
             actions.withdraw(member.user_id, entry.pk, now)
             ItemAttempt.objects.filter(pk=entry.pk).delete()
     participation, _created = assignment.participations.update_or_create(
         member=member, defaults={"earned": None}
     )
     policy = replace(policy, final_number=bool(code) and marking.requires_final_number(code))
-    item_attempts, entries = [], []
-    for draw, text in sorted(wanted, key=lambda pair: pair[0].number):
-        variant = issuing.Variant(draw.seed, draw.question, draw.skill)
-        attempt = issuing.issue(member.user_id, variant, policy, now, assignment_id=assignment.pk)
+    item_attempts, entries, first_parts = [], [], dict[int, Attempt]()
+    for draw, text in sorted(wanted, key=lambda pair: pair[0].place):
+        if draw.number not in changed:
+            continue
+        attempt = issuing.issue(
+            member.user_id,
+            issuing.Variant(draw.seed, draw.question, draw.skill),
+            policy,
+            now,
+            assignment_id=assignment.pk,
+            first_part=first_parts.get(draw.number),
+        )
+        first_parts.setdefault(draw.number, attempt)
         if text not in ("", NO_ANSWER):
-            answer = as_submitted(draw.question, text)
-            actions.take_answer(member.user_id, attempt.pk, ANSWER, answer, now, by_staff=True)
+            _answer(attempt, draw, text, now)
         item_attempts.append(
             ItemAttempt(attempt=attempt, participation=participation, item_id=draw.item_id or 0)
         )
@@ -138,6 +146,14 @@ def enter(marking: Marking, schedule: Schedule, row: Row, by: User, now: datetim
     return True
 
 
+def _answer(attempt: Attempt, draw: Draw, text: str, now: datetime) -> None:
+    if (share := awarded(draw, text)) is None:
+        answer = as_submitted(draw.question, text)
+        actions.take_answer(attempt.student_id, attempt.pk, ANSWER, answer, now, by_staff=True)
+    else:
+        actions.mark_explanation(attempt, share, "", now)
+
+
 def _score(assignment: Assignment, member: Member) -> Cell:
     participation = assignment.participations.filter(member=member).first()
     return cell_of(participation, possible(assignment.items.all()))
@@ -145,4 +161,4 @@ def _score(assignment: Assignment, member: Member) -> Cell:
 
 def _cells(entries: list[Entry]) -> Cells:
     cells = {VERSION: entries[0].draw.version.code} if entries else {}
-    return cells | {entry.draw.number: entry.text for entry in entries if entry.text}
+    return cells | {entry.draw.place: entry.text for entry in entries if entry.text}

@@ -3,46 +3,56 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 from hashlib import sha256
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from django.db.models import Max, QuerySet
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from bayesquiz.assignments.cells import Cell
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.attempts.actions import unfinished
-from bayesquiz.attempts.models import Outcome
+from bayesquiz.attempts.models import Action, Outcome
+from bayesquiz.common.points import points_text, read_points
 from bayesquiz.courses.models import Member
 from bayesquiz.paper import codes
 from bayesquiz.paper.models import Draw, Entry, Version
+from bayesquiz.paper.pdf import is_marked_by_hand
+from bayesquiz.paper.places import VERSION, Place
 from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.grading.verdicts import Verdict
 from problems.questions.base import Question
 
-VERSION = 0
-Cells = dict[int, str]
-"""One student's version code, then their answers by number. Empty cells are left out."""
+Cells = dict[Place, str]
+"""One student's version code, then their answers. Empty cells are left out."""
 NO_ANSWER = "-"
+FOLLOWS = "ft"
+"""For an answer that follows from the student's own tree or table, whose cells are not entered."""
+AWARDED = "awarded"
+"""Stands for the verdict where staff give the points."""
 _TOO_MANY_MISSES = 3
 _VERDICTS: dict[str, str] = {
     Verdict.CORRECT: gettext_noop("Correct"),
     Verdict.CLOSE: gettext_noop("Close"),
     Verdict.INCORRECT: gettext_noop("Incorrect"),
     Verdict.UNREADABLE: gettext_noop("Unreadable"),
+    AWARDED: gettext_noop("Points given"),
 }
 
 
 class Result(NamedTuple):
     verdict: str
     mistake: str
+    follows: bool = False
 
     @property
     def verdict_title(self) -> str:
-        return _(_VERDICTS[self.verdict])
+        return _("Follows through") if self.follows else _(_VERDICTS[self.verdict])
 
     @property
     def mistake_title(self) -> str:
@@ -55,8 +65,8 @@ class Row:
     cells: Cells
     stored: Cells
     """What stood when the row was read: nothing, if no sheet had been entered."""
-    results: dict[int, Result] = field(default_factory=dict)
-    errors: dict[int, str] = field(default_factory=dict)
+    results: dict[Place, Result] = field(default_factory=dict)
+    errors: dict[Place, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     earned: Decimal | None = None
     scores: tuple[Cell, Cell] | None = None
@@ -67,8 +77,8 @@ class Row:
         return self.cells != self.stored
 
     @property
-    def replaced(self) -> list[tuple[int, str, str]]:
-        """Each stored cell that would change, by number, with its old and its new text."""
+    def replaced(self) -> list[tuple[Place, str, str]]:
+        """Each stored cell that would change, with its old and its new text."""
         pairs = ((n, old, self.cells.get(n, "")) for n, old in sorted(self.stored.items()))
         return [(n, old, new) for n, old, new in pairs if old != new]
 
@@ -89,14 +99,21 @@ def as_submitted(question: Question, cell: str) -> str:
     return question.choices[ascii_uppercase.index(cell)].id if question.choices else cell
 
 
-def draws_of(assignment: Assignment, version: Version) -> dict[int, Draw]:
+def awarded(draw: Draw, cell: str) -> Fraction | None:
+    """Return the share of the points that a checked cell gives, unless it holds an answer."""
+    if is_marked_by_hand(draw.question):
+        return Fraction(cell) / Fraction(draw.points or 1)
+    return Fraction(1) if cell == FOLLOWS else None
+
+
+def draws_of(assignment: Assignment, version: Version) -> dict[Place, Draw]:
     draws = list(version.draws.all())
     taken = {draw.item_id for draw in draws}
-    spare = {item.scenario: item for item in assignment.items.all() if item.pk not in taken}
+    spare = {(i.scenario, i.part or 0): i for i in assignment.items.all() if i.pk not in taken}
     for draw in draws:
         if draw.item_id is None:  # removed from the set, but perhaps added again
-            draw.item = spare.pop(draw.scenario, None)
-    return {draw.number: draw for draw in draws}
+            draw.item = spare.pop((draw.scenario, draw.question.position), None)
+    return {draw.place: draw for draw in draws}
 
 
 class Marking:
@@ -109,31 +126,47 @@ class Marking:
         self._printed: dict[int | None, list[str]] = defaultdict(list)
         for version in self.versions.values():
             self._printed[version.member_id].append(version.code)
-        self._draws: dict[str, dict[int, Draw]] = {}
+        self._draws: dict[str, dict[Place, Draw]] = {}
         self._cells: dict[int, Cells] = defaultdict(dict)
-        self._results: dict[int, dict[int, Result]] = defaultdict(dict)
+        self._results: dict[int, dict[Place, Result]] = defaultdict(dict)
         self.read_answers(members)
 
     def read_answers(self, members: list[Member]) -> None:
         entries = current_entries(self.assignment).filter(member__in=members)
-        for member, code, number, text in entries.values_list(
-            "member", "draw__version__code", "draw__number", "text"
+        for member, code, number, letter, text in entries.values_list(
+            "member", "draw__version__code", "draw__number", "draw__letter", "text"
         ):
-            self._cells[member] |= {VERSION: code} | ({number: text} if text else {})
-        for member, number, *result in entries.filter(
-            attempt__submissions__step="answer"
-        ).values_list(
-            "member", "draw__number", "attempt__submissions__verdict", "attempt__mistake"
+            self._cells[member] |= {VERSION: code} | ({Place(number, letter): text} if text else {})
+        graded = entries.filter(attempt__submissions__action__in=(Action.ANSWER, Action.MARK))
+        for member, number, letter, verdict, mistake, follows in graded.values_list(
+            "member",
+            "draw__number",
+            "draw__letter",
+            "attempt__submissions__verdict",
+            "attempt__mistake",
+            "attempt__submissions__follows",
         ):
-            self._results[member][number] = Result(*result)
+            result = Result(verdict or AWARDED, mistake, follows)
+            self._results[member][Place(number, letter)] = result
 
     @cached_property
-    def width(self) -> int:
-        """The most problems on any version."""
+    def places(self) -> list[Place]:
+        """All that any version has, in order."""
         draws = Draw.objects.filter(version__printing__assignment=self.assignment)
-        return int(draws.aggregate(most=Max("number"))["most"] or 0)
+        return sorted(map(Place._make, draws.values_list("number", "letter").distinct()))
 
-    def draws(self, code: str) -> dict[int, Draw]:
+    @cached_property
+    def points_to_give(self) -> dict[Place, Decimal]:
+        """The most for each part that staff mark, wherever all printings agree on it."""
+        firsts = {v.printing_id: code for code, v in reversed(self.versions.items())}
+        found = defaultdict(set)
+        for code in firsts.values():
+            for place, draw in self.draws(code).items():
+                found[place].add(draw.points if is_marked_by_hand(draw.question) else None)
+        agreed = {place: each.pop() for place, each in found.items() if len(each) == 1}
+        return {place: points for place, points in agreed.items() if points is not None}
+
+    def draws(self, code: str) -> dict[Place, Draw]:
         if code not in self._draws:
             self._draws[code] = draws_of(self.assignment, self.versions[code])
         return self._draws[code]
@@ -176,39 +209,50 @@ class Marking:
             row.errors[VERSION] = error
             return row
         draws = self.draws(code)
-        for number, text in answers.items():
-            if number in draws and draws[number].item_id is None:
+        for place, text in answers.items():
+            if place in draws and draws[place].item_id is None:
                 row.notes.append(
                     _("Problem {number} was removed from the set, so it is not marked.").format(
-                        number=number
+                        number=place
                     )
                 )
             elif text in ("-", "–", "—", "−"):
-                row.cells |= {VERSION: code, number: NO_ANSWER} if number in draws else {}
-            elif number not in draws:
-                row.errors[number] = _("Version {code} has no problem {number}.").format(
-                    code=code, number=number
-                )
+                row.cells |= {VERSION: code, place: NO_ANSWER} if place in draws else {}
+            elif place not in draws:
+                row.errors[place] = _not_printed(code, place, draws)
             else:
-                self._grade(row, code, draws[number], text)
+                try:
+                    row.cells[place], row.results[place] = self._grade(row, code, place, text)
+                    row.cells[VERSION] = code
+                except ValidationError as error:
+                    row.errors[place] = error.message
         return row
 
-    def _grade(self, row: Row, code: str, draw: Draw, text: str) -> None:
-        question = draw.question
+    def _grade(self, row: Row, code: str, place: Place, text: str) -> tuple[str, Result]:
+        """Return the cell tidied, and its result. The row holds the cells that come before it."""
+        draws = self.draws(code)
+        question = draws[place].question
+        if is_marked_by_hand(question):
+            return _points(draws[place], text), Result(AWARDED, "")
+        before = question.parts[: question.position]
+        if text.casefold() == FOLLOWS and any(part.blanks for part in before):
+            return FOLLOWS, Result(AWARDED, "")
+        earlier = {
+            draws[other].question.position: as_submitted(draws[other].question, row.cells[other])
+            for other, result in row.results.items()
+            if other.number == place.number and result.verdict != AWARDED
+        }
         if not question.choices:
             final_number = self.requires_final_number(code)
-            grade = unfinished(question, text, final_number) or question.grade(text)
+            grade = unfinished(question, text, final_number) or question.grade(text, earlier)
         elif text := _letter(question, text):
-            grade = question.grade(as_submitted(question, text))
+            grade = question.grade(as_submitted(question, text), earlier)
         else:
             last = ascii_uppercase[len(question.choices) - 1]
-            row.errors[draw.number] = _("Give one letter from A to {last}.").format(last=last)
-            return
+            raise ValidationError(_("Give one letter from A to {last}.").format(last=last))
         if grade.verdict is Verdict.UNREADABLE:
-            row.errors[draw.number] = grade.message
-        else:
-            row.cells |= {VERSION: code, draw.number: text}
-            row.results[draw.number] = Result(grade.verdict, next(iter(grade.methods), ""))
+            raise ValidationError(grade.message)
+        return text, Result(grade.verdict, next(iter(grade.methods), ""), grade.follows)
 
     def add_warnings(self, rows: list[Row]) -> None:
         """Note the signs that a row has been given the wrong version."""
@@ -225,13 +269,36 @@ class Marking:
                 row.notes.append(
                     _("Version {code} is entered for more than one student.").format(code=code)
                 )
-            numeric = [r for n, r in row.results.items() if not row.cells[n].isalpha()]
+            numeric = [
+                result
+                for place, result in row.results.items()
+                if result.verdict != AWARDED and not row.cells[place].isalpha()
+            ]
             if len(numeric) >= _TOO_MANY_MISSES and set(numeric) == {Result(Verdict.INCORRECT, "")}:
                 row.notes.append(
                     _(
                         "No number here is right, close or a known mistake. Is it version {code}?"
                     ).format(code=code)
                 )
+
+
+def _not_printed(code: str, place: Place, draws: dict[Place, Draw]) -> str:
+    parts = [f"Q{other}" for other in sorted(draws) if other.number == place.number]
+    if parts and not place.letter:
+        return _("Problem {number} has parts, and each needs its own column: {parts}.").format(
+            number=place, parts=", ".join(parts)
+        )
+    return _("Version {code} has no problem {number}.").format(code=code, number=place)
+
+
+def _points(draw: Draw, text: str) -> str:
+    if (points := read_points(text, draw.points)) is None:
+        raise ValidationError(
+            _("Mark this part yourself, and give its points as a number from 0 to {most}.").format(
+                most=points_text(draw.points)
+            )
+        )
+    return points_text(points)
 
 
 def _letter(question: Question, text: str) -> str:

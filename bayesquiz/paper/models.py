@@ -7,6 +7,7 @@ from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.attempts.models import Attempt, WrittenOnce
 from bayesquiz.courses.models import Member
 from bayesquiz.paper.codes import LENGTH
+from bayesquiz.paper.places import Place
 from problems.problem import Problem
 from problems.questions import question_for
 from problems.questions.base import Question
@@ -42,13 +43,14 @@ class Version(WrittenOnce):
 
 
 class Draw(WrittenOnce):
-    """One numbered problem of a version. It has no item once that is removed from the set.
+    """One problem of a version, or one part. It has no item once that is removed from the set.
 
     Its words never change. Marking again can give it another key.
     """
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="draws")
     number = models.PositiveSmallIntegerField()
+    letter = models.CharField(max_length=1, blank=True, default="")
     item = models.ForeignKey(Item, models.SET_NULL, null=True, related_name="+")
     scenario = models.CharField(max_length=100)
     points = models.DecimalField(max_digits=5, decimal_places=2)
@@ -57,7 +59,11 @@ class Draw(WrittenOnce):
     snapshot = models.JSONField()
 
     def __str__(self) -> str:
-        return f"Problem {self.number} of version {self.version_id}"
+        return f"Problem {self.place} of version {self.version_id}"
+
+    @property
+    def place(self) -> Place:
+        return Place(self.number, self.letter)
 
     @cached_property
     def question(self) -> Question:
@@ -65,7 +71,7 @@ class Draw(WrittenOnce):
 
 
 class Entry(WrittenOnce):
-    """Who entered what for one problem. It stands until its attempt is withdrawn."""
+    """Who entered what for one problem or part. It stands until its attempt is withdrawn."""
 
     attempt = models.OneToOneField(Attempt, models.CASCADE, primary_key=True)
     draw = models.ForeignKey(Draw, models.CASCADE, related_name="entries")

@@ -7,14 +7,18 @@ import io
 import json
 import re
 from collections.abc import Iterable, Iterator
+from decimal import Decimal
 from enum import StrEnum
+from fractions import Fraction
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from problems.messages import gettext, gettext_noop
+from bayesquiz.common.points import points_text
+from problems.messages import gettext, gettext_noop, ngettext
+from problems.notation import formatting
 from problems.notation.expressions import (
     Equation,
     Expression,
@@ -23,7 +27,9 @@ from problems.notation.expressions import (
     bracketed,
     signed_terms,
 )
+from problems.notation.inline import plain
 from problems.questions.base import Question
+from problems.questions.blanks import Blanks, Branch, Cell
 from problems.questions.statement import Statement
 
 if TYPE_CHECKING:
@@ -50,14 +56,16 @@ class Document(StrEnum):
 _QUESTIONS_A_BATCH = {Document.WORKSHEETS: 50, Document.KEY: 500, Document.SOLUTIONS: 15}
 
 
-class Exercise(NamedTuple):
+class Part(NamedTuple):
+    """A whole problem is one part."""
+
     question: Question
-    worth: str = ""
+    points: Decimal | None = None
 
 
 class Worksheet(NamedTuple):
     code: str
-    questions: list[Exercise]
+    problems: list[list[Part]]
     name: str = ""
     """Empty leaves a line to write one on."""
     student_id: str = ""
@@ -76,6 +84,11 @@ class Style(NamedTuple):
 
 def is_available() -> bool:
     return all(map(find_spec, ("typst", "pypdf")))
+
+
+def is_marked_by_hand(question: Question) -> bool:
+    """Return whether staff give the points, as the answer is more than a number or a letter."""
+    return question.needs_marking or question.blanks is not None
 
 
 def build(document: Document, sheets: Iterable[Worksheet], style: Style) -> bytes:
@@ -98,15 +111,15 @@ def _batches(document: Document, sheets: Iterable[Worksheet]) -> Iterator[list[D
     ]
     batch: list[Data] = []
     for sheet in sheets:
-        if len(batch) * len(sheet.questions) >= _QUESTIONS_A_BATCH[document]:
+        if len(batch) * sum(map(len, sheet.problems)) >= _QUESTIONS_A_BATCH[document]:
             yield batch
             batch = []
-        questions = [
-            {"title": question.problem.title, "worth": worth} | describe(question)
-            for question, worth in sheet.questions
+        problems = [
+            _story(parts) | {"parts": [_label(part) | describe(part.question) for part in parts]}
+            for parts in sheet.problems
         ]
         remark = sheet.remark if document is Document.KEY else ""
-        batch.append(sheet._asdict() | {"questions": questions, "remark": remark})
+        batch.append(sheet._asdict() | {"problems": problems, "remark": remark})
     yield batch
 
 
@@ -132,9 +145,12 @@ def _words(document: Document, style: Style) -> dict[str, str]:
         "language": gettext("en-GB"),
         "title": titles[document].format(title=style.title),
         "one_letter": gettext("Write one letter."),
+        "ring_one": gettext("Ring one, and give the figures that decide it."),
         "final_number": gettext("Work any calculation out first."),
         "answer_box": gettext("Answer {number}"),
         "key": gettext("The answer:"),
+        "deciding": gettext("(Other figures that decide it count too. With none, give half.)"),
+        "guide": gettext("A good answer:"),
         "version": gettext("Version"),
         "version_code": gettext("Version {code}"),
         "page": gettext("Page {number}"),
@@ -151,41 +167,90 @@ def _fonts() -> "Fonts":
     return typst.Fonts()
 
 
+def _worth(points: Decimal) -> str:
+    # Plural rules are for whole numbers only.
+    whole = ngettext("{points} point", "{points} points", int(points))
+    text = whole if points == int(points) else gettext("{number} points")
+    return text.format(points=points_text(points), number=points_text(points))
+
+
+def _story(parts: list[Part]) -> Data:
+    statement, points = Statement.of(parts[0].question), [part.points or 0 for part in parts]
+    return {
+        "title": parts[0].question.problem.title,
+        "worth": "" if parts[0].points is None else _worth(sum(points, Decimal(0))),
+        "paragraphs": list(map(plain, statement.paragraphs)),
+        "table": [list(map(plain, row)) for row in statement.table],
+    }
+
+
+def _label(part: Part) -> Data:
+    worth = "" if part.points is None else _worth(part.points)
+    return {"part": part.question.letter, "kind": part.question.part_kind, "worth": worth}
+
+
 def _statement(question: Question) -> Data:
     statement = Statement.of(question)
     return {
-        "paragraphs": statement.paragraphs,
-        "table": statement.table,
-        "exhibit": [(words, _maths(working)) for words, working in statement.exhibit],
-        "question": statement.question,
+        "exhibit": [(plain(words), _maths(working)) for words, working in statement.exhibit],
+        "question": plain(statement.question),
         "choices": [_maths(choice.content) for choice in statement.choices],
         "instruction": statement.instructions,
+        "blanks": question.blanks and _blanks(question.blanks, filled=False),
     }
 
 
 def _key(question: Question) -> Data:
-    lettered = zip(ascii_uppercase, question.choices, strict=False)
-    letter = next((letter for letter, choice in lettered if choice.id == question.key), "")
-    return {"letter": letter, "key": _maths(question.shown_key)}
+    right = next((choice for choice in question.choices if choice.is_right), None)
+    if question.needs_marking:
+        return {"letter": "", "key": plain(question.guide), "filled": None}
+    if question.part_kind == "yes-no":
+        return {"letter": "", "key": _maths(question.shown_key), "filled": None}
+    if question.blanks:
+        return {"letter": "", "key": "", "filled": _blanks(question.blanks, filled=True)}
+    letter = ascii_uppercase[question.choices.index(right)] if right else ""
+    return {"letter": letter, "key": _maths(question.shown_key), "filled": None}
+
+
+def _blanks(blanks: Blanks, *, filled: bool) -> Data:
+    """A cell is its figure, or none where the student is to write one."""
+
+    def figure(cell: Cell) -> str | None:
+        return cell.shown or (_figure(cell.value) if filled else None)
+
+    def branch(label: str, cell: Cell, branches: tuple[Branch, ...]) -> Data:
+        return {"label": label, "figure": figure(cell), "branches": [branch(*b) for b in branches]}
+
+    return {
+        "layout": blanks.layout,
+        "branches": [branch(*first) for first in blanks.branches],
+        "columns": blanks.columns,
+        "rows": [(row.heading, list(map(figure, row.cells))) for row in blanks.rows],
+    }
+
+
+def _figure(value: Fraction) -> str:
+    exact = formatting.plain(value)
+    return exact if formatting.terminates(value) else f"{exact} ≈ {formatting.decimal(value)}"
 
 
 def _solution(question: Question) -> Data:
     sections = [
         {
             "title": section.title,
-            "text": section.text,
-            "lines": [(words, _maths(working)) for words, working in section.lines],
+            "text": plain(section.text),
+            "lines": [(plain(words), _maths(working)) for words, working in section.lines],
             "table": section.table.cells() if section.table else [],
         }
-        for section in question.solution()
+        for section in (question.solution() if question.has_route else [])
     ]
     return _statement(question) | _key(question) | {"sections": sections}
 
 
 def _maths(content: str | Equation) -> str | list[tuple[str, Any]]:
-    """Return text as it is, and an equation as signed terms, between which a line may break."""
+    """Return text as it reads, and an equation as signed terms, between which a line may break."""
     if isinstance(content, str):
-        return content
+        return plain(content)
     terms = [
         (sign, _tree(term))
         for n, side in enumerate(content.sides)

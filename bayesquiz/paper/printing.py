@@ -3,20 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
-from decimal import Decimal
+from itertools import groupby
 from random import SystemRandom
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext, pgettext
 
 from bayesquiz.assignments.drawing import variant_for
-from bayesquiz.assignments.models import Assignment, Item
+from bayesquiz.assignments.models import Assignment, Item, problems_of
 from bayesquiz.attempts.models import Outcome
 from bayesquiz.common import locks
 from bayesquiz.common.locks import giving_way
-from bayesquiz.common.points import points_text
 from bayesquiz.courses.models import Member
 from bayesquiz.jobs.deferring import counted
 from bayesquiz.paper import pdf
@@ -56,7 +54,8 @@ def print_set(
     if reason := obstacle(assignment) or _wrong_size(len(owners), len(items), earlier.count()):
         raise ValidationError(reason)
     # Drawing takes a while, so it is done before anything is locked.
-    drawn = list(_draw(assignment, items, len(owners)))
+    problems = [[i for i in parts if not i.void] for parts in problems_of(assignment.items.all())]
+    drawn = list(_draw(assignment, list(filter(None, problems)), len(owners)))
     printing = _start(assignment, owners, now, after)
     # The problems go in a few at a time, so that other writers get their turn. If that is cut
     # off, the same request made again carries on with the versions that have none.
@@ -123,31 +122,37 @@ def _wrong_size(versions: int, items: int, earlier: int) -> str:
     return ""
 
 
-def _draw(assignment: Assignment, items: list[Item], versions: int) -> Iterator[list[Draw]]:
+def _draw(
+    assignment: Assignment, problems: list[list[Item]], versions: int
+) -> Iterator[list[Draw]]:
     """Sheets that lie next to each other get different keys where they can."""
     last_keys: dict[int, str] = defaultdict(str)
     for _version in counted(range(versions), versions):
         draws = []
-        for number, item in enumerate(items, 1):
+        for number, items in enumerate(problems, 1):
             try:
-                seed, question, skill = variant_for(assignment, item, last_keys[number])
+                seed, first, skill = variant_for(assignment, items[0], last_keys[number])
             except ScenarioError as error:
                 raise ValidationError(
-                    _("“{title}” could not be drawn: {error}").format(title=item, error=error)
+                    _("“{title}” could not be drawn: {error}").format(
+                        title=items[0].title, error=error
+                    )
                 ) from None
-            last_keys[number] = question.key
-            snapshot = question.problem.snapshot()
-            draws.append(
-                Draw(
-                    number=number,
-                    item=item,
-                    scenario=item.scenario,
-                    points=item.points,
-                    skill=skill,
-                    seed=seed,
-                    snapshot=snapshot,
+            last_keys[number] = first.key
+            for item in items:
+                question = first.parts[item.part or 0]
+                draws.append(
+                    Draw(
+                        number=number,
+                        letter=question.letter,
+                        item=item,
+                        scenario=item.scenario,
+                        points=item.points,
+                        skill=skill,
+                        seed=seed,
+                        snapshot=question.problem.snapshot(),
+                    )
                 )
-            )
         yield draws
 
 
@@ -185,17 +190,11 @@ def printing_pdf(
     return pdf.build(document, map(_worksheet, counted(in_order, len(in_order))), style)
 
 
-def _worth(points: Decimal) -> str:
-    # Plural rules are for whole numbers only.
-    whole = ngettext("{points} point", "{points} points", int(points))
-    text = whole if points == int(points) else pgettext("not a whole number", "{points} points")
-    return text.format(points=points_text(points))
-
-
 def _worksheet(version: Version) -> pdf.Worksheet:
-    questions = [
-        pdf.Exercise(draw.question, _worth(draw.points))
-        for draw in sorted(version.draws.all(), key=lambda draw: draw.number)
+    draws = version.draws.order_by("number", "letter")
+    problems = [
+        [pdf.Part(draw.question, draw.points) for draw in parts]
+        for _number, parts in groupby(draws, key=lambda draw: draw.number)
     ]
     remark = "" if version.name else _("Spare")
-    return pdf.Worksheet(version.code, questions, version.name, version.student_id, remark)
+    return pdf.Worksheet(version.code, problems, version.name, version.student_id, remark)

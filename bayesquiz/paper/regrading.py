@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from fractions import Fraction
 from functools import lru_cache
@@ -27,14 +27,17 @@ from bayesquiz.jobs.deferring import counted
 from bayesquiz.paper import entering
 from bayesquiz.paper.marking import Marking, Row, current_entries
 from bayesquiz.paper.models import Draw
+from bayesquiz.paper.pdf import is_marked_by_hand
+from problems.exercise import PartProblem
 from problems.model import ImpossibleError
 from problems.notation.expressions import UnreadableError
 from problems.problem import Problem
 from problems.questions import question_for
-from problems.questions.base import Question
+from problems.questions.base import BayesQuestion, Question
+from problems.questions.part import Part
 from problems.questions.statement import Statement
 from problems.scenario.generation import Values, choose_ask, generate, illustrate, shuffled
-from problems.scenario.schema import Scenario, ScenarioError
+from problems.scenario.schema import BayesScenario, Scenario, ScenarioError
 
 _SAMPLED = 3
 _STARTS, _MAX_CANDIDATES = 1500, 1000
@@ -52,6 +55,10 @@ class Plan:
     """How many sheets have words or figures for an item that its scenario no longer gives."""
 
     @property
+    def has_points_given(self) -> bool:
+        return any(is_marked_by_hand(question) for _draw, question in self.keys)
+
+    @property
     def digest(self) -> str:
         """Ties a confirmation to what was previewed."""
         keys = [(draw.pk, draw.question.key, question.key) for draw, question in self.keys]
@@ -59,7 +66,7 @@ class Plan:
 
 
 def _printed(assignment: Assignment, item: Item) -> QuerySet[Draw]:
-    of_the_item = Q(item=item) | Q(item=None, scenario=item.scenario)
+    of_the_item = Q(item=item) | Q(item=None, scenario=item.scenario, letter=item.letter)
     return Draw.objects.filter(of_the_item, version__printing__assignment=assignment)
 
 
@@ -134,7 +141,11 @@ def _carry_out(
         with transaction.atomic():
             locks.change_course(assignment.course_id)
             for draw, question in keys:
-                Draw.objects.filter(pk=draw.pk).update(snapshot=question.problem.snapshot())
+                # Every part's snapshot holds them all, and they must agree.
+                for part in question.parts:
+                    Draw.objects.filter(
+                        version=version_id, number=draw.number, letter=part.letter
+                    ).update(snapshot=part.problem.snapshot())
             holders = current_entries(assignment).filter(draw__version=version_id).values("member")
             members = list(assignment.course.members.filter(pk__in=holders))
             marking.read_answers(members)
@@ -147,24 +158,65 @@ def _carry_out(
 
 def find_printed(scenario: Scenario, seed: int, printed: Question) -> Question | None:
     """Return the problem that reads exactly as the printed one does, if there is one."""
-    words = str(Statement.of(printed))
+    words = _words(printed)
     for problem in islice(_candidates(scenario, seed, words), _MAX_CANDIDATES):
-        if problem.story == printed.problem.story and any(problem.model.joints):
-            question = question_for(problem)
-            if str(Statement.of(question)) == words:
-                return question
+        if problem.story != printed.problem.story:
+            continue
+        with suppress(ImpossibleError, UnreadableError):
+            question = question_for(_in_printed_order(problem, printed.problem))
+            if _words(question) == words and _can_be_answered(question):
+                return question.parts[printed.position]
     return None
 
 
-def _candidates(scenario: Scenario, seed: int, words: str) -> Iterator[Problem]:
+def _can_be_answered(question: Question) -> bool:
+    """A corrected scenario may make the printed figures impossible."""
+    if isinstance(question, BayesQuestion):
+        return any(question.model.joints)
+    for part in question.parts:
+        if isinstance(part, Part):
+            part.check()
+    return True
+
+
+def _words(question: Question) -> str:
+    """Return all that a sheet shows of the problem, with every part."""
+    shown = []
+    for part in question.parts:
+        shown.append(str(Statement.of(part)))
+        shown += (f"{c.label} {c.shown}" for c in (part.blanks.cells if part.blanks else ()))
+    return "\n".join(shown)
+
+
+def _in_printed_order(
+    problem: Problem | PartProblem, printed: Problem | PartProblem
+) -> Problem | PartProblem:
+    """Options are shuffled after the numbers are drawn, so other draws give another order."""
+    if not (isinstance(problem, PartProblem) and isinstance(printed, PartProblem)):
+        return problem
+    parts = list(problem.exercise.parts)
+    for n, (part, old) in enumerate(zip(parts, printed.exercise.parts, strict=False)):
+        order = {option.text: place for place, option in enumerate(old.options)}
+        ranks = {option: order.get(option.text, 0) for option in part.options}
+        parts[n] = replace(part, options=tuple(sorted(ranks, key=ranks.__getitem__)))
+    return PartProblem(replace(problem.exercise, parts=tuple(parts)))
+
+
+def _candidates(scenario: Scenario, seed: int, words: str) -> Iterator[Problem | PartProblem]:
     with suppress(ScenarioError):
         yield generate(scenario, seed)
     for values in _values_in(scenario, seed, words.casefold()):
-        for of, setting in product(scenario.ask.of or [""], scenario.settings):
-            ask = scenario.ask.model_copy(update={"of": [of] if of else []})
-            narrowed = scenario.model_copy(update={"ask": ask, "settings": [setting]})
+        for asking, setting in product(_asks(scenario), scenario.settings):
             with suppress(ImpossibleError, UnreadableError):
-                yield illustrate(narrowed, values)
+                yield illustrate(asking.model_copy(update={"settings": [setting]}), values)
+
+
+def _asks(scenario: Scenario) -> list[Scenario]:
+    """Return the scenario narrowed to each hypothesis that it may ask about."""
+    if not (isinstance(scenario, BayesScenario) and scenario.ask.of):
+        return [scenario]
+    asks = (scenario.ask.model_copy(update={"of": [of]}) for of in scenario.ask.of)
+    return [scenario.model_copy(update={"ask": ask}) for ask in asks]
 
 
 def _values_in(scenario: Scenario, seed: int, words: str) -> Iterator[Values]:
@@ -174,7 +226,8 @@ def _values_in(scenario: Scenario, seed: int, words: str) -> Iterator[Values]:
     itself be. So every point in the seed's stream is tried as the start of a draw.
     """
     stream, random, seen = Random(f"{scenario.id}:{seed}"), Random(0), []
-    choose_ask(scenario, stream)
+    if isinstance(scenario, BayesScenario):
+        choose_ask(scenario, stream)
     for _ in range(1 if scenario.is_fixed else _STARTS):
         random.setstate(stream.getstate())
         stream.getrandbits(32)

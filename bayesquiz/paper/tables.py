@@ -2,14 +2,17 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from decimal import Decimal
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_rowcol_to_cell
 
+from bayesquiz.common.points import points_text
 from bayesquiz.paper.autoformat import Cell, cell_of
+from bayesquiz.paper.places import VERSION, Place
 from bayesquiz.rosters.headings import folded, meaning_of
 from bayesquiz.spreadsheets import SpreadsheetError
 from bayesquiz.spreadsheets.cells import clean, fold
@@ -18,14 +21,13 @@ from bayesquiz.spreadsheets.limits import EMPTY, MAX_FIELD, check_bytes, check_s
 from bayesquiz.spreadsheets.workbook import is_workbook, sheet_values
 from problems.messages import define
 
-Role = int | str
-"""0 for the version, a problem's number, or which detail of the student a column holds."""
+Role = Place | str
+"""The place of the version or of an answer, or which detail of the student a column holds."""
 _VERSION = folded("version, version code, code, ver, variant, sheet, sheet code, worksheet")
-_QUESTION = re.compile(
-    r"(?:q|question|a|ans|answer|p|problem|item|no|#)?[ ._#-]*0?([1-9]\d?)"
-    r"(?:[ _]answer|[.:)]|\s*[.:(–-]\s*[^\d\s].*)?",
-    re.IGNORECASE,
-)
+_NUMBER = r"(?:q|question|a|ans|answer|p|problem|item|no|#)?[ ._#-]*0?([1-9]\d?)"
+_REMARK = r"(?:[ _]answer|[.:)]|\s*[.:(–-]\s*[^\d\s].*)?"
+_QUESTION = re.compile(_NUMBER + _REMARK, re.IGNORECASE)
+_PART = re.compile(rf"{_NUMBER}[ ._-]*(?:part )?\(?([a-z])\)?{_REMARK}", re.IGNORECASE)
 _TEXT_FORMAT = 49  # Excel’s built-in “Text”
 _UNNUMBERED_HEADING = define(
     "answers-unnumbered-heading", "“{heading}” does not say which problem. Head it Q1, Q2 or so on."
@@ -75,7 +77,7 @@ class Tables(NamedTuple):
     """The headings and sheets that were not read."""
 
 
-def read_tables(data: bytes, problems: int, encoding: str = "") -> Tables:
+def read_tables(data: bytes, places: Collection[Place], encoding: str = "") -> Tables:
     """Raise SpreadsheetError, whose message is for the teacher, if there is no table to read."""
     check_bytes(data)
     found, sheets = Tables([], []), [sheet for sheet in _sheets(data, encoding) if sheet[1]]
@@ -89,7 +91,7 @@ def read_tables(data: bytes, problems: int, encoding: str = "") -> Tables:
             found.ignored.append(_("the sheet “{name}”").format(name=name))
             continue
         headed += 1
-        columns = _columns(headings, problems)
+        columns = _columns(headings, places)
         found.ignored.extend(
             _("the column “{heading}”").format(heading=heading[:40])
             for index, heading in enumerate(headings)
@@ -130,11 +132,15 @@ def _texts(cells: list[Cell]) -> list[str]:
     return [cell.text for cell in cells]
 
 
-def _role(heading: str) -> Role | None:
-    if numbered := _QUESTION.fullmatch(heading[:MAX_FIELD]):
-        return int(numbered[1])
+def _role(heading: str, places: Collection[Place] = ()) -> Role | None:
+    whole, part = (pattern.fullmatch(heading[:MAX_FIELD]) for pattern in (_QUESTION, _PART))
+    # In “Q1 (x)”, the letter is only a remark if the problem has no parts.
+    if part and not (whole and Place(int(whole[1])) in places):
+        return Place(int(part[1]), part[2].lower())
+    if whole:
+        return Place(int(whole[1]))
     if fold(heading) in _VERSION:
-        return 0
+        return VERSION
     if fold(heading) in ("answer", "answers"):
         return "answer"
     meaning = meaning_of(heading)
@@ -144,19 +150,21 @@ def _role(heading: str) -> Role | None:
 def _strength(row: list[str]) -> int:
     """Count the headings of a row that has one for an answer and one to say whose it is."""
     roles = {_role(heading) for heading in row} - {None}
-    answers = {role for role in roles if role == "answer" or (isinstance(role, int) and role)}
+    answers = {
+        role for role in roles if role == "answer" or (isinstance(role, Place) and role.number)
+    }
     return len(roles) if answers and answers != roles else 0
 
 
-def _columns(headings: list[str], problems: int) -> dict[Role, int]:
+def _columns(headings: list[str], places: Collection[Place]) -> dict[Role, int]:
     columns: dict[Role, int] = {}
     for index, heading in enumerate(headings):
-        role = _role(heading)
+        role = _role(heading, places)
         if role == "answer":
-            if problems > 1:
+            if len(places) > 1:
                 raise SpreadsheetError(_UNNUMBERED_HEADING(heading=heading))
-            role = 1
-        if isinstance(role, int) and role in columns:
+            role = next(iter(places), Place(1))
+        if isinstance(role, Place) and role in columns:
             raise SpreadsheetError(
                 _REPEATED_HEADING(first=headings[columns[role]], heading=heading)
             )
@@ -165,11 +173,18 @@ def _columns(headings: list[str], problems: int) -> dict[Role, int]:
     return columns
 
 
-def template(rows: Iterable[tuple[str, str, str, str]], problems: int) -> bytes:
+def template(
+    rows: Iterable[tuple[str, str, str, str]],
+    places: Iterable[Place],
+    out_of: Mapping[Place, Decimal],
+) -> bytes:
     """Return a workbook in which every cell is text, so that nothing typed is converted."""
     # Not translated: a filled-in template is read by these headings.
     headings = ["Name", "Student ID", "Username", "Version"]
-    headings += [f"Q{number}" for number in range(1, problems + 1)]
+    headings += [
+        f"Q{place} (points of {points_text(out_of[place])})" if place in out_of else f"Q{place}"
+        for place in places
+    ]
     data = io.BytesIO()
     with Workbook(data, {"in_memory": True}) as workbook:
         sheet, text = (
@@ -179,7 +194,8 @@ def template(rows: Iterable[tuple[str, str, str, str]], problems: int) -> bytes:
         bold = workbook.add_format({"num_format": _TEXT_FORMAT, "bold": True})
         sheet.freeze_panes(1, 1)
         sheet.set_column(0, 0, 28, text)
-        sheet.set_column(1, len(headings) - 1, 13, text)
+        for x, heading in enumerate(headings[1:], 1):
+            sheet.set_column(x, x, max(13, len(heading) + 2), text)
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})
         for y, row in enumerate([headings, *rows]):
             for x, value in enumerate([*row, *[""] * (len(headings) - len(row))]):

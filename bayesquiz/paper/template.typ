@@ -64,62 +64,163 @@
 #let code(version) = text(font: "DejaVu Sans Mono", weight: "bold", tracking: 0.08em, version.code)
 #let owner(version) = (version.name, version.student_id, version.remark).filter(part => part != "")
 
-#let statement(number, question) = {
+#let space-for(figure) = if figure == none { rect(width: 19mm, height: 8mm, stroke: 0.6pt, radius: 1mm) } else { figure }
+
+// Branches fork from the middle of their stem, and each carries its figure.
+#let leaves(branch) = if branch.branches == () { 1 } else { branch.branches.map(leaves).sum() }
+#let stages(branches) = if branches == () { 0 } else { 1 + calc.max(..branches.map(branch => stages(branch.branches))) }
+#let fork(branches, row, stage) = {
+  let (height, top, reach) = (row * branches.map(leaves).sum(), 0mm, 7mm)
+  block(width: stage * stages(branches), height: height, spacing: 0mm, for branch in branches {
+    let own = row * leaves(branch)
+    place(line(start: (0mm, height / 2), end: (reach, top + own / 2), stroke: 0.6pt))
+    let stem = line(length: 100%, stroke: 0.6pt)
+    let label = text(size: 0.9em, hyphenate: true, par(leading: 0.3em, branch.label))
+    place(dx: reach, dy: top, block(width: stage - reach, context {
+      let figure = text(size: 0.9em, space-for(branch.figure))
+      let spare = stage - reach - calc.max(measure(figure).width, 19mm) - 8mm
+      grid(
+        columns: (2mm, auto, 2mm, calc.min(measure(label).width + 0.1mm, spare), 1fr), column-gutter: 0.8mm,
+        rows: own, align: horizon,
+        stem, figure, stem, label, if branch.branches != () { stem },
+      )
+    }))
+    if branch.branches != () { place(dx: stage, dy: top, fork(branch.branches, row, stage)) }
+    top += own
+  })
+}
+
+#let boxes(blanks) = if blanks.layout == "tree" {
+  let count = blanks.branches.map(leaves).sum()
+  let row = calc.min(if is-worksheet { 11mm } else { 8mm }, 225mm / count)
+  block(breakable: false, fork(blanks.branches, row, calc.min(62mm, 160mm / stages(blanks.branches))))
+} else {
+  block(breakable: false, table(
+    columns: blanks.columns.len() + 1, stroke: rule, inset: (x: 6pt, y: 4pt),
+    align: (x, y) => (if x == 0 { left } else { center }) + horizon,
+    table.header([], ..blanks.columns.map(strong)),
+    ..blanks.rows.map(((heading, cells)) => (strong(heading), ..cells.map(cell => if cell == none { box(width: 16mm, height: 7mm) } else { cell }))).flatten(),
+  ))
+}
+
+#let worth(what) = text(fill: grey, size: 0.9em, what.worth)
+
+#let story(number, problem) = {
   block(sticky: true, grid(
     columns: (1fr, auto), align: bottom,
-    heading(level: 2, outlined: false)[#number. #question.title],
-    text(fill: grey, size: 0.9em, question.worth),
+    heading(level: 2, outlined: false)[#number. #problem.title],
+    worth(problem),
   ))
-  for paragraph in question.paragraphs { par(paragraph) }
-  figures(question.table)
-  if question.exhibit != () {
+  for paragraph in problem.paragraphs { par(paragraph) }
+  figures(problem.table)
+}
+
+#let asked(question) = {
+  let exhibit = if question.exhibit != () {
     enum(indent: 1em, spacing: 0.9em, ..question.exhibit.map(((words, working)) => [#words #maths(working)]))
   }
-  par(strong(question.question))
-  if question.choices != () {
+  if question.part == "" {
+    exhibit
+    par(strong(question.question))
+  } else {
+    block(sticky: true, grid(
+      columns: (auto, 1fr, auto), column-gutter: 0.6em,
+      strong[(#question.part)], strong(question.question), worth(question),
+    ))
+    exhibit
+  }
+  if question.kind == "choice" {
     enum(numbering: "(A)", indent: 1em, spacing: 0.75em, ..question.choices.map(choice => [#maths(choice)]))
   }
 }
 
-// A problem is kept on one page, unless it may be too long for one.
-#let is-long(question) = {
-  let lines = question.paragraphs.len() + question.table.len() + question.choices.len()
-  lines + json.encode(question, pretty: false).len() / 90 > 32
+// A story is kept on one page with its first part, unless they may be too long for one.
+#let is-long(problem, question) = {
+  let lines = problem.paragraphs.len() + problem.table.len() + question.choices.len()
+  let words = (problem.paragraphs, problem.table, question.question, question.exhibit, question.choices)
+  lines + json.encode(words, pretty: false).len() / 90 > (if question.blanks == none { 30 } else { 12 })
 }
 
-#let to-answer(number, question) = block(breakable: is-long(question), below: 9mm, {
-  statement(number, question)
-  let is-choice = question.choices != ()
-  v(if is-choice { 2mm } else { 30mm })
+#let room(number, question) = if question.kind == "explanation" {
+  for _ in range(5) { block(width: 100%, height: 8mm, spacing: 0mm, stroke: (bottom: rule)) }
+} else if question.kind == "yes-no" {
+  v(22mm)
+  grid(
+    columns: (1fr, auto), column-gutter: 6mm, align: horizon,
+    text(fill: grey, size: 0.85em, data.words.ring_one),
+    question.choices.map(strong).join(h(8mm)),
+  )
+} else if question.blanks != none {
+  boxes(question.blanks)
+} else {
+  let is-choice = question.kind == "choice"
+  v(if is-choice { 2mm } else if question.part == "" { 30mm } else { 18mm })
   grid(
     columns: (1fr, auto, 45mm), column-gutter: 3mm, align: horizon,
     text(fill: grey, size: 0.85em, if is-choice { data.words.one_letter } else {
       question.instruction
       if data.final_number [ #data.words.final_number]
     }),
-    strong(phrase("answer_box", number)),
+    strong(phrase("answer_box", [#number#question.part])),
     rect(width: 100%, height: 12mm, stroke: 0.8pt, radius: 1mm),
   )
-})
+}
+
+#let to-answer(number, problem) = for (n, question) in problem.parts.enumerate() {
+  let is-last = n + 1 == problem.parts.len()
+  block(width: 100%, breakable: is-long(problem, question) and n == 0, below: if is-last { 9mm } else { 6mm }, {
+    if n == 0 { story(number, problem) }
+    asked(question)
+    room(number, question)
+  })
+}
 
 #let key(question) = {
   if question.letter != "" [*(#question.letter)* ]
   maths(question.key)
+  if question.kind == "yes-no" and data.document == "key" [ #text(fill: grey, data.words.deciding)]
+  if question.filled != none { boxes(question.filled) }
 }
 
-#let solved(number, question) = {
-  statement(number, question)
-  block(breakable: false, fill: luma(240), inset: 7pt, radius: 1mm, width: 100%)[#strong(data.words.key) #key(question)]
-  for section in question.sections {
-    heading(level: 3, outlined: false, section.title)
-    if section.text != "" { par(section.text) }
-    for (words, working) in section.lines {
-      let lead = if words.ends-with("?") [#words ] else if words != "" [#words: #h(0.3em)]
-      par(hanging-indent: 1.5em)[#lead#maths(working)]
+#let solved(number, problem) = {
+  story(number, problem)
+  for question in problem.parts {
+    asked(question)
+    let lead = if question.kind == "explanation" { data.words.guide } else { data.words.key }
+    block(breakable: false, fill: luma(240), inset: 7pt, radius: 1mm, width: 100%)[#strong(lead) #key(question)]
+    for section in question.sections {
+      heading(level: 3, outlined: false, section.title)
+      if section.text != "" { par(section.text) }
+      for (words, working) in section.lines {
+        let lead = if words.ends-with("?") or working == "" [#words ] else if words != "" [#words: #h(0.3em)]
+        par(hanging-indent: 1.5em)[#lead#maths(working)]
+      }
+      figures(section.table)
     }
-    figures(section.table)
+    v(5mm)
   }
-  v(5mm)
+}
+
+// Short keys go two to a line. What staff mark by hand takes a line, and says what it is worth.
+#let keys(version) = {
+  let (cells, is-halfway) = ((), false)
+  for (n, problem) in version.problems.enumerate(start: 1) {
+    for question in problem.parts {
+      let label = text(fill: grey)[#n#question.part.]
+      if question.kind in ("number", "choice") {
+        cells += (label, [#key(question)])
+        is-halfway = not is-halfway
+      } else {
+        if is-halfway { cells += ([], []) }
+        cells += (grid.cell(align: top, label), grid.cell(colspan: 3, breakable: false)[#worth(question) #h(0.5em) #key(question)])
+        is-halfway = false
+      }
+    }
+  }
+  let is-short = cells.len() <= 40 and version.problems.all(problem => problem.parts.all(part => part.filled == none))
+  block(breakable: not is-short, grid(
+    columns: (auto, 1fr, auto, 1fr), column-gutter: 0.7em, row-gutter: 0.8em, align: horizon, ..cells,
+  ))
 }
 
 #let masthead(beside) = grid(
@@ -140,10 +241,7 @@
     block(sticky: true, above: 1.4em, width: 100%, stroke: (top: rule), inset: (top: 6pt))[
       #code(version) #h(1em) #owner(version).map(box).join[ · ]
     ]
-    block(breakable: version.questions.len() > 20, grid(
-      columns: (auto, 1fr, auto, 1fr), column-gutter: 0.7em, row-gutter: 0.8em, align: horizon,
-      ..version.questions.enumerate(start: 1).map(((n, question)) => (text(fill: grey)[#n.], key(question))).flatten(),
-    ))
+    keys(version)
   }
 } else {
   for version in data.versions {
@@ -159,8 +257,8 @@
       if is-worksheet and version.name == "" [#data.words.name #blank(1fr) #h(1em) #data.words.student_id #blank(35mm)]
       else { text(size: 12pt, owner(version).map(box).join[ · ]) }
     })
-    for (number, question) in version.questions.enumerate(start: 1) {
-      if is-worksheet { to-answer(number, question) } else { solved(number, question) }
+    for (number, problem) in version.problems.enumerate(start: 1) {
+      if is-worksheet { to-answer(number, problem) } else { solved(number, problem) }
     }
     if data.two_sided { pagebreak(to: "odd", weak: true) }
   }

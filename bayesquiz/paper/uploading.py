@@ -9,7 +9,9 @@ from django.utils.translation import gettext as _
 from bayesquiz.courses.models import Member
 from bayesquiz.paper import codes
 from bayesquiz.paper.autoformat import undo_autoformat
-from bayesquiz.paper.marking import VERSION, Marking, Row
+from bayesquiz.paper.marking import Cells, Marking, Row
+from bayesquiz.paper.pdf import is_marked_by_hand
+from bayesquiz.paper.places import VERSION, Place
 from bayesquiz.paper.tables import Line, read_tables
 from bayesquiz.rosters.headings import FAMILY_NAME_PART, VAGUE_ID
 from bayesquiz.spreadsheets.cells import words
@@ -96,7 +98,7 @@ class Plan:
 def plan_upload(
     marking: Marking, students: list[Member], data: bytes, today: date, encoding: str = ""
 ) -> Plan:
-    lines, ignored = read_tables(data, marking.width, encoding)
+    lines, ignored = read_tables(data, marking.places, encoding)
     plan, index = Plan(list(dict.fromkeys(ignored))), StudentIndex(students)
     by_id = {student.pk: student for student in students}
     lines_of: dict[Member, list[Line]] = defaultdict(list)
@@ -140,11 +142,13 @@ def _repeated(member: Member, other: Line) -> str:
     )
 
 
-def _answers(line: Line) -> list[int]:
-    return sorted(n for n in line.columns if isinstance(n, int) and n and line.cell(n).text)
+def _answers(line: Line) -> list[Place]:
+    return sorted(
+        n for n in line.columns if isinstance(n, Place) and n.number and line.cell(n).text
+    )
 
 
-def _content(line: Line) -> dict[int, str]:
+def _content(line: Line) -> Cells:
     return {n: line.cell(n).text for n in (VERSION, *_answers(line))}
 
 
@@ -168,6 +172,8 @@ def _row(marking: Marking, member: Member, line: Line, today: date) -> Row:
     for number in _answers(line):
         cells[number] = line.cell(number).text
         if number not in draws or draws[number].item_id is None:
+            continue
+        if is_marked_by_hand(draws[number].question):
             continue
         try:
             spellings, note = undo_autoformat(line.cell(number), draws[number].question, today)

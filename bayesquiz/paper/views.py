@@ -46,7 +46,7 @@ def _printings(assignment: Assignment) -> list[dict[str, object]]:
     entries = current_entries(assignment)
     in_use = set(entries.values_list("draw__version__printing", flat=True).distinct())
     draws = Draw.objects.filter(version__printing__assignment=assignment)
-    printed = set(draws.values_list("version__printing", "item", "scenario").distinct())
+    printed = set(draws.values_list("version__printing", "item", "scenario", "letter").distinct())
     counted = assignment.printings.annotate(
         sheets=Count("versions"), named=Count("versions__member")
     )
@@ -60,9 +60,10 @@ def _printings(assignment: Assignment) -> list[dict[str, object]]:
             "size": _size(made.named, made.sheets - made.named),
             "in_use": made.pk in in_use,
             "lacks": [
-                f"“{item.title}”"
+                f"“{item.name}”"
                 for item in items
-                if not printed & {(made.pk, pk, item.scenario) for pk in (item.pk, None)}
+                if not printed
+                & {(made.pk, pk, item.scenario, item.letter) for pk in (item.pk, None)}
             ],
         }
         for made in counted.order_by("pk")

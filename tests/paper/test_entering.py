@@ -9,6 +9,7 @@ from bayesquiz.attempts.history import past_of, released_mistakes
 from bayesquiz.attempts.models import Submission
 from bayesquiz.paper import answer_views, entering, grid
 from bayesquiz.paper.marking import Marking
+from bayesquiz.paper.places import VERSION, Place
 from tests.paper.room import Room, fields_of, pages_of
 from tests.school import DUE, NOON, WRONG, close_to, words
 from tests.tasks import awaited
@@ -146,10 +147,10 @@ def test_two_people_can_enter_at_once_and_neither_overwrites_unawares(room, scho
 def test_a_row_that_was_checked_before_another_was_saved_is_not_stored(room, school):
     ana = school.ana
     marking = Marking(room.set, [ana.member])
-    row = marking.check(ana.member, {0: room.version(ana).code, 1: WRONG})
+    row = marking.check(ana.member, {VERSION: room.version(ana).code, Place(1): WRONG})
     room.type(ana, *room.keys(ana))
     assert entering.enter_rows(marking, [row], room.teacher.user, timezone.now()) == 0
-    assert "at the same moment" in row.errors[0]
+    assert "at the same moment" in row.errors[VERSION]
     assert school.score(ana) == "2"
 
 

@@ -83,13 +83,15 @@ def test_an_output_that_cannot_be_written_is_named(tmp_path, capsys, name, cause
 
 
 def test_every_scenario_is_typeset_with_its_solution():
-    questions = [pdf.Exercise(problem(scenario)) for scenario in bank.scenarios()]
+    questions = [
+        [pdf.Part(part) for part in problem(scenario).parts] for scenario in bank.scenarios()
+    ]
     built = pdf.build(pdf.Document.SOLUTIONS, [pdf.Worksheet("BBBBB", questions)], pdf.Style("All"))
     text = squeezed("".join(pages_of(built)))
     assert [
-        q.question.problem.scenario
+        q[0].question.problem.scenario
         for q in questions
-        if squeezed(q.question.problem.title) not in text
+        if squeezed(q[0].question.problem.title) not in text
     ] == []
 
 
@@ -97,7 +99,7 @@ def test_text_stays_text_in_any_script():
     markup = '#panic("x") $5 *b* _i_ <a> @r \\ ] // = `c`'
     question = problem("travel-survey")
     question.problem.story = question.problem.title = question.problem.table[1][0] = markup
-    sheet = pdf.Worksheet("BBBBB", [pdf.Exercise(question)], "Дарья Nguyễn Σοφία", markup)
+    sheet = pdf.Worksheet("BBBBB", [[pdf.Part(question)]], "Дарья Nguyễn Σοφία", markup)
     [page] = pages_of(pdf.build(pdf.Document.WORKSHEETS, [sheet], pdf.Style("T", course=markup)))
     assert squeezed(page).count(squeezed(markup)) == 5
     assert "Дарья Nguyễn Σοφία" in page
@@ -106,14 +108,14 @@ def test_text_stays_text_in_any_script():
 def test_a_story_longer_than_a_page_runs_on():
     question = problem("two-boxes")
     question.problem.story = "\n\n".join(f"Line {n}." for n in range(60))
-    sheet = pdf.Worksheet("BBBBB", [pdf.Exercise(question)])
+    sheet = pdf.Worksheet("BBBBB", [[pdf.Part(question)]])
     first, second = pages_of(pdf.build(pdf.Document.WORKSHEETS, [sheet], pdf.Style("T")))
     assert ("Line 0." in first, "Line 59." in second, "Answer 1" in second) == (True, True, True)
 
 
 @pytest.mark.parametrize(("two_sided", "step"), [(False, 1), (True, 2)])
 def test_versions_keep_their_order_and_their_own_leaves_across_batches(two_sided, step):
-    questions, random, made = [pdf.Exercise(problem("two-boxes"))] * 2, Random(1), []
+    questions, random, made = [[pdf.Part(problem("two-boxes"))]] * 2, Random(1), []
     for _ in range(27):
         made.append(codes.new_code(random, made))
     sheets = [pdf.Worksheet(code, questions) for code in made]
@@ -136,7 +138,7 @@ def test_a_code_catches_any_wrong_letter_and_any_swap():
 def test_the_template_adds_no_words_of_its_own(monkeypatch):
     hungarian = {"en-GB": "hu", "Page {number}": "{number}. oldal"}
     monkeypatch.setattr(pdf, "gettext", lambda text: hungarian.get(text, "…"))
-    sheets = [pdf.Worksheet("BCDFG", [pdf.Exercise(problem("two-boxes"))])]
+    sheets = [pdf.Worksheet("BCDFG", [[pdf.Part(problem("two-boxes"))]])]
     for document in (pdf.Document.WORKSHEETS, pdf.Document.SOLUTIONS):
         text = " ".join(pages_of(pdf.build(document, sheets, pdf.Style("Quiz"))))
         assert "1. oldal" in text

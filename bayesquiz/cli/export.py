@@ -5,9 +5,12 @@ from pathlib import Path
 from bayesquiz.cli import CommandError
 from bayesquiz.cli.drawing import drawn, find_scenario, seeds_of
 from bayesquiz.common.files import replacing
+from bayesquiz.common.points import decimal_points
 from bayesquiz.exports.formats import FORMATS
-from bayesquiz.exports.pools import ExportError, Pool
+from bayesquiz.exports.pools import ExportError, Part, Pool
+from problems.exercise import KIND
 from problems.messages import gettext
+from problems.scenario.schema import Scenario
 
 
 def run(arguments: Namespace) -> int:
@@ -20,7 +23,7 @@ def run(arguments: Namespace) -> int:
         return status
     kind, seeds = FORMATS[arguments.format], seeds_of(arguments)
     scenarios = [find_scenario(name) for name in arguments.scenarios]
-    pools = [Pool(scenario.title, drawn(scenario, seeds)) for scenario in scenarios]
+    pools = [Pool(each.title, drawn(each, seeds), parts=_parts(each)) for each in scenarios]
     try:
         with replacing(arguments.output) as file:
             kind.write(file, gettext("Bayes’ rule"), pools)
@@ -28,7 +31,17 @@ def run(arguments: Namespace) -> int:
         raise CommandError(str(error)) from None
     except OSError as error:
         raise CommandError(f"cannot write {arguments.output}: {error.strerror}") from None
-    total = len(pools) * arguments.count
+    total = kind.count(pools) * arguments.count
     questions = "1 question" if total == 1 else f"{total:,} questions"
     print(f"Wrote {questions} for {kind.platform} to {arguments.output}, from seed {seeds[0]}.")
+    for sentence in kind.losses(pools):
+        print(sentence)
     return 0
+
+
+def _parts(scenario: Scenario) -> list[Part]:
+    outline = scenario.outline if scenario.kind == KIND else []
+    return [
+        Part(position, letter, kind, decimal_points(points))
+        for position, (letter, kind, points) in enumerate(outline)
+    ]

@@ -4,14 +4,16 @@ Working is written on one line, since a Moodle that cleans its questions drops M
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
 
 from problems.diagrams.counts import CountTable
 from problems.messages import gettext
 from problems.notation.expressions import Equation
+from problems.notation.inline import plain
 from problems.notation.parse import AnswerFormat
 from problems.questions.base import Question
+from problems.questions.blanks import Blanks, Branch, Cell
 from problems.questions.statement import Statement
 
 # The platforms look in the text itself for $$ and \( (formulas), @@, [tex], {…}, a row of
@@ -23,7 +25,7 @@ _TABLE_LOOK = 'border="1" cellpadding="6" style="margin-bottom:1em;"'
 
 
 def inert(content: str | Equation) -> str:
-    return _TRIGGERS.sub(_JOINER, str(content))
+    return _TRIGGERS.sub(_JOINER, plain(str(content)))
 
 
 def text(content: str | Equation) -> str:
@@ -48,6 +50,17 @@ def instruction(answer_format: AnswerFormat, power: int = 0) -> str:
     factor = (
         f"{10**power:,}" if power <= 9 else gettext("10 to the power {power}").format(power=power)
     )
+    if answer_format is AnswerFormat.COUNT:
+        return gettext("Give a whole number.")
+    if answer_format is AnswerFormat.AMOUNT and power:
+        return gettext(
+            "Give the answer multiplied by {factor}, as one decimal number with no unit. Keep "
+            "at least three significant digits."
+        ).format(factor=factor)
+    if answer_format is AnswerFormat.AMOUNT:
+        return gettext(
+            "Give one decimal number, with no unit. Keep at least three significant digits."
+        )
     if answer_format is AnswerFormat.ODDS and power:
         return gettext(
             "Give the odds as one decimal number: 5 to 4 is 1.25. Multiply that by "
@@ -75,21 +88,63 @@ def instruction(answer_format: AnswerFormat, power: int = 0) -> str:
     ).format(factor=factor)
 
 
-def question(question: Question, power: int = 0) -> str:
+def not_a_decimal() -> str:
+    return gettext(
+        "Moodle read that as 1 or more: it may stop at a fraction’s line. Did you "
+        "give a fraction or a percentage? Give a decimal such as 0.123."
+    )
+
+
+def story(question: Question) -> str:
     statement = Statement.of(question)
-    parts = [
-        *map(paragraph, statement.paragraphs),
-        _table(statement.table),
-        listed((f"{words} {working}".rstrip() for words, working in statement.exhibit), "ol"),
-        f"<p><strong>{text(statement.question)}</strong></p>",
-        "" if statement.choices else paragraph(instruction(question.answer_format, power)),
-    ]
-    return "".join(parts)
+    return "".join(map(paragraph, statement.paragraphs)) + _table(statement.table)
+
+
+def asked(question: Question) -> str:
+    statement = Statement.of(question)
+    exhibit = listed((f"{words} {working}".rstrip() for words, working in statement.exhibit), "ol")
+    if question.letter:
+        return f"<p><strong>({question.letter}) {text(statement.question)}</strong></p>{exhibit}"
+    return f"{exhibit}<p><strong>{text(statement.question)}</strong></p>"
+
+
+def question(question: Question, power: int = 0) -> str:
+    is_number = not (question.choices or question.needs_marking)
+    how = paragraph(instruction(question.answer_format, power)) if is_number else ""
+    return story(question) + asked(question) + how
+
+
+def part_heading(question: Question) -> str:
+    name = gettext("Part ({letter})").format(letter=question.letter)
+    return f"<h3>{text(name)}</h3>" if question.letter else ""
+
+
+def boxes(blanks: Blanks, box: Callable[[Cell], str]) -> str:
+    """Lay out the HTML that `box` gives for each cell. A tree is a table that forks rightwards."""
+    if blanks.layout == "tree":
+        rows = list(_paths(blanks.branches, box))
+    else:
+        rows = ["<td></td>" + "".join(f'<th scope="col">{text(c)}</th>' for c in blanks.columns)]
+        for name, cells in blanks.rows:
+            filled = "".join(f"<td>{box(cell)}</td>" for cell in cells)
+            rows.append(f'<th scope="row">{text(name)}</th>{filled}')
+    return f"<table {_TABLE_LOOK}><tbody><tr>{'</tr><tr>'.join(rows)}</tr></tbody></table>"
+
+
+def _paths(branches: Sequence[Branch], box: Callable[[Cell], str]) -> Iterator[str]:
+    for label, cell, onward in branches:
+        first, *rest = list(_paths(onward, box)) or [""]
+        yield f'<td rowspan="{1 + len(rest)}">{text(label)}<br/>{box(cell)}</td>{first}'
+        yield from rest
 
 
 def solution(question: Question) -> str:
+    if question.needs_marking:
+        return paragraph(question.guide)
     parts = []
-    for section in question.solution():
+    if question.blanks and not question.choices:
+        parts.append(boxes(question.blanks, lambda cell: text(cell.shown_key)))
+    for section in [] if parts and not question.has_route else question.solution():
         lines = (_line(*line) for line in section.lines)
         parts += [heading(section.title), section.text and paragraph(section.text), listed(lines)]
         if section.table:
@@ -98,7 +153,7 @@ def solution(question: Question) -> str:
 
 
 def _line(label: str, working: str | Equation) -> str:
-    colon = ":" if label and not label.endswith("?") else ""
+    colon = ":" if label and working and not label.endswith("?") else ""
     return f"{label}{colon} {working}".lstrip()
 
 

@@ -2,29 +2,23 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from decimal import ROUND_UP
+from decimal import Decimal
 from fractions import Fraction
 from typing import IO
 from xml.etree.ElementTree import Element
 
-from bayesquiz.exports import markup, spans
+from bayesquiz.exports import cloze, markup, spans
 from bayesquiz.exports.elements import DECLARATION, element, encoded, inside
 from bayesquiz.exports.pools import Pool
 from bayesquiz.exports.spans import DIGITS, Span
 from problems.grading.verdicts import CORRECT
-from problems.messages import gettext, gettext_noop
-from problems.notation import formatting
+from problems.messages import gettext
 from problems.notation.parse import AnswerFormat
 from problems.questions.base import Question
 
 _LONGEST_NAME = 255
 _NO_UNITS_ASKED = "3"
 _WORDS = re.compile(r"(?:^|(?<=>))[^<]+")
-_ONE_OR_MORE = Span(Fraction("500000.5"), Fraction("499999.5"))
-_NOT_A_DECIMAL = gettext_noop(
-    "Moodle read that as 1 or more: it may stop at a fraction’s line. Did you "
-    "give a fraction or a percentage? Give a decimal such as 0.123."
-)
 
 
 def write(file: IO[bytes], title: str, pools: Iterable[Pool]) -> None:
@@ -33,7 +27,7 @@ def write(file: IO[bytes], title: str, pools: Iterable[Pool]) -> None:
         for number, pool in enumerate(pools, 1):
             file.write(encoded(_category(title, f"{number:02}. {pool.short_title}")))
             for name, question in pool.named():
-                file.write(encoded(_question(name, question, pool)))
+                file.write(encoded(_whole(name, question, pool)))
 
 
 def _name(words: str) -> str:
@@ -57,13 +51,29 @@ def _html(tag: str, html: str) -> Element:
     return element(tag, element("text", _unlinked(html)), format="html")
 
 
-def _question(name: str, question: Question, pool: Pool) -> Element:
+def _whole(name: str, first: Question, pool: Pool) -> Element:
+    if not pool.parts:
+        return _question(name, first, pool.points)
+    questions = [first.parts[part.position] for part in pool.parts]
+    if len(questions) == 1 and not questions[0].blanks:
+        return _question(name, questions[0], pool.parts[0].points)
+    solutions = (markup.part_heading(each) + markup.solution(each) for each in questions)
+    return element(
+        "question",
+        element("name", element("text", _name(name))),
+        _html("questiontext", cloze.text_of(first, pool.parts)),
+        _html("generalfeedback", "".join(solutions)),
+        type="cloze",
+    )
+
+
+def _question(name: str, question: Question, points: Decimal) -> Element:
     return element(
         "question",
         element("name", element("text", _name(name))),
         _html("questiontext", markup.question(question)),
         _html("generalfeedback", markup.solution(question)),
-        element("defaultgrade", str(pool.points)),
+        element("defaultgrade", str(points)),
         *(_choices(question) if question.choices else _numbers(question)),
         type="multichoice" if question.choices else "numerical",
     )
@@ -97,23 +107,12 @@ def _numbers(question: Question) -> Iterator[Element]:
     for value in traps.values():  # before the key, which their first number would match
         yield _number(Span(value, value / 10**DIGITS), wrong[value])
     yield from _units(question.answer_format, {*traps, *_denominators(question)})
-    shown = Span(Fraction(formatting.decimal(spans.key_of(question)).replace(",", "")))
-    for span in dict.fromkeys(
-        [shown, *spans.accepted(spans.key_of(question), question.answer_format)]
-    ):
+    for span in spans.right_answers(spans.key_of(question), question.answer_format):
         yield _number(span, str(CORRECT), right=True)
-    named = [
-        (span, wrong[value])
-        for value in wrong
-        for span in spans.accepted(value, question.answer_format)
-    ]
-    # Bands come first: one method's exact value may be another's rounded.
-    for span, feedback in sorted(named, key=lambda entry: not entry[0].margin):
-        yield _number(span, feedback)
-    for span, feedback in spans.near_misses(question):
+    for span, feedback in spans.wrong_answers(question):
         yield _number(span, feedback)
     if question.answer_format is AnswerFormat.PROBABILITY:
-        yield _number(_ONE_OR_MORE, gettext(_NOT_A_DECIMAL))
+        yield _number(spans.ONE_OR_MORE, markup.not_a_decimal())
     yield _answer("*", gettext("That is not the answer."), element("tolerance", "0"))
 
 
@@ -133,14 +132,17 @@ def _misread_fractions(question: Question, wrong: dict[Fraction, str]) -> dict[i
 def _denominators(question: Question) -> set[int]:
     """Return what the key is likely to be written over: in lowest terms, or as the steps count."""
     lowest = spans.key_of(question).denominator
-    counts = (int(value) for value in question.hint_steps().values.values() if value % lowest == 0)
+    values = question.hint_steps().values.values() if question.has_route else ()
+    counts = (int(value) for value in values if value > 0 and value % lowest == 0)
     return {lowest, *counts}
 
 
 def _units(answer_format: AnswerFormat, denominators: set[int]) -> Iterator[Element]:
     """Moodle objects to a fraction, but if it is handed in anyway, marks its first number and takes
     the rest for a unit. So "/19" is made a unit that divides by 19."""
-    signs, units = ("/:", {}) if answer_format is AnswerFormat.ODDS else ("/", {"%": 100})
+    signs, units = "/:" if answer_format is AnswerFormat.ODDS else "/", {}
+    if answer_format is AnswerFormat.PROBABILITY:
+        units["%"] = 100
     units |= {f"{sign}{n}": n for n in sorted(denominators) for sign in signs if 1 < n < 10**DIGITS}
     if units:
         listed = (
@@ -152,9 +154,5 @@ def _units(answer_format: AnswerFormat, denominators: set[int]) -> Iterator[Elem
 
 
 def _number(span: Span, feedback: str, *, right: bool = False) -> Element:
-    centre = formatting.significant(span.centre, DIGITS)
-    # Rounding the centre must not cost the span one of its ends.
-    margin = formatting.significant(
-        span.margin + abs(span.centre - Fraction(centre)), DIGITS, ROUND_UP
-    )
-    return _answer(f"{centre:f}", feedback, element("tolerance", f"{margin:f}"), right=right)
+    centre, margin = span.written()
+    return _answer(centre, feedback, element("tolerance", margin), right=right)

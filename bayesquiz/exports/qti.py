@@ -12,7 +12,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from bayesquiz.exports import markup, spans
 from bayesquiz.exports.elements import DECLARATION, element, encoded, inside
-from bayesquiz.exports.pools import ExportError, Pool
+from bayesquiz.exports.pools import Pool
 from problems.messages import gettext
 from problems.notation import formatting
 from problems.notation.parse import AnswerFormat
@@ -27,6 +27,7 @@ _FOR_ALL, _IF_WRONG = "general_fb", "general_incorrect_fb"
 _PLACES = 4
 _STEPS_IN_A_BAND = 2
 _HALF = Fraction(1, 2)
+_ZEROS = ("0", "0.0", "0.00", "0.000", "0%")
 
 
 class Numbers(NamedTuple):
@@ -57,7 +58,8 @@ def write(file: IO[bytes], title: str, pools: Iterable[Pool]) -> None:
                 inside(member, "assessment", ident=quiz, title=title),
                 inside(member, "section", ident="root_section"),
             ):
-                for number, pool in enumerate(pools, 1):
+                groups = chain.from_iterable(pool.split() for pool in pools)
+                for number, pool in enumerate(groups, 1):
                     _write_group(member, f"{quiz}_{number}", pool)
 
 
@@ -108,11 +110,20 @@ def _write_group(file: IO[bytes], group: str, pool: Pool) -> None:
 def _item(question: Question, pool: Pool) -> Iterator[Element]:
     feedback = {_FOR_ALL: _html(markup.solution(question))}
     conditions = [_showing(_FOR_ALL, element("other"))]
-    if not question.choices:
+    if question.needs_marking:
+        kind, text, response = "essay_question", markup.question(question), _typed()
+    elif question.value == 0 and not question.choices:
+        # A numerical question reads any words as 0, so this one is matched as text.
+        kind, text, response = (
+            "short_answer_question",
+            markup.question(question, _usual_power(question.answer_format)),
+            _typed(),
+        )
+        conditions.append(_scoring(*(_test("varequal", zero) for zero in _ZEROS)))
+    elif not question.choices:
         numbers = numbers_for(question)
         kind, text = "numerical_question", markup.question(question, numbers.power)
-        box = element("render_fib", element("response_label", ident="answer1"), fibtype="Decimal")
-        response = element("response_str", box, ident=_RESPONSE, rcardinality="Single")
+        response = _typed(fibtype="Decimal")
         # Canvas marks every listed number correct, so wrong methods go in the feedback alone.
         conditions += _right_numbers(numbers)
         if numbers.mistakes:
@@ -140,6 +151,11 @@ def _item(question: Question, pool: Pool) -> Iterator[Element]:
     yield element("resprocessing", element("outcomes", score), *conditions)
     for name, material in feedback.items():
         yield element("itemfeedback", element("flow_mat", material), ident=name)
+
+
+def _typed(**attributes: str) -> Element:
+    box = element("render_fib", element("response_label", ident="answer1"), **attributes)
+    return element("response_str", box, ident=_RESPONSE, rcardinality="Single")
 
 
 def _right_numbers(numbers: Numbers) -> Iterator[Element]:
@@ -185,13 +201,6 @@ def _showing(feedback: str, test: Element) -> Element:
 def numbers_for(question: Question) -> Numbers:
     spans.check_key(question)
     key, margin = spans.band(spans.key_of(question), question.answer_format)
-    if not key:
-        raise ExportError(
-            gettext(
-                "“{title}” drew an answer of 0. Canvas reads any words as 0, and would "
-                "mark them correct. Change its ranges, or leave it out."
-            ).format(title=question.problem.title)
-        )
     wrong = dict(spans.wrong_values(question))
     power = _power(spans.accepted(key, question.answer_format), wrong, question.answer_format)
     steps = 10 ** (power + _PLACES)
@@ -211,8 +220,12 @@ def numbers_for(question: Question) -> Numbers:
     )
 
 
+def _usual_power(answer_format: AnswerFormat) -> int:
+    return 2 if answer_format is AnswerFormat.PROBABILITY else 0
+
+
 def _power(right: list[spans.Span], wrong: Iterable[Fraction], answer_format: AnswerFormat) -> int:
-    """Ask for a percentage or plain odds, unless rounding to four places would change a verdict."""
+    """Ask for a percentage or the number itself, unless four places would change a verdict."""
 
     def passes(value: Fraction) -> bool:
         return any(span.covers(value) for span in right)
@@ -224,7 +237,7 @@ def _power(right: list[spans.Span], wrong: Iterable[Fraction], answer_format: An
         return not any(passes(floor(value / step + _HALF) * step) for value in refused)
 
     refused = [value for value in wrong if not passes(value)]
-    powers = count(0, 3) if answer_format is AnswerFormat.ODDS else chain([2], count(6, 3))
+    powers = chain([2], count(6, 3)) if _usual_power(answer_format) else count(0, 3)
     return next(filter(is_fine_enough, powers))
 
 

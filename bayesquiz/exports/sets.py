@@ -2,35 +2,49 @@
 
 from collections.abc import Iterator
 
-from bayesquiz.assignments.drawing import variant_for
-from bayesquiz.assignments.models import Assignment, Item
-from bayesquiz.exports.pools import Pool
+from bayesquiz.assignments.drawing import scenario_of, variant_for
+from bayesquiz.assignments.models import Assignment, Item, problems_of
+from bayesquiz.exports.pools import Part, Pool
 from bayesquiz.jobs.deferring import counted
+from problems.exercise import KIND
 from problems.questions.base import Question
 from problems.questions.statement import Statement
 
 _REPEATS_IN_A_ROW = 20
 
 
-def items_of(assignment: Assignment) -> list[Item]:
-    return [item for item in assignment.items.all() if not item.void]
+def problems_to_export(assignment: Assignment) -> list[list[Item]]:
+    counting = ([i for i in parts if not i.void] for parts in problems_of(assignment.items.all()))
+    return list(filter(None, counting))
 
 
 def pools_of(assignment: Assignment, count: int) -> list[Pool]:
-    items = items_of(assignment)
-    total = count * len(items)
+    """The variants are drawn as they are read."""
+    problems = problems_to_export(assignment)
+    total = count * len(problems)
     progress = counted(range(total), total)
     return [
         Pool(
-            item.title,
+            items[0].title,
             (
                 question
-                for question, _ in zip(_variants(assignment, item, count), progress, strict=False)
+                for question, _ in zip(
+                    _variants(assignment, items[0], count), progress, strict=False
+                )
             ),
-            item.points,
+            items[0].points,
+            [] if assignment.is_mastery else _parts(items),
         )
-        for item in items
+        for items in problems
     ]
+
+
+def _parts(items: list[Item]) -> list[Part]:
+    scenario = scenario_of(items[0])
+    if scenario.kind != KIND:
+        return []
+    outline = ((item, scenario.outline[item.part or 0]) for item in items)
+    return [Part(item.part or 0, o.letter, o.part_kind, item.points) for item, o in outline]
 
 
 def _variants(assignment: Assignment, item: Item, count: int) -> Iterator[Question]:
@@ -39,7 +53,7 @@ def _variants(assignment: Assignment, item: Item, count: int) -> Iterator[Questi
     repeats = 0
     while len(seen) < count and repeats < _REPEATS_IN_A_ROW:
         question = variant_for(assignment, item).question
-        text = str(Statement.of(question))
+        text = "".join(str(Statement.of(part)) for part in question.parts)
         repeats = repeats + 1 if text in seen else 0
         if not repeats:
             seen.add(text)

@@ -4,6 +4,7 @@ What fits a target is not one interval. It is a band, and a few roundings that l
 """
 
 from collections.abc import Iterator
+from decimal import ROUND_UP
 from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple
@@ -27,8 +28,20 @@ class Span(NamedTuple):
     def covers(self, value: Fraction) -> bool:
         return abs(value - self.centre) <= self.margin
 
+    def written(self) -> tuple[str, str]:
+        """Return the centre and the margin as decimals."""
+        centre = formatting.significant(self.centre, DIGITS)
+        # Rounding the centre must not cost the span one of its ends.
+        slack = abs(self.centre - Fraction(centre))
+        return f"{centre:f}", f"{formatting.significant(self.margin + slack, DIGITS, ROUND_UP):f}"
+
+
+ONE_OR_MORE = Span(Fraction("500000.5"), Fraction("499999.5"))
+
 
 def band(target: Fraction, answer_format: AnswerFormat) -> Span:
+    if answer_format is AnswerFormat.COUNT:
+        return Span(target)
     return Span(target, band_width(target, answer_format))
 
 
@@ -39,7 +52,8 @@ def roundings(target: Fraction, answer_format: AnswerFormat) -> list[Fraction]:
     for power in range(leading, leading - DIGITS, -1):
         unit = Fraction(10) ** power
         for units in (floor(target / unit), ceil(target / unit)):
-            if units and fits(Reading(units * unit, len(str(units)), power), target, answer_format):
+            reading = Reading(units * unit, len(str(abs(units))), power)
+            if units and fits(reading, target, answer_format):
                 found.append(units * unit)
         if unit <= margin:
             break
@@ -55,6 +69,25 @@ def accepted(target: Fraction, answer_format: AnswerFormat) -> list[Span]:
     ]
 
 
+def right_answers(key: Fraction, answer_format: AnswerFormat) -> list[Span]:
+    """Return all that is accepted, after a short form of the key for the platform to show."""
+    short = Fraction(formatting.decimal(abs(key)).replace(",", "")) * (-1 if key < 0 else 1)
+    spans = accepted(key, answer_format)
+    shown = [Span(short)] if any(span.covers(short) for span in spans) else []
+    return list(dict.fromkeys([*shown, *spans]))
+
+
+def wrong_answers(question: Question) -> list[tuple[Span, str]]:
+    """Return what the wrong methods give and then the near misses, each with its feedback."""
+    named = [
+        (span, feedback)
+        for value, feedback in wrong_values(question)
+        for span in accepted(value, question.answer_format)
+    ]
+    # Bands come first: one method's exact value may be another's rounded.
+    return [*sorted(named, key=lambda entry: not entry[0].margin), *_near_misses(question)]
+
+
 def key_of(question: Question) -> Fraction:
     assert question.value is not None, "A question with choices has no number for its key."
     return question.value
@@ -62,9 +95,9 @@ def key_of(question: Question) -> Fraction:
 
 def check_key(question: Question) -> None:
     key, margin = band(key_of(question), question.answer_format)
-    if not margin:  # certainty, which fits only itself
+    if not margin:  # certainty or a count, which fits only itself
         return
-    if not 1 <= key * _LARGEST <= _LARGEST**2 or margin * 10 ** (DIGITS - 2) < key:
+    if not 1 <= abs(key) * _LARGEST <= _LARGEST**2 or margin * 10 ** (DIGITS - 2) < abs(key):
         raise ExportError(
             gettext(
                 "“{title}” drew an answer too small, too large or too near 1 for another "
@@ -81,8 +114,10 @@ def wrong_values(question: Question) -> Iterator[tuple[Fraction, str]]:
             yield value, grade.message
 
 
-def near_misses(question: Question) -> Iterator[tuple[Span, str]]:
+def _near_misses(question: Question) -> Iterator[tuple[Span, str]]:
     """Yield the key rounded too far, then all that is within four bands, with feedback."""
+    if question.answer_format is AnswerFormat.COUNT:
+        return
     key, margin = band(key_of(question), question.answer_format)
     one_digit = formatting.significant(key, 1)
     yield Span(Fraction(one_digit)), gettext("That is rounded too far. Give more digits.")

@@ -12,7 +12,7 @@ from bayesquiz.courses.access import staff_of
 from bayesquiz.exports.formats import FORMATS, Format
 from bayesquiz.exports.forms import ExportForm
 from bayesquiz.exports.pools import ExportError
-from bayesquiz.exports.sets import items_of, pools_of
+from bayesquiz.exports.sets import pools_of, problems_to_export
 from bayesquiz.jobs.deferring import defer
 from bayesquiz.jobs.models import Title
 from problems.scenario.schema import ScenarioError
@@ -23,7 +23,7 @@ _AT_ONCE = 50
 @signed_in("GET", "POST")
 def export_set(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, staff_of)
-    problems = len(items_of(assignment))
+    problems = len(problems_to_export(assignment))
     form = ExportForm(request.POST or None, problems)
     if problems and form.is_valid():
         chosen = form.cleaned_data
@@ -35,7 +35,9 @@ def export_set(request: UserRequest, assignment_id: int) -> HttpResponse:
             return _download(assignment, FORMATS[chosen["format"]], chosen["count"])
         except (ExportError, ScenarioError) as error:
             form.add_error(None, str(error))
-    context = {"me": me, "set": assignment, "form": form, "problems": problems}
+    pools = pools_of(assignment, 0)
+    losses = {kind.platform: list(kind.losses(pools)) for kind in FORMATS.values()}
+    context = {"me": me, "set": assignment, "form": form, "problems": problems, "losses": losses}
     return render(request, "exports/export.html", context)
 
 

@@ -9,8 +9,13 @@ from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
 # What both Moodle's purifier and Canvas's sanitiser keep.
-KEPT = {tag: set() for tag in "p strong h4 ol ul li caption tbody tr td".split()}  # noqa: SIM905
-KEPT |= {"table": {"border", "cellpadding", "style"}, "th": {"scope"}, "span": {"class"}}
+KEPT = {tag: set() for tag in "p div br strong h3 h4 ol ul li caption tbody tr td".split()}  # noqa: SIM905
+KEPT |= {
+    "table": {"border", "cellpadding", "style"},
+    "th": {"scope"},
+    "td": {"rowspan"},
+    "span": {"class"},
+}
 JOINER = "\N{WORD JOINER}"
 
 
@@ -53,13 +58,13 @@ class MoodleQuestion(Question):
 
     def match(self, typed):
         """The first answer within its tolerance, in floating point, with or without the unit."""
-        number, unit = re.fullmatch(r"([\d.]+)(.*)", typed).groups()
+        number, unit = re.fullmatch(r"(-?[\d.]+)(.*)", typed).groups()
         values = float(number), float(number) / self.units.get(unit, 1)
         for text, tolerance, right, feedback in self.answers:
             if text == "*":
                 return right, feedback
             centre = float(text)
-            reach = tolerance + 1e-14 * max(tolerance, centre)
+            reach = tolerance + 1e-14 * max(tolerance, abs(centre))
             if any(centre - reach <= value <= centre + reach for value in values):
                 return right, feedback
         raise AssertionError("nothing matches, so the student gets no feedback")
@@ -105,9 +110,12 @@ def read_moodle(data):
 class CanvasQuestion(Question):
     ranges: list = field(default_factory=list)
     mistakes: str = ""
+    texts: list = field(default_factory=list)
 
     def passes(self, typed):
         """Any range will do, whatever its score. The box may round to four places first."""
+        if self.texts:
+            return typed in self.texts
         exact = Decimal(typed)
         return any(
             low <= value <= high
@@ -165,11 +173,17 @@ def _canvas_question(item, group, title):
             ident = label.get("ident")
             question.options.append((_words(label), ident == right, feedback.get(f"{ident}_fb")))
         return question
-    assert fields["question_type"] == "numerical_question"
+    if fields["question_type"] != "numerical_question":
+        question.texts = [node.text for node in item.iter("varequal")]
+        assert fields["question_type"] == (
+            "short_answer_question" if question.texts else "essay_question"
+        )
+        return question
     for condition in item.iterfind(".//conditionvar"):
         if condition.find("other") is None:
             ends = condition.findtext(".//vargte"), condition.findtext(".//varlte")
-            assert all(re.fullmatch(r"\d+\.\d{4}", end) and Decimal(end) > 0 for end in ends)
+            assert all(re.fullmatch(r"-?\d+\.\d{4}", end) for end in ends)
+            assert Decimal(ends[0]) * Decimal(ends[1]) > 0  # any words are read as 0
             assert condition.findtext(".//varequal") in (None, ends[0])
             question.ranges.append(tuple(map(Decimal, ends)))
     return question

@@ -8,6 +8,7 @@ import pytest
 
 from bayesquiz.exports.pools import ExportError
 from problems import bank
+from problems.notation.inline import plain
 from problems.questions import question_for
 from tests.exports.examples import exported, own
 from tests.support import draws
@@ -32,10 +33,14 @@ def we_accept(question, text):
 
 def check_marking(question, lms_question):
     key = question.value
+    if question.answer_format == "count" or not key:
+        assert lms_question.passes(str(key))
+        assert not lms_question.passes(str(key + 1))
+        return
     for digits in range(2, 11):
         for rounding in (ROUND_HALF_UP, ROUND_HALF_DOWN):
             text = rounded(key, digits, rounding)
-            as_asked = Fraction(text) != 1 or question.answer_format == "odds" or key == 1
+            as_asked = Fraction(text) != 1 or question.answer_format != "probability" or key == 1
             assert lms_question.passes(typed(lms_question, text)) == as_asked, text
     wrong = [method.value for method in question.methods()]
     nearby = [key * (1 + Fraction(thousandths, 1000)) for thousandths in (-30, -7, -2, 2, 7, 30)]
@@ -49,22 +54,31 @@ def check_marking(question, lms_question):
 @pytest.mark.parametrize("family", sorted({one.family for one in bank.scenarios().values()}))
 def test_verdicts_agree_with_ours_over_the_whole_bank(platform, family):
     scenarios = [one for one in bank.scenarios().values() if one.family == family]
-    problems = [question_for(problem) for one in scenarios for problem in draws(one, 4)]
+    drawn = [
+        question_for(problem)
+        for one in scenarios
+        for problem in draws(one, 4 if len(one.outline) == 1 else 1)
+    ]
+    problems = [
+        part for first in drawn for part in first.parts if not (part.blanks or part.needs_marking)
+    ]
 
     for question, lms_question in zip(problems, exported(platform, *problems), strict=True):
-        assert " ".join(question.problem.story.split()) in lms_question.text
-        assert question.problem.question in lms_question.text
+        assert " ".join(plain(question.problem.story).split()) in lms_question.text
+        assert plain(question.problem.question) in lms_question.text
         assert all(section.title in lms_question.solution for section in question.solution())
         if not question.choices:
             check_marking(question, lms_question)
             continue
-        assert [words for words, *_ in lms_question.options] == list(map(str, question.choices))
+        assert [words for words, *_ in lms_question.options] == [
+            plain(str(c)) for c in question.choices
+        ]
         for choice, (_, right, feedback) in zip(
             question.choices, lms_question.options, strict=True
         ):
             grade = question.grade(choice.id)
             assert right == (grade.verdict == "correct")
-            assert right or feedback == grade.message
+            assert right or feedback == plain(grade.message)
 
 
 @pytest.mark.parametrize(
@@ -188,11 +202,11 @@ def test_a_key_beyond_floating_point_is_refused(platform, figures):
         exported(platform, own(*figures))
 
 
-def test_a_key_of_zero_is_exact_in_moodle_and_refused_for_canvas():
+def test_a_key_of_zero_is_exact_and_canvas_takes_no_words_for_it():
     methods = "inverse ignored-prior joint odds-for-probability unweighted-alternative"
     question = own(hit="0", more=f"coincides = {[*methods.split(), 'swapped-error-rate']}")
     [lms_question] = exported("moodle", question)
 
     assert (lms_question.passes("0"), lms_question.passes("0.000001")) == (True, False)
-    with pytest.raises(ExportError, match="Canvas reads any words as 0"):
-        exported("qti", question)
+    [in_canvas] = exported("qti", question)
+    assert list(map(in_canvas.passes, ("0", "0.0", "no idea"))) == [True, True, False]

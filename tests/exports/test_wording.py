@@ -11,7 +11,7 @@ from tests.exports.examples import exported, own, written
 from tests.exports.platforms import READERS, seen
 
 AWKWARD = (
-    r"<b>R&D</b> &amp; ]]> $$5$$ \(x\) \[y\] [tex]z[/tex] @@PLUGINFILE@@ ______ (y) "
+    r"<b>R&D</b> &amp; ]]> $$5$$ \(x \[y\] [tex]z[/tex] @@PLUGINFILE@@ ______ (y) "
     "https://example.org/a.mp4 {mlang en} 日本語"
 )
 

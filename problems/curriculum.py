@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, cast
 from problems.exercise import KIND
 from problems.messages import gettext as _
 from problems.messages import gettext_noop
-from problems.notation.expressions import ONE
 from problems.notation import terms
+from problems.notation.expressions import ONE
 from problems.questions import QUESTION_TYPES
 
 if TYPE_CHECKING:
@@ -47,8 +47,7 @@ SKILLS = {
     "conditional": Skill(
         gettext_noop("Conditional probability from counts"), "conditional-probability"
     ),
-    # After “conditional”: the tutor breaks ties in this order, and a first problem has one part.
-    "events": Skill(gettext_noop("And, or and not"), "and-or-not"),
+    "events": Skill(gettext_noop("Combining events"), "and-or-not"),
     "product": Skill(gettext_noop("The product rule"), "conditional-probability", ("conditional",)),
     "total": Skill(gettext_noop("Total probability"), "total-probability", ("product",)),
     "bayes": Skill(gettext_noop("Bayes’ rule"), "bayes-rule", ("total",)),

@@ -94,7 +94,7 @@ LESSONS = {
         [
             _rate("first", gettext_noop("Use the pool"), 45, 25, 50),
             _rate("second", gettext_noop("Use the sauna"), 30, 25, 50),
-            _rate("both", gettext_noop("Use both"), 15, 0, 25),
+            _rate("both", gettext_noop("Use both"), 10, 0, 25),
         ],
         practice="one-or-the-other",
         example=Example(
@@ -159,8 +159,8 @@ LESSONS = {
         gettext_noop("Multiply along a path, add the paths, and remember the other orders."),
         "three-dumplings",
         [
-            _count("spicy", gettext_noop("Spicy dumplings"), 3, 12, 4),
-            _count("mild", gettext_noop("Mild dumplings"), 3, 20, 6),
+            _count("spicy", gettext_noop("Spicy dumplings"), 3, 12, 3),
+            _count("mild", gettext_noop("Mild dumplings"), 3, 20, 7),
         ],
         practice="two-in-the-dark",
         example=Example(

@@ -41,13 +41,13 @@ def test_a_lesson_holds_at_both_ends_of_every_slider(client, slug):
     ("slug", "query", "expected"),
     [
         ("conditional-probability", {}, "Of the late pupils, about 66.7% came by bus"),  # 12 of 18
-        ("and-or-not", {}, "counted twice, and 60% use the pool or the sauna"),  # 45 + 30 − 15
+        ("and-or-not", {}, "counted twice, and 65% use the pool or the sauna"),  # 45 + 30 − 10
         ("and-or-not", {}, "6 doubles and 6 high totals, but 2 rolls are both. So 10 of"),
         ("independence", {}, "but 28% do both. The events are not independent"),
         ("independence", {"both": "20"}, "The events are independent"),  # 50% of 40%
         ("independence", {"both": "0"}, "exclusive, and not independent"),
-        ("draws-and-trials", {}, "together they have 50%"),  # 3 × (4 × 6 × 5) / (10 × 9 × 8)
-        ("draws-and-trials", {}, "the answer would be 43.2%"),  # 3 × 0.4 × 0.6 × 0.6
+        ("draws-and-trials", {}, "together they have 52.5%"),  # 3 × (3 × 7 × 6) / (10 × 9 × 8)
+        ("draws-and-trials", {}, "the answer would be 44.1%"),  # 3 × 0.3 × 0.7 × 0.7
         ("medical-tests", {}, "negative predictive value is about 97.6%"),  # 8,100 of 8,300
         ("medical-tests", {"prevalence": "30"}, "likelihood ratio of 8, and takes them to 24 : 7"),
         (

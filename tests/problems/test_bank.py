@@ -1,7 +1,6 @@
 """What holds for the bank as a whole, and for every draw of its scenarios with one question."""
 
 import json
-import re
 from collections import Counter
 from decimal import Context, Decimal
 from fractions import Fraction
@@ -190,6 +189,14 @@ def test_the_bank_is_broad():
     per_skill = Counter(map(skill_of, BANK))
     assert per_skill.keys() == SKILLS.keys()
     assert min(per_skill.values()) >= 2
+
+
+def test_the_first_releases_skills_need_no_later_ones():
+    """Otherwise an upgrade would lock skills that students have mastered."""
+    first = {"conditional", "product", "total", "bayes", "terms", "base-rates", "many", "odds"}
+    first |= {"repeated", "checking", "backwards", "predict"}
+
+    assert {need for skill in first for need in SKILLS[skill].needs} <= first
 
 
 def has_a_hundred_keys(scenario):

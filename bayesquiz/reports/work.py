@@ -49,10 +49,9 @@ def problems_in(progress: SetProgress) -> list[Problem]:
 
 
 def _tried(state: AttemptState, *, is_new_draw: bool) -> Tried:
-    question = state.attempt.question
-    key = (
-        filled(question.blanks, question.key) if question.blanks and not question.choices else None
-    )
+    question, key = state.attempt.question, None
+    if (blanks := question.blanks) and not question.choices:
+        key = filled(blanks, blanks.pack({cell.id: cell.shown_key for cell in blanks.cells}))
     done = [_done(state, submission) for submission in state.submissions]
     return Tried(state, Statement.of(question), is_new_draw, key, done)
 

@@ -13,7 +13,10 @@ from bayesquiz.authoring.parts_form import PartsForm
 from bayesquiz.authoring.previews import for_the_form, source_of, with_steps
 from bayesquiz.authoring.ranges import Table
 from bayesquiz.authoring.varying import figures_of, untold, with_names
-from problems.notation import inline
+from problems.diagrams.gallery import pictures_of
+from problems.exercise import PartProblem
+from problems.messages import Message
+from problems.notation import formatting, inline
 from problems.notation.expressions import UnreadableError
 from problems.notation.statements import names_in, near_twins, read_statement
 from problems.questions.base import Question
@@ -21,6 +24,9 @@ from problems.scenario.field_types import MISSING
 from problems.scenario.loading import parse_scenario
 from problems.scenario.render import with_any_figures
 from problems.scenario.schema import ScenarioError
+
+
+_WRAPPERS = {"lint.fixed-unusable": "reasons", "parts.in-part": "reason"}
 
 
 class Note(NamedTuple):
@@ -53,12 +59,27 @@ def page_of(fields: Fields, sharing: str, seed: int) -> dict[str, Any]:
     except ScenarioError as error:
         fault = for_the_form(error.message)
         field = waiting.get(".".join(error.field.split(".")[:2])) or form.field_of(error.field)
-        if fault != MISSING():
-            notes[:0] = _beside(error, field, str(fault), form, fields, notes)
-        return page | {"place": form.place_of(field), "fault": fault}
+        cause = _cause(fault)
+        if cause != MISSING():
+            notes[:0] = _beside(error, field, str(cause), form, fields, notes)
+        if cause.code.startswith("model.undetermined"):
+            words = _(
+                "Is one missing? If exactly one of several events happens, say so in a line "
+                "such as shift in {day, evening, night}."
+            )
+            notes.append(Note("given", "query", words))
+        return page | {"place": form.place_of(field), "fault": cause if field else fault}
     notes += [note for part in report.samples[0].parts for note in _outcome(part)]
     draws = [[*map(with_steps, first.parts)] for first in report.samples]
+    for draw in draws[0]:
+        draw["pictures"] = pictures_of(draw["question"])
     return page | {"report": report, "exercises": draws}
+
+
+def _cause(fault: Message) -> Message:
+    """Beside its field, a fault needs no word of which part it is in, or that it stops the draw."""
+    inner = fault.arguments.get(_WRAPPERS.get(fault.code, ""))
+    return _cause(inner) if isinstance(inner, Message) else fault
 
 
 def _line_at(place: str, fields: Fields) -> str:
@@ -135,11 +156,21 @@ def _left_fixed(named: Fields, document: Table) -> Iterator[Note]:
         yield Note("story", "query", words.format(figures=", ".join(loose)))
 
 
+def _key(part: Question) -> str:
+    if part.part_kind == "choice" and isinstance(part.problem, PartProblem):
+        options = part.problem.exercise.parts[part.position].options
+        return "; ".join(option.text for option in options if option.right)
+    if part.blanks and not part.choices:
+        return "; ".join(formatting.plain(cell.value) for cell in part.blanks.empty_cells)
+    return str(part.shown_key)
+
+
 def _outcome(part: Question) -> Iterator[Note]:
     field = f"parts.{part.position}"
     if not part.needs_marking:
-        key = inline.plain(str(part.shown_key))
-        yield Note(field, "found", _("The answer in draw 1: {key}").format(key=key))
+        yield Note(
+            field, "found", _("The answer in draw 1: {key}").format(key=inline.plain(_key(part)))
+        )
     if not part.has_route and part.part_kind not in ("choice", "explanation"):
         words = _("No route to this answer was found. It is marked, but has no hints.")
         yield Note(field, "query", words)

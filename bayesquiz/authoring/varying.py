@@ -29,7 +29,8 @@ _WHOLE_FIGURE = re.compile(
 )
 _BARE_FIGURE = re.compile(rf"{_STARTS}{_DIGITS}(?:{PERCENT_AFTER})?(?!\w)")
 _NUMBER_WORD = re.compile(rf"(?<![\w$])(?:{'|'.join(_WORDS)})\b", re.IGNORECASE)
-_LABELLED = re.compile(r"(\w+) *: *$")
+_SAYS_WHAT_IT_IS = re.compile(r"(\w+) *: *$|^ *\w+\((.*)\) *= *$|^(.*)~ *chance\($")
+_COUNTED = re.compile(r" (\w{4,})")
 _NOT_NAMES = {*OPERATOR_WORDS, "asked", "legend", "sentence", "x"}
 _AROUND = 28
 _MOST_PLACES = 400
@@ -131,10 +132,11 @@ def _occurrences(fields: Fields) -> Iterator[tuple[Fraction, Occurrence]]:
 
 
 def _name_for(places: list[Occurrence], taken: set[str]) -> str:
-    """Name a number for what a given says it is: `late_if_bus` for P(late | bus)."""
-    lead = next((p.text[: p.start].rpartition("\n")[2] for p in places if p.is_notation), "")
-    labelled = _LABELLED.search(lead)
-    subject = labelled[1] if labelled else re.sub(r"^\s*\w+\(|[=~][^=~]*$", "", lead)
+    """Name a number for what a given says it is (`late_if_bus`), or else for what it counts."""
+    leads = (p.text[: p.start].rpartition("\n")[2] for p in places if p.is_notation)
+    tails = (p.text[p.end :] for p in places if not p.is_notation and p.written.isalnum())
+    found = chain(map(_SAYS_WHAT_IT_IS.search, leads), map(_COUNTED.match, tails))
+    subject = next(("".join(match.groups("")) for match in found if match), "")
     stem = slugify(subject.replace("|", " if ")).replace("-", "_").lstrip("0123456789_")[:36]
     stem = stem or "number"
     return next(n for n in chain([stem], (f"{stem}_{i}" for i in count(2))) if n not in taken)

@@ -95,10 +95,15 @@ def test_equal_numbers_vary_only_where_they_are_ticked(send):
 @pytest.mark.parametrize(
     ("story", "given", "value", "expected"),
     [
-        ("It costs $5.", "gain := 9 * win - 5", "5", "It costs $$$gain.|gain := 9 * win - $gain"),
-        ("Toss ten.", "h ~ binomial(10,0.5)", "10", "Toss $h.|h ~ binomial($h,0.5)"),
+        (
+            "It costs $5.",
+            "gain := 9 * win - 5",
+            "5",
+            "It costs $$$number.|gain := 9 * win - $number",
+        ),
+        ("ten tosses.", "h ~ binomial(10,0.5)", "10", "$tosses tosses.|h ~ binomial($tosses,0.5)"),
         ("Two of 2 red.", "a ~ draw(red: 2)", "2", "Two of $red red.|a ~ draw(red: $red)"),
-        ("6 sides, 0.6.", "die ~ pick(1..6)", "6", "$die sides, 0.6.|die ~ pick(1..$die)"),
+        ("6 sides, 0.6.", "die ~ pick(1..6)", "6", "$sides sides, 0.6.|die ~ pick(1..$sides)"),
         ("Ill: 0,02.", "P(ill) = 0,02", "1/50", "Ill: $ill.|P(ill) = $ill"),
         ("Of 1,000 men.", "N(all) = 1000", "1000", "Of $all men.|N(all) = $all"),
         ("1 in 4 win.", "P(win) = 1/4", "1/4", "$win win.|P(win) = $win"),
@@ -140,6 +145,12 @@ def test_parts_are_added_moved_removed_and_put_back(send):
         ({"given": BUSES["given"].replace("20%", "21%")}, "given", "query", "give 21%"),
         ({"story": "0.3% come by bus, 20%, 5%."}, "given", "fault", "0.3 alone means 30%"),
         ({"parts.0.ask": "P(laet)"}, "parts.0.ask", "fault", "laet"),
+        (
+            {"given": "P(bus) = 30%\nP(late) = 5%", "parts.0.ask": "P(late | bus)"},
+            "given",
+            "query",
+            "Is one missing?",
+        ),
         ({"parts.0.text": "What are the odds?"}, "parts.0.ask", "fault", "Odds and a probability"),
         ({"vary.3/10": "40% to 20%"}, "parameters.bus", "fault", "smaller number first"),
         ({"story": "30% do, 70% do not.", "vary.3/10": "20 to 40"}, "story", "query", "70%"),

@@ -35,7 +35,7 @@ def test_a_teacher_types_an_exercise_mends_slips_and_makes_a_number_vary(visit, 
     second.get_by_label("Answered with").select_option("tree")
     expect(second.get_by_label("What it asks")).to_be_hidden()
     second.get_by_label("Stages").fill("train, late")
-    page.get_by_role("button", name="Move (b) up").click()
+    page.get_by_role("button", name="Move up (b)").click()
     expect(first.get_by_label("Stages")).to_have_value("train, late")
     page.get_by_label("Let 30% vary").fill("21 to 45")
     expect(page.locator(".finding")).to_contain_text("variants")

@@ -20,6 +20,7 @@ function markFault() {
   if (field?.value) field.setAttribute("aria-invalid", "true");
 }
 document.addEventListener("htmx:afterSettle", markFault);
+markFault();
 
 // Notes come with the preview, and each goes under its field.
 document.addEventListener("htmx:afterSettle", ({ target }) => {
@@ -28,8 +29,18 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   for (const note of target.querySelectorAll("[data-beside]")) document.getElementById(note.dataset.beside)?.parentElement.append(note);
 });
 
-// A list of fields is not rebuilt under the hands of whoever is typing in it.
+// A list of fields is not rebuilt under the hands of whoever is typing in it, but once they leave.
+let editedSinceSent = false, waitingList = null;
+editor.addEventListener("input", () => { editedSinceSent = true; });
+editor.addEventListener("htmx:beforeSend", () => { editedSinceSent = false; });
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
-  if (["figures", "events"].includes(detail.target.id) && detail.target.contains(document.activeElement)) detail.shouldSwap = false;
+  if (!detail.target.matches("#figures, #events")) return;
+  const isInUse = detail.target.contains(document.activeElement);
+  if (isInUse) waitingList = detail.target;
+  detail.shouldSwap = !isInUse && !editedSinceSent;
 });
-markFault();
+editor.addEventListener("focusout", ({ relatedTarget }) => {
+  if (!waitingList || waitingList.contains(relatedTarget)) return;
+  waitingList = null;
+  htmx.trigger(editor, "list-left");
+});

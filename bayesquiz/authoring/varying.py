@@ -22,8 +22,9 @@ _PROSE = re.compile(r"story|table|(parts\.\d+|removed)\.(text|guide|options\.\d+
 _NOTATION = re.compile(r"given|(parts\.\d+|removed)\.(given|ask|options\.\d+\.when)")
 _WORDS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _STARTS = r"(?:(?<![\w.])|(?<=\.\.))"
+_DIGITS = r"(?:\d+(?:,\d+)*(?:\.\d+)?|\.\d+)"
 # In a list of arguments or outcomes a comma divides numbers, unless semicolons do.
-_DIGITS = r"(?:\d+(?:,\d+(?![^();{}]*[)}]))*(?:\.\d+)?|\.\d+)"
+_LIST = re.compile(r"(?<!chance)(?<!poisson)[({][^(){};]*[)}]")
 _WHOLE_FIGURE = re.compile(
     rf"{_STARTS}{_DIGITS}(?:{PERCENT_AFTER}|(?:/| in | out of ){_DIGITS})?(?!\w)"
 )
@@ -115,11 +116,17 @@ def _value(written: str) -> Fraction | None:
 def _occurrences(fields: Fields) -> Iterator[tuple[Fraction, Occurrence]]:
     """A fraction is one number if the story and the givens both have it, and otherwise two."""
     texts = {n: str(fields[n]) for n in fields if _PROSE.fullmatch(n) or _NOTATION.fullmatch(n)}
+    searched = {
+        name: _LIST.sub(lambda found: found[0].replace(",", ";"), text)
+        if _NOTATION.fullmatch(name)
+        else text
+        for name, text in texts.items()
+    }
     values: dict[bool, set[Fraction | None]] = {True: set(), False: set()}
-    for name, text in texts.items():
+    for name, text in searched.items():
         values[bool(_NOTATION.fullmatch(name))] |= set(map(_value, _WHOLE_FIGURE.findall(text)))
     in_both = values[True] & values[False]
-    for name, text in texts.items():
+    for name, text in searched.items():
         found: list[re.Match[str]] = []
         for whole in _WHOLE_FIGURE.finditer(text):
             is_one = _value(whole[0]) in in_both
@@ -128,7 +135,7 @@ def _occurrences(fields: Fields) -> Iterator[tuple[Fraction, Occurrence]]:
             found += [w for w in _NUMBER_WORD.finditer(text) if _value(w[0]) in values[True]]
         for match in sorted(found, key=re.Match.start):
             if (value := _value(match[0])) is not None:
-                yield value, Occurrence(name, text, *match.span())
+                yield value, Occurrence(name, texts[name], *match.span())
 
 
 def _name_for(places: list[Occurrence], taken: set[str]) -> str:
@@ -187,8 +194,10 @@ def _as_the_figure_is(typed: str, figure: Figure) -> str:
     table = parameter_from(typed, "", "", {})
     if not is_percent or re.search(PERCENT_AFTER, typed) or "formula" in table:
         return typed
-    largest = max(filter(None, map(_value, table.get("values", [table.get("to", "")]))), default=0)
-    if largest <= 1 and largest < figure.value * 100:
+    ends = table.get("values") or [table.get(end, "") for end in ("from", "to")]
+    values = list(filter(None, map(_value, ends)))
+    # Whichever reading lies nearer to the figure is the one that is meant.
+    if not values or (max(values) <= 1 and min(values) * max(values) < 100 * figure.value**2):
         return typed
     return re.sub(r"\d(?!\d|[.,]\d)", r"\g<0>%", typed)
 

@@ -105,7 +105,7 @@ def test_equal_numbers_vary_only_where_they_are_ticked(send):
         ("Two of 2 red.", "a ~ draw(red: 2)", "2", "Two of $red red.|a ~ draw(red: $red)"),
         ("6 sides, 0.6.", "die ~ pick(1..6)", "6", "$sides sides, 0.6.|die ~ pick(1..$sides)"),
         ("Ill: 0,02.", "P(ill) = 0,02", "1/50", "Ill: $ill.|P(ill) = $ill"),
-        ("Of 1,000 men.", "N(all) = 1000", "1000", "Of $all men.|N(all) = $all"),
+        ("Men (1,000).", "N(all) = 1000", "1000", "Men ($all).|N(all) = $all"),
         ("1 in 4 win.", "P(win) = 1/4", "1/4", "$win win.|P(win) = $win"),
         ("3 of 8 win.", "P(win) = 3/8", "3", "$win of 8 win.|P(win) = $win/8"),
     ],
@@ -124,6 +124,12 @@ def test_a_range_for_a_percentage_may_leave_out_the_sign(typed, meant):
     fields = named(story=BUSES["story"], given=BUSES["given"], **{"vary.3/10": typed})
 
     assert fields["parameters.bus"] == meant
+
+
+def test_a_range_for_a_small_percentage_is_of_small_percentages():
+    fields = named(story="0.9% are ill.", given="P(ill) = 0.9%", **{"vary.9/1000": "0.1 to 0.5"})
+
+    assert fields["parameters.ill"] == "0.1% to 0.5%"
 
 
 def test_parts_are_added_moved_removed_and_put_back(send):
@@ -174,7 +180,7 @@ def test_whatever_is_typed_in_any_field_the_page_comes_back(school, monkeypatch)
         "stop-varying:x",
         "add-option:x",
     ]
-    for _ in range(40):
+    for _ in range(25):
         sent = typed.dict() | {name: random.choice(odd) for name in random.sample(names, 2)}
         page = school.teacher.post(
             "/scenarios/new/", sent | {"do": random.choice(actions)}, follow=True

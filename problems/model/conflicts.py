@@ -165,6 +165,8 @@ def _as_negative(space: Space, lines: Sequence[int], shown: str) -> Message | No
 def _as_other_value(
     space: Space, lines: Sequence[int], shown: str, texts: Sequence[str]
 ) -> Message | None:
+    if len(_with_draws(space, lines)) == 1:
+        return None
     table = space.cells(lines=lines)
     for line in reversed(lines):
         given = space.givens[line]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from math import comb
-from typing import Any
+from typing import Any, NamedTuple
 
 from problems.messages import Message, define
 from problems.model import TooLargeError, limits
@@ -118,8 +118,17 @@ def hypergeometric(draws: Any, marked: Any, others: Any) -> Weights:
     return weights
 
 
-def poisson(mean: Any, reach: int) -> Weights:
-    """Return exact weights in the ratios mean^k / k!, to well past the mean and past `reach`."""
+class Tail(NamedTuple):
+    """How far into a Poisson count's tail a formula looks."""
+
+    reach: int = 0
+    """The largest count that it mentions."""
+    growth: int = 1
+    """The most by which it multiplies for each one more, as 2^count does by 2."""
+
+
+def poisson(mean: Any, tail: Tail) -> Weights:
+    """Return exact weights in the ratios mean^k / k!, as far as they could matter."""
     if mean < 0:
         raise BadFigures(_negative(value=rough(mean)))
     if mean > limits.MAX_POISSON_MEAN:
@@ -127,11 +136,11 @@ def poisson(mean: Any, reach: int) -> Weights:
     if not mean:
         return {0: 1}
     top, bottom = mean.as_integer_ratio()
-    last, kept, fallen = max(int(mean), reach), 10**POISSON_DIGITS, 1
+    last, kept, fallen = max(int(mean * tail.growth), tail.reach), 10**POISSON_DIGITS, 1
     while fallen < kept:
         last += 1
         check_bits(last * bits(last * bottom))
-        kept, fallen = kept * top, fallen * bottom * last
+        kept, fallen = kept * top * tail.growth, fallen * bottom * last
     spend(last * (2 + last * bits(last * bottom) * (1 + bits(mean) // 30) // 2_000))
     weights: Weights = {last: top**last}
     for k in range(last, 0, -1):

@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import ceil
 from typing import Any
 
 from problems.messages import define
 from problems.model import ImpossibleError, TooLargeError, distributions
-from problems.model.distributions import BadFigures, Weights
+from problems.model.distributions import BadFigures, Tail, Weights
 from problems.model.events import (
     Event,
     Formula,
@@ -36,9 +37,12 @@ _covered_twice = define(
 )
 _drawn_twice = define("model.drawn-twice", "Two givens say how “{name}” is drawn.")
 _undefined = define("model.draw-undefined", "A figure for “{name}” has no value, as 1/0 has none.")
+_fast_growth = define(
+    "model.poisson-power", "A Poisson count can be an exponent only as in “2^count”."
+)
 _bad_draw = define("model.draw-impossible", "“{line}” is impossible. {reason}")
 
-_FURTHEST_REACH = 1_000
+_NEAR = Tail()
 
 Taken = tuple[tuple[int, Outcome, int], ...]
 """What has left the bags: a draw's line, an outcome, and how many."""
@@ -64,8 +68,7 @@ class Plan:
     """Of the variables in `order`, where they depend on anything, and None otherwise."""
     told_apart: set[Outcome] | None = None
     """The outcomes in a bag that matter, or None if all do."""
-    reach: int = 0
-    """The largest count that is mentioned."""
+    tail: Tail = _NEAR
 
 
 class Draws:
@@ -74,7 +77,7 @@ class Draws:
         self.lines = {n: draw for n, draw in enumerate(statements) if isinstance(draw, Draw)}
         self.rules: dict[str, Formula] = {}
         """For each line that draws a variable, its figures if its condition holds, or None."""
-        self._weights: dict[tuple[int, Any, int], Weights] = {}
+        self._weights: dict[tuple[int, Any, Tail], Weights] = {}
         earlier = [name for name in names.outcomes if name not in names.drawn]
         shared: dict[int, Formula] = {}
         for name, lines in names.drawn.items():
@@ -151,19 +154,34 @@ class Draws:
             in_bags = {name for names in self.bags.values() for name in names}
             if not any(e.operator == "value" and e.operands in in_bags for e in events):
                 plan.told_apart = {e.operands[1] for e in events if e.operator == "is"}
-            plan.reach = self._reach(events)
+            plan.tail = self._tail(events) if self.poisson else _NEAR
         return plan
 
-    def _reach(self, events: list[Event]) -> int:
-        reach = 0
-        for event in events:
-            if event.operator in ("is", "=", "<", "<=") and event.variables & self.poisson:
-                sizes = [int(abs(n)) for n in event.operands if type(n) in (int, Fraction)]
-                reach = max(reach, *sizes, 0)
-        # Past this, such a figure is money or the like, and no count that could matter.
-        return reach if reach <= _FURTHEST_REACH else 0
+    def _tail(self, events: list[Event]) -> Tail:
+        reach, growth = _NEAR
+        for word, operands, variables in events:
+            if word not in ("is", "in", "=", "<", "<=", "^") or not self.is_unbounded(variables):
+                continue
+            if word == "^" and self.is_unbounded(variables_in(operands[1:])):
+                if type(operands[0]) is Event or operands[1].operator != "value":
+                    raise TooLargeError(_fast_growth())
+                growth *= max(ceil(abs(operands[0])), 1)
+                continue
+            figures = operands[1] if word == "in" else operands
+            size = max([abs(n) for n in figures if type(n) in (int, Fraction)], default=0)
+            for side in operands:
+                if type(side) is Event and side.operator == "sum":
+                    constant, terms = side.operands
+                    steps = [abs(n) for term, n in terms if n and self.is_unbounded(term.variables)]
+                    size = Fraction(size + abs(constant)) / min(steps, default=1)
+            reach = max(reach, ceil(size))
+        return Tail(reach, growth)
 
-    def weights(self, name: str, rule: Formula, reach: int = 0) -> tuple[int, Weights]:
+    def is_unbounded(self, variables: Iterable[str]) -> bool:
+        """Return whether any of the variables is a Poisson count or is drawn from one."""
+        return bool(self.poisson) and not self.poisson.isdisjoint(self.with_ancestors(variables))
+
+    def weights(self, name: str, rule: Formula, tail: Tail = _NEAR) -> tuple[int, Weights]:
         """Return the line that applies and its weights, once the rule's variables are fixed."""
         lines = self.names.drawn[name]
         if type(rule) is Event:
@@ -173,15 +191,15 @@ class Draws:
             raise Uncovered(name, [line for line, _ in applying])
         line, figures = applying[0]
         spend(2 + len(lines) // 4 + len(figures) // 4)
-        if (weights := self._weights.get((line, figures, reach))) is None:
+        if (weights := self._weights.get((line, figures, tail))) is None:
             try:
-                weights = _weights_of(self.lines[line], figures, reach)
+                weights = _weights_of(self.lines[line], figures, tail)
             except BadFigures as bad:
                 message = _bad_draw(line=spell(self.lines[line]), reason=bad.reason)
                 raise ImpossibleError(message, [line]) from None
             except TooLargeError as error:
                 raise TooLargeError(error.message, [line]) from None
-            self._weights[line, figures, reach] = weights
+            self._weights[line, figures, tail] = weights
         return line, weights
 
     def chances(self, name: str, values: Mapping[str, Outcome]) -> dict[Outcome, Fraction]:
@@ -231,7 +249,7 @@ class Draws:
         """Draw one variable. Return the weight of each state that can follow, and their total."""
         formula, (rule, *later), taken = state
         name = plan.order[step]
-        line, weights = self.weights(name, rule or self.rules[name], plan.reach)
+        line, weights = self.weights(name, rule or self.rules[name], plan.tail)
         drawn_again = False
         if line in self.bags:
             weights = _left_in_bag(weights, plan.told_apart, line, taken)
@@ -264,7 +282,7 @@ class Draws:
         """
         stated = self.names.outcomes.keys() - self.rules.keys()
         inner = frozenset().union(*self.ancestors.values())
-        faults, most = [], {name: 0 for name in self.rules if not self.names.outcomes[name]}
+        faults, most = [], dict.fromkeys(self.names.counts, 0)
         for last in [name for name in self.rules if name not in inner]:
             plan = self.plan(True, stated, [last])
             starts: list[tuple[dict[str, Outcome], tuple[Formula, ...]]] = [({}, plan.rules)]
@@ -280,7 +298,8 @@ class Draws:
                 if fault := self._first_fault(plan, rules, values, most):
                     faults.append((values, fault))
         for name, count in most.items():
-            self.names.outcomes[name] = tuple(range(count + 1))
+            outcomes = (*range(count + 1), *self.names.outcomes[name])
+            self.names.outcomes[name] = tuple(dict.fromkeys(outcomes))
         return faults
 
     def _first_fault(
@@ -290,10 +309,10 @@ class Draws:
         values: dict[str, Outcome],
         most: dict[str, int],
     ) -> ImpossibleError | None:
-        unsettled = Event("undefined", ())
-        examples: dict[State, dict[str, Outcome]] = {(unsettled, rules, ()): values}
-        for step, name in enumerate(plan.order):
+        examples: dict[State, dict[str, Outcome]] = {(None, rules, ()): values}
+        for name in plan.order:
             following: dict[State, dict[str, Outcome]] = {}
+            seen: dict[Outcome, dict[Event, Formula]] = {}
             for (_, (rule, *later), taken), example in examples.items():
                 try:
                     line, weights = self.weights(name, rule or self.rules[name])
@@ -303,18 +322,19 @@ class Draws:
                     raise
                 except ImpossibleError as error:
                     return error
-                if name in most:
-                    most[name] = max(most[name], max(map(int, weights)))
+                if name in most and not isinstance(self.lines[line].distribution, Weighted):
+                    spend(len(weights) // 10)
+                    most[name] = max(most[name], *map(int, weights))
                 if not later:
                     continue
                 if line in self.bags:
                     weights = _left_in_bag(weights, plan.told_apart, line, taken)
                 spend(len(weights) * (6 + len(later) + len(example) // 10))
                 for outcome in weights:
-                    fixed = {name: outcome}
+                    fixed, memory = {name: outcome}, seen.setdefault(outcome, {})
                     after = _one_more(taken, line, outcome) if line in self.bags else taken
-                    left = tuple(assign(each, fixed, {}) for each in later)
-                    following.setdefault((unsettled, left, after), example | fixed)
+                    left = tuple(assign(each, fixed, memory) for each in later)
+                    following.setdefault((None, left, after), example | fixed)
             examples = following
         return None
 
@@ -335,7 +355,7 @@ def _add(chances: dict[Any, Fraction], key: Any, chance: Fraction) -> None:
     chances[key] = chance
 
 
-def _weights_of(draw: Draw, figures: tuple[Any, ...], reach: int) -> Weights:
+def _weights_of(draw: Draw, figures: tuple[Any, ...], tail: Tail) -> Weights:
     distribution = draw.distribution
     if isinstance(distribution, Weighted):
         outcomes = [
@@ -352,7 +372,7 @@ def _weights_of(draw: Draw, figures: tuple[Any, ...], reach: int) -> Weights:
         case "hypergeometric":
             return distributions.hypergeometric(*figures)
         case "poisson":
-            return distributions.poisson(figures[0], reach)
+            return distributions.poisson(figures[0], tail)
 
 
 def _left_in_bag(

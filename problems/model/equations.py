@@ -1,6 +1,7 @@
 """Stated givens as equations. Each is used as soon as the others have made it linear."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, product
 from math import prod
@@ -16,6 +17,7 @@ from problems.model.names import blaming
 from problems.model.quantities import (
     NoValue,
     Quantities,
+    Table,
     ZeroCondition,
     condition_of,
     margin,
@@ -31,8 +33,6 @@ from problems.notation.terms import (
     Term,
     walk,
 )
-
-Table = dict[tuple[Any, ...], Linear]
 
 
 def plain_equation(quantities: Quantities, given: Term) -> Linear | None:
@@ -84,6 +84,10 @@ class Equations:
         return self.quantities.system
 
     def _use_the_rest(self) -> None:
+        # Many independent events fill most of a large table, which spares the linear programme.
+        for line, given in list(self.unused.items()):
+            if isinstance(given, Independent) and len(given.terms) > 2 and self._use(line, given):
+                del self.unused[line]
         self.system.tighten()
         while self.unused:
             rank, self._sides = self.system.rank, []
@@ -99,7 +103,8 @@ class Equations:
         try:
             if isinstance(given, Independent):
                 layers = self.quantities.layers(given).values()
-                return all([self._use_independence(line, table) for table in layers])
+                used = [self._use_independence(line, table) for table in layers]
+                return all(used)
             assert isinstance(given, Comparison)
             return self._equate(line, *map(self.quantities.value, (given.left, given.right)))
         except NotLinear:
@@ -147,24 +152,17 @@ class Equations:
                 spend(2)
                 if (condition := condition_of(part)) and quantities.meaning.is_event(condition):
                     yield from quantities.chance(quantities.meaning.event(condition)).powers
-                if isinstance(part, Arithmetic) and part.sign == "/":
-                    if isinstance(part.right, Probability):
-                        try:
-                            yield from quantities.value(part.right).powers
-                        except NoValue:
-                            continue
+                match part:
+                    case Arithmetic("/", _, Probability() as divisor):
+                        with suppress(NoValue):
+                            yield from quantities.value(divisor).powers
 
     def _use_independence(self, line: int, table: Table) -> bool:
         """Multiply out the terms whose chances are known. What is left must be independent too."""
-        factored = self.quantities.factored
-        if not (whole := factored(margin(table, [])[()])).number:
+        rank, (whole, shares) = self.system.rank, self.quantities.shares(table)
+        if not whole.number:
             return True
-        rank = self.system.rank
-        columns = range(len(next(iter(table))))
-        shares = [
-            {key: factored(form) / whole for (key,), form in margin(table, [column]).items()}
-            for column in columns
-        ]
+        columns = range(len(shares))
         known = [n for n in columns if not any(share.powers for share in shares[n].values())]
         rest = [n for n in columns if n not in known]
         if known:
@@ -190,7 +188,7 @@ class Equations:
             for (x, first), (y, second) in product(shares[a].items(), shares[b].items()):
                 if self.system.rank != rank:
                     return False  # The shares are out of date, so come back.
-                both = factored(pairs.get((x, y), {})) / whole
+                both = self.quantities.factored(pairs.get((x, y), {})) / whole
                 settled &= self._equate(line, both, first * second)
         return settled and len(rest) == 2
 

@@ -17,6 +17,17 @@ Formula = Any
 """An `Event`, or the plain value that is left once all its variables are fixed."""
 
 
+class Operands(tuple[Formula, ...]):
+    """Remembers its hash, as a frozenset does, because states are looked up again and again."""
+
+    _hash: int | None = None
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = super().__hash__()
+        return self._hash
+
+
 class Event(NamedTuple):
     """Combine with `&`, `|` and `~`. Events are values, so they can be compared and cached."""
 
@@ -135,7 +146,7 @@ def _choose(n: Any, k: Any) -> Formula:
         return 0
     length = int(min(n, min(k, n - k) * bits(n)))
     check_bits(length)
-    spend(length // 8)
+    spend(length // 8 + (length // 200) ** 2)
     return comb(int(n), int(k))
 
 
@@ -151,7 +162,7 @@ _FUNCTIONS: dict[str, Callable[..., Formula]] = {
     "min": lambda *values: min(values),
     "abs": abs,
     "choose": _choose,
-    "list": lambda *values: values,
+    "list": lambda *values: Operands(values),
 }
 
 
@@ -181,7 +192,7 @@ def applied(function: str, *operands: Formula) -> Formula:
             pairs = [(end, other) if operands[0] is side else (other, end) for end in ends]
             if function != "=" and len(found := {_FUNCTIONS[function](*p) for p in pairs}) == 1:
                 return found.pop()
-    return Event(function, operands, variables_in(unknown))
+    return Event(function, Operands(operands), variables_in(unknown))
 
 
 def _ends(amount: Event) -> tuple[Any, Any] | None:
@@ -207,7 +218,7 @@ def assign(formula: Formula, values: Mapping[str, Any], seen: dict[Event, Formul
         return values[operands]
     if (left := seen.get(formula, seen)) is not seen:
         return left
-    spend(4 + len(operands[1] if word == "sum" else operands))
+    spend(4 + len(operands[1] if word == "sum" else operands) + len(variables) // 4)
     if word in ("and", "or"):
         left = joined(word, [assign(part, values, seen) for part in operands])
     elif word == "not":

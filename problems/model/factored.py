@@ -4,6 +4,7 @@ Kept in factors, a ratio of likelihoods or a product of chances cancels down, an
 when what remains is linear.
 """
 
+from collections import Counter
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import isqrt
@@ -59,8 +60,20 @@ class Factored:
         if not self.number or not other.number:
             return self if self.number else other
         common = self.common(other)
-        parts = [((each / common).linear(), ONE) for each in (self, other)]
-        return common * Factored.of(combination(parts))
+        left, right = self / common, other / common
+        if left.number == -right.number and _slopes(left) == _slopes(right):
+            # The products of unknowns cancel, as they do in P(a | b) − P(a | not b).
+            parts = left._without_products(), right._without_products()
+        else:
+            parts = left.linear(), right.linear()
+        return common * Factored.of(combination((part, ONE) for part in parts))
+
+    def _without_products(self) -> Linear:
+        if sum(self.powers.values()) != 2:
+            return self.linear()
+        first, second = (dict(f) for f, power in self.powers.items() for _ in range(power))
+        a, b = first.get(CONSTANT, ZERO), second.pop(CONSTANT, ZERO)
+        return combination([(first, b * self.number), (second, a * self.number)])
 
     def common(self, other: "Factored") -> "Factored":
         """Return what to divide both by, to leave no denominator and no shared factor."""
@@ -81,6 +94,15 @@ class Factored:
         return (self * bottom).linear(), bottom.linear()
 
 
+def _slopes(product: Factored) -> Counter[Factor]:
+    """Return the factors without their constants."""
+    slopes: Counter[Factor] = Counter()
+    for factor, power in product.powers.items():
+        spend(len(factor))
+        slopes[frozenset(pair for pair in factor if pair[0] != CONSTANT)] += power
+    return slopes
+
+
 def roots(left: Factored, right: Factored) -> tuple[list[Linear], bool]:
     """Solve left = right where that is a quadratic in one linear form, or raise NotLinear.
 
@@ -88,11 +110,7 @@ def roots(left: Factored, right: Factored) -> tuple[list[Linear], bool]:
     """
     below = {f: power for f, power in left.common(right).powers.items() if power < 0}
     sides = [side / Factored(ONE, below) for side in (left, right)]
-    slopes = {
-        frozenset(pair for pair in factor if pair[0] != CONSTANT)
-        for side in sides
-        for factor in side.powers
-    }
+    slopes = {slope for side in sides for slope in _slopes(side)}
     if len(slopes) != 1 or max(sum(side.powers.values()) for side in sides) != 2:
         raise NotLinear
     a, b, c = (x - y for x, y in zip(*map(_coefficients, sides), strict=True))

@@ -1,4 +1,4 @@
-"""Exact linear equations in unknowns that cannot be negative: elimination and the simplex method."""
+"""Exact linear equations in unknowns that are never negative: elimination, and the simplex."""
 
 from collections.abc import Iterable
 from fractions import Fraction
@@ -31,17 +31,21 @@ def constant_of(form: Linear) -> Fraction | None:
 def add_to(form: Linear, other: Linear, multiple: Fraction) -> None:
     if not multiple or not other:
         return
-    spend(len(other) * cost(multiple))
+    spend(len(other) // 3)
+    # A long form repeats a few objects, so each sum is worked out once. They are found by
+    # identity, as a Fraction is slow to hash, and kept so that no identity is reused.
+    sums: dict[tuple[int, int], tuple[Fraction | None, Fraction]] = {}
     for unknown, value in other.items():
-        value *= multiple
-        if unknown in form:
-            value += form[unknown]
-        if value:
-            form[unknown] = value
-            if value.denominator >> 150:
-                spend(cost(value))
-        else:
+        before = form.get(unknown, ZERO)
+        if (found := sums.get(key := (id(value), id(before)))) is None:
+            total = value if multiple is ONE else value * multiple
+            total = total if before is ZERO else total + before
+            spend(1 + cost(total or before))
+            found = sums[key] = total or None, before
+        if found[0] is None:
             del form[unknown]
+        else:
+            form[unknown] = found[0]
 
 
 def combination(terms: Iterable[tuple[Linear, Fraction]]) -> Linear:

@@ -122,5 +122,5 @@ class Meaning:
             equals(name, outcome)
             for name in self.counted
             if (outcomes := self.names.outcomes[name]) is not YES_OR_NO
-            and (outcome in outcomes or (not outcomes and isinstance(term, Number)))
+            and (outcome in outcomes or (name in self.names.counts and isinstance(term, Number)))
         ]

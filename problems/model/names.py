@@ -89,6 +89,7 @@ class Names:
         self.definitions: dict[str, Term] = {}
         self.drawn: dict[str, list[int]] = {}
         """The lines that draw each variable, in the order that they are first drawn."""
+        self.counts: set[str] = set()
         self.undeclared: set[str] = set()
         self._spellings: dict[str, list[str]] = {}
         self._owners: dict[str, list[str]] = {}
@@ -96,6 +97,11 @@ class Names:
         for line, statement in enumerate(statements):
             with blaming(line):
                 self._declare(statement, line)
+        for line, statement in enumerate(statements):
+            match statement:
+                case Among(Name(name), listed) if len(listed) < len(self.outcomes[name]):
+                    others = [self._declared[name], *self.drawn.get(name, ())]
+                    raise ImpossibleError(_two_meanings(name=name), [*others, line])
         self._find_events([list(_names_used(statement)) for statement in statements])
         if len(self.outcomes) > limits.MAX_VARIABLES:
             raise TooLargeError(limits.too_many_variables(limit=limits.MAX_VARIABLES))
@@ -118,25 +124,22 @@ class Names:
                     outcomes = tuple(k if isinstance(k, str) else simplest(k) for k in keys)
                 elif distribution.function == "chance":
                     outcomes = YES_OR_NO
+                else:
+                    self.counts.update(variables)
                 if len(set(variables)) < len(variables):
                     raise ImpossibleError(_repeated_outcome(line=spell(statement)))
                 for name in variables:
-                    name = self._add_variable(name, outcomes, statement, line)
+                    self._add_variable(name, outcomes, statement, line)
                     self.drawn.setdefault(name, []).append(line)
 
     def _add_variable(
         self, name: str, outcomes: tuple[Outcome, ...], statement: Statement, line: int
-    ) -> str:
+    ) -> None:
         limits.spend(5 + len(outcomes))
         if isinstance(statement, Among) and len(set(outcomes)) < len(outcomes):
             raise ImpossibleError(_repeated_outcome(line=spell(statement)))
         before = self.outcomes.get(name, outcomes)
-        relisted = isinstance(statement, Among) and name not in self.drawn
-        if (
-            name in self.definitions
-            or (before is YES_OR_NO) != (outcomes is YES_OR_NO)
-            or (relisted and set(before) != set(outcomes))
-        ):
+        if name in self.definitions or (before is YES_OR_NO) != (outcomes is YES_OR_NO):
             raise ImpossibleError(_two_meanings(name=name), [self._declared[name], line])
         self._declared.setdefault(name, line)
         self.outcomes[name] = (
@@ -147,7 +150,6 @@ class Names:
             if isinstance(outcome, str) and name not in self._owners.setdefault(outcome, []):
                 self._owners[outcome].append(name)
                 self._learn(outcome)
-        return name
 
     def _learn(self, name: str) -> None:
         if name not in (spellings := self._spellings.setdefault(name.casefold(), [])):
@@ -160,9 +162,12 @@ class Names:
             twins = self._spellings.get(name.casefold(), [])
             if name in twins:
                 continue
-            if len(twins) == 1 and not any({name, *twins} <= names for names in together):
-                if len(name) > _LONGEST_SYMBOL or twins[0] not in self.undeclared:
-                    continue
+            if (
+                len(twins) == 1
+                and (len(name) > _LONGEST_SYMBOL or twins[0] not in self.undeclared)
+                and not any({name, *twins} <= names for names in together)
+            ):
+                continue
             self.outcomes[name] = YES_OR_NO
             self.undeclared.add(name)
             self._learn(name)
@@ -282,6 +287,7 @@ class Names:
         return self._is_only_outcome(term) or self.spelling(term.text) in self.undeclared
 
     def _listed(self, subject: Term, outcome: Name | Number) -> Name | Number:
+        limits.spend(5)
         if isinstance(outcome, Number):
             return outcome
         if name := self.outcome_named(subject, outcome):

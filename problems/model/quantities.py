@@ -1,6 +1,6 @@
 """The value of a written quantity, as far as the equations so far fix it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -8,7 +8,16 @@ from typing import Any
 from problems.messages import define
 from problems.model import ImpossibleError
 from problems.model.cells import PER_HEAD, Cells
-from problems.model.events import Event, Formula, applied, joined, negated, summed, variables_in
+from problems.model.events import (
+    Event,
+    Formula,
+    Operands,
+    applied,
+    joined,
+    negated,
+    summed,
+    variables_in,
+)
 from problems.model.factored import Factored, NotLinear
 from problems.model.limits import spend
 from problems.model.linear import ONE, Linear, System, add_to, combination
@@ -25,9 +34,13 @@ from problems.notation.terms import (
     Odds,
     Probability,
     Quantity,
+    Statement,
     Term,
     children,
 )
+
+Table = dict[tuple[Any, ...], Linear]
+"""The probability of each combination of some terms' values."""
 
 _zero_condition = define(
     "model.zero-condition", "The condition “{condition}” is impossible: it has probability 0."
@@ -38,7 +51,8 @@ _infinite_odds = define(
 _divides_by_zero = define("model.divides-by-zero", "“{term}” divides by zero.")
 _no_value = define(
     "model.no-value",
-    "“{term}” has no value. It divides by zero, or has a power or a count that is not whole.",
+    "In a case that can happen, the calculation divides by zero, or has a power or a count that "
+    "is not whole.",
 )
 _not_a_quantity = define(
     "model.not-a-quantity",
@@ -67,7 +81,7 @@ def variables_of(term: Quantity | Independent | Exclusive, meaning: Meaning) -> 
     return variables_in([meaning.formula(part) for part in children(term)])
 
 
-def condition_of(term: Term) -> Term | None:
+def condition_of(term: Term | Statement) -> Term | None:
     return term.given if isinstance(term, Probability | Odds | Expectation | Independent) else None
 
 
@@ -81,11 +95,11 @@ class Quantities:
         """Return the event's probability in terms of the cells, before any equation is used."""
         return self.defined(event).get(True, {})
 
-    def defined(self, formula: Formula) -> Any:
+    def defined(self, formula: Formula) -> Mapping[Any, Linear]:
         joint = self.cells.joint(formula)
         for value, form in joint.items():
             if type(value) is Event and self.system.reduced(form):
-                raise NoValue(_no_value(term=", ".join(sorted(variables_in([formula]))) or "0/0"))
+                raise NoValue(_no_value())
         return joint
 
     def factored(self, form: Linear) -> Factored:
@@ -121,16 +135,14 @@ class Quantities:
                 terms = [(f, Fraction(n)) for n, f in joint.items() if n and type(n) is not Event]
                 return self.factored(combination(terms)) / whole
             case HeadCount(event):
-                return self._over(self.value(Probability(event)) if event else Factored(ONE), term)
+                share = self.chance(self.meaning.event(event))
+                return self._arithmetic(term, "/", share, self.factored({PER_HEAD: ONE}))
             case Arithmetic(sign, left, right):
                 return self._arithmetic(term, sign, self.value(left), self.value(right))
             case Call(function, arguments) if function != "count":
                 check_arguments(term)
-                return _calculated(term, function, [self.value(each) for each in arguments])
+                return _calculated(function, [self.value(each) for each in arguments])
         raise ImpossibleError(_not_a_quantity(term=spell(term)))
-
-    def _over(self, share: Factored, term: Term) -> Factored:
-        return self._arithmetic(term, "/", share, self.factored({PER_HEAD: ONE}))
 
     def _arithmetic(self, term: Term, sign: str, left: Factored, right: Factored) -> Factored:
         match sign:
@@ -146,18 +158,29 @@ class Quantities:
                 return left / right
         if left.powers and not right.powers and right.number.denominator == 1:
             return left ** int(right.number)
-        return _calculated(term, sign, [left, right])
+        return _calculated(sign, [left, right])
 
-    def layers(self, claim: Independent) -> dict[Any, dict[tuple[Any, ...], Linear]]:
+    def layers(self, claim: Independent) -> dict[Any, Table]:
         """Return the joint table of the claim's terms, under each case of its condition."""
         given = self.meaning.formula(claim.given) if claim.given else True
         only_true = claim.given is None or self.meaning.is_event(claim.given)
         row = applied("list", given, *map(self.meaning.formula, claim.terms))
-        layers: dict[Any, dict[tuple[Any, ...], Linear]] = {}
+        layers: dict[Any, Table] = {}
         for key, form in self.defined(applied("if", given, row) if only_true else row).items():
-            if type(key) is tuple:
+            if type(key) is Operands:
                 layers.setdefault(key[0], {})[key[1:]] = form
         return layers
+
+    def shares(self, table: Table) -> tuple[Factored, list[dict[Any, Factored]]]:
+        """Return the table's total, and each term's own chances within it unless that is 0."""
+        whole = Factored.of(total := self.system.reduced(margin(table, [])[()]))
+        shares = []
+        for column in range(len(next(iter(table))) if whole.number else 0):
+            *others, (last, _) = margin(table, [column]).items()
+            forms = {key: self.system.reduced(form) for key, form in others}
+            forms[last] = combination([(total, ONE), *((form, -ONE) for form in forms.values())])
+            shares.append({key: Factored.of(form) / whole for (key,), form in forms.items()})
+        return whole, shares
 
     def overlap(self, claim: Exclusive) -> Linear:
         """Return the probability that more than one of the events holds."""
@@ -165,11 +188,9 @@ class Quantities:
         return self.form(applied("<", 1, summed([(event, 1) for event in events])))
 
 
-def margin(
-    table: dict[tuple[Any, ...], Linear], columns: Sequence[int]
-) -> dict[tuple[Any, ...], Linear]:
+def margin(table: Table, columns: Sequence[int]) -> Table:
     """Return the table summed over all but these columns."""
-    totals: dict[tuple[Any, ...], Linear] = {}
+    totals: Table = {}
     spend(len(table))
     for key, form in table.items():
         total = totals.setdefault(tuple([key[column] for column in columns]), {})
@@ -180,10 +201,10 @@ def margin(
     return totals
 
 
-def _calculated(term: Term, function: str, arguments: list[Factored]) -> Factored:
+def _calculated(function: str, arguments: list[Factored]) -> Factored:
     if any(argument.powers for argument in arguments):
         raise NotLinear
     result = applied(function, *[argument.number for argument in arguments])
     if type(result) is Event:
-        raise NoValue(_no_value(term=spell(term)))
+        raise NoValue(_no_value())
     return Factored(Fraction(result))

@@ -1,15 +1,13 @@
 """From givens in the textbook notation to the model that they determine. See docs/notation.md."""
 
-import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations, product
-from math import prod
 
 from problems.messages import define
 from problems.model import ImpossibleError, TooLargeError, UndeterminedError, limits
 from problems.model.cells import PER_HEAD
+from problems.model.claims import Claim, decide
 from problems.model.conflicts import conflict, extremes, quoted
 from problems.model.draws import Draws
 from problems.model.events import Outcome
@@ -18,7 +16,7 @@ from problems.model.limits import counting_work, spend
 from problems.model.linear import NEGLIGIBLE, ONE, Inconsistent, constant_of
 from problems.model.meaning import Meaning
 from problems.model.names import Names, blaming, case, figures_of
-from problems.model.quantities import Quantities, margin, measured, variables_of
+from problems.model.quantities import Quantities, measured, variables_of
 from problems.model.space import Space
 from problems.notation import formatting
 from problems.notation.expressions import Name, UnreadableError, number
@@ -34,6 +32,7 @@ from problems.notation.terms import (
     Not,
     Or,
     Probability,
+    Quantity,
     Statement,
     Term,
     walk,
@@ -56,13 +55,6 @@ _open_between = define(
     "The givens do not determine {term}: it may be anything from {least} to {most}.",
 )
 
-_COMPARE = {
-    "=": operator.eq,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 _TRIAL = 50_000
 _LARGEST_RECOGNISED = 10**15
 """A value worked out from irrational ones is rational if it matches a fraction this simple."""
@@ -73,15 +65,19 @@ def solve_givens(lines: Sequence[str]) -> "Model":
     if len(lines) > limits.MAX_GIVENS or sum(map(len, lines)) > limits.MAX_CHARACTERS:
         characters = f"{limits.MAX_CHARACTERS:,}"
         raise TooLargeError(limits.too_many_givens(givens=limits.MAX_GIVENS, characters=characters))
-    statements = []
-    for position, line in enumerate(lines):
-        try:
-            statements.append(read_statement(line))
-        except UnreadableError as error:
-            message = _unreadable(lines=quoted(lines, [position]), reason=error.message)
-            raise ImpossibleError(message, [position]) from None
     with counting_work():
-        return Model(tuple(statements), tuple(lines))
+        return Model(tuple(_read(lines, n) for n in range(len(lines))), tuple(lines))
+
+
+def _read(lines: Sequence[str], position: int) -> Statement:
+    spend(2 * len(lines[position]))
+    try:
+        statement = read_statement(lines[position])
+    except UnreadableError as error:
+        message = _unreadable(lines=quoted(lines, [position]), reason=error.message)
+        raise ImpossibleError(message, [position]) from None
+    spend(5 * len(list(walk(statement))))  # A short line such as pick(1..1000) is slow to read.
+    return statement
 
 
 def cost_of(lines: Sequence[str], ask: Term) -> int:
@@ -109,7 +105,7 @@ class Model:
         try:
             self._solved = [self._solve()]
         except Inconsistent:
-            self._solved = [self._solve_loosely(faults[0][1] if faults else None)]
+            self._solved = [self._solve_loosely([fault for _, fault in faults])]
         for values, fault in faults:
             where = And(tuple(case(name, outcome) for name, outcome in values.items()))
             if self._quantities(Probability(where)).value(Probability(where)).number:
@@ -125,10 +121,10 @@ class Model:
     def _stated_givens(self) -> dict[int, Term]:
         """Return the givens that are equations, having checked the names in the others."""
         names, givens = self._names, {}
-        events: set[Term] = set()
+        events: set[Term | Statement] = set()
         for line, statement in enumerate(self.statements):
             with blaming(line):
-                if isinstance(statement, Comparison | Independent | Exclusive):
+                if isinstance(statement, Claim):
                     givens[line] = names.canonical(statement)
                     events.update(p for each in measured(givens[line]) for p in walk(each))
                 elif isinstance(statement, Definition):
@@ -150,13 +146,14 @@ class Model:
             raise UndeterminedError(_not_linear(lines=quoted(self._texts, lines)), lines)
         return solved.quantities
 
-    def _solve_loosely(self, fault: ImpossibleError | None) -> Quantities:
+    def _solve_loosely(self, faults: list[ImpossibleError]) -> Quantities:
         """Draws are independent of each other, unless a given about both says that they are not."""
         strict, self._space = self._space, Space(self._draws, self._space.givens, loosely=True)
         if self._space.tabled != strict.tabled:
             with suppress(Inconsistent, TooLargeError):
                 return self._solve()
-        raise fault or conflict(strict, self._texts) from None
+        error = conflict(strict, self._texts)
+        raise next((each for each in faults if {*each.lines} <= {*error.lines}), error) from None
 
     def _population(self) -> int | None:
         counts = {
@@ -219,11 +216,11 @@ class Model:
             return (all if isinstance(term, And) else any)(map(self.value, term.events)), True
         quantities = self._quantities(term)
         exact = quantities.system.is_exact and not (
-            self._draws.poisson and self._draws.poisson & self._variables_behind(term)
+            self._draws.poisson and self._draws.is_unbounded(self._variables_behind(term))
         )
         try:
-            if isinstance(term, Comparison | Independent | Exclusive):
-                return _decide(quantities, term, exact), True
+            if isinstance(term, Claim):
+                return decide(quantities, term, exact), True
             value = quantities.value(term)
             if value.powers:
                 raise NotLinear
@@ -237,13 +234,10 @@ class Model:
 
     def _variables_behind(self, term: Term) -> frozenset[str]:
         meaning = Meaning(self._names, self._names.outcomes, self.value)
-        inner = [part for part in walk(term) if any(each is part for each in measured(part))]
-        return self._draws.with_ancestors(
-            name
-            for part in inner
-            for each in measured(part)
-            for name in variables_of(each, meaning)
-        )
+        inner = [
+            part for part in walk(term) if isinstance(part, Quantity | Independent | Exclusive)
+        ]
+        return self._draws.with_ancestors(n for part in inner for n in variables_of(part, meaning))
 
     def _quantities(self, term: Term) -> Quantities:
         """Return the solved givens, on a table in which each of the term's events lies whole."""
@@ -262,7 +256,7 @@ class Model:
         behind = self._variables_behind(term)
         lines = [line for line, names in self._space.mentions.items() if names & behind]
         ends = None
-        if not isinstance(term, Comparison | Independent | Exclusive):
+        if not isinstance(term, Claim):
             with suppress(TooLargeError):
                 ends = extremes(quantities, term)
         if ends is None:
@@ -281,64 +275,7 @@ def _recognised(value: Fraction) -> tuple[Fraction, bool]:
     """Return an approximation as the simple fraction that it is, or else shortened."""
     value = Fraction(formatting.significant(value, 60))
     simple = value.limit_denominator(_LARGEST_RECOGNISED)
-    if abs(simple - value) <= abs(value) * NEGLIGIBLE:
+    is_simple = abs(simple.numerator) * simple.denominator <= _LARGEST_RECOGNISED**2
+    if is_simple and abs(simple - value) <= abs(value) * NEGLIGIBLE:
         return simple, True
     return value, False
-
-
-def _difference(left: Factored, right: Factored, exact: bool) -> Fraction:
-    if (difference := left - right).powers:
-        raise NotLinear
-    negligible = not exact and abs(difference.number) <= abs(left.number) * NEGLIGIBLE
-    return Fraction(0) if negligible else difference.number
-
-
-def _decide(
-    quantities: Quantities, claim: Comparison | Independent | Exclusive, exact: bool
-) -> bool:
-    if isinstance(claim, Comparison):
-        left, right = quantities.value(claim.left), quantities.value(claim.right)
-        return bool(_COMPARE[claim.sign](_difference(left, right, exact), 0))
-    pairs = (
-        _products(quantities, claim)
-        if isinstance(claim, Independent)
-        else _overlaps(quantities, claim)
-    )
-    is_open = False
-    for left, right in pairs:
-        try:
-            if _difference(left, right, exact):
-                return False
-        except NotLinear:
-            is_open = True
-    if is_open:
-        raise NotLinear
-    return True
-
-
-def _overlaps(quantities: Quantities, claim: Exclusive) -> Iterator[tuple[Factored, Factored]]:
-    """Yield the chances that must all be 0. One pair that overlaps settles it."""
-    nothing = Factored(Fraction(0))
-    yield (overlap := quantities.factored(quantities.overlap(claim))), nothing
-    for pair in combinations(claim.events, 2) if overlap.powers else ():
-        yield quantities.value(Probability(And(pair))), nothing
-
-
-def _products(quantities: Quantities, claim: Independent) -> Iterator[tuple[Factored, Factored]]:
-    """Yield each joint chance beside the product that it must equal, for pairs and then for all."""
-    if claim.given and quantities.meaning.is_event(claim.given):
-        quantities.condition(claim.given)
-    factored, everything = quantities.factored, tuple(range(len(claim.terms)))
-    for table in quantities.layers(claim).values():
-        if not (whole := factored(margin(table, [])[()])).number:
-            continue
-        shares = [
-            {key: factored(form) / whole for (key,), form in margin(table, [column]).items()}
-            for column in everything
-        ]
-        for columns in dict.fromkeys([*combinations(everything, 2), everything]):
-            joint = margin(table, columns)
-            for key in product(*[shares[column] for column in columns]):
-                spend(5)
-                factors = [shares[column][each] for column, each in zip(columns, key, strict=True)]
-                yield factored(joint.get(key, {})) / whole, prod(factors, start=Factored(ONE))

@@ -35,7 +35,7 @@ class Space:
         self._unaffected = {
             name: self._unaffected_by(name, ties) for name in self.tabled if name in draws.rules
         }
-        self._is_exact = draws.poisson.isdisjoint(draws.with_ancestors(mentioned))
+        self._is_exact = not draws.is_unbounded(mentioned)
 
     def _tied_to(self, name: str, loosely: bool) -> set[str]:
         """Return the names that givens mention with this draw, and those mentioned with them."""
@@ -114,13 +114,16 @@ class Space:
             if solved.system.reduced(form):
                 continue
             if silent := [line for line in said if line in solved.not_plain]:
-                return self.solve([line for line in lines if line not in silent], cells, start)
-            # Givens that disagree about a condition do not prove that it cannot happen.
-            if self._can_happen(condition, [], cells, start) and not self._can_happen(
-                condition, said, cells, start
-            ):
-                if self._can_happen(condition, [n for n in lines if n not in said], cells, start):
+                others = [line for line in lines if line not in silent]
+                if self._can_happen(condition, others, cells, start):
                     raise Inconsistent
+                return self.solve(others, cells, start)
+            # Givens that disagree about a condition do not prove that it cannot happen.
+            others = [line for line in lines if line not in said]
+            if not self._can_happen(condition, said, cells, start) and self._can_happen(
+                condition, others, cells, start
+            ):
+                raise Inconsistent
         return solved
 
     def _can_happen(self, event: Term, lines: Sequence[int], cells: Cells, start: System) -> bool:

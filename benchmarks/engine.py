@@ -6,13 +6,24 @@ import subprocess
 import sys
 import time
 from fractions import Fraction
+from itertools import product
+from pathlib import Path
+from statistics import median
 
 from benchmarks import plain_grader
 from problems import bank
+from problems.model.solving import solve_givens
 from problems.notation import formatting
+from problems.notation.statements import read_term
 from problems.questions import QUESTION_TYPES, question_for
 from problems.records.questions import problem_record
 from problems.scenario.generation import generate
+
+EXERCISES = Path(__file__).parent.parent / "tests/data/exercises.jsonl"
+
+
+def asks_model_value(scenario):
+    return scenario.kind != "parts" and QUESTION_TYPES[scenario.kind].asks_model_value
 
 
 def best(work, rounds=5):
@@ -104,9 +115,61 @@ def batches(path, questions):
         print(f"{count:,} lines from the whole bank: solve {solve:.2f} s, grade {graded:.2f} s")
 
 
+def large_problems():
+    def names(count, joint=", "):
+        return joint.join(f"x{n}" for n in range(count))
+
+    rates = [
+        (f"x{n} | {first}x{n - 1} and {second}x{n - 2}", f"0.{case + 1}{n}")
+        for n in range(2, 12)
+        for case, (first, second) in enumerate(product(("", "not "), repeat=2))
+    ]
+    return {
+        "Twenty draws": (
+            [f"{names(20)} ~ draw(red: 30, blue: 25, green: 10)"],
+            "P(count(red) = 8 | count(green) >= 2)",
+        ),
+        "Six dice": (
+            [f"{names(6)} ~ pick(1..6)"],
+            f"P({names(6, ' + ')} = 21 | max({names(6)}) = 6)",
+        ),
+        "200 trials over 101 hypotheses": (
+            ["bias ~ pick(0..100)", "heads ~ binomial(200, bias / 100)"],
+            "E(bias / 100 | heads = 140)",
+        ),
+        "A network of twelve events, drawn": (
+            ["x0, x1 ~ chance(0.3)", *(f"{link} ~ chance({rate})" for link, rate in rates)],
+            "P(x0 | x11 and not x6)",
+        ),
+        "A network of twelve events, stated": (
+            ["P(x0) = 0.3", "P(x1) = 0.3", "independent(x0, x1)"]
+            + [f"P({link}) = {rate}" for link, rate in rates],
+            "P(x10 | x11)",
+        ),
+        "Twelve independent events, stated": (
+            [*(f"P(x{n}) = 0.{n}1" for n in range(12)), f"independent({names(12)})"],
+            f"P({names(12, ' + ')} = 6)",
+        ),
+    }
+
+
+def notation():
+    """The lines are read once and then remembered, so this times the model alone."""
+
+    def solving(given, ask):
+        return 1000 * best(lambda: solve_givens(given).value(read_term(ask)), 3)
+
+    records = map(json.loads, EXERCISES.read_text().splitlines())
+    times = [solving(record["given"], record["ask"]) for record in records if "key" in record]
+    print(f"Solve {len(times)} exercises: median {median(times):.2f} ms, most {max(times):.2f} ms")
+    for name, problem in large_problems().items():
+        print(f"{name}: {solving(*problem):.0f} ms")
+
+
 async def measure(run):
+    notation()
     scenarios = list(bank.scenarios().values())
-    numeric = [s for s in scenarios if QUESTION_TYPES[s.ask.kind].asks_model_value]
+    numeric = [s for s in scenarios if asks_model_value(s)]
     questions = [question_for(generate(s, random.getrandbits(63))) for s in numeric * 40]
     in_process(run, scenarios, questions)
     batches(run.folder / "answers.jsonl", questions)

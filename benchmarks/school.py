@@ -29,12 +29,12 @@ from bayesquiz.attempts.models import Attempt, Policy, Submission
 from bayesquiz.courses.enrolment import create_course
 from bayesquiz.courses.models import Member
 from bayesquiz.operations.starting import prepare
+from benchmarks.engine import asks_model_value
 from problems import bank
-from problems.questions import QUESTION_TYPES
 
 PASSWORD = "urn of many colours"
 ITEMS, LIVE_SETS, LIVE_ITEMS, MODEL_STUDENTS = 3, 12, 10, 100
-NUMERIC = [s.id for s in bank.scenarios().values() if QUESTION_TYPES[s.ask.kind].asks_model_value]
+NUMERIC = [s.id for s in bank.scenarios().values() if asks_model_value(s)]
 SET_WORK = ["clinic-test", "which-press", "second-test"]
 
 
@@ -158,7 +158,8 @@ def a_class(students, sets, now, password):
 
 def a_learner(answers, now):
     user = User.objects.create(username=f"learner{answers}")
-    for scenario in random.choices(list(bank.scenarios().values()), k=answers // 2):
+    single = [scenario for scenario in bank.scenarios().values() if scenario.kind != "parts"]
+    for scenario in random.choices(single, k=answers // 2):
         attempt = issue(user.pk, fresh_variant(scenario), Policy(), now)
         for text in random.sample(["0.5", attempt.question.key], 2):
             actions.take_answer(user.pk, attempt.pk, "answer", text, now)

@@ -10,15 +10,18 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
+from problems.grading import rewrites
+from problems.grading.rewrites import MAX_HYPOTHESES_TO_SINGLE_OUT, SMALL
 from problems.messages import Message, define, gettext_noop
 from problems.messages import gettext as _
+from problems.model import solving
 from problems.model.table import EVIDENCE, NEXT, Model, Query, Row, add, combined, times
 from problems.notation.parse import AnswerFormat
+from problems.notation.statements import show
+from problems.notation.terms import Expectation, HeadCount, Odds, Probability, Term
 from problems.problem import Wording
 
-# Among very many hypotheses, some would match any answer by chance.
-_MAX_HYPOTHESES_TO_SINGLE_OUT = 12
-_SMALL, _HALF = Fraction(1, 20), Fraction(1, 2)
+_HALF = Fraction(1, 2)
 
 _Results = Iterable[tuple[Fraction | None, int]]
 
@@ -32,6 +35,9 @@ class Method(NamedTuple):
     """The hypothesis that it concerns."""
     is_exempt: bool = False
     """For an ask in the notation: whether it lands near the key by the nature of the problem."""
+    terms: tuple[Term, Term] | None = None
+    """For an ask in the notation: the ask, and what the message mentions beside it."""
+    labels: Mapping[str, str] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +60,10 @@ class Misconception:
     """For each quantity that a step may ask of a hypothesis, the shares that result."""
     is_exempt: Callable[[Query, Model, int], bool] = lambda q, m, h: False
     """Whether it lands at or near the key by the nature of the problem."""
+    of_any_ask: rewrites.Rewrite | None = None
+    """The same, for a question in the textbook notation."""
+    in_notation: Callable[..., Message] | None = None
+    """Replaces a `question` that needs a story's phrases. {other} is what the rewrite names."""
 
     @property
     def title(self) -> str:
@@ -79,7 +89,7 @@ def _rival(model: Model, index: int) -> list[int]:
 
 
 def _singled_out(model: Model) -> list[int]:
-    if len(model.joints) > _MAX_HYPOTHESES_TO_SINGLE_OUT:
+    if len(model.joints) > MAX_HYPOTHESES_TO_SINGLE_OUT:
         return []
     return [index for index, joint in enumerate(model.joints) if joint]
 
@@ -145,6 +155,12 @@ _CATALOGUE = (
         define("inverse-named", "reversing the condition"),
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [(m.likelihoods[h], h)],
+        of_any_ask=rewrites.reversing,
+        in_notation=define(
+            "inverse-in-notation",
+            "Did you work out {other}? The question runs the other way: in {asked}, what you "
+            "already know comes after the bar.",
+        ),
     ),
     Misconception(
         "ignored-prior",
@@ -159,6 +175,7 @@ _CATALOGUE = (
         lesson="base-rates",
         rewrite=_ignoring_prior,
         is_exempt=lambda q, m, h: len(set(m.priors)) == 1,
+        of_any_ask=rewrites.ignoring_the_prior,
     ),
     Misconception(
         "joint",
@@ -172,6 +189,12 @@ _CATALOGUE = (
         define("joint-named", "stopping before the division"),
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(m.joints[h], h)],
+        of_any_ask=rewrites.not_dividing,
+        in_notation=define(
+            "joint-in-notation",
+            "Did you stop at {other}? That is a share of all cases. Only those that meet the "
+            "condition count here, so there is still a division to do.",
+        ),
     ),
     Misconception(
         "prior-only",
@@ -181,6 +204,11 @@ _CATALOGUE = (
         define("prior-only-named", "ignoring the evidence"),
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(q.answer_from(m.priors), h)],
+        of_any_ask=rewrites.ignoring_the_condition,
+        in_notation=define(
+            "prior-only-in-notation",
+            "Did you work out {other}? That takes no account of what you are told has happened.",
+        ),
     ),
     Misconception(
         "evidence-only",
@@ -196,6 +224,12 @@ _CATALOGUE = (
         define("evidence-only-named", "giving the probability of the evidence"),
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(m.evidence, h)],
+        of_any_ask=rewrites.giving_the_condition,
+        in_notation=define(
+            "evidence-only-in-notation",
+            "Did you stop at {other}? That is the total to divide by. Ask what part of it you"
+            " need.",
+        ),
     ),
     Misconception(
         "complement",
@@ -213,6 +247,7 @@ _CATALOGUE = (
             "overall": lambda m, h: [1 - m.evidence],
             "group": lambda m, h: [1 - m.priors[h]],
         },
+        of_any_ask=rewrites.opposite,
     ),
     Misconception(
         "prior-over-evidence",
@@ -226,7 +261,13 @@ _CATALOGUE = (
         define("prior-over-evidence-named", "leaving the likelihood out of the top"),
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(m.priors[h] / m.evidence, h)],
-        is_exempt=lambda q, m, h: m.likelihoods[h] > 1 - _SMALL,
+        is_exempt=lambda q, m, h: m.likelihoods[h] > 1 - SMALL,
+        of_any_ask=rewrites.dividing_the_whole_event,
+        in_notation=define(
+            "prior-over-evidence-in-notation",
+            "Did you put {other} on top of the fraction? The top should count only the cases "
+            "in which both things are true.",
+        ),
     ),
     Misconception(
         "odds-for-probability",
@@ -240,7 +281,13 @@ _CATALOGUE = (
         define("odds-for-probability-named", "giving odds for a probability"),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(_ratio(q.value, 1 - q.value), h)],
-        is_exempt=lambda q, m, h: m.posteriors[h] < _SMALL,
+        is_exempt=lambda q, m, h: m.posteriors[h] < SMALL,
+        of_any_ask=rewrites.odds_for_probability,
+        in_notation=define(
+            "odds-for-probability-in-notation",
+            "Did you divide the cases that fit by the cases that do not? That gives odds. A "
+            "probability divides by both together.",
+        ),
     ),
     Misconception(
         "likelihood-difference",
@@ -282,7 +329,7 @@ _CATALOGUE = (
         rewrite=lambda q, m, h: [
             (_ratio(m.joints[h], m.joints[h] + m.likelihoods[i]), i) for i in _rival(m, h)
         ],
-        is_exempt=lambda q, m, h: m.priors[h] < _SMALL,
+        is_exempt=lambda q, m, h: m.priors[h] < SMALL,
     ),
     Misconception(
         "swapped-error-rate",
@@ -303,6 +350,12 @@ _CATALOGUE = (
             "joint": lambda m, h: [m.priors[h] - m.joints[h]],
         },
         is_exempt=lambda q, m, h: q.about is not None and m.likelihoods[1 - h] == _HALF,
+        of_any_ask=rewrites.swapping_a_rate,
+        in_notation=define(
+            "swapped-error-rate-in-notation",
+            "Did you use the rate of the opposite result in place of {other}? Check which of "
+            "the two the story gives.",
+        ),
     ),
     Misconception(
         "last-observation-only",
@@ -348,6 +401,7 @@ _CATALOGUE = (
             [(_seeing(q, combined(m.alone)), h)] if _alone(m) != m.observations else []
         ),
         in_steps={"likelihood": lambda m, h: [combined(_alone(m))[h]]},
+        of_any_ask=rewrites.putting_back,
     ),
     Misconception(
         "hypothesis-left-out",
@@ -359,6 +413,11 @@ _CATALOGUE = (
         define("hypothesis-left-out-named", "leaving out a possibility"),
         lesson="many-hypotheses",
         rewrite=_leaving_one_out,
+        of_any_ask=rewrites.leaving_one_out,
+        in_notation=define(
+            "hypothesis-left-out-in-notation",
+            "Did you leave out the path through “{other}”? It can happen that way too.",
+        ),
     ),
     Misconception(
         "elimination-only",
@@ -387,6 +446,12 @@ _CATALOGUE = (
         rewrite=lambda q, m, h: [
             (m.likelihoods[i], i) for i in (_singled_out(m) if q.about is None else [h])
         ],
+        of_any_ask=rewrites.one_rate_only,
+        in_notation=define(
+            "likelihood-only-in-notation",
+            "Did you give {other}? That holds within one group only, and the question is "
+            "about all of them.",
+        ),
     ),
     Misconception(
         "unweighted-average",
@@ -401,6 +466,7 @@ _CATALOGUE = (
         lesson="total-probability",
         rewrite=lambda q, m, h: [(add(m.next or m.likelihoods) / len(m.priors), h)],
         is_exempt=lambda q, m, h: not m.next and len(set(m.priors)) == 1,
+        of_any_ask=rewrites.averaging,
     ),
     Misconception(
         "likelihood-sum",
@@ -414,6 +480,12 @@ _CATALOGUE = (
         define("likelihood-sum-named", "adding rates from different groups"),
         lesson="total-probability",
         rewrite=lambda q, m, h: [(add(m.likelihoods), h)],
+        of_any_ask=rewrites.adding_rates,
+        in_notation=define(
+            "likelihood-sum-in-notation",
+            "Did you add the rates as they stand? Each is a share of a different group, so "
+            "first multiply it by the probability of that group.",
+        ),
     ),
     Misconception(
         "posterior-for-joint",
@@ -427,6 +499,12 @@ _CATALOGUE = (
         define("posterior-for-joint-named", "reading “and” as “given”"),
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [(_ratio(q.value, m.evidence), h)],
+        of_any_ask=rewrites.given_for_and,
+        in_notation=define(
+            "posterior-for-joint-in-notation",
+            "Did you work out {other}? That supposes that one of the two is already known. "
+            "The question asks for both at once, out of all cases.",
+        ),
     ),
     Misconception(
         "assumed-independent",
@@ -440,6 +518,12 @@ _CATALOGUE = (
         define("assumed-independent-named", "treating the events as independent"),
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [(m.priors[h] * m.evidence, h)],
+        of_any_ask=rewrites.as_if_independent,
+        in_notation=define(
+            "assumed-independent-in-notation",
+            "Did you multiply the separate probabilities? That works only for independent "
+            "events. Here, knowing one changes the chance of the other.",
+        ),
     ),
     Misconception(
         "added-not-multiplied",
@@ -454,6 +538,7 @@ _CATALOGUE = (
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [(m.priors[h] + m.likelihoods[h], h)],
         in_steps={"likelihood": lambda m, h: [add(row[h] for row in m.observations)]},
+        of_any_ask=rewrites.adding_for_and,
     ),
     Misconception(
         "probability-for-odds",
@@ -467,7 +552,13 @@ _CATALOGUE = (
         define("probability-for-odds-named", "giving a probability for odds"),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(m.posteriors[h], h)],
-        is_exempt=lambda q, m, h: m.posteriors[h] < _SMALL,
+        is_exempt=lambda q, m, h: m.posteriors[h] < SMALL,
+        of_any_ask=rewrites.probability_for_odds,
+        in_notation=define(
+            "probability-for-odds-in-notation",
+            "Did you work out the probability? Odds compare the cases for with the cases "
+            "against, not with the total.",
+        ),
     ),
     Misconception(
         "odds-reversed",
@@ -480,6 +571,11 @@ _CATALOGUE = (
         define("odds-reversed-named", "reversing the odds"),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(_ratio(Fraction(1), q.value), h)],
+        of_any_ask=rewrites.odds_against,
+        in_notation=define(
+            "odds-reversed-in-notation",
+            "Did you give the odds against? In {asked}, the cases in which it happens come first.",
+        ),
     ),
     Misconception(
         "probability-times-ratio",
@@ -493,7 +589,8 @@ _CATALOGUE = (
         define("probability-times-ratio-named", "updating a probability as if it were odds"),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(m.priors[h] * ratio, h) for ratio in _likelihood_ratio(q)],
-        is_exempt=lambda q, m, h: m.priors[h] < _SMALL,
+        is_exempt=lambda q, m, h: m.priors[h] < SMALL,
+        of_any_ask=rewrites.probability_times_ratio,
     ),
     Misconception(
         "prediction-from-prior",
@@ -671,6 +768,65 @@ _CATALOGUE = (
         lesson="conditional-probability",
         in_steps={"likelihood": lambda m, h: [_ratio(m.likelihoods[h], 1 - m.likelihoods[h])]},
     ),
+    Misconception(
+        "wrong-total",
+        gettext_noop("Dividing by the wrong total"),
+        gettext_noop(
+            "In a table, first find the row, column or grand total that the question is out of."
+        ),
+        define(
+            "wrong-total",
+            "Did you divide the right cell by the wrong total? That gives {you}. Ask which "
+            "group the question picks from: one row, one column, or everyone.",
+        ),
+        define("wrong-total-named", "dividing by the wrong total"),
+        lesson="conditional-probability",
+        of_any_ask=rewrites.wrong_total,
+    ),
+    Misconception(
+        "overlap-counted-twice",
+        gettext_noop("Adding without taking off the overlap"),
+        gettext_noop(
+            "Before adding for “or”, ask whether both can happen. If so, take the overlap off once."
+        ),
+        define(
+            "overlap-counted-twice",
+            "Did you just add them? They can happen together, so those cases have been "
+            "counted more than once.",
+        ),
+        define("overlap-counted-twice-named", "adding without taking off the overlap"),
+        lesson="and-or-not",
+        of_any_ask=rewrites.keeping_the_overlap,
+    ),
+    Misconception(
+        "exclusive-for-independent",
+        gettext_noop("Mixing up exclusive and independent"),
+        gettext_noop(
+            "Exclusive events never happen together. Independent events do, as often as the "
+            "product of their probabilities says."
+        ),
+        define(
+            "exclusive-for-independent",
+            "Did you mix up “exclusive” and “independent”? Exclusive events never happen "
+            "together. Independent events can, and neither changes the chance of the other.",
+        ),
+        define("exclusive-for-independent-named", "mixing up exclusive and independent"),
+        lesson="independence",
+        of_any_ask=rewrites.exclusive_for_independent,
+    ),
+    Misconception(
+        "one-order-only",
+        gettext_noop("Forgetting the other orders"),
+        gettext_noop("List the orders in which it could happen, and count every one."),
+        define(
+            "one-order-only",
+            "Did you work out just one order? That gives {you}, but the same result can come "
+            "in another order too.",
+        ),
+        define("one-order-only-named", "forgetting the other orders"),
+        lesson="draws-and-trials",
+        of_any_ask=rewrites.one_order_only,
+    ),
 )
 MISCONCEPTIONS = {entry.slug: entry for entry in _CATALOGUE}
 
@@ -711,32 +867,60 @@ def is_exempt(slug: str, query: Query) -> bool:
     return MISCONCEPTIONS[slug].is_exempt(query, query.model, query.about or 0)
 
 
-def ask_about(slugs: Sequence[str], wording: Wording, hypothesis: int, answer: str) -> Message:
-    """Ask about the first misconception in the story's terms, and name the others."""
-    subject, evidence = wording.hypotheses[hypothesis], wording.evidence
-    first, *others = (MISCONCEPTIONS[slug] for slug in slugs)
-    question = first.question(
-        you=answer,
-        cases=wording.cases,
-        pronoun=wording.pronoun,
-        h=subject.clause,
-        h_plural=subject.plural,
-        those_h=wording.those(subject),
-        e=evidence.clause,
-        e_plural=evidence.plural,
-        those_e=wording.those(evidence),
-        n=wording.next.clause,
-    )
+_FIRST_FOR_ANY_ASK = ("wrong-total", "overlap-counted-twice", "with-replacement", "one-order-only")
+_FOR_ANY_ASK = sorted(
+    ((entry.slug, entry.of_any_ask) for entry in _CATALOGUE if entry.of_any_ask),
+    key=lambda pair: pair[0] not in _FIRST_FOR_ANY_ASK,
+)
+"""Where several give one value, the one that is particular to this shape of problem is named."""
+
+
+def wrong_values(
+    model: solving.Model, ask: Term, labels: Mapping[str, str] | None = None
+) -> list[Method]:
+    """Return the values that misconceptions give for an ask in the notation, the likeliest first."""
+    if not isinstance(ask, Probability | Odds | HeadCount | Expectation):
+        return []
+    asked = rewrites.Asked(model, ask)
+    # Dice and bags are full of symmetries, which no choice of figures removes.
+    symmetric = asked.key if asked.draws else None
+    return [
+        Method(slug, value, 0, is_exempt or value == symmetric, (ask, about or ask), labels)
+        for slug, rewrite in _FOR_ANY_ASK
+        for value, about, is_exempt in rewrites.results(rewrite, asked)
+    ]
+
+
+def diagnose(matches: Sequence[Method], wording: Wording, answer: str) -> Message:
+    """Ask about the first misconception in the problem's own terms, and name the others."""
+    method = matches[0]
+    first, *others = (MISCONCEPTIONS[slug] for slug in dict.fromkeys(m.slug for m in matches))
+    if method.terms:
+        asked, other = (show(term, method.labels) for term in method.terms)
+        question = (first.in_notation or first.question)(you=answer, asked=asked, other=other)
+    else:
+        subject, evidence = wording.hypotheses[method.hypothesis], wording.evidence
+        question = first.question(
+            you=answer,
+            cases=wording.cases,
+            pronoun=wording.pronoun,
+            h=subject.clause,
+            h_plural=subject.plural,
+            those_h=wording.those(subject),
+            e=evidence.clause,
+            e_plural=evidence.plural,
+            those_e=wording.those(evidence),
+            n=wording.next.clause,
+        )
     if not others:
         return question
     names = reduce(lambda a, b: _either(first=a, second=b), (other.named() for other in others))
     return _with_others(question=question, others=names)
 
 
-def diagnose(matches: Sequence[Method], wording: Wording, answer: str) -> Message:
-    slugs = list(dict.fromkeys(method.slug for method in matches))
-    return ask_about(slugs, wording, matches[0].hypothesis, answer)
-
-
 def would_pass(slug: str) -> Message:
     return _would_pass(title=MISCONCEPTIONS[slug].title)
+
+
+def ask_about(slugs: Sequence[str], wording: Wording, hypothesis: int, answer: str) -> Message:
+    return diagnose([Method(slug, Fraction(0), hypothesis) for slug in slugs], wording, answer)

@@ -74,6 +74,7 @@ class Stage(Enum):
     ODDS = gettext_noop("Work back through the odds")
     READ = gettext_noop("Read the sentence")
     CHECK = gettext_noop("Check each line")
+    WORKING = gettext_noop("Work it out")
     DECIDE = gettext_noop("Decide")
 
     def __str__(self) -> str:
@@ -120,7 +121,8 @@ class Step:
 
 @dataclass(frozen=True)
 class HintSteps:
-    problem: Problem
+    counted: Problem | None
+    """The table of hypotheses behind the steps. A route through a derivation has none."""
     steps: dict[str, Step]
     values: dict[str, Fraction]
     population: int | None
@@ -132,6 +134,11 @@ class HintSteps:
     steps that count nothing have no groups."""
     grade_answer: Callable[[str], Grade] | None = None
     """The question's own grading, for the step whose value is the key."""
+
+    @property
+    def problem(self) -> Problem:
+        assert self.counted is not None
+        return self.counted
 
     @cached_property
     def in_fractions(self) -> bool:
@@ -167,18 +174,21 @@ class HintSteps:
         if step.id == ANSWER and self.grade_answer:
             result = self.grade_answer(text)
         else:
-            result = judge(
-                text,
-                self.values[step.id],
-                step.answer_format,
-                methods=lambda: step.methods,
-                wording=self.problem.wording,
-            )
+            result = self._judge(step, text)
         if result.verdict in (Verdict.CLOSE, Verdict.INCORRECT):
             result = self._blame(step, text, slipped, result)
         if is_unexplained(result.feedback) and step.id != ANSWER:
             return result._replace(feedback=self._nudge(step))
         return result
+
+    def _judge(self, step: Step, text: str) -> Grade:
+        return judge(
+            text,
+            self.values[step.id],
+            step.answer_format,
+            methods=lambda: step.methods,
+            wording=self.problem.wording,
+        )
 
     def _position(self, step_id: str) -> int:
         return list(self.steps).index(step_id) + 1

@@ -137,7 +137,7 @@ def test_a_variant_is_unfair_if_a_rounded_wrong_method_passes():
 def test_methods_that_land_on_the_key_by_nature_are_exempt():
     boxes = question("1/2 1/2", "1/4 2/3")
 
-    assert ("ignored-prior", boxes.value, 0) in boxes.methods()
+    assert ("ignored-prior", boxes.value) in [method[:2] for method in boxes.methods()]
     assert unfair_methods(boxes) == []
 
 

@@ -1,0 +1,237 @@
+"""The search for a short route from the givens to what is asked. See docs/grading.md."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from problems.grading.figures import deciding_figures
+from problems.hints.graph import Graph, Outcomes, Way, few
+from problems.hints.outcomes import OutOfReachError, Space, figure
+from problems.hints.prompts import Words
+from problems.hints.route import Fact, Route, step_id
+from problems.hints.rules import Rule
+from problems.hints.steps import ANSWER
+from problems.hints.ways import Ways
+from problems.model import ImpossibleError
+from problems.model.solving import Model
+from problems.notation.expressions import Name, UnreadableError, evaluate, names, substitute
+from problems.notation.terms import Probability, Term
+
+__all__ = ["deciding_figures", "route_through", "route_to"]
+
+MAX_QUANTITIES = 1500
+"""The search gives up after looking for ways to this many, and sooner where events are large."""
+_MAX_BITS_SEARCHED = 2**26
+MAX_STEPS = 16
+_COMFORTABLE_STEPS = 7
+_MAX_RETRIES = 6
+_COST_OF_AN_INPUT = 4
+_IRRATIONAL_ERROR = Fraction(1, 10**10)
+
+# Each group is worked into the steps that use it, for as long as the route is too long.
+_MINOR = (
+    {Rule.CHOOSE, Rule.ALL_OUTCOMES},
+    {Rule.COMPLEMENT, Rule.DRAW_FROM_REST, Rule.SAME, Rule.IRRELEVANT},
+    {Rule.BINOMIAL, Rule.REPEATED, Rule.POISSON, Rule.HYPERGEOMETRIC, Rule.OUTCOMES},
+)
+_NO_WORDS = Words()
+
+
+def route_to(
+    model: Model, ask: Term, known: Sequence[Term] = (), words: Words = _NO_WORDS
+) -> Route | None:
+    """Return a route to the ask from the givens and from what earlier parts asked, if we find one."""
+    return _route(model, [ask], known, words, has_key=True)
+
+
+def route_through(
+    model: Model, cells: Sequence[Term], known: Sequence[Term] = (), words: Words = _NO_WORDS
+) -> Route | None:
+    """Return a route that passes through every cell of a tree or a table."""
+    return _route(model, cells, known, words, has_key=False)
+
+
+def _route(
+    model: Model, goals: Sequence[Term], known: Sequence[Term], words: Words, has_key: bool
+) -> Route | None:
+    try:
+        search = _Search(model, goals, known)
+        facts = search.facts(has_key)
+    except (OutOfReachError, ImpossibleError):
+        return None
+    return Route(model, tuple(facts), words)
+
+
+class _Edge(NamedTuple):
+    gives: str
+    way: Way
+    inputs: tuple[str, ...]
+    cost: int
+
+
+class _Unsound(Exception):
+    """A way that cannot be taken with these figures, as when it divides by zero."""
+
+
+class _Search:
+    def __init__(self, model: Model, goals: Sequence[Term], known: Sequence[Term]) -> None:
+        self.model, self.graph = model, Graph(Space(model))
+        self.ways = Ways(self.graph)
+        self.asked = {self.graph.read(goal).text: goal for goal in goals}
+        self.edges: list[_Edge] = []
+        self.explored: set[str] = set()
+        self.limit = min(MAX_QUANTITIES, _MAX_BITS_SEARCHED // self.graph.space.size)
+        for name, written in self.ways.figures.items():
+            self._start_from(name, Way(Rule.GIVEN, written))
+        for term in known:
+            try:
+                name, value = self.graph.read(term).text, model.value(term)
+            except ImpossibleError:  # It was asked under other givens.
+                continue
+            if not isinstance(value, bool):
+                self._start_from(name, Way(Rule.EARLIER, figure(value)))
+
+    def _start_from(self, name: str, way: Way) -> None:
+        if name not in self.explored:
+            self.explored.add(name)
+            self.edges.append(_Edge(name, way, (), 0))
+
+    def _explore(self, frontier: list[str]) -> list[str]:
+        """Add the ways to these quantities, and return the new ones that those need."""
+        needed: dict[str, None] = {}
+        for name in frontier:
+            if name in self.explored or len(self.explored) >= self.limit:
+                continue
+            self.explored.add(name)
+            for way in self.ways.to(name):
+                inputs = tuple(dict.fromkeys([*names(way.formula), *(n.text for n in way.also)]))
+                cost = way.rule.cost + way.extra_cost + _COST_OF_AN_INPUT * len(inputs)
+                if name not in inputs:
+                    self.edges.append(_Edge(name, way, inputs, cost))
+                    needed |= dict.fromkeys(inputs)
+        return [name for name in needed if name not in self.explored]
+
+    def _cheapest(self) -> dict[str, _Edge]:
+        """Dijkstra's method, where an edge waits for all its inputs and a shared step counts once."""
+        best: dict[str, _Edge] = {}
+        used: dict[str, dict[str, int]] = {}
+        waiting = [len(edge.inputs) for edge in self.edges]
+        users, queue = defaultdict(list), list[tuple[int, int, dict[str, int]]]()
+        for index, edge in enumerate(self.edges):
+            for name in edge.inputs:
+                users[name].append(index)
+            if not edge.inputs:
+                heappush(queue, (edge.cost, index, {edge.gives: edge.cost}))
+        while queue:
+            _, index, costs = heappop(queue)
+            if (name := self.edges[index].gives) in best:
+                continue
+            best[name], used[name] = self.edges[index], costs
+            for user in users[name]:
+                waiting[user] -= 1
+                if not waiting[user] and (edge := self.edges[user]).gives not in best:
+                    costs = {edge.gives: edge.cost}
+                    for source in edge.inputs:
+                        costs |= used[source]
+                    heappush(queue, (sum(costs.values()), user, costs))
+        return best
+
+    def facts(self, has_key: bool) -> list[Fact]:
+        frontier, retries = list(self.asked), 0
+        while True:
+            was_reached = self.asked.keys() <= self._cheapest().keys()
+            # A plainer route often lies one rule deeper than the first that is found.
+            frontier = self._explore(frontier)
+            if frontier and not was_reached:
+                continue
+            try:
+                return _shortened(self._checked(has_key), len(self.asked))
+            except _Unsound as error:
+                self.edges.remove(error.args[0])
+                if (retries := retries + 1) > _MAX_RETRIES:
+                    raise OutOfReachError from None
+
+    def _in_order(self) -> Iterator[_Edge]:
+        best, seen = self._cheapest(), set()
+        if not self.asked.keys() <= best.keys():
+            raise OutOfReachError
+
+        def leading_to(name: str) -> Iterator[_Edge]:
+            if name not in seen:
+                seen.add(name)
+                for source in best[name].inputs:
+                    yield from leading_to(source)
+                yield best[name]
+
+        for name in self.asked:
+            yield from leading_to(name)
+
+    def _checked(self, has_key: bool) -> list[Fact]:
+        facts: dict[str, Fact] = {}
+        for edge in self._in_order():
+            name, way, is_asked = edge.gives, edge.way, edge.gives in self.asked
+            term, node = self.asked.get(name) or self.graph.term(name), self.graph.nodes[name]
+            try:
+                value = evaluate(way.formula, {n: facts[n].value for n in edge.inputs})
+                # The model has no head count for outcomes. The share that uses one is checked.
+                true = value if isinstance(node, Outcomes) else Fraction(self.model.value(term))
+            except (UnreadableError, ImpossibleError):
+                raise _Unsound(edge) from None
+            if value != true and (
+                self.model.is_exact(term) or abs(value - true) > _IRRATIONAL_ERROR
+            ):
+                raise _Unsound(edge)
+            is_copied = way.rule in (Rule.GIVEN, Rule.EARLIER, Rule.CHANCE, Rule.DRAW)
+            facts[name] = Fact(
+                id=ANSWER if is_asked and has_key else step_id(term),
+                quantity=term,
+                rule=way.rule,
+                value=true,
+                formula=substitute(way.formula, {n: Name(facts[n].id) for n in edge.inputs}),
+                inputs=tuple(facts[n].id for n in edge.inputs),
+                is_step=not is_copied or (is_asked and (has_key or way.rule is not Rule.GIVEN)),
+                is_asked=is_asked,
+                listing=self._listing(node) if isinstance(node, Outcomes) else "",
+            )
+        return list(facts.values())
+
+    def _listing(self, outcomes: Outcomes) -> str:
+        listed = few(self.graph.space.listed(*outcomes))
+        texts = (", ".join(str(outcome).replace("_", " ") for outcome in each) for each in listed)
+        return ", ".join(f"({text})" if len(outcomes.variables) > 1 else text for text in texts)
+
+
+def _shortened(facts: list[Fact], goals: int) -> list[Fact]:
+    """Keep the steps for what is difficult, and work the rest into the steps that use them."""
+
+    def length() -> int:
+        return sum(fact.is_step for fact in facts) - (goals - 1)
+
+    def without(minor: set[str]) -> list[Fact]:
+        return [replace(f, is_step=False) if f.id in minor and not f.is_asked else f for f in facts]
+
+    def copied(fact: Fact) -> bool:
+        return not any(other.is_step for other in facts if other.id in fact.inputs)
+
+    if not any(fact.is_step for fact in facts):
+        return [replace(fact, is_step=fact.is_asked) for fact in facts]
+    if length() > 3:
+        facts = without(
+            {
+                fact.id
+                for fact in facts
+                if fact.rule is Rule.COMPLEMENT
+                and isinstance(fact.quantity, Probability)
+                and fact.quantity.given is None
+                and copied(fact)
+            }
+        )
+    for rules in _MINOR:
+        if length() > _COMFORTABLE_STEPS:
+            facts = without({fact.id for fact in facts if fact.rule in rules and copied(fact)})
+    if length() > MAX_STEPS:
+        raise OutOfReachError
+    return facts

@@ -1,0 +1,146 @@
+"""The words of a route's steps."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import reduce
+from hashlib import blake2s
+
+from problems.grading.verdicts import CORRECT
+from problems.hints.rules import Rule
+from problems.hints.steps import FIRST_STEP, Choice, Stage, Step
+from problems.messages import define
+from problems.messages import gettext as _
+from problems.notation.expressions import Name, Number
+from problems.notation.parse import AnswerFormat
+from problems.notation.statements import show, spell
+from problems.notation.terms import (
+    And,
+    Call,
+    Comparison,
+    Exclusive,
+    HeadCount,
+    Independent,
+    Not,
+    Or,
+    Probability,
+    Term,
+)
+
+_REVERSED = define(
+    "reading-reversed", "That runs the other way. What you already know goes after the bar."
+)()
+_NOT_BOTH = define(
+    "reading-not-both",
+    "That is a share of all cases. Here one of the two things is already known to be true.",
+)()
+_NOTHING_KNOWN = define(
+    "reading-nothing-known",
+    "That supposes that one of the two things is already known. Here neither is.",
+)()
+_BOTH_NEEDED = define(
+    "reading-both-needed", "With “or”, one of the two is enough. Here both must happen."
+)()
+_ONE_IS_ENOUGH = define(
+    "reading-one-is-enough", "With “and”, both must happen. Here one of the two is enough."
+)()
+_COMPARE_AGAIN = define("compare-again", "That is not what the figures show.")()
+
+
+def step_id(quantity: Term) -> str:
+    """Return an id that depends on the quantity alone, so that it is the same in every draw."""
+    return "q-" + blake2s(spell(quantity).encode(), digest_size=6).hexdigest()
+
+
+@dataclass(frozen=True)
+class Words:
+    """What a scenario calls its events, by name. Names alone will do."""
+
+    labels: Mapping[str, str] = field(default_factory=dict)
+    clauses: Mapping[str, str] = field(default_factory=dict)
+
+    def show(self, term: Term) -> str:
+        return show(term, self.labels)
+
+    def clause(self, event: Term | None) -> str:
+        """Return the event in the story's words, if it has words for all of it."""
+        match event:
+            case Name(text):
+                return self.clauses.get(text, "")
+            case And(events) if all(clauses := list(map(self.clause, events))):
+                both = _("{first} and {second}")
+                return reduce(lambda a, b: both.format(first=a, second=b), clauses)
+        return ""
+
+    def prompt(self, quantity: Term, rule: Rule) -> str:
+        return f"{self._question(quantity, rule)} {rule.advice}"
+
+    def _question(self, quantity: Term, rule: Rule) -> str:
+        shown = self.show(quantity)
+        match quantity:
+            case HeadCount(None) if rule is Rule.ALL_OUTCOMES:
+                return _("How many equally likely outcomes are there in all?")
+            case HeadCount(event) if event and rule is Rule.OUTCOMES:
+                return _("How many outcomes fit “{event}”?").format(event=self.show(event))
+            case HeadCount(None):
+                return _("How many are there in all?")
+            case HeadCount(event) if event:
+                return _("What is {quantity}, the number who fit “{event}”?").format(
+                    quantity=shown, event=self.show(event)
+                )
+            case Call("choose", (Number(text=n), Number(text=k))):
+                return _("In how many ways can you choose {k} out of {n}?").format(k=k, n=n)
+            case Independent():
+                return _("Are they independent?")
+            case Exclusive():
+                return _("Are they mutually exclusive?")
+            case Comparison() | Not() | And() | Or():
+                return _("Is it true that {claim}?").format(claim=shown)
+            case Probability(event, None) if clause := self.clause(event):
+                return _("What is {quantity}, the probability that {event}?").format(
+                    quantity=shown, event=clause
+                )
+            case Probability(event, given) if self.clause(event) and self.clause(given):
+                return _(
+                    "What is {quantity}, the probability that {event}, given that {condition}?"
+                ).format(quantity=shown, event=self.clause(event), condition=self.clause(given))
+        return _("What is {quantity}?").format(quantity=shown)
+
+    def reading(self, ask: Term) -> Step | None:
+        """Return a step that puts the question into symbols, where it is easily misread."""
+        match ask:
+            case Probability(event, given) if given and event != given:
+                wrong = [
+                    (Probability(given, event), _REVERSED, "inverse"),
+                    (Probability(And((event, given))), _NOT_BOTH, "joint"),
+                ]
+            case Probability(And((first, second)), None):
+                wrong = [
+                    (Probability(second, first), _NOTHING_KNOWN, "posterior-for-joint"),
+                    (Probability(Or((first, second))), _BOTH_NEEDED, ""),
+                ]
+            case Probability(Or((first, second)), None):
+                wrong = [
+                    (Probability(second, first), _NOTHING_KNOWN, ""),
+                    (Probability(And((first, second))), _ONE_IS_ENOUGH, ""),
+                ]
+            case _:
+                return None
+        choices = (
+            Choice(step_id(term), self.show(term), feedback, method)
+            for term, feedback, method in [(ask, CORRECT, ""), *wrong]
+        )
+        return Step(
+            FIRST_STEP,
+            Stage.ASKED,
+            AnswerFormat.CHOICE,
+            _("Which of these does the question ask for? The bar | is read as “given”."),
+            str(Stage.ASKED),
+            choices=tuple(sorted(choices, key=lambda choice: choice.id)),
+        )
+
+
+def yes_or_no(answer: bool) -> tuple[Choice, ...]:
+    return (
+        Choice("yes", _("Yes"), CORRECT if answer else _COMPARE_AGAIN),
+        Choice("no", _("No"), _COMPARE_AGAIN if answer else CORRECT),
+    )

@@ -9,8 +9,6 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import chain
 
-from problems.scenario.parts_schema import PartsScenario
-
 from problems.messages import define
 from problems.notation import formatting
 from problems.notation.expressions import Expression, Number, Operation, names
@@ -18,6 +16,7 @@ from problems.notation.parse import AnswerFormat
 from problems.notation.statements import format_of, read_statement, read_term
 from problems.notation.terms import Arithmetic, Comparison, Draw, Probability, Standard
 from problems.scenario.lint import LintReport, figures_in, lint
+from problems.scenario.parts_schema import PartsScenario
 from problems.scenario.render import with_any_figures
 from problems.scenario.schema import BayesScenario, Scenario, ScenarioError
 from problems.scenario.validate import Faults, given_formulas

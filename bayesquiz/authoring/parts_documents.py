@@ -7,10 +7,10 @@ import re
 from typing import Any
 
 from django.utils.datastructures import MultiValueDict
-from problems.scenario.parts_schema import MAX_OPTIONS, MAX_PARTS
 
 from bayesquiz.authoring.fields import FieldReader, flowed, lines_of, present, story_fields
 from bayesquiz.authoring.ranges import Table
+from problems.scenario.parts_schema import MAX_OPTIONS, MAX_PARTS
 
 BLANK_EXERCISE: Table = {"parts": [{}]}
 EVENT_WORDS = ("label", "otherwise", "clause")

@@ -6,7 +6,6 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
-from problems.scenario.parts_schema import MAX_OPTIONS, MAX_PARTS
 
 from bayesquiz.authoring.parts_documents import (
     REMOVED,
@@ -18,6 +17,7 @@ from bayesquiz.authoring.parts_documents import (
 from bayesquiz.authoring.story_form import Place, StoryForm
 from bayesquiz.authoring.varying import Figure, figures_of, fixed_figure
 from problems.curriculum import SKILLS
+from problems.scenario.parts_schema import MAX_OPTIONS, MAX_PARTS
 
 
 class PartsForm(StoryForm):

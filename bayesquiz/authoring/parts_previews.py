@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
-from problems.scenario.parts_schema import MAX_GIVENS
 
 from bayesquiz.authoring.ambiguities import strict_lint
 from bayesquiz.authoring.fields import lines_of
@@ -22,9 +21,9 @@ from problems.notation.statements import names_in, near_twins, read_statement
 from problems.questions.base import Question
 from problems.scenario.field_types import MISSING
 from problems.scenario.loading import parse_scenario
+from problems.scenario.parts_schema import MAX_GIVENS
 from problems.scenario.render import with_any_figures
 from problems.scenario.schema import ScenarioError
-
 
 _WRAPPERS = {"lint.fixed-unusable": "reasons", "parts.in-part": "reason"}
 

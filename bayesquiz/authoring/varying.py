@@ -153,7 +153,10 @@ def figures_of(fields: Fields) -> list[Figure]:
     """Return the numbers that a student reads, in the order in which they are typed."""
     found: dict[Fraction, dict[str, Occurrence]] = {}
     seen = Counter[str]()
-    for value, place in islice(_occurrences(fields), _MOST_PLACES):
+    everywhere = list(islice(_occurrences(fields), _MOST_PLACES + 1))
+    if len(everywhere) > _MOST_PLACES:  # a number must not vary in only some of its places
+        return []
+    for value, place in everywhere:
         if not place.field.startswith("removed"):
             seen[stem := f"{value}:{place.field}"] += 1
             found.setdefault(value, {})[f"{stem}:{seen[stem]}"] = place
@@ -161,7 +164,7 @@ def figures_of(fields: Fields) -> list[Figure]:
     taken = _NOT_NAMES | {
         n.partition(".")[2] for n in fields if n.startswith("parameters.") and fields[n]
     }
-    figures = []
+    figures: list[Figure] = []
     for value, places in found.items():
         told = [place.written for place in places.values() if not place.is_notation]
         if told and len(figures) < MAX_PARAMETERS:

@@ -12,7 +12,7 @@ import pytest
 from problems import bank
 from problems.curriculum import FAMILIES, SKILLS, skill_of
 from problems.diagrams.counts import count_table
-from problems.grading.misconceptions import MISCONCEPTIONS, ask_about
+from problems.grading.misconceptions import MISCONCEPTIONS, diagnose
 from problems.notation.expressions import as_text, evaluate, names
 from problems.problem import Problem, QuestionType
 from problems.questions import QUESTION_TYPES, question_for
@@ -145,10 +145,7 @@ def test_the_english_is_sound(every_kind):
             problem.question,
             *(s.prompt for s in question.hint_steps().steps.values()),
         ]
-        texts += [
-            str(ask_about([slug], problem.wording, hypothesis, "25%"))
-            for slug, _, hypothesis, *_ in question.methods()
-        ]
+        texts += [str(diagnose([method], problem.wording, "25%")) for method in question.methods()]
         for text in texts:
             assert not SLIPS_OF_ENGLISH.search(text), text
 

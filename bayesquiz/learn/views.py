@@ -10,6 +10,8 @@ from bayesquiz.learn.lessons import LESSONS
 from bayesquiz.learn.notation_calculator import EXAMPLE, calculate
 from bayesquiz.learn.view_model import ProblemView, aside_of, view_of
 
+_TABS = {name: figures.title for name, figures in MODES.items()}
+
 
 def _page_or_live_part(request: HttpRequest, template: str) -> str:
     return f"{template}#live" if request.htmx else template  # type: ignore[attr-defined]
@@ -51,22 +53,12 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
 @closed_in_quizzes
 @works_figures
 def calculator(request: HttpRequest) -> HttpResponse:
-    if request.GET.get("mode") == "notation":
-        typed = (
-            {name: request.GET.get(name, "") for name in EXAMPLE}
-            if "given" in request.GET
-            else EXAMPLE
-        )
-        context = {
-            "mode": "notation",
-            "modes": {name: figures.title for name, figures in MODES.items()},
-            "result": calculate(**typed),
-            **typed,
-        }
-        return render(
-            request, _page_or_live_part(request, "learn/notation_calculator.html"), context
-        )
-    return calculator_page(request)
+    if request.GET.get("mode") != "notation":
+        return calculator_page(request)
+    typed = {name: request.GET.get(name, "") for name in EXAMPLE}
+    typed = typed if "given" in request.GET else EXAMPLE
+    context = {"mode": "notation", "modes": _TABS, "result": calculate(**typed), **typed}
+    return render(request, _page_or_live_part(request, "learn/notation_calculator.html"), context)
 
 
 def calculator_page(request: HttpRequest) -> HttpResponse:
@@ -75,7 +67,7 @@ def calculator_page(request: HttpRequest) -> HttpResponse:
     question = form.question()
     context = {
         "mode": mode,
-        "modes": {name: figures.title for name, figures in MODES.items()},
+        "modes": _TABS,
         "form": form,
         "view": question and ProblemView(question, form.in_turn),
         "most": {"hypotheses": MAX_HYPOTHESES, "observations": MAX_OBSERVATIONS},

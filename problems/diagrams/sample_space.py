@@ -113,6 +113,7 @@ class SampleSpace:
     is_sample_space = True
 
     def __init__(self, model: Model, ask: Term | None, labels: Mapping[str, str]) -> None:
+        """`labels` has words for names, and for an event's opposite under "not" and its name."""
         self.model, self.labels = model, labels
         self.event: Term | None = None
         self.condition: Term | None = None
@@ -256,6 +257,12 @@ class SampleSpace:
                 needs.get(variable, set()).update(mentioned(condition) - {variable})
         return sorted(variables, key=lambda variable: len(needs[variable]))
 
+    def _label(self, variable: str, outcome: object, case: Term) -> str:
+        if outcome is False and (words := self.labels.get(f"not {variable}")):
+            return formatting.sentence(words)
+        is_word = isinstance(outcome, str)  # a bare number would not say what it is a number of
+        return formatting.sentence(self._outcome(outcome) if is_word else show(case, self.labels))
+
     def _branches(self, stages: Sequence[str], path: tuple[Term, ...]) -> list[Box]:
         name, *later = stages
         before, boxes = self.model.probability(And(path)) if path else Fraction(1), []
@@ -265,13 +272,7 @@ class SampleSpace:
             whole = And((*path, case))
             if not (chance := self.model.probability(whole)):
                 continue
-            if isinstance(outcome, bool):
-                label = show(case, self.labels)
-            else:  # a bare number would not say what it is a number of
-                label = (
-                    self._outcome(outcome) if isinstance(outcome, str) else show(case, self.labels)
-                )
-            label, amount = formatting.sentence(label), self._figure(chance / before)
+            label, amount = self._label(name, outcome, case), self._figure(chance / before)
             boxes.append(
                 Box(label, amount, branches=self._branches(later, whole.events))
                 if later

@@ -73,7 +73,9 @@ def test_the_curve_passes_through_bayes_rule():
         assert abs(posterior - 8 * prior / (1 + 7 * prior)) < 0.003
 
 
-@pytest.mark.parametrize("scenario", bank.scenarios().values(), ids=bank.scenarios())
+@pytest.mark.parametrize(
+    "scenario", [s for s in bank.scenarios().values() if s.kind != "parts"], ids=lambda s: s.id
+)
 def test_every_picture_of_every_scenario_fills_its_frame(scenario):
     for seed in range(5):
         pictures = Gallery(generate(scenario, seed))

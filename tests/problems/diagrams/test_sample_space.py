@@ -5,9 +5,12 @@ from math import hypot
 
 import pytest
 
+from problems import bank
+from problems.diagrams.gallery import pictures_of
 from problems.diagrams.sample_space import SampleSpace
 from problems.model.solving import solve_givens
 from problems.notation.statements import read_term
+from tests.support import parts
 
 
 def pictures(givens, ask=None, **labels):
@@ -75,3 +78,28 @@ def test_a_tree_starts_from_the_condition_whatever_the_order_of_the_givens():
         ("By bus", "0.4"),
         ("Late", "0.2"),
     ]
+
+
+def figure(text):
+    return Fraction(text.lstrip("≈").replace(",", "").replace("almost ", ""))
+
+
+@pytest.mark.parametrize(
+    "scenario", [id for id, s in bank.scenarios().items() if s.kind == "parts"]
+)
+def test_the_pictures_of_the_bank_add_up_and_mark_the_key(scenario):
+    for part in parts(bank.scenarios()[scenario]):
+        if not (drawn := pictures_of(part)):
+            continue
+        is_chance = part.part_kind == "number" and part.text.ask.startswith("P(") and drawn.event
+        if drawn.tree:
+            paths = [figure(node.note) for node in drawn.tree.nodes if node.note]
+            assert abs(sum(paths) - 1) < 0.01
+        if drawn.grid and is_chance:
+            assert Fraction(drawn.grid.asked, drawn.grid.possible) == part.value
+        if drawn.venn and is_chance:
+            asked, known = (
+                sum(figure(region.amount) for region in drawn.venn.regions if getattr(region, mark))
+                for mark in ("is_asked", "in_condition")
+            )
+            assert abs(asked / known - part.value) < 0.01

@@ -20,6 +20,7 @@ from problems.scenario.schema import ScenarioError
 from tests.shown import Worlds, agrees, check_icons, icons_in
 from tests.support import draws
 
+SINGLE = [id for id, each in bank.scenarios().items() if each.kind != "parts"]
 CHOOSING = ("most-likely", "name-quantity", "spot-error")
 
 
@@ -42,7 +43,7 @@ def check_table(table, worlds):
     return whole
 
 
-@pytest.mark.parametrize("scenario", bank.scenarios())
+@pytest.mark.parametrize("scenario", SINGLE)
 def test_every_picture_has_the_problems_own_figures(scenario):
     for question in drawn(scenario):
         worlds, pictures = Worlds(problem_record(question.problem)), pictures_of(question)
@@ -89,7 +90,7 @@ def meanings(problem):
     }
 
 
-@pytest.mark.parametrize("scenario", bank.scenarios())
+@pytest.mark.parametrize("scenario", SINGLE)
 def test_what_a_solution_says_is_asked_has_the_key_as_its_value(scenario):
     for question in drawn(scenario):
         asked = [
@@ -101,7 +102,7 @@ def test_what_a_solution_says_is_asked_has_the_key_as_its_value(scenario):
         assert values == ([] if about_a_text else [question.key])
 
 
-@pytest.mark.parametrize("scenario", bank.scenarios())
+@pytest.mark.parametrize("scenario", SINGLE)
 def test_a_product_of_fractions_is_shown_as_one(scenario):
     for question in drawn(scenario):
         for line in (str(line) for section in question.solution() for _, line in section.lines):
@@ -116,7 +117,7 @@ def test_twins_multiplies_two_halves():
 
 
 @pytest.mark.parametrize(
-    "scenario", [id for id, each in bank.scenarios().items() if each.ask.kind in CHOOSING]
+    "scenario", [id for id, each in bank.scenarios().items() if each.kind in CHOOSING]
 )
 def test_every_option_is_right_about_as_often_as_any_other(scenario):
     problems = drawn(scenario, 600)
@@ -129,7 +130,7 @@ def test_every_option_is_right_about_as_often_as_any_other(scenario):
         assert 0.6 * fair_share < min(wins.values()) <= max(wins.values()) < 1.4 * fair_share
 
 
-@pytest.mark.parametrize("scenario", bank.scenarios())
+@pytest.mark.parametrize("scenario", SINGLE)
 def test_no_fixed_position_passes_the_choice_steps(scenario):
     pages = {
         (question.problem.story, str(question.problem.table), question.problem.question): question

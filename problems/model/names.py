@@ -59,6 +59,8 @@ def blaming(line: int) -> Iterator[None]:
     """Name this line in any error that names none."""
     try:
         yield
+    except TooLargeError:
+        raise  # The line that was reached last is no more at fault than the others.
     except ImpossibleError as error:
         error.lines = error.lines or (line,)
         raise

@@ -2,6 +2,9 @@
 
 It has three variables: which hypothesis is true, whether the evidence appears, and whether the
 next observation is as predicted. The last two are independent, given the first.
+
+This is the shorthand of priors and observations. Its cells are all known, so it sums the same
+events as `solving` does without setting up equations, which would cost fifty times as much.
 """
 
 from collections.abc import Iterable, Sequence

@@ -1,5 +1,6 @@
 """Seeded random problems, against listing every world or every corner. No engine code is shared."""
 
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, product
 from math import comb
@@ -187,3 +188,52 @@ def test_tables_with_gaps_agree_with_listing_every_corner(seed, spare):
         else:
             with pytest.raises(ImpossibleError, match="probability 0"):
                 model.value(ask)
+
+
+def any_true_givens(random):
+    """Return a population in which a and b are independent, and true givens of every kind."""
+    sides = [[random.choice([0, 1, 1, 2, 3, 5]), random.randint(1, 4)] for _ in "ab"]
+    splits = [random.randint(0, 4) for _ in range(4)]
+    table = {
+        n: Fraction(sides[0][w["a"]] * sides[1][w["b"]] * abs(4 * w["c"] - splits[n // 2]))
+        for n, w in enumerate(WORLDS)
+    }
+
+    def quantity():
+        (a, in_a), (b, in_b) = (any_event(random, ATOMS, random.randint(0, 1)) for _ in range(2))
+        found = [(f"N({a})", mass(table, in_a)), (f"P({a})", mass(table, in_a) / mass(table))]
+        if mass(table, in_b):
+            found += 2 * [(f"P({a} | {b})", mass(table, in_a, in_b) / mass(table, in_b))]
+        return random.choice(found)
+
+    lines = ["independent(a, b)", "x := a or b or c"]
+    for _ in range(random.randint(3, 7)):
+        (left, x), (right, y) = quantity(), quantity()
+        ways = [f"{left} = {x}"] * 4 + [f"{left} + {right} = {x + y}"]
+        if y:
+            ways += [f"{left} = ({x / y}) * {right}", f"{left} / {right} = {x / y}"]
+        lines.append(random.choice(ways))
+    return lines, [quantity() for _ in range(8)]
+
+
+def answers(lines, asks):
+    found = {}
+    with suppress(UndeterminedError):
+        model = solve_givens(lines)
+        for ask in asks:
+            with suppress(UndeterminedError):
+                found[ask] = model.value(read_term(ask))
+    return found
+
+
+def test_true_givens_of_any_kind_give_only_true_keys_whatever_their_order():
+    answered = 0
+    for seed in range(120):
+        random = Random(seed)
+        lines, truths = any_true_givens(random)
+        found = answers(lines, dict(truths))
+
+        assert found.items() <= dict(truths).items(), lines
+        assert found == answers(random.sample(lines, len(lines)), dict(truths)), lines
+        answered += len(found)
+    assert answered > 300

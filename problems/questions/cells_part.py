@@ -9,6 +9,8 @@ from math import prod
 from typing import Any, NamedTuple
 
 from problems.grading.verdicts import CORRECT, Grade, Verdict, judge
+from problems.hints.derivation import route_through
+from problems.hints.route import Route
 from problems.hints.solution import Section, Solution
 from problems.messages import Message, define
 from problems.messages import gettext as _
@@ -131,6 +133,10 @@ class CellsPart(Part):
     def record(self) -> dict[str, Any]:
         cells = [{"id": c.id, "label": c.label, "value": c.key} for c in self.blanks.empty_cells]
         return super().record() | {"cells": cells}
+
+    def find_route(self) -> Route | None:
+        cells = list(self._terms(self.blanks.empty_cells))
+        return route_through(self.model, cells, list(self.known), self.wording)
 
     def solution(self) -> Solution:
         return [

@@ -6,8 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from problems.grading.fairness import passing
-from problems.grading.misconceptions import Method, would_pass
+from problems.grading.misconceptions import Method, would_pass, wrong_values
 from problems.grading.verdicts import Grade, Verdict, judge
+from problems.hints.derivation import route_to
+from problems.hints.route import Route
 from problems.messages import Message
 from problems.notation import keys
 from problems.notation.expressions import Equation
@@ -54,12 +56,15 @@ class NumberPart(Part):
     def record(self) -> dict[str, Any]:
         return self._solvable_record(self.key)
 
+    def find_route(self) -> Route | None:
+        return route_to(self.model, self.term, list(self.known), self.wording)
+
     def methods(self) -> list[Method]:
         return self._methods
 
     @cached_property
     def _methods(self) -> list[Method]:
-        return []
+        return wrong_values(self.model, self.term)
 
     def _passing(self, methods: Iterable[Method]) -> list[Method]:
         return passing(methods, self.value, self.answer_format)

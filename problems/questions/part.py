@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 
 from problems.exercise import Exercise, PartKind, PartProblem, letter_of
 from problems.grading.verdicts import Grade, Verdict
+from problems.hints.route import Route, Words
 from problems.hints.solution import Section, Solution
 from problems.hints.steps import HintSteps
 from problems.messages import Message, define
@@ -90,6 +91,11 @@ class Part(Question):
         events = self.problem.exercise.events
         return {name: event.label for name, event in events.items() if event.label}
 
+    @property
+    def wording(self) -> Words:
+        events = self.problem.exercise.events
+        return Words(self.labels, {name: e.clause for name, e in events.items() if e.clause})
+
     def record(self) -> dict[str, Any]:
         """Return this part's own fields in a line of `generate --json`."""
         return {"kind": self.kind}
@@ -127,10 +133,10 @@ class Part(Question):
     # Hints.
 
     @cached_property
-    def route(self) -> Any:
+    def route(self) -> Route | None:
         return self.find_route()
 
-    def find_route(self) -> Any:
+    def find_route(self) -> Route | None:
         return None
 
     @property
@@ -150,6 +156,13 @@ class Part(Question):
 
     def steps_record(self) -> Any:
         return self.route.to_json() if self.route else None
+
+    def with_steps(self, record: Any) -> Self:
+        if record is None:
+            return self
+        restored = copy(self)
+        restored.route = Route.from_json(self.model, record, self.wording)
+        return restored
 
     # Carrying a student's own answers forward.
 

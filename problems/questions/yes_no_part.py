@@ -8,6 +8,8 @@ from itertools import combinations, permutations, product
 from typing import Any, Literal
 
 from problems.grading.verdicts import CORRECT, Grade, Verdict, fits
+from problems.hints.derivation import route_to
+from problems.hints.route import Route
 from problems.hints.solution import Section, Solution
 from problems.hints.steps import Choice
 from problems.messages import Message, define
@@ -196,6 +198,9 @@ class YesNoPart(Part):
 
     def record(self) -> dict[str, Any]:
         return self._solvable_record(self.right_choices()[0])
+
+    def find_route(self) -> Route | None:
+        return route_to(self.model, self.term, list(self.known), self.wording)
 
     def bare_solution(self) -> Solution:
         return [Section(_("The answer"), self.shown_key, [])]

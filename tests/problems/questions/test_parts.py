@@ -1,0 +1,232 @@
+"""In `fixed_parts`, P(bus) = 0.4, P(late | bus) = 0.3 and P(late | not bus) = 0.1."""
+
+import json
+from fractions import Fraction
+
+import pytest
+
+from problems.grading.verdicts import Verdict
+from problems.problem import Problem
+from problems.questions import question_for
+from problems.questions.statement import Statement
+from problems.scenario.loading import parse_scenario
+from tests.support import parts
+
+TREE = ["", "0.3", "0.7", "0.6", "0.1", "0.9"]
+TABLE = "120 280 400 60 540 600 180 820".split()  # noqa: SIM905
+
+
+def exercise(given, *tables):
+    text = f'title = "T"\nstory = "S"\ngiven = {json.dumps(given)}\n'
+    text += "".join(f'[[parts]]\ntext = "Q"\n{table}\n' for table in tables)
+    return parts(parse_scenario(text, id="t"))
+
+
+def filled(part, figures, **changes):
+    typed = dict(zip((cell.id for cell in part.blanks.cells), figures, strict=False))
+    return part.blanks.pack(typed | {id.replace("_", "-"): text for id, text in changes.items()})
+
+
+def decided(part, choice, first="", second=""):
+    return part.blanks.pack({"choice": choice, "first": first, "second": second})
+
+
+def test_each_part_has_its_kind_letter_points_and_key():
+    drawn = parts()
+
+    assert [(p.letter, p.part_kind, p.points, p.has_one_try) for p in drawn] == [
+        ("a", "tree", 1, False),
+        ("b", "number", 2, False),
+        ("c", "number", 1, False),
+        ("d", "yes-no", 1, True),
+        ("e", "table", 1, False),
+        ("f", "choice", 1, True),
+        ("g", "explanation", 1, False),
+    ]
+    assert [drawn[1].value, drawn[2].value] == [Fraction(18, 100), Fraction(2, 3)]
+    assert [p.grade(p.key).verdict for p in drawn] == [Verdict.CORRECT] * 6 + [Verdict.UNMARKED]
+    assert all(p.grade("").verdict is Verdict.UNREADABLE for p in drawn)
+
+
+def test_every_part_comes_back_from_its_snapshot():
+    for part in parts():
+        stored = json.loads(json.dumps(part.problem.snapshot(), sort_keys=True))
+        steps = json.loads(json.dumps(part.steps_record()))
+        again = question_for(Problem.from_snapshot(stored)).with_steps(steps)
+
+        assert again.problem == part.problem
+        assert (again.key, str(Statement.of(again))) == (part.key, str(Statement.of(part)))
+        assert again.solution() == part.solution()
+
+
+def test_a_tree_and_a_table_are_marked_cell_by_cell():
+    tree, table = parts()[0], parts()[4]
+
+    assert tree.grade(filled(tree, TREE)).verdict is Verdict.CORRECT
+    assert table.grade(filled(table, TABLE)).verdict is Verdict.CORRECT
+    grade = table.grade(filled(table, TABLE, cell_0_0="12", cell_1_1=""))
+    assert (grade.verdict, grade.share) == (Verdict.PARTIAL, Fraction(6, 8))
+    assert [id for id, v in grade.cells.items() if v != "correct"] == ["cell-0-0", "cell-1-1"]
+
+
+def test_one_slip_in_a_table_costs_one_cell():
+    table = parts()[4]
+
+    grade = table.grade(filled(table, "100 300 400 60 540 600 160 840".split()))  # noqa: SIM905
+
+    assert grade.share == Fraction(7, 8)
+
+
+def test_the_other_branch_follows_from_a_slip_but_not_from_certainty():
+    tree = parts()[0]
+
+    assert tree.grade(filled(tree, ["", "0.2", "0.8", *TREE[3:]])).share == Fraction(4, 5)
+    assert tree.grade(filled(tree, ["", "0", "1", *TREE[3:]])).share == Fraction(3, 5)
+
+
+def test_made_up_figures_that_add_up_earn_nothing():
+    tree, table = parts()[0], parts()[4]
+
+    assert tree.grade(filled(tree, ["0.5"] * 6)).verdict is Verdict.INCORRECT
+    made_up = ["250", "250", "500"] * 2 + ["500", "500"]
+    assert table.grade(filled(table, made_up)).verdict is Verdict.INCORRECT
+
+
+def test_an_unreadable_cell_tells_nothing_about_the_others():
+    tree = parts()[0]
+
+    grade = tree.grade(filled(tree, TREE, branch_1="six tenths?!"))
+
+    assert (grade.verdict, grade.cells) == (Verdict.UNREADABLE, {"branch-1": Verdict.UNREADABLE})
+
+
+def test_a_tree_leaves_out_what_cannot_happen():
+    (tree,) = exercise(["first, second ~ draw(red: 1, blue: 3)"], 'stages = ["first", "second"]')
+
+    assert [cell.key for cell in tree.blanks.cells] == ["1/4", "1", "3/4", "1/3", "2/3"]
+
+
+@pytest.mark.parametrize(
+    "figures",
+    [
+        ("0.12", "0.072"),
+        ("0.072", "12%"),
+        ("0.3", "0.18"),
+        ("0.3", "0.1"),
+        ("2/3", "0.4"),
+        ("0.7", "0.82"),
+    ],
+)
+def test_any_figures_that_decide_independence_earn_full_marks(figures):
+    part = parts()[3]
+
+    assert part.grade(decided(part, "no", *figures)).verdict is Verdict.CORRECT
+    assert part.grade(decided(part, "yes", *figures)).verdict is Verdict.INCORRECT
+
+
+@pytest.mark.parametrize("figures", [(), ("0.12",), ("0.4", "0.3"), ("0.12", "0.12")])
+def test_a_yes_or_no_without_the_deciding_figures_earns_half(figures):
+    part = parts()[3]
+
+    grade = part.grade(decided(part, "no", *figures))
+
+    assert (grade.verdict, grade.share) == (Verdict.PARTIAL, Fraction(1, 2))
+
+
+@pytest.mark.parametrize("figures", [("0.06",), ("0.06", "0"), ("0.64", "0.7")])
+def test_exclusiveness_is_decided_by_the_overlap_or_by_the_sum(figures):
+    (part,) = exercise(["P(A) = 0.4", "P(B) = 0.3", "P(A or B) = 0.64"], 'ask = "exclusive(A, B)"')
+
+    assert part.grade(decided(part, "no", *figures)).verdict is Verdict.CORRECT
+
+
+def test_a_wrong_earlier_answer_used_rightly_earns_the_later_part():
+    reverse = parts()[2]
+
+    grade = reverse.grade("0.12/0.2", {1: "0.2"})
+
+    assert (grade.verdict, grade.follows) == (Verdict.CORRECT, True)
+    assert reverse.grade("0.12/0.2", {1: "0.18"}).verdict is Verdict.INCORRECT
+    assert not reverse.grade("2/3", {1: "0.2"}).follows
+
+
+@pytest.mark.parametrize(
+    ("earlier", "answer"), [("1", "0.12"), ("0.9999", "0.12"), ("0.12", "1"), ("0", "0")]
+)
+def test_a_value_that_makes_the_later_part_trivial_is_not_carried(earlier, answer):
+    assert parts()[2].grade(answer, {1: earlier}).verdict is Verdict.INCORRECT
+
+
+def test_a_wrong_tree_carries_forward():
+    tree, late = parts()[:2]
+
+    assert late.grade("0.4*0.3 + 0.5*0.1", {0: filled(tree, TREE, branch_1="0.5")}).follows
+    assert late.grade("0.4*0.2 + 0.6*0.1", {0: filled(tree, TREE, branch_0_0="0.2")}).follows
+
+
+def test_a_wrong_table_of_counts_carries_forward():
+    given = ["P(bus) = 0.4", "P(late | bus) = 0.3", "P(late | not bus) = 0.1"]
+    table, reverse = exercise(
+        given, 'rows = "bus"\ncolumns = "late"\ntotal = 1000', 'ask = "P(bus | late)"'
+    )
+    wrong = filled(table, "100 300 400 60 540 600 160 840".split())  # noqa: SIM905
+
+    assert reverse.grade("100/160", {0: wrong}).follows
+
+
+def test_a_wrong_overlap_carries_into_the_test_of_independence():
+    given = ["P(A) = 0.4", "P(B) = 0.3", "P(A or B) = 0.58"]
+    _, independent = exercise(given, 'ask = "P(A and B)"', 'ask = "independent(A, B)"')
+    answer = decided(independent, "no", "0.2", "0.12")
+
+    assert independent.grade(answer).verdict is Verdict.INCORRECT
+    assert independent.grade(answer, {0: "0.2"}).follows
+
+
+def test_an_answer_under_other_givens_is_not_carried():
+    _, later = exercise(
+        ["P(A) = 0.3", "P(B) = 0.7"],
+        'given = ["independent(A, B)"]\nask = "P(A and B)"',
+        'given = ["P(A and B) = 0.1"]\nask = "P(A | B)"',
+    )
+
+    assert later.value == Fraction(1, 7)
+    assert later.grade("0.2/0.7", {0: "0.2"}).verdict is Verdict.INCORRECT
+
+
+def test_a_solution_gives_away_the_parts_that_it_works_out():
+    given = ["P(bus) = 0.4", "P(late | bus) = 0.3", "P(late | not bus) = 0.1"]
+    asks = ["P(late)", "P(bus | late)", "P(not late)", "odds(bus | late)", "P(not late | bus)"]
+    late, reverse, *_ = exercise(given, *(f'ask = "{ask}"' for ask in asks))
+
+    assert late.gives_away(None) >= {2}
+    assert not late.gives_away(None) & {1, 3}
+    assert reverse.gives_away(None) >= {0, 2, 3}
+
+
+def test_every_step_that_shows_another_key_says_so():
+    drawn = parts()
+    found = 0
+    for part in drawn:
+        for id, value in part.hint_steps().values.items():
+            for other in drawn[1:3]:
+                if other is not part and value in (other.value, 1 - other.value):
+                    assert other.position in part.gives_away(id), (part.letter, id)
+                    found += 1
+    assert found
+
+
+def test_feedback_does_not_confirm_the_key_of_an_unsolved_part():
+    reverse = parts()[2]
+
+    assert reverse.grade("0.18").feedback == reverse.grade("0.19").feedback
+    assert reverse.grade("0.18", {1: "0.18"}).methods
+
+
+def test_several_right_options_are_chosen_as_one_set():
+    options = ", ".join(f'{{ text = "{t}", right = {str(t in "bd").lower()} }}' for t in "abcd")
+    (part,) = exercise([], f"keep_order = true\noptions = [{options}]")
+
+    assert [words for words, _ in part.exhibit] == list("abcd")
+    assert len(part.choices) == 6
+    assert [str(c) for c in part.choices if part.grade(c.id).verdict == "correct"] == ["2 and 4"]

@@ -4,12 +4,14 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from problems.messages import gettext as _
 from problems.notation import formatting
 from problems.notation.parse import AnswerFormat
-from problems.notation.terms import Term
+
+if TYPE_CHECKING:
+    from problems.notation.terms import Term
 
 CHOICE = "choice"
 """The id under which a yes or no is packed with its figures. It has no cell."""
@@ -24,7 +26,7 @@ class Cell:
     value: Fraction
     shown: str = ""
     """The figure, if the cell comes filled in."""
-    term: Term | None = None
+    term: "Term | None" = None
 
     @property
     def key(self) -> str:

@@ -216,11 +216,11 @@ class CellsPart(Part):
     def _from_earlier_parts(
         self, wrong: Sequence[Cell], typed: Mapping[str, str], earlier: Earlier
     ) -> list[Cell]:
-        own = self.own_values(earlier)
+        claims = self.own_values(earlier)
         return [
             cell
             for term, cell in self._terms(wrong).items()
-            if _is_right(typed[cell.id], cell, own.get(term) or self.carried_to(term, own))
+            if any(_is_right(typed[cell.id], cell, self.carried_to(term, own)) for own in claims)
         ]
 
     def _from_slips(

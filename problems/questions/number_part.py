@@ -64,7 +64,7 @@ class NumberPart(Part):
 
     @cached_property
     def _methods(self) -> list[Method]:
-        return wrong_values(self.model, self.term)
+        return wrong_values(self.model, self.term, self.labels)
 
     def _passing(self, methods: Iterable[Method]) -> list[Method]:
         return passing(methods, self.value, self.answer_format)
@@ -94,10 +94,11 @@ class NumberPart(Part):
         grade = judge(text, self.value, self.answer_format, methods=self.methods)
         if grade.verdict in (Verdict.CORRECT, Verdict.UNREADABLE):
             return grade
-        if (carried := self.carried_to(self.term, self.own_values(earlier))) is not None:
-            by_own = judge(text, carried, self.answer_format, methods=list)
-            if by_own.verdict is Verdict.CORRECT:
-                return self.following(earlier, by_own)
+        for own in self.own_values(earlier):
+            if (carried := self.carried_to(self.term, own)) is not None:
+                by_own = judge(text, carried, self.answer_format, methods=list)
+                if by_own.verdict is Verdict.CORRECT:
+                    return self.following(earlier, by_own)
         named = (method for method in self.methods() if method.slug in grade.methods)
         if any(self.is_unsolved_key(method.value, earlier) for method in named):
             return self.judged(text)

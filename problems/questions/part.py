@@ -1,7 +1,9 @@
 """What the parts of an exercise share: their model, their route, and what links them."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Self
@@ -9,12 +11,12 @@ from typing import Any, ClassVar, Self
 from problems.exercise import Exercise, PartKind, PartProblem, letter_of
 from problems.grading.verdicts import Grade, Verdict
 from problems.hints.route import Route, Words
+from problems.hints.rules import Rule
 from problems.hints.solution import Section, Solution
 from problems.hints.steps import HintSteps
 from problems.messages import Message, define
 from problems.messages import gettext as _
 from problems.model.solving import Model, solve_givens
-from problems.notation.expressions import UnreadableError
 from problems.notation.statements import format_of, read_statement, read_term, spell
 from problems.notation.terms import Term
 from problems.questions.base import PART_TYPES, Earlier, Question, question_for
@@ -185,26 +187,38 @@ class Part(Question):
     def known(self) -> Values:
         return {term: value for part in self._sources for term, value in part.quantities.items()}
 
-    def own_values(self, earlier: Earlier) -> Values:
-        """Return the student's inexact answers to earlier parts, if they are worth carrying."""
-        claimed: dict[Term, Fraction] = {}
-        for part in self._sources:
-            claimed |= part.values_in(earlier.get(part.position, ""))
-        return {
-            term: value
-            for term, value in claimed.items()
-            if value != self.known[term]
-            and not is_degenerate(value, self.known[term], format_of(term))
-        }
+    def own_values(self, earlier: Earlier) -> list[Values]:
+        """Return the student's inexact earlier answers: all together, then each part's alone."""
+        each = [
+            {
+                term: value
+                for term, value in part.values_in(earlier[part.position]).items()
+                if value != self.known[term]
+                and not is_degenerate(value, self.known[term], format_of(term))
+            }
+            for part in self._sources
+            if part.position in earlier
+        ]
+        each = list(filter(None, each))
+        return [dict(ChainMap(*reversed(each))), *each] if len(each) > 1 else [*each]
 
     def carried_to(self, term: Term, own: Values) -> Fraction | None:
         """Return what a quantity comes to from the student's own values, unless it is trivial."""
-        try:
-            value = self.route.carried_to(term, own) if own and self.route else None
-        except UnreadableError:  # the student's own values divide by zero
-            return None
+        value = self._carrying.carried_to(term, own) if self._carrying else None
+        value = own.get(term) if value is None else value
         truth = Fraction(self.model.value(term))
         return None if value is None or is_degenerate(value, truth, format_of(term)) else value
+
+    @cached_property
+    def _carrying(self) -> Route | None:
+        """A given that was put on the wrong branch of a tree is an earlier answer too."""
+        if self.route is None:
+            return None
+        facts = (
+            replace(fact, rule=Rule.EARLIER) if fact.rule is Rule.GIVEN else fact
+            for fact in self.route.facts
+        )
+        return replace(self.route, facts=tuple(facts))
 
     def following(self, earlier: Earlier, grade: Grade) -> Grade:
         """Return the verdict on an answer that is right by the student's earlier answers."""

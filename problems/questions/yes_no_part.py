@@ -251,21 +251,14 @@ class YesNoPart(Part):
 
     def _carried(self, earlier: Earlier) -> Iterator[Figures]:
         """Yield the figures as the student's own earlier answers have them."""
-        if not (own := self.own_values(earlier)):
-            return
-        for pair in self._candidates():
+        for own, pair in product(self.own_values(earlier), self._candidates()):
             truths = [value_if_any(self.model, term) for term in pair]
             first, second = (
-                truth if truth is None else self._by_own(term, own) or truth
+                truth if truth is None else self.carried_to(term, own) or truth
                 for term, truth in zip(pair, truths, strict=True)
             )
             if first is not None and second is not None and [first, second] != truths:
                 yield first, second
-
-    def _by_own(self, term: Term, own: Values) -> Fraction | None:
-        if isinstance(term, Number):
-            return None
-        return own.get(term) or self.carried_to(term, own)
 
     def _shows(self, typed: Sequence[Reading], figures: Figures) -> bool:
         if len(typed) == 1:  # A figure that is compared with 0 needs no partner.

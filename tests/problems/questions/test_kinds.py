@@ -13,7 +13,7 @@ from tests.support import draws, key_by_enumeration, pinned, record
 
 
 def of_kind(kind, count=40):
-    scenarios = [s for s in bank.scenarios().values() if s.ask.kind == kind]
+    scenarios = [s for s in bank.scenarios().values() if s.kind == kind]
     return [question_for(problem) for scenario in scenarios for problem in draws(scenario, count)]
 
 

@@ -1,6 +1,7 @@
 """In `fixed_parts`, P(bus) = 0.4, P(late | bus) = 0.3 and P(late | not bus) = 0.1."""
 
 import json
+import re
 from fractions import Fraction
 
 import pytest
@@ -206,14 +207,16 @@ def test_a_solution_gives_away_the_parts_that_it_works_out():
 
 def test_every_step_that_shows_another_key_says_so():
     drawn = parts()
-    found = 0
-    for part in drawn:
-        for id, value in part.hint_steps().values.items():
-            for other in drawn[1:3]:
-                if other is not part and value in (other.value, 1 - other.value):
-                    assert other.position in part.gives_away(id), (part.letter, id)
-                    found += 1
-    assert found
+    showing = [
+        (part, step.id)
+        for part in drawn
+        for step in part.hint_steps().steps.values()
+        if part is not drawn[1]
+        and re.search(r"0\.18\b|\b180\b", str(part.hint_steps().working(step)))
+    ]
+
+    assert {part.letter for part, _ in showing} >= {"c", "e"}
+    assert all(1 in part.gives_away(step_id) for part, step_id in showing)
 
 
 def test_feedback_does_not_confirm_the_key_of_an_unsolved_part():

@@ -113,8 +113,11 @@ class Question(ABC):
         """Return this question with the steps that `steps_record` once gave."""
         return self
 
-    def gives_away(self, step_id: str | None) -> frozenset[int]:
-        """Return the other parts whose key this step, or else the key and solution, reveals."""
+    def gives_away(self, step_id: str | None, earlier: Earlier = NO_ANSWERS) -> frozenset[int]:
+        """Return the other parts whose key this step, or else the key and solution, reveals.
+
+        A quantity that the student has already got right in `earlier` is no longer a secret.
+        """
         return frozenset()
 
     @property

@@ -19,7 +19,7 @@ from problems.messages import gettext as _
 from problems.model.solving import Model, solve_givens
 from problems.notation.statements import format_of, read_statement, read_term, spell
 from problems.notation.terms import Term
-from problems.questions.base import PART_TYPES, Earlier, Question, question_for
+from problems.questions.base import NO_ANSWERS, PART_TYPES, Earlier, Question, question_for
 from problems.questions.quantities import is_degenerate, is_stated, tells, value_if_any
 
 Values = Mapping[Term, Fraction]
@@ -260,15 +260,28 @@ class Part(Question):
         worked = [s.value for s in steps if not is_stated(self.model, s.quantity)]
         return {*map(Fraction, worked), *self.secrets.values()}
 
-    def gives_away(self, step_id: str | None) -> frozenset[int]:
-        if not self.text.given or self.kind in ("choice", "explanation"):
+    def gives_away(self, step_id: str | None, earlier: Earlier = NO_ANSWERS) -> frozenset[int]:
+        if not self.shown_with_key:
             return frozenset()
+        found = [term for part in self._solved(earlier) for term in part.quantities.items()]
+
+        def is_news(term: Term, value: Fraction) -> bool:
+            return self._reveals(step_id, term, value) and not any(
+                value_if_any(self.model, own) == figure and tells(self.model, own, term)
+                for own, figure in found
+            )
+
         return frozenset(
             other.position
             for other in self.parts
             if other.position != self.position
-            and other.is_given_away([self._reveals(step_id, *it) for it in other.secrets.items()])
+            and other.is_given_away([is_news(*secret) for secret in other.secrets.items()])
         )
+
+    def _solved(self, earlier: Earlier) -> list["Part"]:
+        """Return the parts whose true values the student has found."""
+        answered = (part for part in self.parts if part.position in earlier and part.quantities)
+        return [part for part in answered if part.is_solved_by(earlier[part.position])]
 
     def _reveals(self, step_id: str | None, term: Term, value: Fraction) -> bool:
         if value_if_any(self.model, term) != value:  # The other part has other givens.
@@ -283,9 +296,6 @@ class Part(Question):
 
     def is_unsolved_key(self, value: Fraction, earlier: Earlier) -> bool:
         """Return whether naming this value would confirm a key that is still to be found."""
-        return any(
-            other.is_confirmed_by(value)
-            for other in self.parts
-            if other.position != self.position
-            and not (other.position in earlier and other.is_solved_by(earlier[other.position]))
-        )
+        if any(part.is_confirmed_by(value) for part in self._solved(earlier)):
+            return False
+        return any(p.is_confirmed_by(value) for p in self.parts if p.position != self.position)

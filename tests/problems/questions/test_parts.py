@@ -219,6 +219,14 @@ def test_every_step_that_shows_another_key_says_so():
     assert all(1 in part.gives_away(step_id) for part, step_id in showing)
 
 
+def test_a_quantity_that_the_student_has_found_is_no_secret():
+    reverse = parts()[2]
+    table = parts()[4]
+
+    assert 4 in reverse.gives_away("answer", {1: "0.2"})
+    assert not reverse.gives_away("answer", {4: table.key})
+
+
 def test_feedback_does_not_confirm_the_key_of_an_unsolved_part():
     reverse = parts()[2]
 

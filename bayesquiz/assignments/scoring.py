@@ -113,13 +113,15 @@ def _answer_credits(assignment: Assignment, states: Sequence[AttemptState]) -> l
     credits = []
     for state in states:
         for at, verdict, aided, share in state.marks:
-            if verdict in worth:
+            if share is None:
+                if verdict not in worth:
+                    continue
                 share, why = worth[Verdict(verdict)]
-            elif share is None:
-                continue
             elif verdict == Verdict.UNMARKED:
                 why = _("Marked by the teacher.")
             else:
+                if verdict == Verdict.CLOSE:  # every box that is not right is close
+                    share += (1 - share) * Fraction(assignment.close_credit, 100)
                 why = _("Partly right, for {credit}%.").format(credit=round(100 * share))
             if aided and assignment.hint_cost:
                 share *= 1 - Fraction(assignment.hint_cost, 100)

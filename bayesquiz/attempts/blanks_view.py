@@ -12,6 +12,7 @@ from problems.questions.blanks import CHOICE, Blanks, Branch
 FIELD_PREFIX = "cell-"
 _WORDS = {
     Verdict.CORRECT: gettext_lazy("Right"),
+    Verdict.PARTIAL: gettext_lazy("Follows"),
     Verdict.CLOSE: gettext_lazy("Close"),
     Verdict.INCORRECT: gettext_lazy("Not right"),
     Verdict.UNREADABLE: gettext_lazy("Not read"),

@@ -312,8 +312,8 @@ def _key(state: AttemptState, others: Sequence[AttemptState], now: datetime) -> 
 
 
 def key_of(question: Question) -> Key:
-    blanks = question.blanks and filled(question.blanks, question.key)
-    return Key(question.shown_key, blanks, question.guide)
+    blanks = None if question.choices else question.blanks  # a yes or no has its figures named
+    return Key(question.shown_key, blanks and filled(blanks, question.key), question.guide)
 
 
 def _to_fill_in(

@@ -8,7 +8,7 @@ history.replaceState(null, "", document.querySelector("[data-address]").dataset.
 document.addEventListener("attend", ({ detail }) => {
   const part = document.getElementById(detail.id);
   if (!part) return;
-  const toMend = part.querySelector(".cell:has(.mark:not(.correct)) input");
+  const toMend = part.querySelector(".cell:has(.mark:not(.correct, .partial)) input");
   (toMend ?? part.querySelector("input[type=text], input:checked, textarea") ?? part).focus({ preventScroll: true });
   const feedback = detail.id === "your-answer" && document.querySelector("#results .feedback");
   (feedback || part).scrollIntoView({ block: ["solution", "example"].includes(detail.id) ? "start" : "nearest" });

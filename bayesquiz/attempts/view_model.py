@@ -17,6 +17,7 @@ from problems import bank
 from problems.curriculum import SKILLS
 from problems.diagrams.counts import CountTable, count_table
 from problems.diagrams.gallery import Gallery, pictures_of
+from problems.diagrams.sample_space import SampleSpace
 from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.grading.verdicts import Verdict, is_unexplained
 from problems.hints.solution import Solution
@@ -131,7 +132,7 @@ class Help:
     """What keeps the step after these closed."""
     solution: Solution | None
     table: CountTable | None
-    gallery: Gallery | None
+    gallery: Gallery | SampleSpace | None
 
 
 @dataclass(frozen=True, slots=True)

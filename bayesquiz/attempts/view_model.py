@@ -314,7 +314,7 @@ def _key(state: AttemptState, others: Sequence[AttemptState], now: datetime) -> 
 
 def key_of(question: Question) -> Key:
     blanks = None if question.choices else question.blanks  # a yes or no has its figures named
-    return Key(question.shown_key, blanks and filled(blanks, question.key), question.guide)
+    return Key(question.shown_key, filled(blanks, question.key) if blanks else None, question.guide)
 
 
 def _to_fill_in(
@@ -376,7 +376,7 @@ def _in_brief(part: AttemptState, draft: str, now: datetime) -> Feedback | None:
         text, cells, verdict = draft, {}, DRAFT
     else:
         return None
-    boxes = blanks and filled(blanks, text, cells)
+    boxes = filled(blanks, text, cells) if blanks else None
     return Feedback(part.as_shown(ANSWER, text), verdict, "", blanks=boxes)
 
 

@@ -57,7 +57,9 @@ def test_opening_any_part_issues_them_all_on_one_draw(school):
 
     assert opened.part == 2
     assert [item.points for item in work.items.all()] == [1, 2, 1, 1, 1, 1, 1]
-    assert sorted(Attempt.objects.values_list("part", "seed")) == [(n, opened.seed) for n in range(7)]
+    assert sorted(Attempt.objects.values_list("part", "seed")) == [
+        (n, opened.seed) for n in range(7)
+    ]
 
 
 def test_a_tree_earns_a_share_for_each_right_box(school):

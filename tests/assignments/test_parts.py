@@ -160,7 +160,7 @@ def test_long_boxes_and_explanations_read_back(school):
     first, last = ana.open(work, TREE), ana.open(work, EXPLANATION)
     essay = "One line.\n" * 499 + "The end."
 
-    ana.act(first, "answer", **{name: '"' * 2000 for name in tree()} | {"cell-branch-1-1": "0.9"})
+    ana.act(first, "answer", **dict.fromkeys(tree(), '"' * 2000) | {"cell-branch-1-1": "0.9"})
     ana.answer(last, essay.replace("\n", "\r\n"))
 
     assert first.question.blanks.unpack(first.submissions.get().text)["branch-1-1"] == "0.9"

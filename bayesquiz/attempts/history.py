@@ -20,6 +20,8 @@ from bayesquiz.attempts.state import AttemptState
 from problems.hints.steps import ANSWER
 from problems.questions.base import Question
 
+_PARTS_FOR_A_SLIP = 4
+
 
 class Past(NamedTuple):
     """An attempt in brief. The fields are Attempt's."""
@@ -65,15 +67,19 @@ def by_problem(attempts: Iterable[Past]) -> list[Past]:
 
 
 def _as_one(parts: list[Past]) -> Past:
-    """A story is one piece of evidence. It fails with any first try, and succeeds with them all."""
+    """A story is one piece of evidence, or it could master a skill by itself.
+
+    It succeeds if every part is right at the first try, less a few slips that were mended unaided.
+    """
     marked = [part for part in parts if not part.needs_marking] or parts
-    tried = [(part.tried_at, part.first_try) for part in marked if part.tried_at]
-    first_try, tried_at = None, None
-    if failures := [at for at, success in tried if not success]:
-        first_try, tried_at = False, min(failures)
-    elif len(tried) == len(marked):
-        first_try, tried_at = True, max(tried)[0]
     outcomes = {part.outcome for part in marked}
+    tried = [(part.tried_at, part.first_try) for part in marked if part.tried_at]
+    slips = [at for at, success in tried if not success]
+    first_try, tried_at = None, None
+    if outcomes == {Outcome.UNAIDED} and len(slips) <= len(marked) // _PARTS_FOR_A_SLIP:
+        first_try, tried_at = True, max(tried)[0]
+    elif slips:
+        first_try, tried_at = False, min(slips)
     if {part.outcome for part in parts} == {Outcome.NEW}:
         outcome = Outcome.NEW
     elif any(part.outcome in (Outcome.NEW, Outcome.OPEN) for part in parts):

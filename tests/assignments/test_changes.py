@@ -208,10 +208,13 @@ def test_every_ready_made_set_can_be_published_and_solved(school, name):
     work = Assignment.objects.get(title=str(READY_MADE[name].title))
     assert school.ana.get(f"/sets/{work.pk}/").status_code == 404
     school.teacher.post(f"/sets/{work.pk}/arrange/", {"action": "publish"})
-    for number in range(1, 6):
-        school.ana.solve(work, number)
+    points = 0
+    for number in range(1, work.items.count() + 1):
+        attempt = school.ana.open(work, number)
+        school.ana.answer(attempt)
+        points += 0 if attempt.needs_marking else attempt.question.points
 
-    assert school.score(school.ana) == "5"
+    assert Fraction(school.score(school.ana)) == points >= 5
 
 
 def test_a_set_cannot_rest_on_problems_that_a_wrong_method_passes(school):

@@ -105,7 +105,7 @@ def four_option_scenarios():
     return [
         scenario.id
         for scenario in bank.scenarios().values()
-        if len(issuing.fresh_variant(scenario).question.choices) == 4
+        if len(scenario.outline) == 1 and len(issuing.fresh_variant(scenario).question.choices) == 4
     ]
 
 

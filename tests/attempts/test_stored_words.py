@@ -16,7 +16,7 @@ FOLLOWS = "Your method is right: that follows from your earlier working."
 
 @pytest.fixture
 def choosing(sit):
-    scenario = next(s for s in bank.scenarios().values() if s.ask.kind == "name-quantity")
+    scenario = next(s for s in bank.scenarios().values() if s.kind == "name-quantity")
     desk = sit(scenario, tries=3)
     return desk, [choice for choice in desk.attempt.question.choices if not choice.is_right]
 

@@ -10,7 +10,7 @@ from bayesquiz.practice.choosing import Pick, move_on, practise
 from bayesquiz.practice.mastery import standings_from
 from problems import bank
 from problems.curriculum import skill_of
-from tests.school import WRONG
+from tests.school import WRONG, words
 from tests.support import every_part
 
 
@@ -58,6 +58,37 @@ def test_a_story_is_one_failure_however_many_parts_go_wrong(school, only_parts):
 
     assert standing(school.ana, only_parts).tries == 1
     assert standing(school.ana, only_parts).known < 0.2
+
+
+@pytest.mark.parametrize(("slips", "success"), [(1, True), (2, False)])
+def test_a_long_story_forgives_one_slip_that_is_mended_unaided(school, only_parts, slips, success):
+    parts = story_for(school.ana, kind="tree")
+    for attempt in parts[1 : 1 + slips]:
+        school.ana.answer(attempt, WRONG)
+    for attempt in parts:
+        school.ana.answer(attempt)
+
+    assert [past.first_try for past in past_of(school.ana.user.pk, timezone.now())] == [success]
+
+
+@pytest.mark.parametrize("id", [id for id, s in bank.scenarios().items() if s.kind == "parts"])
+def test_every_story_in_the_bank_can_be_worked_by_its_hints(school, id):
+    ana, first = school.ana, practise(school.ana.user.pk, Pick(scenario=id), timezone.now())
+
+    for attempt in first.parts.order_by("part") or [first]:
+        steps = attempt.question.hint_steps()
+        for step in steps.steps.values():
+            if ana.act(attempt, "hint", step=step.id).status_code == 403:
+                break  # it is locked, or follows one that is
+            right = step.right_choice.id if step.choices else str(steps.values.get(step.id))
+            if step.id != "answer":
+                ana.act(attempt, "answer", step=step.id, answer=right)
+        ana.answer(attempt)
+        attempt.refresh_from_db()
+        assert attempt.outcome in ("hinted", "unaided", "written")
+
+    assert "Worked solution" in words(ana.act(first, "solution"))
+    assert first.question.problem.title in ana.reads(f"/problems/{attempt.pk}/")
 
 
 def test_an_explanation_in_practice_shows_the_guide_and_moves_nothing(school, only_parts):

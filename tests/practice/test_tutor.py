@@ -37,11 +37,13 @@ class Learner:
                 self.attempts.append(Attempt.objects.get(pk=pk))
             else:
                 self.attempts.append(practise(self.id, Pick(**pick), self.now))
-            behaviour(self, self.attempts[-1].question)
+            first = self.attempts[-1]
+            for self.part in first.parts.order_by("part") or [first]:
+                behaviour(self, self.part.question)
         return self.attempts[-1]
 
-    def do(self, action, *arguments):
-        return action(self.id, self.attempts[-1].pk, *arguments, self.now)
+    def do(self, action, *arguments, **options):
+        return action(self.id, self.part.pk, *arguments, self.now, **options)
 
     def answer(self, text):
         self.do(actions.take_answer, "answer", text)
@@ -71,12 +73,12 @@ def guesses(learner, question):
 
 
 def gives_up(learner, question):
-    learner.do(actions.show_solution)
+    learner.do(actions.show_solution, gives_up_parts=True)
 
 
 def reveals_then_answers(learner, question):
-    learner.do(actions.open_step, "asked")
-    for step in question.hint_steps().steps:
+    for step in question.hint_steps().steps if question.has_route else ():
+        learner.do(actions.unlock_step, step)
         if step == "answer":
             break
         learner.do(actions.reveal_step, step)
@@ -85,12 +87,15 @@ def reveals_then_answers(learner, question):
 
 def right_second_time(learner, question):
     wrong = (choice.id for choice in question.choices if choice.id != question.key)
-    learner.answer(next(wrong, "0"))
+    if question.part_kind in ("tree", "table"):
+        learner.answer(question.blanks.pack({question.blanks.empty_cells[0].id: "0"}))
+    else:
+        learner.answer(next(wrong, "0"))
     learner.answer(question.key)
 
 
 def test_a_student_who_knows_masters_every_skill_in_order(learner):
-    while len(learner.mastered) < len(SKILLS) and len(learner.attempts) < 80:
+    while len(learner.mastered) < len(SKILLS) and len(learner.attempts) < 6 * len(SKILLS):
         before = learner.mastered
         attempt = learner.work(knows)
         assert set(SKILLS[attempt.skill].needs) <= before
@@ -242,7 +247,10 @@ def test_the_next_problem_stays_within_a_chosen_topic(client, db):
     assert list(Attempt.objects.values_list("family", "level")) == [("urn", 2)] * 4
 
 
-@pytest.mark.parametrize("scenario", bank.scenarios().values(), ids=bank.scenarios())
+SINGLE = {id: scenario for id, scenario in bank.scenarios().items() if scenario.kind != "parts"}
+
+
+@pytest.mark.parametrize("scenario", SINGLE.values(), ids=SINGLE)
 def test_every_scenario_can_be_worked_on_its_page(sit, scenario):
     desk = sit(scenario, support="example")
     hint_steps = desk.attempt.question.hint_steps()

@@ -11,13 +11,15 @@ from django.utils import timezone
 from bayesquiz.attempts import actions
 from bayesquiz.attempts.history import Past, past_of
 from bayesquiz.attempts.models import Attempt
+from bayesquiz.practice import tutor
 from bayesquiz.practice.choosing import Pick, move_on, practise
 from bayesquiz.practice.mastery import standings_from
 from bayesquiz.practice.tutor import plan_next, why_chosen
 from problems import bank
-from problems.curriculum import SKILLS
+from problems.curriculum import SKILLS, skill_of
 
 START = datetime(2027, 3, 1, 9, tzinfo=UTC)
+SINGLE = {id: scenario for id, scenario in bank.scenarios().items() if scenario.kind != "parts"}
 
 
 pytestmark = pytest.mark.usefixtures("seeded")
@@ -166,7 +168,9 @@ def test_a_diagnosed_mistake_is_followed_by_a_problem_that_exposes_it():
         assert "Ignoring the base rate" in str(plan.reason)
 
 
-def test_help_fades_from_a_worked_example_to_none(learner):
+def test_help_fades_from_a_worked_example_to_none(learner, monkeypatch):
+    one_skill = [s for s in SINGLE.values() if skill_of(s) == "conditional"]
+    monkeypatch.setattr(tutor, "scenarios_for", lambda skill: one_skill * (skill == "conditional"))
     behaviours = [gives_up, gives_up, knows, knows, knows, knows]
 
     assert [learner.work(behaviour).support for behaviour in behaviours] == [
@@ -245,9 +249,6 @@ def test_the_next_problem_stays_within_a_chosen_topic(client, db):
         client.post(f"/practice/after/{Attempt.objects.latest('pk').pk}/", data)
 
     assert list(Attempt.objects.values_list("family", "level")) == [("urn", 2)] * 4
-
-
-SINGLE = {id: scenario for id, scenario in bank.scenarios().items() if scenario.kind != "parts"}
 
 
 @pytest.mark.parametrize("scenario", SINGLE.values(), ids=SINGLE)

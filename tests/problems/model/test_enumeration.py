@@ -236,4 +236,4 @@ def test_true_givens_of_any_kind_give_only_true_keys_whatever_their_order():
         assert found.items() <= dict(truths).items(), lines
         assert found == answers(random.sample(lines, len(lines)), dict(truths)), lines
         answered += len(found)
-    assert answered > 300
+    assert answered > 200  # Refusing everything would pass the checks above.

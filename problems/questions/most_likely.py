@@ -131,7 +131,7 @@ class MostLikely(ChoiceQuestion):
         prompt = _("Which possibility accounts for the largest share of the {those}?").format(
             those=those
         )
-        return replace(under, problem=self.problem, steps=self._decided_after(steps, prompt))
+        return replace(under, counted=self.problem, steps=self._decided_after(steps, prompt))
 
     def solution(self) -> Solution:
         hint_steps, model = self.hint_steps(), self.model

@@ -265,8 +265,8 @@ class Part(Question):
             return frozenset()
         found = [term for part in self._solved(earlier) for term in part.quantities.items()]
 
-        def is_news(term: Term, value: Fraction) -> bool:
-            return self._reveals(step_id, term, value) and not any(
+        def is_news(other: Part, term: Term, value: Fraction) -> bool:
+            return self._reveals(step_id, other, term, value) and not any(
                 value_if_any(self.model, own) == figure and tells(self.model, own, term)
                 for own, figure in found
             )
@@ -275,7 +275,7 @@ class Part(Question):
             other.position
             for other in self.parts
             if other.position != self.position
-            and other.is_given_away([is_news(*secret) for secret in other.secrets.items()])
+            and other.is_given_away([is_news(other, *it) for it in other.secrets.items()])
         )
 
     def _solved(self, earlier: Earlier) -> list["Part"]:
@@ -283,11 +283,17 @@ class Part(Question):
         answered = (part for part in self.parts if part.position in earlier and part.quantities)
         return [part for part in answered if part.is_solved_by(earlier[part.position])]
 
-    def _reveals(self, step_id: str | None, term: Term, value: Fraction) -> bool:
+    def _reveals(self, step_id: str | None, other: "Part", term: Term, value: Fraction) -> bool:
         if value_if_any(self.model, term) != value:  # The other part has other givens.
             return False
-        steps = self.route.steps if self.route else ()
-        shown = [step.quantity for step in steps if step_id in (None, step.id)]
+        steps = [s for s in (self.route.steps if self.route else ()) if step_id in (None, s.id)]
+        # A key can turn up under another name, as P(A | B) is P(A) if they are independent.
+        if other.value not in (None, 0, 1) and any(
+            step.value in (value, 1 - value) and not is_stated(self.model, step.quantity)
+            for step in steps
+        ):
+            return True
+        shown = [step.quantity for step in steps]
         if step_id is None:
             shown += self.shown_with_key
         if self.route and self.route.reveals(step_id, term):

@@ -5,14 +5,13 @@ from fractions import Fraction
 
 from problems.model import ImpossibleError
 from problems.model.solving import Model
-from problems.notation.expressions import Name
+from problems.notation.expressions import Name, Number
 from problems.notation.parse import AnswerFormat
 from problems.notation.terms import (
     And,
     Comparison,
     HeadCount,
     Not,
-    Number,
     Odds,
     Or,
     Probability,

@@ -205,6 +205,13 @@ def test_a_solution_gives_away_the_parts_that_it_works_out():
     assert reverse.gives_away(None) >= {0, 2, 3}
 
 
+def test_a_key_is_given_away_under_another_name_too():
+    given = ["P(A) = 0.4", "P(B) = 0.3", "P(A or B) = 0.58"]
+    _, product = exercise(given, 'ask = "P(A and B)"', 'ask = "P(A) * P(B)"')
+
+    assert product.gives_away("answer") == {0}
+
+
 def test_every_step_that_shows_another_key_says_so():
     drawn = parts()
     showing = [

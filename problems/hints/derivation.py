@@ -93,6 +93,7 @@ class _Search:
                 continue
             if not isinstance(value, bool):
                 self._start_from(name, Way(Rule.EARLIER, figure(value)))
+                self.ways.earlier.append(Name(name))
 
     def _start_from(self, name: str, way: Way) -> None:
         if name not in self.explored:
@@ -184,9 +185,10 @@ class _Search:
                 self.model.is_exact(term) or abs(value - true) > _IRRATIONAL_ERROR
             ):
                 raise _Unsound(edge)
+            counted = node.variables if isinstance(node, Outcomes) else ()
             is_copied = way.rule in (Rule.GIVEN, Rule.EARLIER, Rule.CHANCE, Rule.DRAW)
             facts[name] = Fact(
-                id=ANSWER if is_asked and has_key else step_id(term),
+                id=ANSWER if is_asked and has_key else step_id(term, *counted),
                 quantity=term,
                 rule=way.rule,
                 value=true,

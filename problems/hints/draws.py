@@ -331,7 +331,8 @@ class Draws:
             if union(counts.values()) != event:
                 continue
             for k, exactly in counts.items():
-                space.call(exactly, Comparison("=", self._how_many(outcome, hits), figure(k)))
+                if 0 < k < n or n > _LONGEST_PATH_IN_SYMBOLS:
+                    space.call(exactly, Comparison("=", self._how_many(outcome, hits), figure(k)))
             if len(counts) > 1:
                 if pieces := few(e for e in counts.values() if e & self.possible):
                     yield Way(Rule.SUM, total(graph.probability(e, given) for e in pieces))
@@ -368,7 +369,8 @@ class Draws:
         if outcomes.event == self.space.all:
             return Way(Rule.ALL_OUTCOMES, product(*map(figure, sizes)))
         count = outcomes.event.bit_count() * prod(sizes) // self.space.size
-        return Way(Rule.OUTCOMES, figure(count), 4 * count)
+        effort = 0 if self.space.factors(outcomes.event) else 4 * count
+        return Way(Rule.OUTCOMES, figure(count), effort)
 
 
 def _as_written(law: Law, figures: dict[Outcome, Fraction], key: Outcome) -> Expression:

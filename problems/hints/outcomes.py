@@ -76,6 +76,8 @@ class Space:
                 _plainly(outcome): (first & self.all) << shift
                 for outcome, shift in zip(outcomes, self._shifts[name], strict=True)
             }
+        self.depth = dict.fromkeys(self.cases, 0)
+        """The stage of each variable, so that a path is named from its root."""
         self._names: dict[Event, Term] = {}
         self.conjunctions: dict[Event, tuple[Event, Event]] = {}
         self.unions: dict[Event, tuple[Event, ...]] = {}
@@ -97,6 +99,9 @@ class Space:
                 self.event(inner)
             case And((first, *others)):
                 rest = others[0] if len(others) == 1 else And(tuple(others))
+                if denied := [each.event for each in (first, *others) if isinstance(each, Not)]:
+                    if len(denied) > len(others):  # "Neither" is the opposite of "or".
+                        self.event(Or(tuple(denied)))
                 self.conjunctions.setdefault(event, (self.event(first), self.event(rest)))
             case Or(events):
                 self.unions.setdefault(event, tuple(map(self.event, events)))
@@ -214,13 +219,13 @@ class Space:
         if len(variables) == 1:
             return self._about_one(variables[0], event)
         if factors:
-            return _joined(map(self.term, factors.values()))
+            return _joined(self.term(factors[name]) for name in sorted(factors, key=self.depth.__getitem__))
         if self.opposite(event) in self._names:
             return Not(self._names[self.opposite(event)])
         if event in self.conjunctions:
             return _joined(map(self.term, self.conjunctions[event]))
-        if self.factors(self.opposite(event)):
-            return Not(self.term(self.opposite(event)))
+        if opposites := self.factors(self.opposite(event)):
+            return Or(tuple(self.term(self.opposite(each)) for each in opposites.values()))
         pieces = (event & case for case in self.cases[variables[0]].values())
         return Or(tuple(self.term(piece) for piece in pieces if piece))
 

@@ -46,9 +46,10 @@ _ONE_IS_ENOUGH = define(
 _COMPARE_AGAIN = define("compare-again", "That is not what the figures show.")()
 
 
-def step_id(quantity: Term) -> str:
+def step_id(quantity: Term, *counted_over: str) -> str:
     """Return an id that depends on the quantity alone, so that it is the same in every draw."""
-    return "q-" + blake2s(spell(quantity).encode(), digest_size=6).hexdigest()
+    text = " ".join([spell(quantity), *counted_over])
+    return "q-" + blake2s(text.encode(), digest_size=6).hexdigest()
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any, Self
 from problems.grading.misconceptions import wrong_values
 from problems.grading.verdicts import Grade, judge
 from problems.hints.graph import Graph, Measure
-from problems.hints.outcomes import OutOfReachError, Space
+from problems.hints.outcomes import OutOfReachError, Space, figure
 from problems.hints.prompts import Words, step_id, yes_or_no
 from problems.hints.rules import Rule
 from problems.hints.solution import Line, Section, Solution
@@ -35,12 +35,13 @@ from problems.notation.expressions import (
 )
 from problems.notation.parse import AnswerFormat
 from problems.notation.statements import format_of, read_term, spell
-from problems.notation.terms import Term
+from problems.notation.terms import Arithmetic, Term
 from problems.problem import storyless
 
 __all__ = ["Fact", "Route", "Words", "step_id"]
 
-_LONGEST_DENOMINATOR = 10**8
+_LONGEST_DENOMINATOR = 10**6
+_MOST_DIGITS_EXACTLY = 8
 _DIGITS_WHEN_ROUNDED = 6
 _COUNTED = (Rule.OUTCOMES, Rule.ALL_OUTCOMES)
 _try_formula = define("step-formula", "That is not it yet. Use {formula}.")
@@ -171,7 +172,7 @@ class Route:
             digits = formatting.significant(fact.value, _DIGITS_WHEN_ROUNDED)
             return Number(fact.value, f"{digits:f}…")
         is_share = format_of(fact.quantity) is not AnswerFormat.AMOUNT
-        return (as_fraction if self._in_fractions and is_share else as_decimal)(fact.value)
+        return as_fraction(fact.value) if self._in_fractions and is_share else _decimal(fact.value)
 
     def symbol(self, fact: Fact) -> Expression:
         return Name(self.words.show(fact.quantity))
@@ -194,11 +195,11 @@ class Route:
             )
         values = {step.id: self.written(step) for step in self.steps}
         sides = [self.symbol(fact)]
-        if fact.inputs:
+        if fact.inputs and not isinstance(fact.quantity, Arithmetic) or fact.rule in (Rule.CANCELLING, Rule.EQUATION):
             sides.append(self.in_symbols(fact))
         if fact.rule is not Rule.EARLIER:
-            sides.append(substitute(self.expression(fact), values))
-        sides = list(map(_bracketing_negatives, sides))
+            filled = substitute(self.expression(fact), values)
+            sides.append(filled if fact.rule is Rule.GIVEN else _for_working(filled))
         value = fact.value
         if _is_long(value):
             return equation(*sides, roughly=as_text(self.written(fact)).rstrip("…"))
@@ -208,7 +209,7 @@ class Route:
             )
         sides.append(self.written(fact))
         if formatting.terminates(value):
-            return equation(*sides, *([as_decimal(value)] if fact.is_asked else []))
+            return equation(*sides, *([_decimal(value)] if fact.is_asked else []))
         return equation(*sides, roughly=formatting.decimal(value) if fact.is_asked else "")
 
     def _conclusion(self, fact: Fact) -> str:
@@ -333,15 +334,23 @@ class _RouteSteps(HintSteps):
 
 
 def _is_long(value: Fraction) -> bool:
-    return value.denominator > _LONGEST_DENOMINATOR and not formatting.is_short(value)
+    is_short = formatting.significant(value, _MOST_DIGITS_EXACTLY) == value
+    return value.denominator > _LONGEST_DENOMINATOR and not is_short
 
 
-def _bracketing_negatives(expression: Expression) -> Expression:
+def _decimal(value: Fraction) -> Expression:
+    return figure(value) if formatting.terminates(value) else as_fraction(value)
+
+
+def _for_working(expression: Expression) -> Expression:
+    """Write percentages as decimals, and negative numbers in brackets."""
     if isinstance(expression, Operation):
-        left, right = map(_bracketing_negatives, (expression.left, expression.right))
+        left, right = map(_for_working, (expression.left, expression.right))
         if expression.sign == "−" and as_text(left) == "0" and isinstance(right, Number):
             return Number(-right.value, f"(−{right.text})")
         return Operation(expression.sign, left, right)
+    if isinstance(expression, Number) and expression.text.endswith(("%", "‰")):
+        return _decimal(expression.value)
     if isinstance(expression, Number) and expression.value < 0:
         return Number(expression.value, f"(−{expression.text.lstrip('-−')})")
     return expression

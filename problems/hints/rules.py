@@ -34,6 +34,8 @@ class Rule(StrEnum):
     ODDS = "odds"
     FROM_ODDS = "from-odds"
     UPDATE = "update"
+    UPDATE_AGAIN = "update-again"
+    PREDICTION = "prediction"
     UPDATE_BACKWARDS = "update-backwards"
     RATIO = "ratio"
     CANCELLING = "cancelling"
@@ -222,6 +224,10 @@ _ENTRIES = {
         gettext_noop("Multiply the odds before the evidence by the likelihood ratio."),
         150,
     ),
+    Rule.UPDATE_AGAIN: _Entry(gettext_noop("Bayes’ rule, once more"), gettext_noop("Start from the probabilities that you found after the earlier evidence. Multiply "
+"each by its chance of the new evidence, then divide the path you want by their sum."), 150),
+    Rule.PREDICTION: _Entry(gettext_noop("Total probability, after the evidence"), gettext_noop("Multiply the updated probability of each possibility by its chance of this "
+"result, and add.")),
     Rule.UPDATE_BACKWARDS: _Entry(
         gettext_noop("Update the odds, backwards"),
         gettext_noop(
@@ -290,7 +296,7 @@ _ENTRIES = {
     ),
     Rule.DRAW: _Entry(
         gettext_noop("One draw"),
-        gettext_noop("Divide the number that fit by the number there are to draw from."),
+        gettext_noop("Divide the number of possibilities that fit by the number in all."),
         10,
     ),
     Rule.DRAW_FROM_REST: _Entry(

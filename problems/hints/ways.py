@@ -35,6 +35,8 @@ from problems.notation.terms import (
 )
 
 _ZERO = figure(0)
+_DETOUR = 250
+"""The extra cost of a way that is sound, but not what a teacher would write first."""
 _Size = Callable[[Event], Expression]
 """The head count of an event, or its probability under some condition."""
 
@@ -75,6 +77,18 @@ class Ways:
         self.stated.update(*self.groups)
         self.has_counts = any(node.kind == "count" for node in self.mentioned)
         self.has_rates = any(node.kind != "count" for node in self.mentioned)
+        self.earlier: list[Name] = []
+        """What earlier parts asked."""
+        conditions = {v for node in self.mentioned for v in self.space.variables_of(node.given)}
+        for name in self.space.cases:
+            self.space.depth[name] = len(self.draws.ancestors(name)) - (name in conditions)
+
+    def _is_at_hand(self, quantity: Expression) -> bool:
+        return isinstance(quantity, Name) and (quantity.text in self.figures or quantity in self.earlier)
+
+    def _speaks_of_odds(self) -> bool:
+        nodes = (self.graph.nodes[name] for name in (*self.figures, *(n.text for n in self.earlier)))
+        return any(isinstance(n, Ratio) or (isinstance(n, Measure) and n.kind == "odds") for n in nodes)
 
     def _cases(self, term: Term) -> list[Event]:
         if len(values := self.space.values(term)) == 2 and True in values and False in values:
@@ -159,17 +173,45 @@ class Ways:
         def size(part: Event) -> Expression:
             return ONE if part & given == given else graph.probability(part, given)
 
-        yield Way(Rule.COMPLEMENT, minus(ONE, size(space.opposite(event))))
+        opposite = size(space.opposite(event))
+        detour = 0 if self._is_at_hand(opposite) else 75
+        is_awkward = not space.has_name(space.opposite(event))
+        yield Way(Rule.COMPLEMENT, minus(ONE, opposite), detour + _DETOUR * is_awkward)
         if (needed := self._needed(event, given)) != given:
             yield Way(Rule.IRRELEVANT, graph.probability(event, needed))
             return
         if given != space.all:
             joint = graph.probability(space.both(event, given))
             yield Way(Rule.CONDITIONAL, over(joint, graph.probability(given)))
+            yield from self._after_evidence(event, given)
         if self.stated.issuperset((*variables, *space.variables_of(given))):
             yield from self._from_stated(event, given, size)
         elif draws.looks_forward(event, given):
             yield from self._from_draws(event, given, size)
+
+    def _after_evidence(self, event: Event, given: Event) -> Iterator[Way]:
+        """Carry on from the posteriors: to predict, or to take in more evidence."""
+        space, graph, variables = self.space, self.graph, self.space.variables_of(event)
+        for name in (name for name in space.cases if name not in space.variables_of(given)):
+            cases = few(case for case in space.cases[name].values() if case & given & self.possible)
+            if name not in variables:
+                if len(cases) > 1 and self._screens_off(name, event, given):
+                    paths = [product(graph.probability(c, given), graph.probability(event, c)) for c in cases]
+                    yield Way(Rule.PREDICTION, total(paths), _DETOUR * self.draws.looks_forward(event, given))
+                continue
+            for halves in self._halves(given) if event in cases else ():
+                for before, new in (halves, halves[::-1]):
+                    is_found = any(graph.probability(c, before) in self.earlier for c in cases)
+                    if is_found and self._screens_off(name, new, before):
+                        paths = [product(graph.probability(c, before), graph.probability(new, c)) for c in cases]
+                        yield Way(Rule.UPDATE_AGAIN, over(paths[cases.index(event)], total(paths)))
+
+    def _screens_off(self, name: str, event: Event, evidence: Event) -> bool:
+        """Return whether the evidence tells nothing of the event once this variable is known."""
+        if self.stated.isdisjoint(self.space.variables_of(event)):
+            shared = self.draws.behind(event) & self.draws.behind(evidence)
+            return shared == {name} or (name in self.draws.behind(event) and not shared)
+        return all(self._needed(event, c & evidence) == c for c in self.space.cases[name].values())
 
     def _one_draw(self, name: str, event: Event, given: Event) -> Way | None:
         """A stated variable in the condition may be evidence about a drawn one that is stated too."""
@@ -189,7 +231,7 @@ class Ways:
             is_total = not draws.behind(event).issubset(variables) or space.factors(event)
             yield Way(Rule.TOTAL if is_total else Rule.SUM, total(map(size, paths)))
         elif paths and paths[0] & given != event & given:
-            yield Way(Rule.SAME, size(paths[0]))
+            yield draws.path(paths[0], given, self.stated) or Way(Rule.SAME, size(paths[0]))
         if len(variables) == 1:
             yield from self._sums(event, given, list(space.cases[variables[0]].values()), size)
         yield from self._addition(event, given, size)
@@ -225,7 +267,7 @@ class Ways:
             yield from self._backwards(event, given, size)
         if len(space.variables_of(event)) == 1:
             odds = graph.odds(event, given)
-            yield Way(Rule.FROM_ODDS, over(odds, total([ONE, odds])))
+            yield Way(Rule.FROM_ODDS, over(odds, total([ONE, odds])), 0 if self._speaks_of_odds() else 2 * _DETOUR)
             yield from self._in_proportion(event, given)
 
     def _halves(self, event: Event) -> list[tuple[Event, Event]]:
@@ -290,8 +332,12 @@ class Ways:
     # Rows and columns, for probabilities and head counts alike.
 
     def _table(self, event: Event, given: Event, size: _Size) -> Iterator[Way]:
-        space, variables = self.space, self.space.variables_of(event)
         yield from self._addition(event, given, size)
+        for way in self._rows_and_columns(event, given, size):
+            yield way._replace(extra_cost=_DETOUR * (event in self.space.unions))
+
+    def _rows_and_columns(self, event: Event, given: Event, size: _Size) -> Iterator[Way]:
+        space, variables = self.space, self.space.variables_of(event)
         related = set(variables).union(
             *(g for g in self.groups if not variables or g & {*variables})
         )
@@ -377,8 +423,8 @@ class Ways:
             yield Way(Rule.IMPOSSIBLE, _ZERO)
             return
         yield from self._table(event, space.all, graph.count)
-        if event != space.all:
-            yield Way(Rule.REST, minus(graph.count(space.all), graph.count(space.opposite(event))))
+        if event != space.all and space.has_name(opposite := space.opposite(event)):
+            yield Way(Rule.REST, minus(graph.count(space.all), graph.count(opposite)))
         if not self.has_rates and not self.independences and not self.draws.laws:
             return
         for halves in self._halves(event):

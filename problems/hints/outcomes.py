@@ -219,7 +219,9 @@ class Space:
         if len(variables) == 1:
             return self._about_one(variables[0], event)
         if factors:
-            return _joined(self.term(factors[name]) for name in sorted(factors, key=self.depth.__getitem__))
+            return _joined(
+                self.term(factors[name]) for name in sorted(factors, key=self.depth.__getitem__)
+            )
         if self.opposite(event) in self._names:
             return Not(self._names[self.opposite(event)])
         if event in self.conjunctions:

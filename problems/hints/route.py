@@ -195,7 +195,11 @@ class Route:
             )
         values = {step.id: self.written(step) for step in self.steps}
         sides = [self.symbol(fact)]
-        if fact.inputs and not isinstance(fact.quantity, Arithmetic) or fact.rule in (Rule.CANCELLING, Rule.EQUATION):
+        if (
+            fact.inputs
+            and not isinstance(fact.quantity, Arithmetic)
+            or fact.rule in (Rule.CANCELLING, Rule.EQUATION)
+        ):
             sides.append(self.in_symbols(fact))
         if fact.rule is not Rule.EARLIER:
             filled = substitute(self.expression(fact), values)

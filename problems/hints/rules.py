@@ -23,6 +23,7 @@ class Rule(StrEnum):
     OVERLAP = "overlap"
     ADDITION_BACKWARDS = "addition-backwards"
     PRODUCT = "product"
+    ONLY_PATH = "only-path"
     PRODUCT_BACKWARDS = "product-backwards"
     MIXTURE = "mixture"
     CONDITIONAL = "conditional"
@@ -158,6 +159,12 @@ _ENTRIES = {
             "what has already happened."
         ),
     ),
+    Rule.ONLY_PATH: _Entry(
+        gettext_noop("Multiply along the only path"),
+        gettext_noop(
+            "Only one path through the tree leads to this. Find it, and multiply along it."
+        ),
+    ),
     Rule.PRODUCT_BACKWARDS: _Entry(
         gettext_noop("The multiplication rule, rearranged"),
         gettext_noop(
@@ -224,10 +231,21 @@ _ENTRIES = {
         gettext_noop("Multiply the odds before the evidence by the likelihood ratio."),
         150,
     ),
-    Rule.UPDATE_AGAIN: _Entry(gettext_noop("Bayes’ rule, once more"), gettext_noop("Start from the probabilities that you found after the earlier evidence. Multiply "
-"each by its chance of the new evidence, then divide the path you want by their sum."), 150),
-    Rule.PREDICTION: _Entry(gettext_noop("Total probability, after the evidence"), gettext_noop("Multiply the updated probability of each possibility by its chance of this "
-"result, and add.")),
+    Rule.UPDATE_AGAIN: _Entry(
+        gettext_noop("Bayes’ rule, once more"),
+        gettext_noop(
+            "Start from the probabilities that you found after the earlier evidence. Multiply "
+            "each by its chance of the new evidence, then divide the path you want by their sum."
+        ),
+        150,
+    ),
+    Rule.PREDICTION: _Entry(
+        gettext_noop("Total probability, after the evidence"),
+        gettext_noop(
+            "Multiply the updated probability of each possibility by its chance of this "
+            "result, and add."
+        ),
+    ),
     Rule.UPDATE_BACKWARDS: _Entry(
         gettext_noop("Update the odds, backwards"),
         gettext_noop(

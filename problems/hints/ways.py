@@ -84,11 +84,17 @@ class Ways:
             self.space.depth[name] = len(self.draws.ancestors(name)) - (name in conditions)
 
     def _is_at_hand(self, quantity: Expression) -> bool:
-        return isinstance(quantity, Name) and (quantity.text in self.figures or quantity in self.earlier)
+        return isinstance(quantity, Name) and (
+            quantity.text in self.figures or quantity in self.earlier
+        )
 
     def _speaks_of_odds(self) -> bool:
-        nodes = (self.graph.nodes[name] for name in (*self.figures, *(n.text for n in self.earlier)))
-        return any(isinstance(n, Ratio) or (isinstance(n, Measure) and n.kind == "odds") for n in nodes)
+        nodes = (
+            self.graph.nodes[name] for name in (*self.figures, *(n.text for n in self.earlier))
+        )
+        return any(
+            isinstance(n, Ratio) or (isinstance(n, Measure) and n.kind == "odds") for n in nodes
+        )
 
     def _cases(self, term: Term) -> list[Event]:
         if len(values := self.space.values(term)) == 2 and True in values and False in values:
@@ -175,7 +181,13 @@ class Ways:
 
         opposite = size(space.opposite(event))
         detour = 0 if self._is_at_hand(opposite) else 75
-        is_awkward = not space.has_name(space.opposite(event))
+        # One result at the end of a tree is found from its own paths, as Bayes' rule needs them.
+        is_result = (
+            len(variables) == 1
+            and bool(draws.causes[variables[0]])
+            and not (len(space.outcomes(event, variables[0])) > 1 or self._is_at_hand(opposite))
+        )
+        is_awkward = is_result or not space.has_name(space.opposite(event))
         yield Way(Rule.COMPLEMENT, minus(ONE, opposite), detour + _DETOUR * is_awkward)
         if (needed := self._needed(event, given)) != given:
             yield Way(Rule.IRRELEVANT, graph.probability(event, needed))
@@ -196,14 +208,24 @@ class Ways:
             cases = few(case for case in space.cases[name].values() if case & given & self.possible)
             if name not in variables:
                 if len(cases) > 1 and self._screens_off(name, event, given):
-                    paths = [product(graph.probability(c, given), graph.probability(event, c)) for c in cases]
-                    yield Way(Rule.PREDICTION, total(paths), _DETOUR * self.draws.looks_forward(event, given))
+                    paths = [
+                        product(graph.probability(c, given), graph.probability(event, c))
+                        for c in cases
+                    ]
+                    yield Way(
+                        Rule.PREDICTION,
+                        total(paths),
+                        _DETOUR * self.draws.looks_forward(event, given),
+                    )
                 continue
             for halves in self._halves(given) if event in cases else ():
                 for before, new in (halves, halves[::-1]):
                     is_found = any(graph.probability(c, before) in self.earlier for c in cases)
                     if is_found and self._screens_off(name, new, before):
-                        paths = [product(graph.probability(c, before), graph.probability(new, c)) for c in cases]
+                        paths = [
+                            product(graph.probability(c, before), graph.probability(new, c))
+                            for c in cases
+                        ]
                         yield Way(Rule.UPDATE_AGAIN, over(paths[cases.index(event)], total(paths)))
 
     def _screens_off(self, name: str, event: Event, evidence: Event) -> bool:
@@ -231,7 +253,8 @@ class Ways:
             is_total = not draws.behind(event).issubset(variables) or space.factors(event)
             yield Way(Rule.TOTAL if is_total else Rule.SUM, total(map(size, paths)))
         elif paths and paths[0] & given != event & given:
-            yield draws.path(paths[0], given, self.stated) or Way(Rule.SAME, size(paths[0]))
+            way = draws.path(paths[0], given, self.stated)
+            yield Way(Rule.ONLY_PATH, way.formula) if way else Way(Rule.SAME, size(paths[0]))
         if len(variables) == 1:
             yield from self._sums(event, given, list(space.cases[variables[0]].values()), size)
         yield from self._addition(event, given, size)
@@ -267,7 +290,11 @@ class Ways:
             yield from self._backwards(event, given, size)
         if len(space.variables_of(event)) == 1:
             odds = graph.odds(event, given)
-            yield Way(Rule.FROM_ODDS, over(odds, total([ONE, odds])), 0 if self._speaks_of_odds() else 2 * _DETOUR)
+            yield Way(
+                Rule.FROM_ODDS,
+                over(odds, total([ONE, odds])),
+                0 if self._speaks_of_odds() else 2 * _DETOUR,
+            )
             yield from self._in_proportion(event, given)
 
     def _halves(self, event: Event) -> list[tuple[Event, Event]]:
@@ -367,9 +394,9 @@ class Ways:
             )
             if not rest & given & self.possible:
                 yield Way(Rule.SAME, size(whole))
-            elif others:
+            elif len(others) > 1 or (others and size(whole) != ONE):
                 yield Way(Rule.REST, minus(size(whole), *map(size, others)))
-                if len(others) > 1:
+                if len(others) > 1 and size(whole) != ONE:
                     yield Way(Rule.REST, minus(size(whole), size(rest)))
         if not space.factors(event):
             for halves in self._halves(event):

@@ -11,9 +11,9 @@ from problems.model import ImpossibleError, TooLargeError
 from problems.model.conflicts import quoted
 from problems.model.shorthand import Record, RecordError
 from problems.notation import keys
-from problems.notation.expressions import Name, UnreadableError
+from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat
-from problems.notation.statements import format_of, read_term, spell
+from problems.notation.statements import format_of, read_term
 from problems.notation.terms import Term
 from problems.questions.base import NO_ANSWERS, Earlier, Question
 from problems.questions.number_part import NumberPart
@@ -21,6 +21,13 @@ from problems.questions.yes_no_part import YesNoPart
 
 _unreadable_ask = define("record.unreadable-ask", "The “ask” cannot be read. {reason}")
 _with_lines = define("record.with-lines", "{cause} See {lines}.")
+
+
+class _BareNumber(NumberPart):
+    @property
+    def answer_format(self) -> AnswerFormat:
+        """A name that stands for a probability is answered as one."""
+        return format_of(self.model.canonical(self.term))
 
 
 class _BareYesNo(YesNoPart):
@@ -41,13 +48,9 @@ class Notated(NamedTuple):
 
     def question(self) -> Question:
         """Raises RecordError if a given is unreadable or past a limit, or else ImpossibleError."""
-        question = (
-            _BareYesNo(bare_part(self.given, self.ask, "yes-no"))
-            if format_of(self.term) is AnswerFormat.YES_NO
-            else NumberPart(bare_part(self.given, self.ask))
-        )
+        question = _BareNumber(bare_part(self.given, self.ask))
         try:
-            question.check()
+            key = question.model.value(self.term)
         except ImpossibleError as error:
             message = error.message
             # A record has no margin in which to mark the lines at fault.
@@ -56,10 +59,8 @@ class Notated(NamedTuple):
             if isinstance(error, TooLargeError) or error.message.code == "model.unreadable-given":
                 raise RecordError(message) from None
             raise ImpossibleError(message, error.lines) from None
-        if isinstance(self.term, Name):  # What it is defined as decides the form of the answer.
-            meaning = question.model.canonical(self.term)
-            return Notated(self.given, spell(meaning), meaning).question()
-        return question
+        is_yes_no = isinstance(key, bool)
+        return _BareYesNo(bare_part(self.given, self.ask, "yes-no")) if is_yes_no else question
 
 
 def notated(record: Record) -> Notated:

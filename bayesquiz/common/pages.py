@@ -15,6 +15,7 @@ from problems.diagrams.counts import count_table
 from problems.hints.steps import ANSWER
 from problems.notation import formatting
 from problems.questions import question_for
+from problems.questions.base import BayesQuestion
 from problems.questions.statement import Statement
 from problems.scenario.generation import generate
 
@@ -26,6 +27,7 @@ def _example(language: str) -> dict[str, Any]:
     It holds words, so one is kept for each language.
     """
     question = question_for(generate(bank.scenarios()["clinic-test"], seed=3))
+    assert isinstance(question, BayesQuestion)
     hint_steps, typed = question.hint_steps(), formatting.percent(question.model.likelihoods[0])
     return {
         "statement": Statement.of(question),

@@ -27,7 +27,7 @@ from problems.questions.base import BayesQuestion, Question
 from problems.questions.part import Part
 from problems.scenario.draws import Values, fields_at_fault
 from problems.scenario.generation import checked, choose_ask
-from problems.scenario.parts_generation import checked_parts
+from problems.scenario.parts_generation import checked_parts, survey
 from problems.scenario.parts_lint import parts_warnings, twin_names
 from problems.scenario.parts_schema import PartsScenario
 from problems.scenario.schema import BayesScenario, Scenario, ScenarioError
@@ -116,6 +116,13 @@ def lint(scenario: Scenario, seed: int = 0, samples: int = 3) -> LintReport:
     usable: list[tuple[tuple[Fraction, ...], Question]] = []
     rejected: dict[tuple[str, ...], list[ImpossibleError | UnreadableError]] = {}
     tried, failed = Counter[Ask | None](), Counter[Ask | None]()
+
+    def check_time() -> None:
+        if thread_time() - started > _MAX_SECONDS:
+            raise ScenarioError(scenario.id, "", _TOO_SLOW())
+
+    if isinstance(scenario, PartsScenario):
+        survey(scenario, check_time)
     for indices in _candidates(scenario, combinations, random):
         ask = choose_ask(scenario, random) if isinstance(scenario, BayesScenario) else None
         tried[ask] += 1
@@ -130,8 +137,7 @@ def lint(scenario: Scenario, seed: int = 0, samples: int = 3) -> LintReport:
         is_late = thread_time() - started > _MAX_SECONDS
         if ask is None and _has_seen_enough(len(usable), tried.total(), combinations, is_late):
             break
-        if is_late:
-            raise ScenarioError(scenario.id, "", _TOO_SLOW())
+        check_time()
     commonest = sorted(rejected.values(), key=len, reverse=True)
     rejections = [
         Rejection(

@@ -1,7 +1,7 @@
 """Draw an exercise from a scenario with parts. Fairness is judged on all its parts together."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import combinations
@@ -106,18 +106,22 @@ def in_part(letter: str, reason: Message) -> Message:
     return _in_part(letter=letter, reason=reason) if letter else reason
 
 
-def survey(scenario: PartsScenario) -> Mapping[Outcome, frozenset[Message]]:
+def survey(
+    scenario: PartsScenario, after_each: Callable[[], None] = lambda: None
+) -> Mapping[Outcome, frozenset[Message]]:
     """Return the outcomes that draws have, each with the flaws that none of its draws avoids.
 
     Such a flaw lies in the nature of the exercise, as when it shows that two chances are equal.
     """
     if "survey" not in scenario.findings:
-        scenario.findings["survey"] = {} if scenario.is_fixed else _surveyed(scenario)
+        scenario.findings["survey"] = {} if scenario.is_fixed else _surveyed(scenario, after_each)
     found: Mapping[Outcome, frozenset[Message]] = scenario.findings["survey"]
     return found
 
 
-def _surveyed(scenario: PartsScenario) -> dict[Outcome, frozenset[Message]]:
+def _surveyed(
+    scenario: PartsScenario, after_each: Callable[[], None]
+) -> dict[Outcome, frozenset[Message]]:
     random, seen = Random(0), Counter[Outcome]()
     constant: dict[Outcome, frozenset[Message]] = {}
     possible = prod(
@@ -137,6 +141,7 @@ def _surveyed(scenario: PartsScenario) -> dict[Outcome, frozenset[Message]]:
                 found = frozenset(flaws(parts))
                 constant[outcome] = constant.get(outcome, found) & found
                 seen[outcome] += 1
+        after_each()
         if sum(map(is_settled, seen)) == possible:
             break
     common = {o: found for o, found in constant.items() if seen[o] >= _LEAST_SIGHTINGS}

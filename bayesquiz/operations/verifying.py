@@ -1,7 +1,7 @@
 """Rebuild every stored summary and score from the submissions, and compare."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -86,7 +86,7 @@ def _score_differences(
 
 
 def _rebuilt(
-    stored: Participation, schedule: Schedule, items: Iterable[Item], states: AttemptStates
+    stored: Participation, schedule: Schedule, items: Collection[Item], states: AttemptStates
 ) -> dict[str, Any]:
     participation = copy(stored)
     participation.due_at = schedule.window(participation.member).due

@@ -175,10 +175,11 @@ def _worth(points: Decimal) -> str:
 
 
 def _story(parts: list[Part]) -> Data:
-    statement, points = Statement.of(parts[0].question), [part.points or 0 for part in parts]
+    statement = Statement.of(parts[0].question)
+    points = [part.points for part in parts if part.points is not None]
     return {
         "title": parts[0].question.problem.title,
-        "worth": "" if parts[0].points is None else _worth(sum(points, Decimal(0))),
+        "worth": _worth(sum(points, Decimal(0))) if points else "",
         "paragraphs": list(map(plain, statement.paragraphs)),
         "table": [list(map(plain, row)) for row in statement.table],
     }

@@ -36,7 +36,8 @@ from problems.questions import question_for
 from problems.questions.base import BayesQuestion, Question
 from problems.questions.part import Part
 from problems.questions.statement import Statement
-from problems.scenario.generation import Values, choose_ask, generate, illustrate, shuffled
+from problems.scenario.draws import Values, shuffled
+from problems.scenario.generation import choose_ask, generate, illustrate
 from problems.scenario.schema import BayesScenario, Scenario, ScenarioError
 
 _SAMPLED = 3

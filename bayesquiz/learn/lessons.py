@@ -108,7 +108,7 @@ LESSONS = {
         ),
         aside=Aside(
             "out-of-the-dungeon",
-            {"sides": Fraction(6), "target": Fraction(10)},
+            {"sides": Fraction(6), "other": Fraction(6), "target": Fraction(10)},
             Example(
                 "P(high or double)",
                 {

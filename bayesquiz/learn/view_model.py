@@ -1,6 +1,7 @@
 """A problem's figures as a page words them. Every number in a lesson's example comes from here."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain
@@ -8,9 +9,8 @@ from itertools import chain
 from bayesquiz.learn.lessons import Example, Lesson, Slider
 from problems import bank
 from problems.diagrams.counts import CountTable, count_table
-from problems.diagrams.gallery import Gallery
-from problems.diagrams.sample_space import SampleSpace
-from problems.exercise import PartProblem
+from problems.diagrams.gallery import Gallery, pictures_of
+from problems.exercise import PartProblem, PartText
 from problems.hints.solution import Solution
 from problems.model.table import combined
 from problems.notation import formatting
@@ -113,7 +113,7 @@ class ExerciseView:
     ) -> None:
         part = question_for(problem)
         self.paragraphs = Statement.of(part).paragraphs
-        self.pictures = SampleSpace(part.model, read_term(example.pictured), part.labels)
+        self.pictures = pictures_of(question_for(_asking(problem, example.pictured)))
         sliders = {name: f"({value})" for name, value in set_to.items()}
         self.values = {
             name: part.model.value(read_term(ask.format_map(sliders)))
@@ -125,6 +125,12 @@ class ExerciseView:
         self.odds = {
             name: "{:,} : {:,}".format(*v.as_integer_ratio()) for name, v in numbers.items()
         }
+
+
+def _asking(problem: PartProblem, ask: str) -> PartProblem:
+    """Return the same story, with this as its one part."""
+    part = PartText("number", given=problem.exercise.parts[0].given, ask=ask)
+    return PartProblem(replace(problem.exercise, parts=(part,)))
 
 
 def view_of(lesson: Lesson, sliders: list[Slider]) -> ProblemView | ExerciseView:

@@ -26,6 +26,7 @@ MAX_BATCH_SIZE = 400_000
 GENERATED, WORKED = 500, 2_000
 """The size of one generated problem, without and with its steps and solution."""
 
+_ASKED = 3
 _RECORD, _FIGURE, _CHARACTER, _DIGIT, _SQUARED_DIGITS_IN_A_POINT = 50, 3, 12, 3, 800
 
 
@@ -55,7 +56,7 @@ def size_of(record: object) -> int:
 
 def _size_of_givens(record: Record) -> int:
     ask = record.get("ask")
-    reading = _CHARACTER * min(len(ask), MAX_LINE_LENGTH) if isinstance(ask, str) else 0
+    reading = _ASKED * min(len(ask), MAX_LINE_LENGTH) if isinstance(ask, str) else 0
     try:
         given, _, term = notated(record)
     except RecordError:

@@ -561,7 +561,11 @@ class Parser:
 
     def _weighted_run(self) -> list[tuple[str | Fraction, Term | None]]:
         first, second = self._peek(), self._peek(1)
-        if (first.kind, second.kind) == ("number", "name") and first.end < second.start:  # 3 red
+        if (
+            (first.kind, second.kind) == ("number", "name")
+            and first.end < second.start
+            and second.text.lower() != "to"
+        ):  # 3 red
             count = self._number()
             return [(_key(outcome), count) for outcome in self._run()]
         start, outcomes = first.start, self._run()
@@ -576,14 +580,15 @@ class Parser:
         return [(_key(outcome), weight) for outcome in outcomes]
 
     def _run(self) -> list[Name | Number]:
-        """Read one outcome, or all those of "1..6" or "1, 2, …, 6"."""
+        """Read one outcome, or all those of "1..6", "1-6", "1 to 6" or "1, 2, …, 6"."""
         start, first = self._peek().start, self._outcome()
         is_listed = self._peek().kind in (",", ";") and self._peek(1).kind == ".."
         self.position += is_listed
-        if not self._accept(".."):
+        goes_on = self._peek().kind in ("..", "−") or self._peek().text.lower() == "to"
+        if not goes_on or (isinstance(first, Name) and self._peek().kind != ".."):
             self._count_outcomes(1)
             return [first]
-        self.position += self._peek().kind in (",", ";")
+        self.position += 2 if self._peek(1).kind in (",", ";") else 1
         low, high = _key(first), _key(self._outcome())
         if isinstance(low, str) or isinstance(high, str):
             self._refuse_since(start, _BAD_RANGE)

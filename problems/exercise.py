@@ -69,13 +69,15 @@ class PartText:
     total: int | None = None
     """How many cases a table counts, if the givens do not say."""
     options: tuple[Option, ...] = ()
-    follows_draw: bool = False
-    """Whether the figures decide which option is right."""
+    deciding: tuple[str, ...] = ()
+    """The yes-or-no asks that settled which option is right, in no telling order."""
     guide: str = ""
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
-        read: dict[str, Any] = {name: tuple(data[name]) for name in ("given", "axes", "shown")}
+        read: dict[str, Any] = {
+            name: tuple(data[name]) for name in ("given", "axes", "shown", "deciding")
+        }
         read["points"] = Fraction(data["points"])
         read["options"] = tuple(Option(**option) for option in data["options"])
         return cls(**{**data, **read})

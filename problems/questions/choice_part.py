@@ -1,24 +1,30 @@
 """A choice that the teacher writes."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations
 from typing import Any
 
 from problems.exercise import Option
 from problems.grading.verdicts import CORRECT, Grade
+from problems.hints.derivation import deciding_figures, route_through
+from problems.hints.route import Route
 from problems.hints.solution import Line, Section, Solution
 from problems.hints.steps import Choice, grade_choice
 from problems.messages import define, verbatim
 from problems.messages import gettext as _
 from problems.notation.inline import plain
 from problems.notation.parse import AnswerFormat
+from problems.notation.statements import read_term
+from problems.notation.terms import And, Call, Not, Or, Quantity, Term, walk
 from problems.questions.base import NO_ANSWERS, Earlier
-from problems.questions.part import Part
+from problems.questions.part import DecidedPart, Values
+from problems.questions.quantities import value_if_any
 
 _WRONG = define("choice.wrong", "That is not the answer.")()
 
 
-class ChoicePart(Part):
+class ChoicePart(DecidedPart):
     """Where several options are right, they are numbered and the student picks a set of them."""
 
     kind = "choice"
@@ -66,6 +72,34 @@ class ChoicePart(Part):
 
     def grade(self, text: str, earlier: Earlier = NO_ANSWERS) -> Grade:
         return grade_choice(self.choices, text)
+
+    @cached_property
+    def figures(self) -> Values:
+        terms = (term for ask in self.text.deciding for term in self._compared(read_term(ask)))
+        values = {term: value_if_any(self.model, term) for term in terms}
+        return {term: value for term, value in values.items() if value is not None}
+
+    def _compared(self, ask: Term) -> Iterator[Term]:
+        match ask:
+            case Not(inner):
+                yield from self._compared(inner)
+            case And(asks) | Or(asks):
+                for inner in asks:
+                    yield from self._compared(inner)
+            case _:
+                for side in deciding_figures(self.model, ask):
+                    is_extreme = isinstance(side, Call) and side.function in ("max", "min")
+                    for term in side.arguments if isinstance(side, Call) and is_extreme else [side]:
+                        if any(isinstance(inner, Quantity) for inner in walk(term)):
+                            yield term
+
+    def find_route(self) -> Route | None:
+        if not self.figures:
+            return None
+        return route_through(self.model, list(self.figures), list(self.known), self.wording)
+
+    def solution(self) -> Solution:
+        return [*(self.route.solution() if self.route else ()), *self.bare_solution()]
 
     def bare_solution(self) -> Solution:
         return [Section(_("The answer"), option.text, []) for option in self._right]

@@ -1,6 +1,6 @@
 """A part that asks for one quantity."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -72,11 +72,13 @@ class NumberPart(Part):
     def accepts(self, value: Fraction) -> bool:
         return bool(self._passing([Method("", value, 0)]))
 
-    def flaws(self) -> Iterator[Message]:
-        for method in self._passing(self.methods()):
-            coincides = method.slug in self.problem.coincides and method.value == self.value
-            if not method.is_exempt and not coincides:
-                yield would_pass(method.slug)
+    def flaws(self) -> Mapping[str, Message]:
+        return {
+            method.slug: would_pass(method.slug)
+            for method in self._passing(self.methods())
+            if not method.is_exempt
+            and not (method.slug in self.problem.coincides and method.value == self.value)
+        }
 
     def is_guessable(self) -> bool:
         return bool(self._passing(self.methods()))

@@ -1,7 +1,8 @@
 """What the parts of an exercise share: their model, their route, and what links them."""
 
+from abc import abstractmethod
 from collections import ChainMap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
@@ -115,12 +116,12 @@ class Part(Question):
     def right_choices(self) -> list[str]:
         return [choice.id for choice in self.choices if choice.is_right]
 
-    def flaws(self) -> Iterator[Message]:
-        """Yield each way in which an unsound answer would be marked correct."""
-        return iter(())
+    def flaws(self) -> Mapping[str, Message]:
+        """Return each way in which an unsound answer would be marked correct, by a slug."""
+        return {}
 
     def unfairness(self) -> Message | None:
-        return next(self.flaws(), None)
+        return next(iter(self.flaws().values()), None)
 
     def accepts(self, value: Fraction) -> bool:
         """Return whether this number, copied from elsewhere, would be marked correct."""
@@ -143,7 +144,7 @@ class Part(Question):
 
     @property
     def has_route(self) -> bool:
-        return self.route is not None and bool(self.route.steps)
+        return bool(self.hint_steps().steps)
 
     def hint_steps(self) -> HintSteps:
         if self.route is None:
@@ -151,7 +152,7 @@ class Part(Question):
         return self.route.hint_steps(self.grade)
 
     def solution(self) -> Solution:
-        return self.route.solution() if self.route and self.has_route else self.bare_solution()
+        return self.route.solution() if self.route and self.route.steps else self.bare_solution()
 
     def bare_solution(self) -> Solution:
         return [Section(_("The answer"), "", [("", self.shown_key)])]
@@ -305,3 +306,26 @@ class Part(Question):
         if any(part.is_confirmed_by(value) for part in self._solved(earlier)):
             return False
         return any(p.is_confirmed_by(value) for p in self.parts if p.position != self.position)
+
+
+class DecidedPart(Part):
+    """A part whose answer is chosen, by comparing figures that the student works out."""
+
+    @property
+    @abstractmethod
+    def figures(self) -> Values: ...
+
+    @cached_property
+    def secrets(self) -> Values:
+        return {t: v for t, v in self.figures.items() if not is_stated(self.model, t)}
+
+    def is_given_away(self, revealed: Sequence[bool]) -> bool:
+        """One of two figures leaves the question open."""
+        return bool(revealed) and all(revealed)
+
+    def is_confirmed_by(self, value: Fraction) -> bool:
+        return False
+
+    @property
+    def shown_with_key(self) -> Sequence[Term]:
+        return list(self.figures)

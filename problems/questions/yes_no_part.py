@@ -1,7 +1,8 @@
 """A part that asks for a yes or a no. As in an exam, full marks need the figures that decide it."""
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, reduce
 from itertools import combinations, permutations, product
@@ -11,7 +12,7 @@ from problems.grading.verdicts import CORRECT, Grade, Verdict, fits
 from problems.hints.derivation import route_to
 from problems.hints.route import Route
 from problems.hints.solution import Section, Solution
-from problems.hints.steps import Choice
+from problems.hints.steps import ANSWER, Choice, HintSteps
 from problems.messages import Message, define
 from problems.messages import gettext as _
 from problems.model import ImpossibleError
@@ -33,8 +34,8 @@ from problems.notation.terms import (
 )
 from problems.questions.base import NO_ANSWERS, Earlier
 from problems.questions.blanks import CHOICE, Blanks, Cell
-from problems.questions.part import Part, Values
-from problems.questions.quantities import cases_of, is_stated, value_if_any
+from problems.questions.part import DecidedPart, Values
+from problems.questions.quantities import cases_of, value_if_any
 
 SHARE_WITHOUT_FIGURES = Fraction(1, 2)
 """So tossing a coin earns a quarter of the points on average."""
@@ -67,7 +68,7 @@ _UNDECIDED = define(
 _TOO_CLOSE = define("yes-no.too-close", "The figures that decide it differ only by a rounding.")()
 
 
-class YesNoPart(Part):
+class YesNoPart(DecidedPart):
     kind = "yes-no"
 
     @property
@@ -182,19 +183,19 @@ class YesNoPart(Part):
     def shown_key(self) -> str:
         figures = "; ".join(
             f"{show(term, self.labels)} = {formatting.plain(value)}"
-            for term, value in self._worked_out.items()
+            for term, value in self.figures.items()
         )
         return (_("Yes: {figures}") if self.answer else _("No: {figures}")).format(figures=figures)
 
     @property
-    def _worked_out(self) -> Values:
+    def figures(self) -> Values:
         pairs = zip(*self._usual, strict=True)
         return {term: value for term, value in pairs if not isinstance(term, Number)}
 
-    def flaws(self) -> Iterator[Message]:
+    def flaws(self) -> Mapping[str, Message]:
         first, second = self._usual[1]
-        if first != second and fits(Reading(first), second, self._figure_format):
-            yield _TOO_CLOSE
+        is_close = first != second and fits(Reading(first), second, self._figure_format)
+        return {"too-close": _TOO_CLOSE} if is_close else {}
 
     def record(self) -> dict[str, Any]:
         return self._solvable_record(self.right_choices()[0])
@@ -202,23 +203,13 @@ class YesNoPart(Part):
     def find_route(self) -> Route | None:
         return route_to(self.model, self.term, list(self.known), self.wording)
 
+    def hint_steps(self) -> HintSteps:
+        """The steps stop at the figures: the one try is made with them, in the part's own form."""
+        steps = super().hint_steps()
+        return replace(steps, steps={id: s for id, s in steps.steps.items() if id != ANSWER})
+
     def bare_solution(self) -> Solution:
         return [Section(_("The answer"), self.shown_key, [])]
-
-    @cached_property
-    def secrets(self) -> Values:
-        return {t: v for t, v in self._worked_out.items() if not is_stated(self.model, t)}
-
-    def is_given_away(self, revealed: Sequence[bool]) -> bool:
-        """One of two figures leaves the question open."""
-        return bool(revealed) and all(revealed)
-
-    def is_confirmed_by(self, value: Fraction) -> bool:
-        return False
-
-    @property
-    def shown_with_key(self) -> Sequence[Term]:
-        return list(self._worked_out)
 
     # Marking.
 

@@ -57,6 +57,6 @@ def _told(question: Question) -> tuple[object, ...]:
     if not isinstance(problem, PartProblem):
         return problem.model, problem.ask
     part = problem.exercise.parts[problem.position]
-    if part.options and not part.follows_draw:
+    if part.options and not part.deciding:
         return problem.scenario, problem.position
-    return part.given, part.ask, part.axes, problem.position
+    return part.given, part.ask, part.axes, part.deciding, problem.position

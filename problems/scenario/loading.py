@@ -3,6 +3,7 @@
 import re
 import tomllib
 from decimal import Decimal
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -67,6 +68,7 @@ def load_scenario(path: str | PathLike[str]) -> Scenario:
         return parse_scenario(decoded(file.read(MAX_BYTES + 1)).text, id=Path(path).stem)
 
 
+@lru_cache(maxsize=64)  # A teacher's file is read for every student, and keeps its `findings`.
 def parse_scenario(text: str, *, id: str, family: str = OWN) -> Scenario:
     if not text.strip():
         raise ScenarioError(id, "", _EMPTY())

@@ -43,6 +43,8 @@ _DRAWS_TO_EXCUSE = 25
 
 Outcome = tuple[str, ...]
 """The right choice in each part that is answered by choosing."""
+Flaw = tuple[int, str]
+"""A part, and the wrong method or other part whose answer passes. The same in every language."""
 
 _in_part = define("parts.in-part", "Part ({letter}): {reason}")
 _same_answer = define("parts.same-answer", "Parts ({first}) and ({second}) have the same answer.")
@@ -81,9 +83,9 @@ def checked_parts(
     # Fixed numbers cannot be drawn again, so their author is told of a lenient mark instead.
     if not scenario.is_fixed:
         excused = survey(scenario).get(outcome, frozenset())
-        for flaw in flaws(parts):
+        for flaw, reason in flaws(parts).items():
             if flaw not in excused:
-                raise ImpossibleError(flaw)
+                raise ImpossibleError(reason)
     return parts
 
 
@@ -93,13 +95,17 @@ def illustrate_parts(scenario: PartsScenario, values: Values) -> PartProblem:
     return PartProblem(_Telling(first, values, Random(0)).exercise())
 
 
-def flaws(parts: Sequence[Part]) -> Iterator[Message]:
-    """Yield each way in which an unsound answer would be marked correct."""
+def flaws(parts: Sequence[Part]) -> dict[Flaw, Message]:
+    """Return each way in which an unsound answer would be marked correct."""
+    found: dict[Flaw, Message] = {}
     for first, second in combinations(parts, 2):
         if first.value is not None and second.accepts(first.value):
-            yield _same_answer(first=first.letter, second=second.letter)
+            reason = _same_answer(first=first.letter, second=second.letter)
+            found[second.position, first.letter] = reason
     for part in parts:
-        yield from (in_part(part.letter, reason) for reason in part.flaws())
+        for slug, reason in part.flaws().items():
+            found[part.position, slug] = in_part(part.letter, reason)
+    return found
 
 
 def in_part(letter: str, reason: Message) -> Message:
@@ -108,26 +114,26 @@ def in_part(letter: str, reason: Message) -> Message:
 
 def survey(
     scenario: PartsScenario, after_each: Callable[[], None] = lambda: None
-) -> Mapping[Outcome, frozenset[Message]]:
+) -> Mapping[Outcome, frozenset[Flaw]]:
     """Return the outcomes that draws have, each with the flaws that none of its draws avoids.
 
     Such a flaw lies in the nature of the exercise, as when it shows that two chances are equal.
     """
     if "survey" not in scenario.findings:
         scenario.findings["survey"] = {} if scenario.is_fixed else _surveyed(scenario, after_each)
-    found: Mapping[Outcome, frozenset[Message]] = scenario.findings["survey"]
+    found: Mapping[Outcome, frozenset[Flaw]] = scenario.findings["survey"]
     return found
 
 
 def _surveyed(
     scenario: PartsScenario, after_each: Callable[[], None]
-) -> dict[Outcome, frozenset[Message]]:
+) -> dict[Outcome, frozenset[Flaw]]:
     random, seen = Random(0), Counter[Outcome]()
-    constant: dict[Outcome, frozenset[Message]] = {}
+    constant: dict[Outcome, frozenset[Flaw]] = {}
     possible = prod(
-        comb(len(part.options or ()), part.right_options) if part.follows_draw else 2
+        comb(len(part.options or ()), part.right_options) if part.deciding else 2
         for part in scenario.parts
-        if part.kind == "yes-no" or part.follows_draw
+        if part.kind == "yes-no" or part.deciding
     )
 
     def is_settled(outcome: Outcome) -> bool:
@@ -237,7 +243,7 @@ class _Telling:
             shown=tuple(map(self.notation, part.shown)),
             total=self._total(position, part),
             options=self._options(position, part, given) if part.options else (),
-            follows_draw=part.follows_draw,
+            deciding=tuple(map(self.notation, part.deciding)),
             guide=self.prose(part.guide),
         )
 

@@ -22,10 +22,10 @@ _ALWAYS_NO = define("lint.always-no", "The answer is no on nearly every draw.")
 def parts_warnings(scenario: PartsScenario, draws: Sequence[Sequence[Part]]) -> Iterator[Message]:
     parts = draws[0]
     yield from twin_names(scenario)
-    found = Counter(flaw for draw in draws for flaw in dict.fromkeys(flaws(draw)))
+    found = Counter(flaw for draw in draws for flaw in flaws(draw).values())
     yield from (flaw for flaw, _ in found.most_common())
     for part in parts:
-        if part.part_kind not in ("choice", "explanation") and not part.has_route:
+        if part.shown_with_key and not part.has_route:
             yield in_part(part.letter, _NO_ROUTE())
     choosing = [part for part in parts for _ in part.right_choices()]
     for part, answers in zip(choosing, zip(*survey(scenario), strict=True), strict=False):

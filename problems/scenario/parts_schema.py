@@ -73,8 +73,9 @@ class PartTable(Table):
         return stages | {field: line for field, line in sides.items() if line}
 
     @property
-    def follows_draw(self) -> bool:
-        return any(isinstance(option.right, str) for option in self.options or ())
+    def deciding(self) -> list[str]:
+        """The asks by which each draw decides which option is right."""
+        return sorted(each.right for each in self.options or () if isinstance(each.right, str))
 
     @property
     def right_options(self) -> int:

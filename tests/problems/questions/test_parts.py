@@ -248,3 +248,12 @@ def test_several_right_options_are_chosen_as_one_set():
     assert [words for words, _ in part.exhibit] == list("abcd")
     assert len(part.choices) == 6
     assert [str(c) for c in part.choices if part.grade(c.id).verdict == "correct"] == ["2 and 4"]
+
+
+def test_hints_lead_to_the_figures_that_decide_a_choice_or_a_yes_or_no():
+    given = ["P(A) = 0.4", "P(B) = 0.2", "P(A and B) = 0.1"]
+    options = '{ text = "x", right = "P(A | B) > P(B | A)" }, { text = "y", right = "P(A | B) < P(B | A)" }'
+    for table in (f"options = [{options}]", 'ask = "P(A | B) > P(B | A)"'):
+        steps = exercise(given, table)[0].hint_steps()
+
+        assert {steps.values[id] for id in steps.steps} == {Fraction(1, 2), Fraction(1, 4)}

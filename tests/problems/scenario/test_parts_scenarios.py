@@ -56,6 +56,8 @@ def test_neither_the_place_nor_the_id_of_an_option_tells_that_it_is_right(draws)
 
 
 def test_a_seed_gives_the_same_exercise_whatever_was_drawn_before(draws):
+    parse_scenario.cache_clear()
+
     assert parts(every_part(), 59)[0].problem == draws[59][0].problem
 
 

@@ -1,6 +1,6 @@
 """A choice that the teacher writes."""
 
-from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import combinations
 from typing import Any
@@ -13,10 +13,11 @@ from problems.hints.solution import Line, Section, Solution
 from problems.hints.steps import Choice, grade_choice
 from problems.messages import define, verbatim
 from problems.messages import gettext as _
+from problems.model import ImpossibleError
 from problems.notation.inline import plain
 from problems.notation.parse import AnswerFormat
 from problems.notation.statements import read_term
-from problems.notation.terms import And, Call, Not, Or, Quantity, Term, walk
+from problems.notation.terms import Term
 from problems.questions.base import NO_ANSWERS, Earlier
 from problems.questions.part import DecidedPart, Values
 from problems.questions.quantities import value_if_any
@@ -75,23 +76,12 @@ class ChoicePart(DecidedPart):
 
     @cached_property
     def figures(self) -> Values:
-        terms = (term for ask in self.text.deciding for term in self._compared(read_term(ask)))
+        terms: list[Term] = []
+        for ask in self.text.deciding:
+            with suppress(ImpossibleError):  # Bounds can decide what no figures do.
+                terms += deciding_figures(self.model, read_term(ask))
         values = {term: value_if_any(self.model, term) for term in terms}
         return {term: value for term, value in values.items() if value is not None}
-
-    def _compared(self, ask: Term) -> Iterator[Term]:
-        match ask:
-            case Not(inner):
-                yield from self._compared(inner)
-            case And(asks) | Or(asks):
-                for inner in asks:
-                    yield from self._compared(inner)
-            case _:
-                for side in deciding_figures(self.model, ask):
-                    is_extreme = isinstance(side, Call) and side.function in ("max", "min")
-                    for term in side.arguments if isinstance(side, Call) and is_extreme else [side]:
-                        if any(isinstance(inner, Quantity) for inner in walk(term)):
-                            yield term
 
     def find_route(self) -> Route | None:
         if not self.figures:

@@ -252,7 +252,7 @@ def test_several_right_options_are_chosen_as_one_set():
 
 def test_hints_lead_to_the_figures_that_decide_a_choice_or_a_yes_or_no():
     given = ["P(A) = 0.4", "P(B) = 0.2", "P(A and B) = 0.1"]
-    options = '{ text = "x", right = "P(A | B) > P(B | A)" }, { text = "y", right = "P(A | B) < P(B | A)" }'
+    options = '{ text = "x", right = "P(A|B) > P(B|A)" }, { text = "y", right = "P(A|B) < P(B|A)" }'
     for table in (f"options = [{options}]", 'ask = "P(A | B) > P(B | A)"'):
         steps = exercise(given, table)[0].hint_steps()
 

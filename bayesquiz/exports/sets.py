@@ -1,5 +1,6 @@
 """A set's problems, drawn afresh. What students were issued is never read."""
 
+import random
 from collections.abc import Iterator
 
 from bayesquiz.assignments.drawing import scenario_of, variant_for
@@ -52,9 +53,11 @@ def _variants(assignment: Assignment, item: Item, count: int) -> Iterator[Questi
     seen: set[str] = set()
     repeats = 0
     while len(seen) < count and repeats < _REPEATS_IN_A_ROW:
-        question = variant_for(assignment, item).question
-        text = "".join(str(Statement.of(part)) for part in question.parts)
-        repeats = repeats + 1 if text in seen else 0
+        parts = variant_for(assignment, item).question.parts
+        text = "".join(str(Statement.of(part)) for part in parts)
+        if assignment.is_mastery:  # a skill's pool holds questions that have one answer each
+            parts = [part for part in parts if not (part.blanks or part.needs_marking)]
+        repeats = repeats + 1 if text in seen or not parts else 0
         if not repeats:
             seen.add(text)
-            yield question
+            yield random.choice(parts) if assignment.is_mastery else parts[0]

@@ -80,9 +80,9 @@
       let figure = text(size: 0.9em, space-for(branch.figure))
       let spare = stage - reach - calc.max(measure(figure).width, 19mm) - 8mm
       grid(
-        columns: (2mm, auto, 2mm, calc.min(measure(label).width + 0.1mm, spare), 1fr), column-gutter: 0.8mm,
+        columns: (2mm, auto, 1mm, calc.min(measure(label).width + 0.1mm, spare), 1fr), column-gutter: 0.8mm,
         rows: own, align: horizon,
-        stem, figure, stem, label, if branch.branches != () { stem },
+        stem, figure, [], label, if branch.branches != () { stem },
       )
     }))
     if branch.branches != () { place(dx: stage, dy: top, fork(branch.branches, row, stage)) }

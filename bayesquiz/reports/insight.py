@@ -10,13 +10,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from bayesquiz.assignments.models import Assignment, Item, ItemAttempt
-from bayesquiz.attempts.models import Action, Submission
+from bayesquiz.attempts.models import Action, Attempt, Submission
 from bayesquiz.courses.models import Course, Member
 from bayesquiz.practice.mastery import Standing
 from bayesquiz.reports.gradebook import Gradebook, gradebook
 from problems.curriculum import SKILLS
 from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.grading.verdicts import Verdict
+from problems.hints.rules import Rule
 from problems.hints.steps import ANSWER
 
 _MOST_SHOWN = 8
@@ -41,7 +42,7 @@ _STEPS = {
 _Made = list[tuple[str, int, int]]
 """Each mistake, a member who has made it, and on how many problems."""
 _Worked = set[tuple[str, int, bool]]
-"""Each step, a member who has worked on it, and whether they got stuck."""
+"""Each kind of step, a member who has worked on it, and whether they got stuck."""
 
 
 class Share(NamedTuple):
@@ -112,16 +113,21 @@ def _trouble(item_attempts: QuerySet[ItemAttempt], enrolled: set[int]) -> tuple[
         too_late=False,
     )
     # Joined here, since the database would go by way of the attempts' long rows.
-    members = dict(item_attempts.values_list("pk", "participation__member"))
+    owners = item_attempts.values_list("pk", "participation__member", "item")
+    members = {attempt: (member, item) for attempt, member, item in owners}
     fields = ("attempt", "step", "action", "verdict", "mistake")
-    mistakes, worked = set(), set()
+    mistakes, tried, examples = set(), set(), {}
     for attempt, step, action, verdict, mistake in submissions.values_list(*fields):
-        if (member := members.get(attempt)) not in enrolled:
+        member, item = members.get(attempt, (0, 0))
+        if member not in enrolled:
             continue
         if step != ANSWER:
-            worked.add((step, member, action == Action.REVEAL or verdict == Verdict.INCORRECT))
+            tried.add((item, step, member, action == Action.REVEAL or verdict == Verdict.INCORRECT))
+            examples[item, step] = attempt
         elif mistake in MISCONCEPTIONS:
             mistakes.add((mistake, member, attempt))
+    stages = _stages(examples)
+    worked = {(stages[item, step], member, stuck) for item, step, member, stuck in tried}
     made = Counter((mistake, member) for mistake, member, _attempt in mistakes)
     return [(mistake, member, count) for (mistake, member), count in sorted(made.items())], worked
 
@@ -174,19 +180,33 @@ def _parts(course: Course, only: Assignment | None, enrolled: set[int]) -> list[
     return shares if only else sorted(shares, key=lambda share: share.percent)[:_MOST_SHOWN]
 
 
+def _stages(examples: dict[tuple[int, str], int]) -> dict[tuple[int, str], str]:
+    """Return the heading for each item's step, given an attempt that has it.
+
+    A derived step is known by its rule, which the attempt keeps, and any other by its id.
+    """
+    derived = Attempt.objects.filter(steps__isnull=False).only("steps")
+    attempts = derived.in_bulk(set(examples.values()))
+    stages: dict[tuple[int, str], str] = {}
+    for (item, step), pk in examples.items():
+        rules = {fact["id"]: fact["rule"] for fact in attempts[pk].steps} if pk in attempts else {}
+        prefix = step.partition("-")[0]
+        usual = prefix if prefix in _STEPS else "other"
+        stages[item, step] = Rule(rules[step]).heading if step in rules else str(_STEPS[usual])
+    return stages
+
+
 def _steps(worked: _Worked) -> list[Share]:
+    """The counting route's steps come in their order, and then the hardest of the derived ones."""
     reached, halted = defaultdict(set), defaultdict(set)
-    for step, student, trouble in worked:
-        stage = step.partition("-")[0]
-        stage = stage if stage in _STEPS else "other"
+    for stage, student, trouble in worked:
         reached[stage].add(student)
         if trouble:
             halted[stage].add(student)
-    return [
-        Share(str(label), len(halted[stage]), len(reached[stage]))
-        for stage, label in _STEPS.items()
-        if stage in reached
-    ]
+    shares = {stage: Share(stage, len(halted[stage]), len(reached[stage])) for stage in reached}
+    counting = [shares.pop(label) for label in map(str, _STEPS.values()) if label in shares]
+    derived = sorted(shares.values(), key=lambda share: (-share.count, share.label))
+    return counting + derived[:_MOST_SHOWN]
 
 
 def _skills(standings: dict[int, dict[str, Standing]]) -> list[Share]:

@@ -14,6 +14,8 @@ from problems.questions.statement import Statement
 
 class Done(NamedTuple):
     submission: Submission
+    step: str
+    """What the hint step is called, if this was done to one."""
     text: str = ""
     """What was typed or chosen, in words."""
     blanks: FilledBlanks | None = None
@@ -57,9 +59,14 @@ def _tried(state: AttemptState, *, is_new_draw: bool) -> Tried:
 
 
 def _done(state: AttemptState, submission: Submission) -> Done:
-    question = state.attempt.question
+    blanks, step = (
+        state.attempt.question.blanks,
+        "" if submission.step == ANSWER else submission.step,
+    )
+    if step and state.attempt.steps:  # a derived step's id says nothing to a reader
+        step = state.hint_steps.steps[step].prompt
     if submission.action != Action.ANSWER:
-        return Done(submission)
-    if submission.step == ANSWER and question.blanks:
-        return Done(submission, blanks=filled(question.blanks, submission.text, submission.cells))
-    return Done(submission, state.as_shown(submission.step, submission.text))
+        return Done(submission, step)
+    if blanks and not step:
+        return Done(submission, step, blanks=filled(blanks, submission.text, submission.cells))
+    return Done(submission, step, state.as_shown(submission.step, submission.text))

@@ -10,7 +10,7 @@ import pytest
 
 from bayesquiz.cli import main
 from problems import bank
-from tests.exports.platforms import MoodleQuestion, read_canvas, read_moodle, seen
+from tests.exports.platforms import READERS, MoodleQuestion, read_canvas, read_moodle, seen
 from tests.reports import buses
 from tests.school import words
 
@@ -153,3 +153,13 @@ def test_every_field_of_the_banks_problems_has_a_right_answer(export):
         if sum(part.part_kind != "explanation" for part in scenario.outline) > 1:
             _text, fields = read_cloze(export("moodle", scenario.id)[0])
             assert all(any(answer[-2] for answer in f.options or f.answers) for f in fields)
+
+
+def test_a_skill_whose_problems_start_with_a_tree_still_makes_a_pool(school, platform):
+    work = school.assign("mastery", ["three-dumplings"])
+    data = school.teacher.post(
+        f"/sets/{work.pk}/export/", {"format": platform, "count": 12}
+    ).content
+    questions = READERS[platform](data)
+    assert len(questions) == 12
+    assert not any("Complete the" in question.text for question in questions)

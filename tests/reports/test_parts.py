@@ -167,3 +167,15 @@ def test_insight_says_how_each_part_went(marker, school):
     assert part[:3] == ("Buses and lateness (c)", 1, 2)
     assert found.mistakes[0].label in part.detail
     assert "Part by part" in school.teacher.reads(f"{school.url}insight/", set=marker.set.pk)
+
+
+def test_a_derived_hint_step_is_reported_in_words(marker, school):
+    attempt = school.ana.open(marker.set, buses.BUS_IF_LATE)
+    step = next(iter(attempt.question.hint_steps().steps.values()))
+    school.ana.act(attempt, "hint", step=step.id)
+    school.ana.act(attempt, "answer", step=step.id, answer=WRONG)
+
+    [share] = insight(school.course, marker.set, timezone.now()).steps
+    assert share[:3] == (step.label, 1, 1)
+    page = school.teacher.reads(f"/sets/{marker.set.pk}/students/{school.ana.member.pk}/")
+    assert step.prompt in page

@@ -53,7 +53,10 @@ def spell(node: Term | Statement) -> str:
 
 
 def show(node: Term | Statement, labels: Mapping[str, str] | None = None) -> str:
-    """Return the text for students, with each name as its label or with spaces for underscores."""
+    """Return the text for students, with each name as its label or with spaces for underscores.
+
+    The label under "not ill" stands for that denial.
+    """
     return _ForStudents(labels or {}).write(node)
 
 
@@ -187,6 +190,12 @@ class _ForStudents(_Plain):
 
     def __init__(self, labels: Mapping[str, str]) -> None:
         self.labels = labels
+
+    def write(self, node: Term | Statement) -> str:
+        match node:
+            case Not(Name(text)) if label := self.labels.get(f"not {text}"):
+                return label
+        return super().write(node)
 
     def name(self, text: str) -> str:
         return self.labels.get(text) or text.replace("_", " ")

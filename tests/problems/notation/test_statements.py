@@ -303,6 +303,10 @@ def test_students_see_labels_and_printed_signs():
     assert show(term, {"b": "boarder"}) == "P(top grade | not boarder) × 2 ≥ 1 − P(x ≠ 3)"
 
 
+def test_a_denial_may_have_a_label_of_its_own():
+    assert show(read_term("P(not pos | not ill)"), {"not pos": "Clear"}) == "P(Clear | not ill)"
+
+
 def test_a_computed_figure_is_spelt_so_that_it_reads_back():
     term = Arithmetic("/", number(12000), number(Fraction(-1, 3)))
 

@@ -29,8 +29,7 @@ def example_for(question: Question, scenario: Scenario, seed: int) -> Question |
 def _is_safe(twin: Question, question: Question) -> bool:
     if not isinstance(twin, Part) or not isinstance(question, Part):
         return question.grade(twin.key).verdict is Verdict.INCORRECT
-    if twin.part_kind == "choice" and twin.key == question.key:
-        return False
+    # Which option is right plays no part: of two, an example with the other would tell it.
     ours = [value for part in question.parts for value in part.secrets.values()]
     # A cell of 0 or 1 is the same on every draw, and tells nothing about this one.
     return _told(twin) != _told(question) and not any(

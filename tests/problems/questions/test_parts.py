@@ -11,7 +11,7 @@ from problems.problem import Problem
 from problems.questions import question_for
 from problems.questions.statement import Statement
 from problems.scenario.loading import parse_scenario
-from tests.support import parts
+from tests.support import DATA, parts
 
 TREE = ["", "0.3", "0.7", "0.6", "0.1", "0.9"]
 TABLE = "120 280 400 60 540 600 180 820".split()  # noqa: SIM905
@@ -58,6 +58,14 @@ def test_every_part_comes_back_from_its_snapshot():
         assert again.problem == part.problem
         assert (again.key, str(Statement.of(again))) == (part.key, str(Statement.of(part)))
         assert again.solution() == part.solution()
+
+
+def test_a_stored_exercise_opens_with_its_keys():
+    stored = json.loads((DATA / "snapshot-3.json").read_text("utf-8"))
+
+    part = question_for(Problem.from_snapshot(stored))
+
+    assert (part.letter, part.key, part.parts[1].key) == ("c", "2/3", "9/50")
 
 
 def test_a_tree_and_a_table_are_marked_cell_by_cell():

@@ -92,7 +92,8 @@ class Part(Question):
     @property
     def labels(self) -> dict[str, str]:
         events = self.problem.exercise.events
-        return {name: event.label for name, event in events.items() if event.label}
+        labels = {name: event.label for name, event in events.items() if event.label}
+        return labels | {f"not {name}": e.otherwise for name, e in events.items() if e.otherwise}
 
     @property
     def wording(self) -> Words:

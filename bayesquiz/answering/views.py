@@ -68,7 +68,7 @@ def _page(request: HttpRequest, state: AttemptState) -> HttpResponse:
     statement = Statement.of(state.attempt.question)
     if view.parts:  # the earlier parts come between the two
         story = replace(statement, exhibit=[], question="")
-        statement = replace(statement, paragraphs=[], table=[])
+        statement = replace(statement, paragraphs=[], table=[], tree=None)
     context = _context(view, now) | {
         "story": story if view.parts else None,
         "statement": statement,

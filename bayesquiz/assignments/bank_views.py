@@ -101,7 +101,7 @@ def _draw(
         "question": question,
         "story": replace(Statement.of(question), exhibit=[], question=""),
         "parts": [
-            (part, replace(Statement.of(part), paragraphs=[], table=[]), key_of(part))
+            (part, replace(Statement.of(part), paragraphs=[], table=[], tree=None), key_of(part))
             for part in question.parts
         ],
         "scenario": scenario,

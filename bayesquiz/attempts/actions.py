@@ -331,9 +331,10 @@ def open_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> 
 def unlock_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> AttemptState:
     """Give up the other parts whose key a locked step would show, and open it."""
     with _with_twins(student_id, attempt_id, now) as (state, twins):
-        lock = giving_away.lock_on(state, other_parts(state), now)
+        others = other_parts(state)
+        lock = giving_away.lock_on(state, others, now)
         if lock and lock.step_id == step_id:
-            _end_answered(state, twins, state.attempt.question.gives_away(step_id), now)
+            _end_answered(state, twins, giving_away.shown_by(state, step_id, others, now), now)
     return open_step(student_id, attempt_id, step_id, now)
 
 
@@ -342,8 +343,12 @@ def note_steps_seen(state: AttemptState, now: datetime) -> None:
     attempt = state.attempt
     if not attempt.first_part_id:
         return
-    steps = state.settled - {ANSWER}
-    if shown := frozenset[int]().union(*map(attempt.question.gives_away, steps)):
+    others, shown = other_parts(state), set[int]()
+    for step_id in state.settled - {ANSWER}:
+        shown |= giving_away.shown_by(state, step_id, others, now)
+    # A part in hand is ended only with the student's consent.
+    shown -= {part.attempt.part for part in giving_away.at_stake(others, shown, now)}
+    if shown:
         with _with_twins(attempt.student_id, attempt.pk, now) as (locked, twins):
             _end_answered(locked, twins, shown, now)
 
@@ -415,11 +420,12 @@ def _giving_key(
     with _with_twins(student_id, attempt_id, now) as (state, twins):
         if not state.shows_key(now):
             raise PermissionDenied(_("The answer has not been released yet."))
-        if not gives_up_parts and giving_away.given_away_by(state, None, other_parts(state), now):
+        others = other_parts(state)
+        shown = giving_away.shown_by(state, None, others, now)
+        if not gives_up_parts and giving_away.at_stake(others, shown, now):
             raise PermissionDenied(_("That would show the answer to a part that is still open."))
         yield state
-        attempt = state.attempt
-        _end_answered(state, twins, {attempt.part, *attempt.question.gives_away(None)}, now)
+        _end_answered(state, twins, {state.attempt.part, *shown}, now)
 
 
 def _end_answered(

@@ -28,11 +28,26 @@ def at_stake(
     ]
 
 
+def shown_by(
+    state: AttemptState, step_id: str | None, others: Sequence[AttemptState], now: datetime
+) -> frozenset[int]:
+    """Return the other parts of whose key this step, or with None the solution, tells anything new.
+
+    Drafts and held answers do not count as known, or a lock would give their verdict.
+    """
+    told = {
+        part.attempt.part: part.counted[-1].text
+        for part in others
+        if part.counted and part.policy.shows_verdicts(now)
+    }
+    return state.attempt.question.gives_away(step_id, told)
+
+
 def given_away_by(
     state: AttemptState, step_id: str | None, others: Sequence[AttemptState], now: datetime
 ) -> list[AttemptState]:
     """Return the parts at stake whose key this step, or with None the solution, would show."""
-    return at_stake(others, state.attempt.question.gives_away(step_id), now) if others else []
+    return at_stake(others, shown_by(state, step_id, others, now), now) if others else []
 
 
 def are_known(parts: Sequence[AttemptState], now: datetime) -> bool:

@@ -125,10 +125,13 @@ def keys_seen(student_id: int, assignment_id: int) -> list[Question]:
         asked | given_away, student=student_id, assignment_id=assignment_id
     ).annotate(how=F("submissions__action"))
     seen = []
-    for attempt in attempts.only("snapshot", "steps"):
+    for attempt in attempts.only("snapshot", "steps", "first_part"):
         question = attempt.question
-        with_it = () if attempt.how == Action.GIVEN_AWAY else question.gives_away(None)
-        seen += [question, *(question.parts[position] for position in with_it)]
+        seen.append(question)
+        if attempt.how != Action.GIVEN_AWAY and (shown := question.gives_away(None)):
+            # A part that was issued with it has its own record of being given away.
+            issued = Attempt.objects.filter(first_part=attempt.first_part_id)
+            seen += (question.parts[n] for n in shown - set(issued.values_list("part", flat=True)))
     return seen
 
 

@@ -27,6 +27,7 @@ from problems.notation import formatting
 from problems.notation.expressions import Equation
 from problems.notation.parse import AnswerFormat, instruction
 from problems.questions.base import BayesQuestion, Question
+from problems.questions.cells_part import CellsPart
 from problems.questions.statement import Statement
 from problems.scenario.examples import example_for
 
@@ -302,7 +303,8 @@ def _key(state: AttemptState, others: Sequence[AttemptState], now: datetime) -> 
         if not state.policy.shows_key(now):
             return None
         if state.explanation and state.is_over(now):
-            told = [part for part in others if part.attempt.part in question.gives_away(None)]
+            shown = giving_away.shown_by(state, None, others, now)
+            told = [part for part in others if part.attempt.part in shown]
             if not giving_away.are_known(told, now):
                 return None
         elif not state.is_solved(now) or state.followed:
@@ -313,8 +315,11 @@ def _key(state: AttemptState, others: Sequence[AttemptState], now: datetime) -> 
 
 
 def key_of(question: Question) -> Key:
-    blanks = None if question.choices else question.blanks  # a yes or no has its figures named
-    return Key(question.shown_key, filled(blanks, question.key) if blanks else None, question.guide)
+    if not isinstance(question, CellsPart):
+        return Key(question.shown_key, None, question.guide)
+    blanks = question.blanks
+    figures = blanks.pack({cell.id: question.figure(cell.value) for cell in blanks.cells})
+    return Key(question.shown_key, filled(blanks, figures), "")
 
 
 def _to_fill_in(

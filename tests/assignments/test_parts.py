@@ -233,10 +233,10 @@ def test_giving_up_the_parts_in_the_way_opens_a_step_and_they_earn_nothing(schoo
     for step in attempt.question.hint_steps().steps:
         ana.act(attempt, "hint", unlock=step)
         ana.act(attempt, "reveal", step=step)
-    ana.solve(work, LATE)
+    ana.solve(work, TABLE)  # one of its cells is the pupils who come by bus and are late
 
     assert "would give away" not in page(ana, attempt)
-    assert "takes no more answers" in page(ana, ana.open(work, LATE))
+    assert "takes no more answers" in page(ana, ana.open(work, TABLE))
     assert school.score(ana) == "0"
 
 
@@ -279,6 +279,7 @@ def test_new_numbers_come_together_and_only_for_the_parts_with_a_go_left(school)
 def test_opened_steps_outlast_a_release_that_derives_others(school, monkeypatch):
     work, ana = with_parts(school), school.ana
     ana.solve(work, TREE)
+    ana.solve(work, TABLE)
     attempt = ana.open(work, LATE)
     steps = list(attempt.question.hint_steps().steps)
     ana.act(attempt, "hint", step=steps[0])

@@ -119,6 +119,8 @@ def _answer_credits(assignment: Assignment, states: Sequence[AttemptState]) -> l
                 share, why = worth[Verdict(verdict)]
             elif verdict == Verdict.UNMARKED:
                 why = _("Marked by the teacher.")
+            elif verdict == Verdict.CORRECT:
+                why = _("Correct, but the boxes that hints showed earn nothing.")
             else:
                 if verdict == Verdict.CLOSE:  # every box that is not right is close
                     share += (1 - share) * Fraction(assignment.close_credit, 100)

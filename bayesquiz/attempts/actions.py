@@ -131,6 +131,8 @@ def _graded(
     result = _grade(state, step_id, text, own)
     if not sent and result.verdict is Verdict.UNREADABLE:
         result = _grade_readable_cells(state, text, own, result)
+    if state.hinted and result.cells and (shown := giving_away.cells_shown(state)):
+        result = _without_cells(result, shown)
     value = "" if result.value is None else str(result.value)
     standing = {}
     if step_id == ANSWER:
@@ -146,6 +148,15 @@ def _graded(
         "feedback": result.feedback.to_json(),
         **standing,
     }
+
+
+def _without_cells(result: Grade, shown: set[str]) -> Grade:
+    """A box whose value the steps have shown earns nothing, or revealing them all would pay."""
+    if result.verdict in (Verdict.UNREADABLE, Verdict.INCORRECT):
+        return result
+    earning = {id for id, v in result.cells.items() if v in (Verdict.CORRECT, Verdict.PARTIAL)}
+    verdict = Verdict.CORRECT if result.verdict is Verdict.CORRECT else Verdict.PARTIAL
+    return result._replace(verdict=verdict, share=Fraction(len(earning - shown), len(result.cells)))
 
 
 def _on_arrival(state: AttemptState, now: datetime) -> AttemptState:

@@ -1,4 +1,4 @@
-"""Which help for one part would show the key of another that can still earn marks."""
+"""Which help would show a key that can still earn marks: another part's, or a box's."""
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from bayesquiz.attempts.state import AttemptState
 from problems.hints.steps import ANSWER
+from problems.questions.base import Question
+from problems.questions.cells_part import CellsPart
+from problems.questions.quantities import is_same
 
 
 class Lock(NamedTuple):
@@ -13,6 +16,30 @@ class Lock(NamedTuple):
 
     step_id: str
     parts: list[AttemptState]
+
+
+def cells_of_steps(question: Question, step_ids: Collection[str]) -> set[str]:
+    """Return the cells of a tree or a table whose values are the answers to these steps."""
+    if not (isinstance(question, CellsPart) and question.route):
+        return set()
+    asked = [step for step in question.route.steps if step.is_asked and step.id in step_ids]
+    return {
+        cell.id
+        for cell in question.blanks.empty_cells
+        for step in asked
+        if cell.term and cell.value == step.value
+        if is_same(question.model, step.quantity, cell.term)
+    }
+
+
+def cells_shown(state: AttemptState) -> set[str]:
+    """Return the cells that were revealed, or that a later step's working has shown."""
+    question, shown = state.attempt.question, set(state.revealed)
+    if isinstance(question, CellsPart) and question.route:
+        for step in question.route.steps:
+            if step.id in state.settled:
+                shown.update(step.inputs)
+    return cells_of_steps(question, shown - state.answered)
 
 
 def at_stake(
@@ -37,7 +64,7 @@ def shown_by(
     """
     told = {
         part.attempt.part: part.counted[-1].text
-        for part in others
+        for part in (state, *others)
         if part.counted and part.policy.shows_verdicts(now)
     }
     return state.attempt.question.gives_away(step_id, told)

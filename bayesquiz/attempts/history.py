@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import F, Q, QuerySet
 
+from bayesquiz.attempts.giving_away import cells_of_steps
 from bayesquiz.attempts.models import (
     Action,
     Attempt,
@@ -121,12 +122,16 @@ def keys_seen(student_id: int, assignment_id: int) -> list[Question]:
         submissions__action=Action.REVEAL, submissions__step=ANSWER
     )
     given_away = Q(submissions__action=Action.GIVEN_AWAY)
+    derived_step = Q(submissions__action=Action.REVEAL, steps__isnull=False)
     attempts = Attempt.objects.filter(
-        asked | given_away, student=student_id, assignment_id=assignment_id
-    ).annotate(how=F("submissions__action"))
+        asked | given_away | derived_step, student=student_id, assignment_id=assignment_id
+    ).annotate(how=F("submissions__action"), step=F("submissions__step"))
     seen = []
     for attempt in attempts.only("snapshot", "steps", "first_part"):
         question = attempt.question
+        if attempt.how == Action.REVEAL and attempt.step != ANSWER:
+            seen += [question] if cells_of_steps(question, [attempt.step]) else []
+            continue
         seen.append(question)
         if attempt.how != Action.GIVEN_AWAY and (shown := question.gives_away(None)):
             # A part that was issued with it has its own record of being given away.

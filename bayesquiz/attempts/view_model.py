@@ -80,6 +80,8 @@ class OpenStep:
     revealed: bool
     can_answer: bool
     can_reveal: bool
+    costs_box: bool
+    """Whether revealing it would show a box that can still earn marks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -532,4 +534,7 @@ def _open_step(
         revealed=step_id in state.revealed,
         can_answer=waiting and not (is_key and state.is_finished(now)),
         can_reveal=waiting and not key_is_held,
+        costs_box=state.attempt.is_set_work
+        and not state.is_over(now)
+        and bool(giving_away.cells_of_steps(state.attempt.question, [step_id])),
     )

@@ -240,6 +240,23 @@ def test_giving_up_the_parts_in_the_way_opens_a_step_and_they_earn_nothing(schoo
     assert school.score(ana) == "0"
 
 
+def test_boxes_that_steps_reveal_earn_nothing_even_with_another_go(school):
+    head, first, *_rest = fixed_parts_source().split("[[parts]]")
+    work = with_parts(school, source=f"{head}[[parts]]{first}", hint_cost=0, fresh_on_retry=True)
+    for person in (school.ana, school.ben):
+        attempt = person.open(work)
+        for step in attempt.question.hint_steps().steps:
+            assert "Give up this box" in person.act(attempt, "hint", step=step).text
+            person.act(attempt, "reveal", step=step)
+
+    school.ana.solve(work)
+    school.ben.act(attempt, "answer", **{"cell-branch-1": "0.01"})
+    school.ben.solve(work)
+
+    assert school.score(school.ana) == "0.4"  # the story itself states two of the five
+    assert school.score(school.ben) == "0"
+
+
 def test_a_solution_that_shows_another_key_says_so_first_and_that_key_never_earns(school):
     work, ana = with_parts(school, keys="on-request", fresh_on_retry=True), school.ana
     attempt = ana.open(work, BUS_IF_LATE)

@@ -17,7 +17,7 @@ from problems.hints.steps import ANSWER
 from problems.hints.ways import Ways
 from problems.model import ImpossibleError
 from problems.model.solving import Model
-from problems.notation.expressions import Name, UnreadableError, evaluate, names, substitute
+from problems.notation.expressions import Name, Number, UnreadableError, evaluate, names, substitute
 from problems.notation.terms import Probability, Term
 
 __all__ = ["deciding_figures", "route_through", "route_to"]
@@ -110,6 +110,8 @@ class _Search:
             for way in self.ways.to(name):
                 inputs = tuple(dict.fromkeys([*names(way.formula), *(n.text for n in way.also)]))
                 cost = way.rule.cost + way.extra_cost + _COST_OF_AN_INPUT * len(inputs)
+                if name in self.asked and len(self.asked) > 1:
+                    cost //= 4  # A cell has to be found anyway, so it is a good stepping stone.
                 if name not in inputs:
                     self.edges.append(_Edge(name, way, inputs, cost))
                     needed |= dict.fromkeys(inputs)
@@ -186,7 +188,8 @@ class _Search:
             ):
                 raise _Unsound(edge)
             counted = node.variables if isinstance(node, Outcomes) else ()
-            is_copied = way.rule in (Rule.GIVEN, Rule.EARLIER, Rule.CHANCE, Rule.DRAW)
+            is_plain = way.rule is Rule.CHOOSE and isinstance(way.formula, Number)
+            is_copied = is_plain or way.rule in (Rule.GIVEN, Rule.EARLIER, Rule.CHANCE, Rule.DRAW)
             facts[name] = Fact(
                 id=ANSWER if is_asked and has_key else step_id(term, *counted),
                 quantity=term,
@@ -194,7 +197,7 @@ class _Search:
                 value=true,
                 formula=substitute(way.formula, {n: Name(facts[n].id) for n in edge.inputs}),
                 inputs=tuple(facts[n].id for n in edge.inputs),
-                is_step=not is_copied or (is_asked and (has_key or way.rule is not Rule.GIVEN)),
+                is_step=not is_copied or (is_asked and (has_key or way.rule is Rule.DRAW)),
                 is_asked=is_asked,
                 listing=self._listing(node) if isinstance(node, Outcomes) else "",
             )

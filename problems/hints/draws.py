@@ -60,7 +60,7 @@ def _factorial(n: int) -> Number:
 
 
 def choices(n: int, k: int) -> Way:
-    if not 0 < k < n:
+    if not 1 < k < n - 1:
         return Way(Rule.CHOOSE, figure(comb(n, k)))
     return Way(Rule.CHOOSE, over(_factorial(n), product(_factorial(k), _factorial(n - k))))
 

@@ -242,15 +242,15 @@ class Space:
             if is_word and not shared and inside[0] not in self.cases:
                 return Name(inside[0])
             return Comparison("=", name, _written(inside[0]))
-        if len(outside) == 1:
-            other = self.term(self.opposite(event))
-            is_short = isinstance(other, Name)
-            return Not(other) if is_short else Comparison("!=", name, _written(outside[0]))
         if not any(isinstance(outcome, str) for outcome in (*inside, *outside)):
             if min(inside) > max(outside):
                 return Comparison(">=", name, _written(min(inside)))
             if max(inside) < min(outside):
                 return Comparison("<=", name, _written(max(inside)))
+        if len(outside) == 1:
+            other = self.term(self.opposite(event))
+            is_short = isinstance(other, Name)
+            return Not(other) if is_short else Comparison("!=", name, _written(outside[0]))
         if len(outside) < len(inside):
             return Not(Among(name, tuple(map(_written, outside))))
         return Among(name, tuple(map(_written, inside)))

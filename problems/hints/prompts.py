@@ -15,6 +15,7 @@ from problems.notation.parse import AnswerFormat
 from problems.notation.statements import show, spell
 from problems.notation.terms import (
     And,
+    Arithmetic,
     Call,
     Comparison,
     Exclusive,
@@ -67,9 +68,18 @@ class Words:
         match event:
             case Name(text):
                 return self.clauses.get(text, "")
-            case And(events) if all(clauses := list(map(self.clause, events))):
-                both = _("{first} and {second}")
-                return reduce(lambda a, b: both.format(first=a, second=b), clauses)
+            case Not(Name(text)) if text in self.clauses:
+                return _("it is not true that {event}").format(event=self.clauses[text])
+            case And(events) | Or(events) if not any(isinstance(e, And | Or) for e in events):
+                # A denial comes last, or it would seem to cover what follows it.
+                clauses = [self.clause(e) for e in sorted(events, key=lambda e: isinstance(e, Not))]
+                pair = (
+                    _("{first} and {second}")
+                    if isinstance(event, And)
+                    else _("{first} or {second}")
+                )
+                if all(clauses):
+                    return reduce(lambda a, b: pair.format(first=a, second=b), clauses)
         return ""
 
     def prompt(self, quantity: Term, rule: Rule) -> str:
@@ -90,6 +100,10 @@ class Words:
                 )
             case Call("choose", (Number(text=n), Number(text=k))):
                 return _("In how many ways can you choose {k} out of {n}?").format(k=k, n=n)
+            case Arithmetic("/", Probability(event, first), Probability(same, second)) if (
+                event == same and first and second
+            ):
+                return _("What is the likelihood ratio, {quantity}?").format(quantity=shown)
             case Independent():
                 return _("Are they independent?")
             case Exclusive():

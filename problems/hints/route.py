@@ -26,7 +26,6 @@ from problems.notation.expressions import (
     Number,
     Operation,
     UnreadableError,
-    as_decimal,
     as_fraction,
     as_text,
     equation,
@@ -35,7 +34,7 @@ from problems.notation.expressions import (
 )
 from problems.notation.parse import AnswerFormat
 from problems.notation.statements import format_of, read_term, spell
-from problems.notation.terms import Arithmetic, Term
+from problems.notation.terms import Arithmetic, Term, walk
 from problems.problem import storyless
 
 __all__ = ["Fact", "Route", "Words", "step_id"]
@@ -163,15 +162,17 @@ class Route:
     @cached_property
     def _in_fractions(self) -> bool:
         """Follow the story: its figures are decimals or percentages, or else we use fractions."""
-        stated = (as_text(f.formula) for f in self.facts if f.rule is not Rule.EARLIER)
-        return not any("." in text or "%" in text for text in stated)
+        terms = (term for statement in self.model.statements for term in walk(statement))
+        return all(term.text.lstrip("-−").isdigit() for term in terms if isinstance(term, Number))
 
     def written(self, fact: Fact) -> Expression:
         """Return the value exactly, or to six digits where that would be too long to read."""
         if _is_long(fact.value):
             digits = formatting.significant(fact.value, _DIGITS_WHEN_ROUNDED)
             return Number(fact.value, f"{digits:f}…")
-        is_share = format_of(fact.quantity) is not AnswerFormat.AMOUNT
+        is_share = (
+            format_of(fact.quantity) is not AnswerFormat.AMOUNT and fact.value.denominator > 1
+        )
         return as_fraction(fact.value) if self._in_fractions and is_share else _decimal(fact.value)
 
     def symbol(self, fact: Fact) -> Expression:
@@ -183,7 +184,8 @@ class Route:
             is_compound = source.rule in (Rule.ARITHMETIC, Rule.RATIO) or " / " in text
             return Name(f"({text})" if is_compound else text)
 
-        return substitute(fact.formula, {name: symbol(self.by_id[name]) for name in fact.inputs})
+        symbols = {name: symbol(self.by_id[name]) for name in fact.inputs}
+        return _for_working(substitute(fact.formula, symbols))
 
     def working(self, fact: Fact) -> str | Equation:
         """Return the rule in symbols, then with the numbers, then the value."""
@@ -196,14 +198,14 @@ class Route:
         values = {step.id: self.written(step) for step in self.steps}
         sides = [self.symbol(fact)]
         if (
-            fact.inputs
-            and not isinstance(fact.quantity, Arithmetic)
+            (fact.inputs
+            and not isinstance(fact.quantity, Arithmetic))
             or fact.rule in (Rule.CANCELLING, Rule.EQUATION)
         ):
             sides.append(self.in_symbols(fact))
         if fact.rule is not Rule.EARLIER:
             filled = substitute(self.expression(fact), values)
-            sides.append(filled if fact.rule is Rule.GIVEN else _for_working(filled))
+            sides.append(filled if fact.rule in (Rule.GIVEN, Rule.CHANCE) else _for_working(filled))
         value = fact.value
         if _is_long(value):
             return equation(*sides, roughly=as_text(self.written(fact)).rstrip("…"))
@@ -255,12 +257,12 @@ class Route:
         return _RouteSteps(None, by_id, values, None, [], [], None, grade_answer, route=self)
 
     def solution(self) -> Solution:
-        def copied(rule: Rule) -> list[Line]:
-            facts = (fact for fact in self.facts if fact.rule is rule and not fact.is_step)
+        def copied(*rules: Rule) -> list[Line]:
+            facts = (fact for fact in self.facts if fact.rule in rules and not fact.is_step)
             return [("", self.working(fact)) for fact in facts]
 
         sections = (
-            Section(str(Stage.GIVEN), "", copied(Rule.GIVEN)),
+            Section(str(Stage.GIVEN), "", copied(Rule.GIVEN, Rule.CHANCE)),
             Section(Rule.EARLIER.heading, "", copied(Rule.EARLIER)),
             Section(_("The working"), "", [(f.rule.heading, self.working(f)) for f in self.steps]),
         )

@@ -223,7 +223,7 @@ _ENTRIES = {
     ),
     Rule.FROM_ODDS: _Entry(
         gettext_noop("From odds to a probability"),
-        gettext_noop("Odds of a to b are a probability of a out of a + b."),
+        gettext_noop("Odds of x to y are a probability of x out of x + y."),
         150,
     ),
     Rule.UPDATE: _Entry(
@@ -387,7 +387,7 @@ _ENTRIES = {
             "The expected value of a sum is the sum of the expected values. Fixed amounts "
             "stay as they are."
         ),
-        160,
+        110,
     ),
     Rule.ARITHMETIC: _Entry(
         gettext_noop("Put the figures together"),

@@ -35,6 +35,7 @@ from problems.notation.terms import (
 )
 
 _ZERO = figure(0)
+_DISCOUNT = 15
 _DETOUR = 250
 """The extra cost of a way that is sound, but not what a teacher would write first."""
 _Size = Callable[[Event], Expression]
@@ -164,6 +165,14 @@ class Ways:
         space, graph, draws = self.space, self.graph, self.draws
         event = space.assuming(event, given)
         variables = space.variables_of(event)
+
+        def size(part: Event) -> Expression:
+            return ONE if part & given == given else graph.probability(part, given)
+
+        if event in space.unions:  # Earlier parts that found its pieces were leading up to this.
+            for lead in self._addition(event, given, size):
+                if any(Name(name) in self.earlier for name in names(lead.formula)):
+                    yield lead._replace(extra_cost=-lead.rule.cost - _DISCOUNT)
         if len(variables) == 1 and (way := self._one_draw(variables[0], event, given)):
             yield way
             return
@@ -175,9 +184,6 @@ class Ways:
         if not space.opposite(event) & given & self.possible:
             yield Way(Rule.CERTAIN, ONE)
             return
-
-        def size(part: Event) -> Expression:
-            return ONE if part & given == given else graph.probability(part, given)
 
         opposite = size(space.opposite(event))
         detour = 0 if self._is_at_hand(opposite) else 75
@@ -347,6 +353,11 @@ class Ways:
                 and all(space.all in pair for pair in zip(ours, theirs, strict=True))
             ):
                 return condition
+            # Whatever is said of some independent variables tells nothing about the others.
+            whole = {v for v, cases in space.cases.items() if list(cases.values()) in members}
+            own = set(space.variables_of(event))
+            if own <= whole and space.keeping(given, whole - own) & condition == given:
+                return condition
         return given
 
     def _independent(self, event: Event, given: Event) -> Iterator[Way]:
@@ -460,7 +471,9 @@ class Ways:
                     Rule.HEAD_COUNT, product(graph.count(group), graph.probability(part, group))
                 )
         if event != space.all:
-            yield Way(Rule.HEAD_COUNT, product(graph.count(space.all), graph.probability(event)))
+            chance = graph.probability(event)
+            detour = 0 if self._is_at_hand(chance) else _DETOUR
+            yield Way(Rule.HEAD_COUNT, product(graph.count(space.all), chance), detour)
         for known in self._shares_of(event):
             for part in (known, space.opposite(known)):
                 share = graph.probability(part, event)

@@ -8,20 +8,22 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import reduce
-from typing import NamedTuple
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
 
-from problems.grading import rewrites
-from problems.grading.rewrites import MAX_HYPOTHESES_TO_SINGLE_OUT, SMALL
 from problems.messages import Message, define, gettext_noop
 from problems.messages import gettext as _
-from problems.model import solving
 from problems.model.table import EVIDENCE, NEXT, Model, Query, Row, add, combined, times
 from problems.notation.parse import AnswerFormat
-from problems.notation.statements import show
-from problems.notation.terms import Expectation, HeadCount, Odds, Probability, Term
 from problems.problem import Wording
 
-_HALF = Fraction(1, 2)
+if TYPE_CHECKING:
+    from problems.model import solving
+    from problems.notation.terms import Term
+
+MAX_HYPOTHESES_TO_SINGLE_OUT = 12
+"""Among very many hypotheses, some would match any answer by chance."""
+SMALL, _HALF = Fraction(1, 20), Fraction(1, 2)
 
 _Results = Iterable[tuple[Fraction | None, int]]
 
@@ -35,7 +37,7 @@ class Method(NamedTuple):
     """The hypothesis that it concerns."""
     is_exempt: bool = False
     """For an ask in the notation: whether it lands near the key by the nature of the problem."""
-    terms: tuple[Term, Term] | None = None
+    terms: "tuple[Term, Term] | None" = None
     """For an ask in the notation: the ask, and what the message mentions beside it."""
     labels: Mapping[str, str] | None = None
 
@@ -60,8 +62,8 @@ class Misconception:
     """For each quantity that a step may ask of a hypothesis, the shares that result."""
     is_exempt: Callable[[Query, Model, int], bool] = lambda q, m, h: False
     """Whether it lands at or near the key by the nature of the problem."""
-    of_any_ask: rewrites.Rewrite | None = None
-    """The same, for a question in the textbook notation."""
+    of_any_ask: str = ""
+    """The function in `rewrites` that does the same for a question in the textbook notation."""
     in_notation: Callable[..., Message] | None = None
     """Replaces a `question` that needs a story's phrases. {other} is what the rewrite names."""
 
@@ -155,7 +157,7 @@ _CATALOGUE = (
         define("inverse-named", "reversing the condition"),
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [(m.likelihoods[h], h)],
-        of_any_ask=rewrites.reversing,
+        of_any_ask="reversing",
         in_notation=define(
             "inverse-in-notation",
             "Did you work out {other}? The question runs the other way: in {asked}, what you "
@@ -175,7 +177,7 @@ _CATALOGUE = (
         lesson="base-rates",
         rewrite=_ignoring_prior,
         is_exempt=lambda q, m, h: len(set(m.priors)) == 1,
-        of_any_ask=rewrites.ignoring_the_prior,
+        of_any_ask="ignoring_the_prior",
     ),
     Misconception(
         "joint",
@@ -189,7 +191,7 @@ _CATALOGUE = (
         define("joint-named", "stopping before the division"),
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(m.joints[h], h)],
-        of_any_ask=rewrites.not_dividing,
+        of_any_ask="not_dividing",
         in_notation=define(
             "joint-in-notation",
             "Did you stop at {other}? That is a share of all cases. Only those that meet the "
@@ -204,7 +206,7 @@ _CATALOGUE = (
         define("prior-only-named", "ignoring the evidence"),
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(q.answer_from(m.priors), h)],
-        of_any_ask=rewrites.ignoring_the_condition,
+        of_any_ask="ignoring_the_condition",
         in_notation=define(
             "prior-only-in-notation",
             "Did you work out {other}? That takes no account of what you are told has happened.",
@@ -224,7 +226,7 @@ _CATALOGUE = (
         define("evidence-only-named", "giving the probability of the evidence"),
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(m.evidence, h)],
-        of_any_ask=rewrites.giving_the_condition,
+        of_any_ask="giving_the_condition",
         in_notation=define(
             "evidence-only-in-notation",
             "Did you stop at {other}? That is the total to divide by. Ask what part of it you"
@@ -247,7 +249,7 @@ _CATALOGUE = (
             "overall": lambda m, h: [1 - m.evidence],
             "group": lambda m, h: [1 - m.priors[h]],
         },
-        of_any_ask=rewrites.opposite,
+        of_any_ask="opposite",
     ),
     Misconception(
         "prior-over-evidence",
@@ -262,7 +264,7 @@ _CATALOGUE = (
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(m.priors[h] / m.evidence, h)],
         is_exempt=lambda q, m, h: m.likelihoods[h] > 1 - SMALL,
-        of_any_ask=rewrites.dividing_the_whole_event,
+        of_any_ask="dividing_the_whole_event",
         in_notation=define(
             "prior-over-evidence-in-notation",
             "Did you put {other} on top of the fraction? The top should count only the cases "
@@ -282,7 +284,7 @@ _CATALOGUE = (
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(_ratio(q.value, 1 - q.value), h)],
         is_exempt=lambda q, m, h: m.posteriors[h] < SMALL,
-        of_any_ask=rewrites.odds_for_probability,
+        of_any_ask="odds_for_probability",
         in_notation=define(
             "odds-for-probability-in-notation",
             "Did you divide the cases that fit by the cases that do not? That gives odds. A "
@@ -350,7 +352,7 @@ _CATALOGUE = (
             "joint": lambda m, h: [m.priors[h] - m.joints[h]],
         },
         is_exempt=lambda q, m, h: q.about is not None and m.likelihoods[1 - h] == _HALF,
-        of_any_ask=rewrites.swapping_a_rate,
+        of_any_ask="swapping_a_rate",
         in_notation=define(
             "swapped-error-rate-in-notation",
             "Did you use the rate of the opposite result in place of {other}? Check which of "
@@ -401,7 +403,7 @@ _CATALOGUE = (
             [(_seeing(q, combined(m.alone)), h)] if _alone(m) != m.observations else []
         ),
         in_steps={"likelihood": lambda m, h: [combined(_alone(m))[h]]},
-        of_any_ask=rewrites.putting_back,
+        of_any_ask="putting_back",
     ),
     Misconception(
         "hypothesis-left-out",
@@ -413,7 +415,7 @@ _CATALOGUE = (
         define("hypothesis-left-out-named", "leaving out a possibility"),
         lesson="many-hypotheses",
         rewrite=_leaving_one_out,
-        of_any_ask=rewrites.leaving_one_out,
+        of_any_ask="leaving_one_out",
         in_notation=define(
             "hypothesis-left-out-in-notation",
             "Did you leave out the path through “{other}”? It can happen that way too.",
@@ -446,7 +448,7 @@ _CATALOGUE = (
         rewrite=lambda q, m, h: [
             (m.likelihoods[i], i) for i in (_singled_out(m) if q.about is None else [h])
         ],
-        of_any_ask=rewrites.one_rate_only,
+        of_any_ask="one_rate_only",
         in_notation=define(
             "likelihood-only-in-notation",
             "Did you give {other}? That holds within one group only, and the question is "
@@ -466,7 +468,7 @@ _CATALOGUE = (
         lesson="total-probability",
         rewrite=lambda q, m, h: [(add(m.next or m.likelihoods) / len(m.priors), h)],
         is_exempt=lambda q, m, h: not m.next and len(set(m.priors)) == 1,
-        of_any_ask=rewrites.averaging,
+        of_any_ask="averaging",
     ),
     Misconception(
         "likelihood-sum",
@@ -480,7 +482,7 @@ _CATALOGUE = (
         define("likelihood-sum-named", "adding rates from different groups"),
         lesson="total-probability",
         rewrite=lambda q, m, h: [(add(m.likelihoods), h)],
-        of_any_ask=rewrites.adding_rates,
+        of_any_ask="adding_rates",
         in_notation=define(
             "likelihood-sum-in-notation",
             "Did you add the rates as they stand? Each is a share of a different group, so "
@@ -499,7 +501,7 @@ _CATALOGUE = (
         define("posterior-for-joint-named", "reading “and” as “given”"),
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [(_ratio(q.value, m.evidence), h)],
-        of_any_ask=rewrites.given_for_and,
+        of_any_ask="given_for_and",
         in_notation=define(
             "posterior-for-joint-in-notation",
             "Did you work out {other}? That supposes that one of the two is already known. "
@@ -518,7 +520,7 @@ _CATALOGUE = (
         define("assumed-independent-named", "treating the events as independent"),
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [(m.priors[h] * m.evidence, h)],
-        of_any_ask=rewrites.as_if_independent,
+        of_any_ask="as_if_independent",
         in_notation=define(
             "assumed-independent-in-notation",
             "Did you multiply the separate probabilities? That works only for independent "
@@ -538,7 +540,7 @@ _CATALOGUE = (
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [(m.priors[h] + m.likelihoods[h], h)],
         in_steps={"likelihood": lambda m, h: [add(row[h] for row in m.observations)]},
-        of_any_ask=rewrites.adding_for_and,
+        of_any_ask="adding_for_and",
     ),
     Misconception(
         "probability-for-odds",
@@ -553,7 +555,7 @@ _CATALOGUE = (
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(m.posteriors[h], h)],
         is_exempt=lambda q, m, h: m.posteriors[h] < SMALL,
-        of_any_ask=rewrites.probability_for_odds,
+        of_any_ask="probability_for_odds",
         in_notation=define(
             "probability-for-odds-in-notation",
             "Did you work out the probability? Odds compare the cases for with the cases "
@@ -571,7 +573,7 @@ _CATALOGUE = (
         define("odds-reversed-named", "reversing the odds"),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(_ratio(Fraction(1), q.value), h)],
-        of_any_ask=rewrites.odds_against,
+        of_any_ask="odds_against",
         in_notation=define(
             "odds-reversed-in-notation",
             "Did you give the odds against? In {asked}, the cases in which it happens come first.",
@@ -590,7 +592,7 @@ _CATALOGUE = (
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(m.priors[h] * ratio, h) for ratio in _likelihood_ratio(q)],
         is_exempt=lambda q, m, h: m.priors[h] < SMALL,
-        of_any_ask=rewrites.probability_times_ratio,
+        of_any_ask="probability_times_ratio",
     ),
     Misconception(
         "prediction-from-prior",
@@ -781,7 +783,7 @@ _CATALOGUE = (
         ),
         define("wrong-total-named", "dividing by the wrong total"),
         lesson="conditional-probability",
-        of_any_ask=rewrites.wrong_total,
+        of_any_ask="wrong_total",
     ),
     Misconception(
         "overlap-counted-twice",
@@ -796,7 +798,7 @@ _CATALOGUE = (
         ),
         define("overlap-counted-twice-named", "adding without taking off the overlap"),
         lesson="and-or-not",
-        of_any_ask=rewrites.keeping_the_overlap,
+        of_any_ask="keeping_the_overlap",
     ),
     Misconception(
         "exclusive-for-independent",
@@ -812,7 +814,7 @@ _CATALOGUE = (
         ),
         define("exclusive-for-independent-named", "mixing up exclusive and independent"),
         lesson="independence",
-        of_any_ask=rewrites.exclusive_for_independent,
+        of_any_ask="exclusive_for_independent",
     ),
     Misconception(
         "one-order-only",
@@ -825,7 +827,7 @@ _CATALOGUE = (
         ),
         define("one-order-only-named", "forgetting the other orders"),
         lesson="draws-and-trials",
-        of_any_ask=rewrites.one_order_only,
+        of_any_ask="one_order_only",
     ),
 )
 MISCONCEPTIONS = {entry.slug: entry for entry in _CATALOGUE}
@@ -876,18 +878,14 @@ _FOR_ANY_ASK = sorted(
 
 
 def wrong_values(
-    model: solving.Model, ask: Term, labels: Mapping[str, str] | None = None
+    model: "solving.Model", ask: "Term", labels: Mapping[str, str] | None = None
 ) -> list[Method]:
-    """Return the values that misconceptions give for an ask in the notation, the likeliest first."""
-    if not isinstance(ask, Probability | Odds | HeadCount | Expectation):
-        return []
-    asked = rewrites.Asked(model, ask)
-    # Dice and bags are full of symmetries, which no choice of figures removes.
-    symmetric = asked.key if asked.draws else None
+    """Return the values that misconceptions give for an ask in the notation."""
+    # Loaded late, so that grading in bulk starts without the solver and the parser.
+    found = import_module("problems.grading.rewrites").results(model, ask, _FOR_ANY_ASK)
     return [
-        Method(slug, value, 0, is_exempt or value == symmetric, (ask, about or ask), labels)
-        for slug, rewrite in _FOR_ANY_ASK
-        for value, about, is_exempt in rewrites.results(rewrite, asked)
+        Method(slug, value, 0, is_exempt, (ask, about or ask), labels)
+        for slug, (value, about, is_exempt) in found
     ]
 
 
@@ -896,6 +894,7 @@ def diagnose(matches: Sequence[Method], wording: Wording, answer: str) -> Messag
     method = matches[0]
     first, *others = (MISCONCEPTIONS[slug] for slug in dict.fromkeys(m.slug for m in matches))
     if method.terms:
+        show = import_module("problems.notation.statements").show
         asked, other = (show(term, method.labels) for term in method.terms)
         question = (first.in_notation or first.question)(you=answer, asked=asked, other=other)
     else:
@@ -920,7 +919,3 @@ def diagnose(matches: Sequence[Method], wording: Wording, answer: str) -> Messag
 
 def would_pass(slug: str) -> Message:
     return _would_pass(title=MISCONCEPTIONS[slug].title)
-
-
-def ask_about(slugs: Sequence[str], wording: Wording, hypothesis: int, answer: str) -> Message:
-    return diagnose([Method(slug, Fraction(0), hypothesis) for slug in slugs], wording, answer)

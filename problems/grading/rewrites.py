@@ -1,13 +1,16 @@
 """What each misconception does to a question in the textbook notation."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from math import comb, prod
 from typing import NamedTuple
 
+from problems.grading.misconceptions import MAX_HYPOTHESES_TO_SINGLE_OUT, SMALL
 from problems.model import ImpossibleError
+from problems.model.limits import counting_work
 from problems.model.solving import Model, solve_givens
 from problems.notation.expressions import Name, Number
 from problems.notation.statements import names_in, spell
@@ -30,9 +33,6 @@ from problems.notation.terms import (
     Weighted,
 )
 
-MAX_HYPOTHESES_TO_SINGLE_OUT = 12
-"""Among very many hypotheses, some would match any answer by chance."""
-SMALL = Fraction(1, 20)
 _LARGE_BAG = 40
 
 
@@ -102,9 +102,6 @@ class Asked:
         own = self.variables(self.event)
         conditions = (c for event, c in self._conditions if self.variables(event) == own)
         return self._hypotheses(set().union(*map(self.variables, conditions)))
-
-
-Rewrite = Callable[[Asked], Iterator[Wrong]]
 
 
 def _conditional(asked: Asked) -> Iterator[tuple[Term, Term]]:
@@ -243,7 +240,7 @@ def as_if_independent(asked: Asked) -> Iterator[Wrong]:
 def exclusive_for_independent(asked: Asked) -> Iterator[Wrong]:
     for value in _if_independent(asked):
         if _are_exclusive(asked):
-            yield Wrong(value, is_exempt=asked.key < 2 * SMALL)
+            yield Wrong(value, is_exempt=0 < asked.key < 2 * SMALL)
         elif value == asked.key and isinstance(asked.shape, And):
             yield Wrong(Fraction(0))
         elif value == asked.key and asked.states_independence:
@@ -254,11 +251,11 @@ def keeping_the_overlap(asked: Asked) -> Iterator[Wrong]:
     ask, value = asked.ask, asked.model.value
     match ask, asked.shape:
         case Probability() | HeadCount(), Or(events):
-            added = sum(Fraction(value(replace(ask, event=event))) for event in events)  # type: ignore[type-var]
-        case Probability(_, given), Comparison(sign, count, Number(least)) if (
-            sign,
-            least,
-        ) in ((">=", 1), (">", 0)) and _trials(asked, count):
+            added = sum(Fraction(value(replace(ask, event=event))) for event in events)
+        case Probability(_, given), Comparison(sign, count, Number(least)) if least == {
+            ">=": 1,
+            ">": 0,
+        }.get(sign) and _trials(asked, count):
             added = Fraction(value(Expectation(count, given)))
         case _:
             return
@@ -382,11 +379,18 @@ def leaving_one_out(asked: Asked) -> Iterator[Wrong]:
                 yield Wrong(asked.key / (1 - share), rival, share < SMALL)
 
 
-def results(rewrite: Rewrite, asked: Asked) -> list[Wrong]:
-    found = []
-    try:
-        for wrong in rewrite(asked):
-            found.append(wrong)
-    except ImpossibleError:  # The mistake needs a figure that the givens leave open.
-        pass
+def results(
+    model: Model, ask: Term, rewrites: Iterable[tuple[str, str]]
+) -> list[tuple[str, Wrong]]:
+    """Apply each slug's rewrite, which is named in the catalogue. They share one limit on work."""
+    if not isinstance(ask, Probability | Odds | HeadCount | Expectation):
+        return []
+    asked, found = Asked(model, ask), []
+    with counting_work():
+        for slug, name in rewrites:
+            with suppress(ImpossibleError):  # The mistake needs a figure that is left open.
+                for wrong in globals()[name](asked):
+                    # Dice and bags are full of symmetries, which no choice of figures removes.
+                    is_symmetry = bool(asked.draws) and wrong.value == asked.key
+                    found.append((slug, wrong._replace(is_exempt=wrong.is_exempt or is_symmetry)))
     return found

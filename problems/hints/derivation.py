@@ -16,6 +16,7 @@ from problems.hints.rules import Rule
 from problems.hints.steps import ANSWER
 from problems.hints.ways import Ways
 from problems.model import ImpossibleError
+from problems.model.limits import counting_work
 from problems.model.solving import Model
 from problems.notation.expressions import Name, Number, UnreadableError, evaluate, names, substitute
 from problems.notation.terms import Probability, Term
@@ -43,7 +44,7 @@ _NO_WORDS = Words()
 def route_to(
     model: Model, ask: Term, known: Sequence[Term] = (), words: Words = _NO_WORDS
 ) -> Route | None:
-    """Return a route to the ask from the givens and from what earlier parts asked, if we find one."""
+    """Return a route to the ask from the givens and what earlier parts asked, if we find one."""
     return _route(model, [ask], known, words, has_key=True)
 
 
@@ -58,8 +59,8 @@ def _route(
     model: Model, goals: Sequence[Term], known: Sequence[Term], words: Words, has_key: bool
 ) -> Route | None:
     try:
-        search = _Search(model, goals, known)
-        facts = search.facts(has_key)
+        with counting_work():
+            facts = _Search(model, goals, known).facts(has_key)
     except (OutOfReachError, ImpossibleError):
         return None
     return Route(model, tuple(facts), words)
@@ -118,7 +119,7 @@ class _Search:
         return [name for name in needed if name not in self.explored]
 
     def _cheapest(self) -> dict[str, _Edge]:
-        """Dijkstra's method, where an edge waits for all its inputs and a shared step counts once."""
+        """Dijkstra's method. An edge waits for all its inputs, and a shared step counts once."""
         best: dict[str, _Edge] = {}
         used: dict[str, dict[str, int]] = {}
         waiting = [len(edge.inputs) for edge in self.edges]

@@ -204,7 +204,8 @@ class Draws:
         self, law: Law, weights: dict[Outcome, Fraction], wanted: list[Outcome], given: Event
     ) -> Way | None:
         wanted = [outcome for outcome in wanted if outcome in weights]
-        fitting, everything = sum(weights[outcome] for outcome in wanted), sum(weights.values())
+        fitting = Fraction(sum(weights[outcome] for outcome in wanted))
+        everything = Fraction(sum(weights.values()))
         for earlier in law.taken:
             fits = {o in wanted for o in self.space.outcomes(given & self.possible, earlier)}
             if len(fits) != 1:
@@ -353,7 +354,8 @@ class Draws:
         space = self.space
         behind = self.behind(event) | self.behind(given)
         variables = tuple(name for name in space.cases if name in behind)
-        if not all(map(self._is_even, variables)) or (given == space.all and space.factors(event)):
+        is_one_path = given == space.all and bool(space.factors(event))
+        if not variables or is_one_path or not all(map(self._is_even, variables)):
             return None
         fitting, possible = (Outcomes(e, variables) for e in (space.both(event, given), given))
         return Way(Rule.EQUALLY_LIKELY, over(self.graph.name(fitting), self.graph.name(possible)))

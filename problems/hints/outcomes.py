@@ -99,9 +99,9 @@ class Space:
                 self.event(inner)
             case And((first, *others)):
                 rest = others[0] if len(others) == 1 else And(tuple(others))
-                if denied := [each.event for each in (first, *others) if isinstance(each, Not)]:
-                    if len(denied) > len(others):  # "Neither" is the opposite of "or".
-                        self.event(Or(tuple(denied)))
+                denied = [each.event for each in (first, *others) if isinstance(each, Not)]
+                if len(denied) > len(others):  # "Neither" is the opposite of "or".
+                    self.event(Or(tuple(denied)))
                 self.conjunctions.setdefault(event, (self.event(first), self.event(rest)))
             case Or(events):
                 self.unions.setdefault(event, tuple(map(self.event, events)))

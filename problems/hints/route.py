@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
 
-from problems.grading.misconceptions import wrong_values
+from problems.grading.misconceptions import Method, wrong_values
 from problems.grading.verdicts import Grade, judge
 from problems.hints.graph import Graph, Measure
 from problems.hints.outcomes import OutOfReachError, Space, figure
@@ -35,7 +35,6 @@ from problems.notation.expressions import (
 from problems.notation.parse import AnswerFormat
 from problems.notation.statements import format_of, read_term, spell
 from problems.notation.terms import Arithmetic, Term, walk
-from problems.problem import storyless
 
 __all__ = ["Fact", "Route", "Words", "step_id"]
 
@@ -131,7 +130,7 @@ class Route:
         return None
 
     def _meaning(self, term: Term) -> Hashable:
-        """An event's probability, its odds, its count and those of its opposite tell one another."""
+        """The probability, odds and count of an event or its opposite all tell one another."""
         node = self._graph.nodes[self._graph.read(term).text]
         if not isinstance(node, Measure):
             return node
@@ -197,10 +196,9 @@ class Route:
             )
         values = {step.id: self.written(step) for step in self.steps}
         sides = [self.symbol(fact)]
-        if (
-            (fact.inputs
-            and not isinstance(fact.quantity, Arithmetic))
-            or fact.rule in (Rule.CANCELLING, Rule.EQUATION)
+        if (fact.inputs and not isinstance(fact.quantity, Arithmetic)) or fact.rule in (
+            Rule.CANCELLING,
+            Rule.EQUATION,
         ):
             sides.append(self.in_symbols(fact))
         if fact.rule is not Rule.EARLIER:
@@ -248,13 +246,20 @@ class Route:
         stage = Stage.COUNTS if answer_format is AnswerFormat.COUNT else Stage.WORKING
         return Step(fact.id, stage, answer_format, prompt, label, self.expression(fact))
 
-    def hint_steps(self, grade_answer: Callable[[str], Grade] | None = None) -> HintSteps:
+    def hint_steps(
+        self,
+        grade_answer: Callable[[str], Grade] | None = None,
+        is_secret: Callable[[Fraction], bool] = lambda value: False,
+    ) -> HintSteps:
+        """A step names no mistake whose value is secret, as another part's key is."""
         last = self.facts[-1]
         reading = self.words.reading(last.quantity) if last.id == ANSWER else None
         steps = [*([reading] if reading else []), *map(self._step, self.steps)]
         values = {fact.id: fact.value for fact in self.steps if not fact.is_yes_or_no}
         by_id = {step.id: step for step in steps}
-        return _RouteSteps(None, by_id, values, None, [], [], None, grade_answer, route=self)
+        return _RouteSteps(
+            None, by_id, values, None, [], [], None, grade_answer, route=self, is_secret=is_secret
+        )
 
     def solution(self) -> Solution:
         def copied(*rules: Rule) -> list[Line]:
@@ -308,6 +313,7 @@ class Route:
 @dataclass(frozen=True, kw_only=True)
 class _RouteSteps(HintSteps):
     route: Route
+    is_secret: Callable[[Fraction], bool]
 
     def working(self, step: Step) -> str | Equation:
         fact = self.route.by_id.get(step.id)
@@ -320,17 +326,14 @@ class _RouteSteps(HintSteps):
 
     def _judge(self, step: Step, text: str) -> Grade:
         fact, route = self.route.by_id[step.id], self.route
-        return judge(
-            text,
-            fact.value,
-            step.answer_format,
-            methods=lambda: (
-                []
-                if fact.rule in _COUNTED
-                else wrong_values(route.model, fact.quantity, route.words.labels)
-            ),
-            wording=storyless(()),
-        )
+
+        def methods() -> list[Method]:
+            if fact.rule in _COUNTED:
+                return []
+            found = wrong_values(route.model, fact.quantity, route.words.labels)
+            return [method for method in found if not self.is_secret(method.value)]
+
+        return judge(text, fact.value, step.answer_format, methods=methods)
 
     def _nudge(self, step: Step) -> Message:
         fact = self.route.by_id[step.id]

@@ -111,8 +111,8 @@ class Ways:
             name = graph.read(left)
             self.figures.setdefault(name.text, formula)
             match graph.nodes[name.text], evaluate(formula, {}):
-                case Ratio(numerator, denominator), factor:
-                    self._relate(numerator, denominator, factor)
+                case Ratio(numerator, denominator), value:
+                    self._relate(numerator, denominator, value)
                 case Measure(_, event, given), 0:
                     self.possible &= self.space.opposite(event & given)
                 case Measure("probability", event, given), 1:
@@ -186,7 +186,8 @@ class Ways:
             return
 
         opposite = size(space.opposite(event))
-        detour = 0 if self._is_at_hand(opposite) else 75
+        is_at_least_one = len(variables) > 1 and bool(space.factors(space.opposite(event)))
+        detour = 0 if is_at_least_one or self._is_at_hand(opposite) else 75
         # One result at the end of a tree is found from its own paths, as Bayes' rule needs them.
         is_result = (
             len(variables) == 1
@@ -242,7 +243,7 @@ class Ways:
         return all(self._needed(event, c & evidence) == c for c in self.space.cases[name].values())
 
     def _one_draw(self, name: str, event: Event, given: Event) -> Way | None:
-        """A stated variable in the condition may be evidence about a drawn one that is stated too."""
+        """A stated variable in the condition may be evidence about a drawn one."""
         others = set(self.space.variables_of(given)) - self.draws.ancestors(name)
         if name in self.stated and others & self.stated:
             return None

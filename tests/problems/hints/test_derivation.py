@@ -220,3 +220,15 @@ def test_a_stored_route_reads_back(givens, ask):
 )
 def test_there_is_no_route_to_what_is_open_or_too_long_to_follow(givens, ask):
     assert route(givens, ask) is None
+
+
+def test_a_step_does_not_confirm_a_secret_by_naming_it_as_a_mistake():
+    found = route(TEST, "P(positive)")
+    hints = found.hint_steps(is_secret=lambda value: value == Fraction(10, 109))
+
+    assert hints.grade(hints.steps[found.steps[0].id], "10/109", {}).methods == ()
+    assert hints.grade(hints.steps[found.steps[0].id], "0.9", {}).methods != ()
+
+
+def test_an_event_that_cannot_happen_has_a_route():
+    assert route("P(bus) = 0.4", "exclusive(bus, not bus)").steps[0].rule is Rule.IMPOSSIBLE

@@ -15,6 +15,15 @@ from bayesquiz.operations.starting import prepare
 prepare(timezone.now())
 demo.STUDENTS = 6
 demo.simulate_class(timezone.now())
+
+from bayesquiz.attempts import actions, issuing
+from bayesquiz.attempts.models import Attempt, Policy
+from tests.support import every_part
+student, first, now = Attempt.objects.first().student_id, None, timezone.now()
+for part in issuing.fresh_variant(every_part()).parts:
+    attempt = issuing.issue(student, part, Policy(), now, first_part=first)
+    first = first or attempt
+    actions.take_answer(student, attempt.pk, "answer", part.question.key, now)
 """
 # Every row as Django reads it, by another route than the backup's own.
 EVERYTHING = """

@@ -170,9 +170,10 @@ def test_insight_says_how_each_part_went(marker, school):
 
 
 def test_a_derived_hint_step_is_reported_in_words(marker, school):
-    attempt = school.ana.open(marker.set, buses.BUS_IF_LATE)
-    step = next(iter(attempt.question.hint_steps().steps.values()))
-    school.ana.act(attempt, "hint", step=step.id)
+    attempt = school.ana.open(marker.set, buses.LATE)
+    asked, step, *_rest = attempt.question.hint_steps().steps.values()
+    for each in (asked, step):
+        school.ana.act(attempt, "hint", step=each.id)
     school.ana.act(attempt, "answer", step=step.id, answer=WRONG)
 
     [share] = insight(school.course, marker.set, timezone.now()).steps

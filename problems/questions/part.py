@@ -150,7 +150,9 @@ class Part(Question):
     def hint_steps(self) -> HintSteps:
         if self.route is None:
             return HintSteps(None, {}, {}, None, [], [], None)
-        return self.route.hint_steps(self.grade)
+        return self.route.hint_steps(
+            self.grade, lambda value: self.is_unsolved_key(value, NO_ANSWERS)
+        )
 
     def solution(self) -> Solution:
         return self.route.solution() if self.route and self.route.steps else self.bare_solution()

@@ -249,6 +249,18 @@ def test_feedback_does_not_confirm_the_key_of_an_unsolved_part():
     assert reverse.grade("0.18", {1: "0.18"}).methods
 
 
+def test_feedback_at_a_step_does_not_confirm_another_key():
+    given = ["P(bus) = 0.4", "P(late | bus) = 0.3", "P(late | not bus) = 0.1"]
+
+    def named_at_the_overlap(*tables):
+        steps = exercise(given, 'ask = "P(late)"', *tables)[0].hint_steps()
+        (id,) = (id for id, value in steps.values.items() if value == Fraction(12, 100))
+        return steps.grade(steps.steps[id], "2/3", {}).methods
+
+    assert named_at_the_overlap()
+    assert not named_at_the_overlap('ask = "P(bus | late)"')
+
+
 def test_several_right_options_are_chosen_as_one_set():
     options = ", ".join(f'{{ text = "{t}", right = {str(t in "bd").lower()} }}' for t in "abcd")
     (part,) = exercise([], f"keep_order = true\noptions = [{options}]")

@@ -50,8 +50,8 @@ def page_of(fields: Fields, sharing: str, seed: int) -> dict[str, Any]:
         list(dict.fromkeys([*document.get("events", {}), *events]))[:MAX_GIVENS],
     )
     notes += _unset_mathematics(fields)
-    notes += _left_fixed(named, document)
-    notes += _untold(fields)
+    mismatches = [*_left_fixed(named, document), *_untold(fields)]
+    notes += mismatches
     page = {"form": form, "notes": notes}
     try:
         report = strict_lint(parse_scenario(source_of(document), id="draft"), seed)
@@ -63,8 +63,8 @@ def page_of(fields: Fields, sharing: str, seed: int) -> dict[str, Any]:
             notes[:0] = _beside(error, field, str(cause), form, fields, notes)
         if cause.code.startswith("model.undetermined"):
             words = _(
-                "Is one missing? If exactly one of several events happens, say so in a line "
-                "such as shift in {day, evening, night}."
+                "Is a given missing? If exactly one of several events happens, say so in a "
+                "line such as shift in {day, evening, night}."
             )
             notes.append(Note("given", "query", words))
         return page | {"place": form.place_of(field), "fault": cause if field else fault}
@@ -72,7 +72,8 @@ def page_of(fields: Fields, sharing: str, seed: int) -> dict[str, Any]:
     draws = [[*map(with_steps, first.parts)] for first in report.samples]
     for draw in draws[0]:
         draw["pictures"] = pictures_of(draw["question"])
-    return page | {"report": report, "exercises": draws}
+    warnings = [*(note.words for note in mismatches), *report.warnings]
+    return page | {"report": report, "warnings": warnings, "exercises": draws}
 
 
 def _cause(fault: Message) -> Message:
@@ -152,7 +153,7 @@ def _left_fixed(named: Fields, document: Table) -> Iterator[Note]:
             "These stay as they are, and no given uses them: {figures}. If one follows from a "
             "number that varies, give it a sum under “Numbers that no given uses”."
         )
-        yield Note("story", "query", words.format(figures=", ".join(loose)))
+        yield Note("varying", "query", words.format(figures=", ".join(loose)))
 
 
 def _key(part: Question) -> str:

@@ -68,4 +68,4 @@ def preview_of(document: Table, form: EditorForm, seed: int) -> dict[str, Any]:
         found = strict_lint(parse_scenario(source_of(document), id="draft"), seed)
     except ScenarioError as error:
         return {"place": form.place_of(error.field), "fault": for_the_form(error.message)}
-    return {"report": found, "draws": [shown(question) for question in found.samples]}
+    return {"report": found, "warnings": found.warnings, "draws": [*map(shown, found.samples)]}

@@ -92,7 +92,7 @@ def _operand(token: re.Match[str]) -> str:
     if token.lastgroup == "number":
         return f"<mn>{text}</mn>"
     # Automatic italics use characters that many phones have no font for; CSS slants these.
-    return f'<mi mathvariant="normal">{text}</mi>' if len(text) == 1 else f"<mtext>{text}</mtext>"
+    return f'<mi mathvariant="normal">{text}</mi>'
 
 
 def _stacked(items: list[_Item], sign: str) -> list[_Item]:

@@ -18,7 +18,7 @@ from problems.questions import question_for
 from problems.scenario import lint
 from problems.scenario.generation import generate
 from problems.scenario.loading import document_of, parse_scenario
-from tests.authoring.test_editor import filled_in
+from tests.authoring.test_editor import assign, filled_in
 from tests.support import fixed_parts_source
 
 DATA = Path(__file__).parents[1] / "data"
@@ -70,6 +70,17 @@ def test_a_number_that_is_given_a_range_varies_in_the_story_and_the_key_alike(se
         shares.add(bus := Fraction(question.problem.story.partition("% ")[0]) / 100)
         assert question.value == bus / 5 + (1 - bus) / 20
     assert len(shares) > 3
+
+
+def test_a_saved_exercise_is_set_with_its_mathematics_and_its_printed_tree(send, school):
+    send(BUSES | {"tree": "bus, late", "parts.0.text": r"Find \(P(late)\)."}, "save")
+
+    attempt = school.ana.open(assign(school, OwnScenario.objects.get()))
+
+    page = BeautifulSoup(school.ana.get(f"/problems/{attempt.pk}/").text, "html.parser")
+    assert page.select_one(".question math").text == "P(late)"
+    assert "Not bus" in page.select_one(".story .tree").text
+    assert attempt.question.key == "19/200"
 
 
 def test_a_number_can_be_put_back(send):
@@ -155,11 +166,11 @@ def test_parts_are_added_moved_removed_and_put_back(send):
             {"given": "P(bus) = 30%\nP(late) = 5%", "parts.0.ask": "P(late | bus)"},
             "given",
             "query",
-            "Is one missing?",
+            "Is a given missing?",
         ),
         ({"parts.0.text": "What are the odds?"}, "parts.0.ask", "fault", "Odds and a probability"),
         ({"vary.3/10": "40% to 20%"}, "parameters.bus", "fault", "smaller number first"),
-        ({"story": "30% do, 70% do not.", "vary.3/10": "20 to 40"}, "story", "query", "70%"),
+        ({"story": "30% do, 70% do not.", "vary.3/10": "20 to 40"}, "varying", "query", "70%"),
         ({"parts.0.text": r"Find \(P(late\)."}, "parts.0.text", "query", "plain text"),
     ],
 )
@@ -186,6 +197,16 @@ def test_whatever_is_typed_in_any_field_the_page_comes_back(school, monkeypatch)
             "/scenarios/new/", sent | {"do": random.choice(actions)}, follow=True
         )
         assert "parts.0.text" in filled_in(page)
+
+
+def test_only_a_part_with_no_route_is_said_to_have_none(send):
+    both = {"parts.1.kind": "", "parts.1.ask": "P(a)", "parts.1.instead": "on"}
+    page = send(BUSES | both | {"parts.1.given": "P(a) + P(b) = 0.9\nP(a) - P(b) = 0.1"})
+
+    assert "No route" in beside(page, "parts.1", "query")
+    assert "1/2" in beside(page, "parts.1", "found")
+    assert beside(page, "parts.0", "query") == ""
+    assert "Hint steps" in page.text
 
 
 def test_a_draft_comes_back_as_it_was_typed(send):

@@ -79,7 +79,7 @@ def test_a_saved_exercise_is_set_with_its_mathematics_and_its_printed_tree(send,
 
     page = BeautifulSoup(school.ana.get(f"/problems/{attempt.pk}/").text, "html.parser")
     assert page.select_one(".question math").text == "P(late)"
-    assert "Not bus" in page.select_one(".story .tree").text
+    assert "not bus" in page.select_one(".story svg").text.lower()
     assert attempt.question.key == "19/200"
 
 

@@ -163,7 +163,7 @@ class Space:
         return union(folded << shift for shift in shifts)
 
     def _variables_of(self, event: Event) -> tuple[str, ...]:
-        return tuple(name for name in self.cases if self.forget(event, name) != event)
+        return tuple(name for name in self.cases if self._forget(event, name) != event)
 
     def outcomes(self, event: Event, variable: str) -> list[Outcome]:
         return [outcome for outcome, case in self.cases[variable].items() if case & event]

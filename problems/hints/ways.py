@@ -35,6 +35,7 @@ from problems.notation.terms import (
 )
 
 _ZERO = figure(0)
+_MOST_STAGES_IN_A_TREE = 4
 _DISCOUNT = 15
 _DETOUR = 250
 """The extra cost of a way that is sound, but not what a teacher would write first."""
@@ -254,8 +255,10 @@ class Ways:
         if way := draws.path(event, given, self.stated):
             yield way
             return
-        yield from draws.by_count(event, given)
+        yield from (by_count := list(draws.by_count(event, given)))
         variables = space.variables_of(event)
+        if by_count and len(variables) > _MOST_STAGES_IN_A_TREE:
+            return
         if len(paths := draws.paths(event, given)) > 1:
             is_total = not draws.behind(event).issubset(variables) or space.factors(event)
             yield Way(Rule.TOTAL if is_total else Rule.SUM, total(map(size, paths)))

@@ -224,8 +224,8 @@ class Marking:
                 try:
                     row.cells[place], row.results[place] = self._grade(row, code, place, text)
                     row.cells[VERSION] = code
-                except ValidationError as error:
-                    row.errors[place] = error.messages[0]
+                except ValidationError as refusal:
+                    row.errors[place] = refusal.message
         return row
 
     def _grade(self, row: Row, code: str, place: Place, text: str) -> tuple[str, Result]:

@@ -185,11 +185,10 @@ def _stages(examples: dict[tuple[int, str], int]) -> dict[tuple[int, str], str]:
 
     A derived step is known by its rule, which the attempt keeps, and any other by its id.
     """
-    derived = Attempt.objects.filter(steps__isnull=False).only("steps")
-    attempts = derived.in_bulk(set(examples.values()))
+    attempts = Attempt.objects.only("steps").in_bulk(set(examples.values()))
     stages: dict[tuple[int, str], str] = {}
     for (item, step), pk in examples.items():
-        rules = {fact["id"]: fact["rule"] for fact in attempts[pk].steps} if pk in attempts else {}
+        rules = {fact["id"]: fact["rule"] for fact in attempts[pk].steps or ()}
         prefix = step.partition("-")[0]
         usual = prefix if prefix in _STEPS else "other"
         stages[item, step] = Rule(rules[step]).heading if step in rules else str(_STEPS[usual])

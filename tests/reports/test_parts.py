@@ -170,6 +170,10 @@ def test_insight_says_how_each_part_went(marker, school):
 
 
 def test_a_derived_hint_step_is_reported_in_words(marker, school):
+    for number in (buses.TREE, buses.INDEPENDENT, buses.TABLE):  # or they would lock the steps
+        other = school.ana.open(marker.set, number)
+        typed = other.question.blanks.unpack(other.question.key)
+        school.ana.act(other, "answer", **{f"cell-{id}": text for id, text in typed.items()})
     attempt = school.ana.open(marker.set, buses.LATE)
     asked, step, *_rest = attempt.question.hint_steps().steps.values()
     for each in (asked, step):

@@ -28,7 +28,7 @@ from problems.problem import (
     storyless,
 )
 from problems.questions import question_for
-from problems.questions.base import Question
+from problems.questions.base import BayesQuestion
 
 MAX_HYPOTHESES = 10
 MAX_OBSERVATIONS = 30
@@ -146,7 +146,7 @@ class Figures(forms.Form):
             if field.errors
         ][:3]
 
-    def question(self) -> Question | None:
+    def question(self) -> BayesQuestion | None:
         """Return None if there is none. `refusal` or `complaints` then says why."""
         try:
             return question_for(self.build(self.cleaned_data)) if self.is_valid() else None

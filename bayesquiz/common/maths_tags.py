@@ -23,7 +23,9 @@ from problems.notation.expressions import (
 )
 
 register = template.Library()
-_SYMBOL_PARTS = re.compile(r"(?P<mo>[()|])|(?P<mi>\b[A-Z][₀-₉]*)|(?P<mtext>[^()|A-Z]+|.)")
+# A capital that starts a word, as in P(Condition), is text and not a symbol.
+_LETTER = r"\b[A-Z](?:[₀-₉]+|\b)"
+_SYMBOL_PARTS = re.compile(rf"(?P<mo>[()|])|(?P<mi>{_LETTER})|(?P<mtext>(?:(?!{_LETTER})[^()|])+)")
 
 
 @register.filter

@@ -4,6 +4,7 @@ from itertools import product
 
 import pytest
 
+from bayesquiz.common.maths_tags import rule
 from bayesquiz.learn.lessons import LESSONS
 from problems import bank
 from problems.curriculum import SKILLS
@@ -174,3 +175,10 @@ def test_names_stay_text(client):
         page = client.get(path, query).text
         assert "&quot;&gt;&lt;script&gt;" in page
         assert '"><script>' not in page
+
+
+def test_a_capital_that_starts_a_word_is_not_set_as_a_symbol():
+    markup = rule("P(Swab positive | H₁) = P(A and Élan)")
+
+    assert re.findall(r"<mi [^>]*>(.*?)</mi>", markup) == ["P", "H₁", "P", "A"]
+    assert "<mtext>Swab&nbsp;positive&nbsp;</mtext>" in markup

@@ -95,9 +95,9 @@ def test_xgettext_extracts_the_text_without_complaint(extracted):
 
 
 def test_english_is_told_from_a_scenarios_own_text():
-    html = "<p>Ана 4% the test is positive<b>Your test</b><kbd>typed</kbd><i title='Go on'>"
+    html = "<p>Ана 4% the test is positive<b>Your test</b><kbd>typed</kbd><i title='Press here'>"
 
-    assert english_in(html) == {"Your test", "Go on"}
+    assert english_in(html) == {"Your test", "Press here"}
 
 
 def every_page(school):

@@ -398,7 +398,7 @@ _CATALOGUE = (
             "changes what is left for the next.",
         ),
         define("with-replacement-named", "treating draws as replaced"),
-        lesson="odds-and-repeated-evidence",
+        lesson="draws-and-trials",
         rewrite=lambda q, m, h: (
             [(_seeing(q, combined(m.alone)), h)] if _alone(m) != m.observations else []
         ),
@@ -518,7 +518,7 @@ _CATALOGUE = (
             "independent events. Use the rate among the {those_h}.",
         ),
         define("assumed-independent-named", "treating the events as independent"),
-        lesson="conditional-probability",
+        lesson="independence",
         rewrite=lambda q, m, h: [(m.priors[h] * m.evidence, h)],
         of_any_ask="as_if_independent",
         in_notation=define(

@@ -225,7 +225,7 @@ class Marking:
                     row.cells[place], row.results[place] = self._grade(row, code, place, text)
                     row.cells[VERSION] = code
                 except ValidationError as refusal:
-                    row.errors[place] = refusal.message
+                    row.errors[place] = str(refusal.message)
         return row
 
     def _grade(self, row: Row, code: str, place: Place, text: str) -> tuple[str, Result]:

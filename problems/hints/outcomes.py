@@ -219,13 +219,13 @@ class Space:
         if len(variables) == 1:
             return self._about_one(variables[0], event)
         if factors:
-            return _joined(
+            return joined(
                 self.term(factors[name]) for name in sorted(factors, key=self.depth.__getitem__)
             )
         if self.opposite(event) in self._names:
             return Not(self._names[self.opposite(event)])
         if event in self.conjunctions:
-            return _joined(map(self.term, self.conjunctions[event]))
+            return joined(map(self.term, self.conjunctions[event]))
         if opposites := self.factors(self.opposite(event)):
             return Or(tuple(self.term(self.opposite(each)) for each in opposites.values()))
         pieces = (event & case for case in self.cases[variables[0]].values())
@@ -277,7 +277,7 @@ def figure(value: Fraction | int) -> Number:
     return Number(Fraction(value), number(value).text.replace(",", ""))
 
 
-def _joined(terms: Iterable[Term]) -> And:
+def joined(terms: Iterable[Term]) -> And:
     return And(
         tuple(t for term in terms for t in (term.events if isinstance(term, And) else [term]))
     )

@@ -6,6 +6,7 @@ from functools import reduce
 from hashlib import blake2s
 
 from problems.grading.verdicts import CORRECT
+from problems.hints.outcomes import joined
 from problems.hints.rules import Rule
 from problems.hints.steps import FIRST_STEP, Choice, Stage, Step
 from problems.messages import define
@@ -126,7 +127,7 @@ class Words:
             case Probability(event, given) if given and event != given:
                 wrong = [
                     (Probability(given, event), _REVERSED, "inverse"),
-                    (Probability(And((event, given))), _NOT_BOTH, "joint"),
+                    (Probability(joined([event, given])), _NOT_BOTH, "joint"),
                 ]
             case Probability(And((first, second)), None):
                 wrong = [

@@ -126,21 +126,36 @@ def test_enter_moves_through_a_tree_and_sends_it_only_from_the_button(visit, ana
 
 
 def test_a_table_works_without_javascript_and_a_hint_keeps_what_is_typed(visit, ana):
-    table = story(ana)[4]
+    *earlier, table, _choice, _explanation = story(ana)
+    for part in earlier:
+        ana.answer(part)
     page = visit_as(visit, ana, address(table), java_script_enabled=False, **PHONE)
     fill(page, ["120", *[""] * 7])
     boxes(page).first.press("Enter")
     assert not table.submissions.exists()
 
     press(page, page.get_by_text("Hint", exact=True))
-    if (give_up := page.get_by_role("button", name="and open the step")).count():
-        press(page, give_up)
     expect(page.get_by_role("heading", name="Step by step")).to_be_visible()
     assert held(page)[0] == "120"
     fill(page, TABLE)
     press(page, page.locator("#your-answer").get_by_role("button", name="Check"))
 
     expect(verdict(page)).to_contain_text("Correct")
+
+
+def test_a_locked_step_names_the_part_and_opens_when_it_is_given_up(visit, ana, accessible):
+    parts = story(ana)
+    page = visit_as(visit, ana, address(parts[2]), **PHONE)
+    press(page, page.get_by_role("button", name="Hint"))
+    page.get_by_role("button", name="Reveal this step").press("Enter")
+    expect(page.locator("#help")).to_contain_text("would give away the answer to part (e)")
+    accessible(page)
+
+    page.get_by_role("button", name="Give up part (e) and open the step").press("Enter")
+
+    expect(page.locator("#help").get_by_role("textbox")).to_be_focused()
+    press(page, page.get_by_role("link", name="Part (e)", exact=True))
+    expect(page.locator("#results")).to_contain_text("this part takes no more answers")
 
 
 def test_boxes_survive_a_reload_another_tab_and_the_end_of_the_time(visit, ana):

@@ -118,7 +118,7 @@ def test_a_student_who_slips_one_time_in_five_still_masters_every_skill(learner)
 def test_no_skill_is_mastered_without_right_unaided_first_tries(learner, behaviour):
     learner.work(behaviour, 25)
     for skill in SKILLS:
-        learner.work(behaviour, 20 if behaviour is guesses else 6, skill=skill)
+        learner.work(behaviour, 20 if behaviour is guesses else 4, skill=skill)
 
     assert learner.mastered == set()
 

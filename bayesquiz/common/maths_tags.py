@@ -18,11 +18,15 @@ from problems.notation.expressions import (
     Name,
     Number,
     Operation,
+    as_text,
     bracketed,
+    names,
     signed_terms,
 )
 
 register = template.Library()
+_WIDEST_PIECE, _LONGEST_SYMBOL = 28, 12
+"""In characters. A phone shows about thirty on a line."""
 # A capital that starts a word, as in P(Condition), is text and not a symbol.
 _LETTER = r"\b[A-Z](?:[₀-₉]+|\b)"
 _SYMBOL_PARTS = re.compile(rf"(?P<mo>[()|])|(?P<mi>{_LETTER})|(?P<mtext>(?:(?!{_LETTER})[^()|])+)")
@@ -36,11 +40,9 @@ def maths(content: str | Equation) -> SafeString:
     # Browsers do not break lines inside <math>, so each piece is an element of its own.
     sides = [_terms(side, "=" if index else "") for index, side in enumerate(content.sides)]
     if content.roughly:
-        sides.append(iter([f"{_sign('≈')}<mn>{escape(content.roughly)}</mn>"]))
+        sides.append(iter([_math(f"{_sign('≈')}<mn>{escape(content.roughly)}</mn>")]))
     # Each side is a group, so that a line breaks between sides before it breaks within one.
-    groups = (
-        "".join(f'<math displaystyle="true">{term}</math>' for term in side) for side in sides
-    )
+    groups = map("".join, sides)
     return mark_safe(f'<span class="maths"><span>{"</span><span>".join(groups)}</span></span>')
 
 
@@ -72,7 +74,29 @@ def _sign(sign: str) -> str:
 
 
 def _terms(expression: Expression, lead: str) -> Iterator[str]:
-    return (_sign(sign) + _markup(term) for sign, term in signed_terms(expression, lead))
+    for sign, term in signed_terms(expression, lead):
+        if _width(term) <= _WIDEST_PIECE:
+            yield _math(_sign(sign) + _markup(term))
+        elif isinstance(term, Operation) and term.sign in "×−" and not any(bracketed(term)):
+            yield from _terms(term.left, sign)
+            yield from _terms(term.right, term.sign)
+        elif any(len(name) > _LONGEST_SYMBOL for name in names(term)):
+            # Events named in words are set as text, which can wrap between the words.
+            words = escape(as_text(term).replace(")/", ") / "))
+            yield f"<span>{_math(_sign(sign)) if sign else ''}{words}</span>"
+        else:
+            yield _math(_sign(sign) + _markup(term))
+
+
+def _math(markup: str) -> str:
+    return f'<math displaystyle="true">{markup}</math>'
+
+
+def _width(expression: Expression) -> int:
+    if not isinstance(expression, Operation):
+        return len(expression.text)
+    sides = _width(expression.left), _width(expression.right)
+    return max(sides) if expression.sign == "/" else sum(sides) + 3
 
 
 def _markup(expression: Expression) -> str:

@@ -53,13 +53,8 @@ def quoted(texts: Sequence[str], lines: Sequence[int]) -> str:
 
 def extremes(quantities: Quantities, term: Term) -> tuple[Fraction, Fraction] | None:
     """Return the least and most that the term can be, where that is a linear programme."""
-    with suppress(NotLinear, Inconsistent):
-        top, bottom = quantities.value(term).as_ratio()
-        for sign in (ONE, -ONE):
-            # A denominator keeps one sign, but its scaling has forgotten which.
-            with suppress(Inconsistent):
-                signed = combination([(top, sign)]), combination([(bottom, sign)])
-                return quantities.system.extremes(*signed)
+    with suppress(NotLinear):
+        return quantities.extremes(quantities.value(term))
     return None
 
 

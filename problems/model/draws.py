@@ -1,6 +1,6 @@
 """The drawn variables: what each depends on, and sums over those that a formula needs."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
@@ -23,7 +23,7 @@ from problems.model.limits import cost, spend
 from problems.model.meaning import Meaning
 from problems.model.names import Names, blaming, case
 from problems.notation.statements import spell
-from problems.notation.terms import Draw, Statement, Weighted
+from problems.notation.terms import Draw, Statement, Term, Weighted
 
 _circular = define("model.circular-draw", "“{name}” is drawn in a way that depends on itself.")
 _wrong_figures = define(
@@ -72,8 +72,11 @@ class Plan:
 
 
 class Draws:
-    def __init__(self, statements: Sequence[Statement], names: Names) -> None:
-        self.names = names
+    def __init__(
+        self, statements: Sequence[Statement], names: Names, quantity: Callable[[Term], Fraction]
+    ) -> None:
+        """`quantity` gives the value of a figure such as P(late) in `binomial(5, P(late))`."""
+        self.names, self._quantity = names, quantity
         self.lines = {n: draw for n, draw in enumerate(statements) if isinstance(draw, Draw)}
         self.rules: dict[str, Formula] = {}
         """For each line that draws a variable, its figures if its condition holds, or None."""
@@ -113,7 +116,10 @@ class Draws:
             figures = [weight for _, weight in distribution.weights]
         elif len(figures := distribution.arguments) != distributions.FIGURES[distribution.function]:
             raise ImpossibleError(_wrong_figures(line=spell(draw)))
-        amounts = [each and meaning.amount(self.names.canonical(each, earlier)) for each in figures]
+        figure = meaning
+        if not isinstance(distribution, Weighted):
+            figure = Meaning(self.names, earlier, self._quantity)
+        amounts = [each and figure.amount(self.names.canonical(each, earlier)) for each in figures]
         condition = draw.condition and self.names.canonical(draw.condition, earlier)
         return applied("if", meaning.event(condition), applied("list", *amounts))
 
@@ -169,11 +175,12 @@ class Draws:
                 continue
             figures = operands[1] if word == "in" else operands
             size = max([abs(n) for n in figures if type(n) in (int, Fraction)], default=0)
-            for side in operands:
-                if type(side) is Event and side.operator == "sum":
-                    constant, terms = side.operands
+            for part in [part for side in operands for part in parts_of(side)]:
+                if type(part) is Event and part.operator == "sum":
+                    constant, terms = part.operands
                     steps = [abs(n) for term, n in terms if n and self.is_unbounded(term.variables)]
                     size = Fraction(size + abs(constant)) / min(steps, default=1)
+                    reach = max(reach, ceil(size))
             reach = max(reach, ceil(size))
         return Tail(reach, growth)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from copy import copy
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, product
 from math import prod
@@ -24,14 +26,12 @@ from problems.model.quantities import (
     measured,
 )
 from problems.notation.terms import (
-    Arithmetic,
     Comparison,
     Exclusive,
     HeadCount,
     Independent,
     Probability,
     Term,
-    walk,
 )
 
 
@@ -88,6 +88,9 @@ class Equations:
         for line, given in list(self.unused.items()):
             if isinstance(given, Independent) and len(given.terms) > 2 and self._use(line, given):
                 del self.unused[line]
+        self._use_what_is_linear()
+
+    def _use_what_is_linear(self) -> None:
         self.system.tighten()
         while self.unused:
             rank, self._sides = self.system.rank, []
@@ -95,7 +98,7 @@ class Equations:
                 with blaming(line):
                     if self._use(line, given):
                         del self.unused[line]
-            if self.system.rank == rank and not self._use_a_quadratic():
+            if self.system.rank == rank and not (self._use_a_quadratic() or self._use_ratios()):
                 return
             self.system.tighten()
 
@@ -135,7 +138,7 @@ class Equations:
             return True
         factors = [factor for factor, power in difference.powers.items() if power > 0]
         if len(factors) > 1:
-            nonzero = set(self._taken_not_to_be_zero())
+            nonzero = self.quantities.taken_not_to_be_zero(self.givens.values())
             factors = [factor for factor in factors if factor not in nonzero]
         if not factors:
             raise Inconsistent
@@ -144,18 +147,6 @@ class Equations:
             return False
         self.system.add(dict(factors[0]))
         return True
-
-    def _taken_not_to_be_zero(self) -> Iterator[Factor]:
-        quantities = self.quantities
-        for given in self.givens.values():
-            for part in walk(given):
-                spend(2)
-                if (condition := condition_of(part)) and quantities.meaning.is_event(condition):
-                    yield from quantities.chance(quantities.meaning.event(condition)).powers
-                match part:
-                    case Arithmetic("/", _, Probability() as divisor):
-                        with suppress(NoValue):
-                            yield from quantities.value(divisor).powers
 
     def _use_independence(self, line: int, table: Table) -> bool:
         """Multiply out the terms whose chances are known. What is left must be independent too."""
@@ -209,6 +200,78 @@ class Equations:
                     del self.unused[line]
                 return True
         return False
+
+    def _use_ratios(self) -> bool:
+        """Products of the same unknown chances are in a known ratio, which is linear.
+
+        That is how the likelihood ratios of independent tests come to multiply.
+        """
+        equations = []
+        first_with: dict[frozenset[tuple[Factor, int]], tuple[Linear, Fraction]] = {}
+        for form, value in self._products():
+            other, number = first_with.setdefault(
+                frozenset(value.powers.items()), (form, value.number)
+            )
+            equations.append(combination([(form, number), (other, -value.number)]))
+        rank = self.system.rank
+        for equation in equations:
+            self.system.add(equation)
+        return self.system.rank > rank
+
+    def _open_tables(self) -> Iterator[tuple[Table, Factored, list[dict[Any, Factored]]]]:
+        """Yield the table, total and shares of each independence that is still to be used."""
+        for given in self.unused.values():
+            if isinstance(given, Independent):
+                for table in self.quantities.layers(given).values():
+                    yield table, *self.quantities.shares(table)
+
+    def _products(self) -> Iterator[tuple[Linear, Factored]]:
+        """Yield each joint chance of independent terms, and the product that it equals."""
+        for table, whole, shares in self._open_tables():
+            for size in range(2, len(shares) + 1):
+                for columns in combinations(range(len(shares)), size):
+                    for key, form in margin(table, columns).items():
+                        factors = [shares[n][each] for n, each in zip(columns, key, strict=True)]
+                        if (value := prod(factors, start=whole)).number:
+                            yield form, value
+
+    def example(self) -> System | None:
+        """Return a case in which the unused givens hold too, if a few guesses lead to one."""
+        trial = copy(self)
+        trial.quantities = replace(self.quantities, system=self.system.copy())
+        trial.unused = dict(self.unused)
+        with suppress(Inconsistent):
+            while trial.unused and (guess := next(trial._guesses(), None)):
+                trial.system.add(guess)
+                trial._use_what_is_linear()
+            for given in self.not_plain.values():
+                trial._check_defined(given)
+            return None if trial.unused else trial.system
+        return None
+
+    def _guesses(self) -> Iterator[Linear]:
+        """Yield equations that fix something open: at a root, or midway between its bounds."""
+        for _, left, right in self._sides:
+            with suppress(NotLinear):
+                equations, exact = roots(left, right)
+                self.system.is_exact &= exact
+                yield from filter(self._allows, equations)
+        for value in self._chances_in_unused():
+            top, bottom = value.as_ratio()
+            if value.powers and (ends := self.quantities.extremes(value)):
+                yield combination([(top, ONE), (bottom, -(ends[0] + ends[1]) / 2)])
+
+    def _chances_in_unused(self) -> Iterator[Factored]:
+        """Yield those that, once fixed, would make the unused givens linear."""
+        quantities = self.quantities
+        for given in self.unused.values():
+            for condition in filter(None, map(condition_of, measured(given))):
+                if quantities.meaning.is_event(condition):
+                    yield quantities.chance(quantities.meaning.event(condition))
+        for _, whole, shares in self._open_tables():
+            yield whole
+            for each in shares:
+                yield from each.values()
 
     def _allows(self, equation: Linear) -> bool:
         trial = self.system.copy()

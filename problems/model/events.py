@@ -176,6 +176,8 @@ def applied(function: str, *operands: Formula) -> Formula:
     unknown = [part for part in operands if type(part) is Event]
     if not unknown:
         return _FUNCTIONS[function](*operands)
+    if function == "/" and type(operands[1]) is not Event and operands[1]:
+        return summed([(operands[0], simplest(1 / Fraction(operands[1])))])
     if function in ("×", "max", "min"):
         known = [part for part in operands if type(part) is not Event]
         if function == "×" and known:

@@ -9,6 +9,7 @@ from typing import Any
 from problems.messages import define
 from problems.model import ImpossibleError, TooLargeError, limits
 from problems.model.events import Outcome, simplest
+from problems.model.letters import solved_letters
 from problems.notation.expressions import Name, Number, number
 from problems.notation.statements import spell
 from problems.notation.terms import (
@@ -104,6 +105,8 @@ class Names:
                 case Among(Name(name), listed) if len(listed) < len(self.outcomes[name]):
                     others = [self._declared[name], *self.drawn.get(name, ())]
                     raise ImpossibleError(_two_meanings(name=name), [*others, line])
+        for line, name, term in solved_letters(statements, self._spellings):
+            self._declare(Definition(name, term), line)
         self._find_events([list(_names_used(statement)) for statement in statements])
         if len(self.outcomes) > limits.MAX_VARIABLES:
             raise TooLargeError(limits.too_many_variables(limit=limits.MAX_VARIABLES))
@@ -189,6 +192,9 @@ class Names:
         """Return whether the term is a variable with words among its outcomes."""
         outcomes = self.outcomes.get(term.text, ()) if isinstance(term, Name) else ()
         return str in map(type, outcomes)
+
+    def words_of(self, variable: str) -> list[str]:
+        return [each for each in self.outcomes.get(variable, ()) if isinstance(each, str)]
 
     def outcome_named(self, variable: Term, term: Term) -> str | None:
         """Return the variable's outcome that the term names, if it does."""

@@ -1,6 +1,7 @@
 """The value of a written quantity, as far as the equations so far fix it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -18,9 +19,18 @@ from problems.model.events import (
     summed,
     variables_in,
 )
-from problems.model.factored import Factored, NotLinear
+from problems.model.factored import Factor, Factored, NotLinear
 from problems.model.limits import spend
-from problems.model.linear import ONE, Linear, System, add_to, combination
+from problems.model.linear import (
+    NEGLIGIBLE,
+    ONE,
+    ZERO,
+    Inconsistent,
+    Linear,
+    System,
+    add_to,
+    combination,
+)
 from problems.model.meaning import Meaning, check_arguments
 from problems.notation.expressions import Number
 from problems.notation.statements import spell
@@ -37,6 +47,7 @@ from problems.notation.terms import (
     Statement,
     Term,
     children,
+    walk,
 )
 
 Table = dict[tuple[Any, ...], Linear]
@@ -90,6 +101,8 @@ class Quantities:
     cells: Cells
     system: System
     meaning: Meaning
+    rounds: bool = False
+    """Whether values are rounded, as a root or a Poisson mean is, so that they cancel inexactly."""
 
     def form(self, event: Formula) -> Linear:
         """Return the event's probability in terms of the cells, before any equation is used."""
@@ -133,7 +146,11 @@ class Quantities:
                 condition, whole = self.condition(given)
                 joint = self.defined(applied("if", condition, self.meaning.amount(amount)))
                 terms = [(f, Fraction(n)) for n, f in joint.items() if n and type(n) is not Event]
-                return self.factored(combination(terms)) / whole
+                total = self.factored(combination(terms))
+                if self.rounds:
+                    gains = self.factored(combination(term for term in terms if term[1] > 0))
+                    total = self._cancelled(total, gains)
+                return total / whole
             case HeadCount(event):
                 share = self.chance(self.meaning.event(event))
                 return self._arithmetic(term, "/", share, self.factored({PER_HEAD: ONE}))
@@ -144,12 +161,18 @@ class Quantities:
                 return _calculated(function, [self.value(each) for each in arguments])
         raise ImpossibleError(_not_a_quantity(term=spell(term)))
 
+    def _cancelled(self, total: Factored, part: Factored) -> Factored:
+        """Return the sum, or 0 if it is no more than the rounding in one of its parts."""
+        is_figure = self.rounds and not total.powers and not part.powers
+        is_rounding = is_figure and abs(total.number) <= abs(part.number) * NEGLIGIBLE
+        return Factored(ZERO) if is_rounding else total
+
     def _arithmetic(self, term: Term, sign: str, left: Factored, right: Factored) -> Factored:
         match sign:
             case "+":
-                return left + right
+                return self._cancelled(left + right, left)
             case "−":
-                return left - right
+                return self._cancelled(left - right, left)
             case "×":
                 return left * right
             case "/":
@@ -159,6 +182,29 @@ class Quantities:
         if left.powers and not right.powers and right.number.denominator == 1:
             return left ** int(right.number)
         return _calculated(sign, [left, right])
+
+    def extremes(self, value: Factored) -> tuple[Fraction, Fraction] | None:
+        """Raise NotLinear unless the value is one linear form over another."""
+        top, bottom = value.as_ratio()
+        for sign in (ONE, -ONE):
+            # A denominator keeps one sign, but its scaling has forgotten which.
+            with suppress(Inconsistent):
+                signed = combination([(top, sign)]), combination([(bottom, sign)])
+                return self.system.extremes(*signed)
+        return None
+
+    def taken_not_to_be_zero(self, givens: Iterable[Term]) -> set[Factor]:
+        """Return the factors of what the givens condition on or divide by."""
+        factors = set(self.factored({PER_HEAD: ONE}).powers)
+        for part in (part for given in givens for part in walk(given)):
+            spend(2)
+            if (condition := condition_of(part)) and self.meaning.is_event(condition):
+                factors.update(self.chance(self.meaning.event(condition)).powers)
+            match part:
+                case Arithmetic("/", _, Probability() as divisor):
+                    with suppress(NoValue, NotLinear):
+                        factors.update(self.value(divisor).powers)
+        return factors
 
     def layers(self, claim: Independent) -> dict[Any, Table]:
         """Return the joint table of the claim's terms, under each case of its condition."""

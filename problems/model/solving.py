@@ -1,22 +1,24 @@
 """From givens in the textbook notation to the model that they determine. See docs/notation.md."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 
 from problems.messages import define
 from problems.model import ImpossibleError, TooLargeError, UndeterminedError, limits
-from problems.model.cells import PER_HEAD
+from problems.model.cells import PER_HEAD, Cells
 from problems.model.claims import Claim, decide
 from problems.model.conflicts import conflict, extremes, quoted
 from problems.model.draws import Draws
 from problems.model.events import Outcome
 from problems.model.factored import Factored, NotLinear
 from problems.model.limits import counting_work, spend
-from problems.model.linear import NEGLIGIBLE, ONE, Inconsistent, constant_of
+from problems.model.linear import NEGLIGIBLE, ONE, Inconsistent, System, constant_of
 from problems.model.meaning import Meaning
 from problems.model.names import Names, blaming, case, figures_of
-from problems.model.quantities import Quantities, measured, variables_of
+from problems.model.quantities import NoValue, Quantities, condition_of, measured, variables_of
 from problems.model.space import Space
 from problems.notation import formatting
 from problems.notation.expressions import Name, UnreadableError, number
@@ -27,6 +29,7 @@ from problems.notation.terms import (
     Definition,
     Draw,
     Exclusive,
+    Expectation,
     HeadCount,
     Independent,
     Not,
@@ -35,6 +38,7 @@ from problems.notation.terms import (
     Quantity,
     Statement,
     Term,
+    children,
     walk,
 )
 
@@ -55,6 +59,16 @@ _open_between = define(
     "The givens do not determine {term}: it may be anything from {least} to {most}.",
 )
 
+_figure_from_draw = define(
+    "model.figure-from-draw",
+    "“{term}” cannot be a draw's figure, because it rests on a draw that has such a figure.",
+)
+_figure_irrational = define(
+    "model.figure-irrational",
+    "“{term}” is not an exact fraction, so it cannot be a draw's figure. Write it as a decimal.",
+)
+
+_SAYS_NOTHING = Comparison("=", number(0), number(0))
 _TRIAL = 50_000
 _LARGEST_RECOGNISED = 10**15
 """A value worked out from irrational ones is rational if it matches a fraction this simple."""
@@ -98,8 +112,12 @@ class Model:
         self._names = names = Names(statements)
         self._values: dict[Term, tuple[Fraction | bool, bool]] = {}
         self._canonical: dict[Term, Term] = {}
+        self._unused: dict[int, Term] = {}
+        """The givens that never became linear."""
+        self._examples: dict[Cells, System] = {}
+        """For each table, a case in which those hold too."""
         givens = self._stated_givens()
-        self._draws = draws = Draws(statements, names)
+        self._draws = draws = Draws(statements, names, self._figure)
         faults = draws.survey()
         self._space = Space(draws, givens)
         try:
@@ -139,12 +157,37 @@ class Model:
                         raise ImpossibleError(_unknown_figure(name=part.text), [line])
         return givens
 
+    def _figure(self, quantity: Term) -> Fraction:
+        """Return a quantity among a draw's figures, which the rest of the givens must fix."""
+        names = self._names
+        waiting = {
+            name
+            for draw in self.statements
+            if isinstance(draw, Draw)
+            and any(any(measured(names.canonical(figure))) for figure in figures_of(draw))
+            for name in draw.variables
+        }
+        rest = _without(self.statements, waiting, names)
+        if any(isinstance(part, Name) and part.text in waiting for part in walk(quantity)):
+            raise ImpossibleError(_figure_from_draw(term=spell(quantity)))
+        model = Model(rest, self._texts)
+        if not model.is_exact(quantity):
+            raise ImpossibleError(_figure_irrational(term=spell(quantity)))
+        return Fraction(model.value(quantity))
+
     def _solve(self, scopes: Sequence[frozenset[str]] = ()) -> Quantities:
         solved = self._space.solve(list(self._space.givens), *self._space.cells(scopes))
         if solved.unused:
-            lines = list(solved.unused)
-            raise UndeterminedError(_not_linear(lines=quoted(self._texts, lines)), lines)
+            # What the other givens fix is still the key, provided that these can hold at all.
+            self._unused = dict(solved.unused)
+            if (example := solved.example()) is None:
+                raise self._too_open()
+            self._examples[solved.quantities.cells] = example
         return solved.quantities
+
+    def _too_open(self) -> ImpossibleError:
+        lines = list(self._unused)
+        return UndeterminedError(_not_linear(lines=quoted(self._texts, lines)), lines)
 
     def _solve_loosely(self, faults: list[ImpossibleError]) -> Quantities:
         """Draws are independent of each other, unless a given about both says that they are not."""
@@ -218,9 +261,16 @@ class Model:
         exact = quantities.system.is_exact and not (
             self._draws.poisson and self._draws.is_unbounded(self._variables_behind(term))
         )
+        has_mean = not exact and any(isinstance(part, Expectation) for part in walk(term))
+        quantities = replace(quantities, rounds=has_mean or not quantities.system.is_exact)
         try:
+            if example := self._examples.get(quantities.cells):
+                # An unused given may be all that rules out a condition or makes a divisor 0.
+                _check_defined(replace(quantities, system=example), term)
             if isinstance(term, Claim):
-                return decide(quantities, term, exact), True
+                givens = self._space.givens.values()
+                is_stated = any(_states(given, term) for given in self._unused.values())
+                return is_stated or decide(quantities, term, exact, givens), True
             value = quantities.value(term)
             if value.powers:
                 raise NotLinear
@@ -253,6 +303,8 @@ class Model:
         return Quantities(solved.cells, solved.system, meaning)
 
     def _undetermined(self, quantities: Quantities, term: Term, written: Term) -> ImpossibleError:
+        if self._unused:
+            return self._too_open()
         behind = self._variables_behind(term)
         lines = [line for line, names in self._space.mentions.items() if names & behind]
         ends = None
@@ -263,6 +315,41 @@ class Model:
             return UndeterminedError(_open(term=spell(written)), lines)
         least, most = map(formatting.rough, ends)
         return UndeterminedError(_open_between(term=spell(written), least=least, most=most), lines)
+
+
+def _states(given: Term, claim: Term) -> bool:
+    if isinstance(given, Independent) and isinstance(claim, Independent):
+        return given.given == claim.given and Counter(claim.terms) <= Counter(given.terms)
+    return given == claim
+
+
+def _without(
+    statements: tuple[Statement, ...], dropped: set[str], names: Names
+) -> tuple[Statement, ...]:
+    """Blank out the lines that rest on these names, and add what those declare to `dropped`."""
+    rest = list(statements)
+    for line, statement in enumerate(statements):
+        used = {names.spelling(part.text) for part in walk(statement) if isinstance(part, Name)}
+        declared = {statement.name} if isinstance(statement, Definition) else set()
+        if isinstance(statement, Draw):
+            declared = set(statement.variables)
+        spend(5 + len(used))
+        if not dropped.isdisjoint(used | declared):
+            rest[line] = _SAYS_NOTHING
+            dropped |= declared | {each for name in declared for each in names.words_of(name)}
+    return statements if tuple(rest) == statements else _without(tuple(rest), dropped, names)
+
+
+def _check_defined(example: Quantities, term: Term) -> None:
+    try:
+        for part in children(term) if isinstance(term, Comparison) else [term]:
+            if not isinstance(part, Independent | Exclusive):
+                with suppress(NotLinear):
+                    example.value(part)
+            elif (condition := condition_of(part)) and example.meaning.is_event(condition):
+                example.condition(condition)
+    except NoValue:
+        raise NotLinear from None
 
 
 def _check_whole(count: HeadCount, value: Factored, lines: Sequence[int] = ()) -> None:

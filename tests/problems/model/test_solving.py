@@ -16,6 +16,12 @@ from tests.support import model as shorthand
 SCREENING = "P(ill) = 1%; P(positive | ill) = 90%; P(not positive | not ill) = 91%"
 COIN = "coin ~ pick(fair, bent); P(heads | bent) = 0.8; P(heads | fair) = 0.5"
 
+SERIES = (
+    "P(d) = 0.2; P(a | d) / P(a | not d) = 8; P(b | d) = 3 * P(b | not d); "
+    "independent(a, b | d); independent(a, b | not d)"
+)
+TWO_ROOTS = "independent(a, b); P(a and b) = 1/6; P(a or b) = 2/3"
+
 
 def solved(givens):
     return solve_givens(givens.split("; ") if isinstance(givens, str) else givens)
@@ -65,6 +71,20 @@ def names(count, joint=", "):
         ),
         ("P(Rain) = 0.3; P(late | rain) = 0.5", "P(LATE and rain)", "3/20"),
         ("P(A) = 0.3; P(a) = 0.5", "P(A) + P(a)", "4/5"),
+        (SERIES, "P(d | a and b)", "6/7"),
+        (TWO_ROOTS, "P(a) + P(b)", "5/6"),
+        ("independent(a, b); P(c) = 0.3", "P(c)", "3/10"),
+        ("P(a) = 0.4; P(b | a) = x; P(b | not a) = 0.2; P(b) = 0.4", "x", "7/10"),
+        ("m in {a, b, c}; P(a) = 2 * k; P(b) = 3 * k; P(c) = 1 - 10 * k + 0.5", "k", "1/10"),
+        ("P(a) = 1 - p; P(b) = p / 2; P(a) = P(b)", "p", "2/3"),
+        ("P(a) = 0.5; P(b | a) = 0.4; k ~ binomial(2, P(a and b))", "P(k = 1)", "8/25"),
+        (
+            "d ~ pick(1..4); k ~ binomial(2, P(d = 1)); w ~ chance(min(k, 1))",
+            "P(w)",
+            "7/16",
+        ),
+        ("k ~ poisson(0.9)", "E(k^2) - E(k)^2 - E(k)", "0"),
+        ("k ~ poisson(0.9)", "E(100 * k - 90)", "0"),
     ],
 )
 def test_the_key_is_what_the_givens_determine_in_any_order(givens, ask, expected):
@@ -113,7 +133,9 @@ def test_yes_or_no(ask, expected):
         ("N(a) = 5; P(a) = 0", "contradict", (0, 1)),
         ("a, b ~ pick(1..6); P(a = b) = 0.5", "≈0.167, not 0.5", (0, 1)),
         ("N(a) = 2.5", "not a head count", (0,)),
-        ("independent(a, b); P(a and b) = 1/6; P(a or b) = 2/3", "too much open", (0,)),
+        ("independent(a, b); P(a and b) = 0.4; P(a or b) = 0.6", "contradict", (0, 1, 2)),
+        ("k ~ binomial(2, P(k = 1))", "rests on a draw", (0,)),
+        ("P(a or b) = 0.5; k ~ binomial(2, P(a))", "do not determine P(a)", (0,)),
         ("box ~ pick(a, b); x | a ~ chance(0.1)", "box = b", (1,)),
         ("a, b, c ~ draw(r: 1, g: 1)", "3 cannot be drawn from only 2", (0,)),
         ("d ~ pick(1..6); a ~ chance(d / 5)", "1.2 is outside", (1,)),
@@ -142,6 +164,10 @@ def test_impossible_givens_name_the_cause_and_the_lines(givens, words, lines):
         ("P(a) = 0.7; P(b) = 0.6", "P(a | b)", "anything from 0.5 to 1"),
         ("P(a) = 0.5; P(b) = 0.4", "independent(a, b)", "do not determine"),
         (COIN + "; P(win | heads) = 0.3", "P(win | bent)", "do not determine"),
+        (TWO_ROOTS, "P(a)", "too much open"),
+        (SERIES, "P(d | a and not b)", "too much open"),
+        ("P(a) = 0.7; P(b) = 0.6", "P(a and b) > 0.3", "do not determine"),
+        ("P(a) = 0.5; P(b) = 0.5", "exclusive(a, b)", "do not determine"),
         ("P(a) = 0.2", "N(a)", "do not determine"),
         ("N(all) = 10; P(a) = 1/3", "N(a)", "not a head count"),
         ("a, b ~ pick(1..6)", "P(a = 6 | a + b = 13)", "probability 0"),
@@ -158,6 +184,22 @@ def test_a_question_without_one_answer_gets_no_number(givens, ask, words):
     assert words in str(caught.value.message)
 
 
+@pytest.mark.parametrize(
+    ("givens", "ask", "expected"),
+    [
+        ("P(a) = 0.7; P(b) = 0.6", "exclusive(a, b)", False),
+        ("P(a) = 0.7; P(b) = 0.6", "P(a and b) >= 0.3", True),
+        ("P(a) = 0.7; P(b) = 0.6", "P(a | b) < 0.5", False),
+        ("P(a | b) = 1/2; P(b | a) = 1/3", "P(a) > P(b)", True),
+        ("P(pos | ill) = 0.9; P(pos | not ill) = 0.2", "independent(ill, pos)", False),
+        ("N(a and b) = 3", "exclusive(a, b)", False),
+        (TWO_ROOTS, "independent(b, a)", True),
+    ],
+)
+def test_bounds_can_settle_a_yes_or_no(givens, ask, expected):
+    assert key(givens, ask) is expected
+
+
 def test_irrational_keys_are_right_to_forty_digits():
     def exp(power):
         return Fraction(Context(prec=60).exp(Decimal(power)))
@@ -167,6 +209,8 @@ def test_irrational_keys_are_right_to_forty_digits():
     for model, ask, expected in [
         (claims, "P(k = 3)", exp(-2) * 8 / 6),
         (claims, "P(2 * k - 300 = 0)", exp(-2) * 2**150 / factorial(150)),
+        (claims, "P(k / 10 = 15)", exp(-2) * 2**150 / factorial(150)),
+        (claims, "P(abs(k - 150) < 1)", exp(-2) * 2**150 / factorial(150)),
         (claims, "E(50^k)", exp(98)),
         (root, "P(a)", Fraction(Context(prec=60).sqrt(Decimal("0.5")))),
     ]:

@@ -204,7 +204,8 @@ def _grade(state: AttemptState, step_id: str, text: str, own: Earlier) -> Grade:
         if refusal := unfinished(question, text, state.policy.final_number):
             return refusal
         result = question.grade(text, own)
-        if not state.hinted or question.blanks or result.verdict is Verdict.CORRECT:
+        is_a_step = state.hinted and not question.blanks and ANSWER in state.hint_steps.steps
+        if not is_a_step or result.verdict is Verdict.CORRECT:
             return result
     return state.hint_steps.grade(state.hint_steps.steps[step_id], text, state.slipped())
 

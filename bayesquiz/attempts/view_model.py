@@ -357,6 +357,7 @@ def _part_views(
         if not (part := issued.get(question.position)):
             views.append(PartView(question.letter, question.problem.question))
             continue
+        boxes_are_the_key = question.blanks and part.is_solved(now) and not part.followed
         views.append(
             PartView(
                 question.letter,
@@ -366,7 +367,7 @@ def _part_views(
                 is_choice=question.part_kind == "choice",
                 needs_marking=question.needs_marking,
                 answer=_in_brief(part, own.get(question.position, ""), now),
-                key=_key(part, (), now) if part.key_shown else None,
+                key=_key(part, (), now) if part.key_shown and not boxes_are_the_key else None,
             )
         )
     return views

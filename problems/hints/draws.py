@@ -271,8 +271,9 @@ class Draws:
             so_far &= factors[name]
         if len(stages) < 2:
             return None
-        is_independent = all(condition & given == given for _, condition in stages)
-        rule = Rule.INDEPENDENT if is_independent else Rule.PRODUCT
+        # Independent stages do not make independent the events that are defined on them.
+        are_separate = all(condition & given == given for _, condition in stages)
+        rule = Rule.SEPARATE_STAGES if are_separate else Rule.PRODUCT
         if len(numbers) > _LONGEST_PATH_IN_SYMBOLS and len(stages) - len(numbers) == (
             first != space.all
         ):

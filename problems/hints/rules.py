@@ -28,6 +28,7 @@ class Rule(StrEnum):
     MIXTURE = "mixture"
     CONDITIONAL = "conditional"
     INDEPENDENT = "independent"
+    SEPARATE_STAGES = "separate-stages"
     IRRELEVANT = "irrelevant"
     SHARE = "share"
     SHARE_WITHIN = "share-within"
@@ -191,6 +192,14 @@ _ENTRIES = {
     Rule.INDEPENDENT: _Entry(
         gettext_noop("Multiply independent events"),
         gettext_noop("These events are independent, so multiply their probabilities."),
+        90,
+    ),
+    Rule.SEPARATE_STAGES: _Entry(
+        gettext_noop("Multiply stage by stage"),
+        gettext_noop(
+            "Work out what must happen at each stage. One stage does not affect the next, so "
+            "multiply those probabilities."
+        ),
         90,
     ),
     Rule.IRRELEVANT: _Entry(

@@ -145,7 +145,7 @@ class CellsPart(Part):
         ]
 
     def bare_solution(self) -> Solution:
-        return [Section(_("The answer"), "", [(line, "") for line in self._answers()])]
+        return [Section(_("The answer"), "", [("", line) for line in self._answers()])]
 
     @property
     def quantities(self) -> Values:

@@ -130,3 +130,24 @@ def test_a_kind_of_question_can_be_picked_by_name(school, name, kind):
     school.ana.get("/practice/", {"kind": kind})
 
     assert kind in [attempt.question.part_kind for attempt in Attempt.objects.all()]
+
+
+def test_a_wrong_choice_is_marked_after_its_hints_were_opened(school):
+    ana = school.ana
+    *costs, choice, _explanation = story_for(ana, scenario="two-ways-to-the-airport")
+    for attempt in costs:
+        ana.answer(attempt)
+    first_step = next(iter(choice.question.hint_steps().steps))
+    assert "Step by step" in words(ana.act(choice, "hint", step=first_step))
+    wrong = next(option for option in choice.question.choices if not option.is_right)
+
+    assert "Not right" in ana.answer(choice, wrong.id)
+
+
+def test_a_table_that_was_right_is_not_shown_twice_above_a_later_part(school):
+    ana = school.ana
+    table, later, _last = story_for(ana, scenario="morning-orders")
+    ana.answer(table)
+    ana.act(table, "solution")
+
+    assert ana.get(f"/problems/{later.pk}/").text.count('class="two-way"') == 1

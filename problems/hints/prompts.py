@@ -69,7 +69,8 @@ class Words:
         match event:
             case Name(text):
                 return self.clauses.get(text, "")
-            case Not(Name(text)) if text in self.clauses:
+            # An opposite with a label of its own, such as "No alarm", is plainer than any denial.
+            case Not(Name(text)) if text in self.clauses and f"not {text}" not in self.labels:
                 return _("it is not true that {event}").format(event=self.clauses[text])
             case And(events) | Or(events) if not any(isinstance(e, And | Or) for e in events):
                 # A denial comes last, or it would seem to cover what follows it.

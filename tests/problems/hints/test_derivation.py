@@ -55,7 +55,7 @@ def test_bayes_rule_goes_along_each_path_and_then_divides():
         ("heads ~ binomial(5, 0.5)", "P(heads = 2)", "choose binomial", "10/32"),
         ("heads ~ binomial(5, 0.2)", "E(heads)", "mean", "1"),
         ("aces ~ hypergeometric(2, 2, 3)", "P(aces = 1)", "choose hypergeometric", "6/10"),
-        ("a, b, c ~ chance(0.1)", "P(a + b + c = 1)", "independent orders", "0.243"),
+        ("a, b, c ~ chance(0.1)", "P(a + b + c = 1)", "separate-stages orders", "0.243"),
         (
             "P(ill) = 30%; P(positive | ill) / P(positive | not ill) = 8",
             "P(ill | positive)",
@@ -232,3 +232,20 @@ def test_a_step_does_not_confirm_a_secret_by_naming_it_as_a_mistake():
 
 def test_an_event_that_cannot_happen_has_a_route():
     assert route("P(bus) = 0.4", "exclusive(bus, not bus)").steps[0].rule is Rule.IMPOSSIBLE
+
+
+def test_events_on_independent_dice_are_not_called_independent():
+    givens = f"{DICE}; low := first <= 2; high := first + second = 8"  # 1/36, not 1/3 × 5/36
+
+    prompt = route(givens, "P(low and high)").hint_steps().steps[ANSWER].prompt
+
+    assert "at each stage" in prompt
+    assert "independent" not in prompt
+
+
+def test_an_opposite_with_its_own_label_is_not_spelled_out_as_a_denial():
+    words = Words({"ill": "Ill", "not ill": "Well"}, {"ill": "she is ill"})
+
+    prompt = route(TEST, "P(not ill)", words=words).hint_steps().steps[ANSWER].prompt
+
+    assert prompt.startswith("What is P(Well)?")

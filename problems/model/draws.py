@@ -1,7 +1,7 @@
 """The drawn variables: what each depends on, and sums over those that a formula needs."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import ceil
 from typing import Any
@@ -66,8 +66,8 @@ class Plan:
     order: list[str]
     rules: tuple[Formula, ...]
     """Of the variables in `order`, where they depend on anything, and None otherwise."""
-    told_apart: set[Outcome] | None = None
-    """The outcomes in a bag that matter, or None if all do."""
+    kinds: dict[Outcome, int] = field(default_factory=dict)
+    """Outcomes in a bag have the same number here if nothing tells them apart."""
     tail: Tail = _NEAR
 
 
@@ -154,14 +154,26 @@ class Draws:
         order = [name for name in needed if name not in tabled]
         rules = tuple(self.rules[name] if self.parents[name] else None for name in order)
         plan = Plan([name for name in needed if name in tabled], order, rules)
-        if order and (self.bags or self.poisson):
+        if order and self.bags:
+            plan.kinds = self._kinds([formula, *rules])
+        if order and self.poisson:
             parts = [part for each in (formula, *rules) for part in parts_of(each)]
-            events = [part for part in parts if type(part) is Event]
-            in_bags = {name for names in self.bags.values() for name in names}
-            if not any(e.operator == "value" and e.operands in in_bags for e in events):
-                plan.told_apart = {e.operands[1] for e in events if e.operator == "is"}
-            plan.tail = self._tail(events) if self.poisson else _NEAR
+            plan.tail = self._tail([part for part in parts if type(part) is Event])
         return plan
+
+    def _kinds(self, formulas: list[Formula]) -> dict[Outcome, int]:
+        """Group the outcomes in bags by their effect on each part that is about one draw."""
+        in_bags = {name for names in self.bags.values() for name in names}
+        effects: dict[Outcome, list[tuple[Event, Formula]]] = {}
+        for part in {part for each in formulas for part in parts_of(each, down_to=1)}:
+            if type(part) is Event and len(part.variables) == 1 and part.variables <= in_bags:
+                (name,) = part.variables
+                spend(len(self.names.outcomes[name]))
+                for outcome in self.names.outcomes[name]:
+                    effect = assign(part, {name: outcome}, {})
+                    effects.setdefault(outcome, []).append((part, effect))
+        numbers: dict[Any, int] = {}
+        return {o: numbers.setdefault(tuple(each), len(numbers)) for o, each in effects.items()}
 
     def _tail(self, events: list[Event]) -> Tail:
         reach, growth = _NEAR
@@ -259,7 +271,7 @@ class Draws:
         line, weights = self.weights(name, rule or self.rules[name], plan.tail)
         drawn_again = False
         if line in self.bags:
-            weights = _left_in_bag(weights, plan.told_apart, line, taken)
+            weights = _left_in_bag(weights, plan.kinds, line, taken)
             drawn_again = not set(self.bags[line]).isdisjoint(plan.order[step + 1 :])
             if not drawn_again:
                 taken = tuple(entry for entry in taken if entry[0] != line)
@@ -335,7 +347,7 @@ class Draws:
                 if not later:
                     continue
                 if line in self.bags:
-                    weights = _left_in_bag(weights, plan.told_apart, line, taken)
+                    weights = _left_in_bag(weights, plan.kinds, line, taken)
                 spend(len(weights) * (6 + len(later) + len(example) // 10))
                 for outcome in weights:
                     fixed, memory = {name: outcome}, seen.setdefault(outcome, {})
@@ -383,17 +395,15 @@ def _weights_of(draw: Draw, figures: tuple[Any, ...], tail: Tail) -> Weights:
 
 
 def _left_in_bag(
-    weights: Weights, told_apart: set[Outcome] | None, line: int, taken: Taken
+    weights: Weights, kinds: Mapping[Outcome, int], line: int, taken: Taken
 ) -> Weights:
     """Outcomes that nothing tells apart are pooled under the first of them."""
     spend(2 + len(weights) // 4)
-    left, pool = {}, None
+    left: Weights = {}
+    pools: dict[int | None, Outcome] = {}
     for outcome, weight in weights.items():
-        if told_apart is None or outcome in told_apart:
-            left[outcome] = weight
-        else:
-            pool = outcome if pool is None else pool
-            left[pool] = left.get(pool, 0) + weight
+        pool = pools.setdefault(kinds.get(outcome), outcome)
+        left[pool] = left.get(pool, 0) + weight
     for bag, outcome, count in taken:
         if bag == line:
             left[outcome] -= count

@@ -235,13 +235,13 @@ def assign(formula: Formula, values: Mapping[str, Any], seen: dict[Event, Formul
     return left
 
 
-def parts_of(formula: Formula) -> Iterator[Formula]:
-    """Yield the formula and everything inside it."""
+def parts_of(formula: Formula, down_to: int = -1) -> Iterator[Formula]:
+    """Yield the formula and everything inside it, but not inside a part with so few variables."""
     waiting = [formula]
     while waiting:
         yield (part := waiting.pop())
         spend(1)
-        if type(part) is not Event or part.operator == "value":
+        if type(part) is not Event or part.operator == "value" or len(part.variables) <= down_to:
             continue
         if part.operator == "sum":
             waiting += [term for term, _ in part.operands[1]]

@@ -229,6 +229,9 @@ def test_large_problems_fit_within_the_limit_on_work():
     hands = Fraction(comb(30, 8) * comb(35, 12), comb(65, 20))
     assert key(f"{names(20)} ~ draw(r: 30, g: 25, b: 10)", "P(count(r) = 8)") == hands
     assert key(f"{names(6)} ~ pick(1..6)", f"P({names(6, ' + ')} = 21)") == Fraction(4332, 6**6)
+    matched = " + ".join(f"(x{n} <= 6)" for n in range(6))
+    lottery = Fraction(comb(6, 3) * comb(43, 3), comb(49, 6))
+    assert key(f"{names(6)} ~ draw(1..49)", f"P({matched} = 3)") == lottery
     weights = [h**140 * (100 - h) ** 60 for h in range(101)]
     trials = "h ~ pick(0..100); k ~ binomial(200, h / 100)"
     assert key(trials, "P(h = 70 | k = 140)") == Fraction(weights[70], sum(weights))

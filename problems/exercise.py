@@ -39,6 +39,8 @@ class Option:
     text: str
     right: bool
     feedback: str = ""
+    when: str = ""
+    """The yes-or-no ask that settled whether it is right, if one did."""
 
 
 @dataclass(frozen=True, slots=True)

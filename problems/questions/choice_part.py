@@ -1,28 +1,34 @@
 """A choice that the teacher writes."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
 from itertools import combinations
 from typing import Any
 
 from problems.exercise import Option
-from problems.grading.verdicts import CORRECT, Grade
+from problems.grading.verdicts import CORRECT, Grade, Verdict
 from problems.hints.derivation import deciding_figures, route_through
 from problems.hints.route import Route
 from problems.hints.solution import Line, Section, Solution
-from problems.hints.steps import Choice, grade_choice
+from problems.hints.steps import Choice, choice_named, grade_choice
 from problems.messages import define, verbatim
 from problems.messages import gettext as _
 from problems.model import ImpossibleError
+from problems.notation.expressions import Number
 from problems.notation.inline import plain
 from problems.notation.parse import AnswerFormat
 from problems.notation.statements import read_term
-from problems.notation.terms import Term
+from problems.notation.terms import Comparison, Term
 from problems.questions.base import NO_ANSWERS, Earlier
 from problems.questions.part import DecidedPart, Values
-from problems.questions.quantities import value_if_any
+from problems.questions.quantities import SIGNS, value_if_any
 
 _WRONG = define("choice.wrong", "That is not the answer.")()
+
+
+def _id_of(options: Iterable[Option]) -> str:
+    return "+".join(sorted(option.id for option in options))
 
 
 class ChoicePart(DecidedPart):
@@ -52,7 +58,7 @@ class ChoicePart(DecidedPart):
         if len(options) > 1:
             first = ", ".join(map(str, numbers[:-1]))
             content = _("{first} and {second}").format(first=first, second=numbers[-1])
-        id = "+".join(sorted(option.id for option in options))
+        id = _id_of(options)
         if not (wrong := [option for option in options if not option.right]):
             return Choice(id, content, CORRECT)
         return Choice(
@@ -72,7 +78,24 @@ class ChoicePart(DecidedPart):
         return super().record() | {"choices": choices}
 
     def grade(self, text: str, earlier: Earlier = NO_ANSWERS) -> Grade:
+        chosen = choice_named(self.choices, text)
+        if chosen and not chosen.is_right:
+            for own in self.own_values(earlier):
+                if chosen.id == _id_of(o for o in self.text.options if self._is_right_by(own, o)):
+                    return self.following(earlier, Grade(Verdict.CORRECT, None, CORRECT))
         return grade_choice(self.choices, text)
+
+    def _is_right_by(self, own: Values, option: Option) -> bool:
+        """Make the option's comparison with the student's own earlier answers."""
+        ask = read_term(option.when) if option.when else None
+        if not isinstance(ask, Comparison):
+            return option.right
+        sides = []
+        for term in (ask.left, ask.right):
+            if (truth := value_if_any(self.model, term)) is None:
+                return option.right
+            sides.append(truth if isinstance(term, Number) else self.carried_to(term, own) or truth)
+        return bool(SIGNS[ask.sign](*sides))
 
     @cached_property
     def figures(self) -> Values:

@@ -1,5 +1,6 @@
 """When two quantities are the same thing, and when a student's value for one is worth carrying."""
 
+import operator
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -21,6 +22,14 @@ from problems.notation.terms import (
 )
 
 _ALMOST_ONE, _VANISHING = Fraction(199, 200), Fraction(1, 1000)
+SIGNS = {
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
 
 
 def value_if_any(model: Model, term: Term) -> Fraction | None:

@@ -1,6 +1,5 @@
 """A part that asks for a yes or a no. As in an exam, full marks need the figures that decide it."""
 
-import operator
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -35,7 +34,7 @@ from problems.notation.terms import (
 from problems.questions.base import NO_ANSWERS, Earlier
 from problems.questions.blanks import CHOICE, Blanks, Cell
 from problems.questions.part import DecidedPart, Values
-from problems.questions.quantities import cases_of, value_if_any
+from problems.questions.quantities import SIGNS, cases_of, value_if_any
 
 SHARE_WITHOUT_FIGURES = Fraction(1, 2)
 """So tossing a coin earns a quarter of the points on average."""
@@ -44,14 +43,6 @@ Pair = tuple[Term, Term]
 Figures = tuple[Fraction, Fraction]
 
 _ZERO, _ONE = number(0), number(1)
-_SIGNS = {
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 
 _WRONG = define("yes-no.wrong", "That is not the answer.")()
 _NO_FIGURES = define(
@@ -144,7 +135,7 @@ class YesNoPart(DecidedPart):
 
     def _says(self, first: Fraction, second: Fraction) -> bool:
         sign = self.term.sign if isinstance(self.term, Comparison) else "="
-        return bool(_SIGNS[sign](first, second))
+        return bool(SIGNS[sign](first, second))
 
     @cached_property
     def _usual(self) -> tuple[Pair, Figures]:

@@ -272,12 +272,14 @@ class _Telling:
         ranked = sorted(option.text for option in part.options or ())
         options = []
         for index, option in enumerate(part.options or ()):
-            right = option.right
+            right, when = option.right, ""
             if isinstance(right, str):
                 with _blaming(self.scenario, position, f"options.{index}.right"):
-                    right = bool(model_of(tuple(given)).value(read_term(self.notation(right))))
+                    when = self.notation(right)
+                    right = bool(model_of(tuple(given)).value(read_term(when)))
             id = f"option-{ranked.index(option.text) + 1}"
-            options.append(Option(id, self.prose(option.text), right, self.prose(option.feedback)))
+            text, feedback = self.prose(option.text), self.prose(option.feedback)
+            options.append(Option(id, text, right, feedback, when))
         with _blaming(self.scenario, position, "options"):
             if len({option.text for option in options}) < len(options):
                 raise ImpossibleError(_same_options())

@@ -277,3 +277,22 @@ def test_hints_lead_to_the_figures_that_decide_a_choice_or_a_yes_or_no():
         steps = exercise(given, table)[0].hint_steps()
 
         assert {steps.values[id] for id in steps.steps} == {Fraction(1, 2), Fraction(1, 4)}
+
+
+@pytest.mark.parametrize(
+    ("bill", "verdict", "follows"),
+    [("45", "correct", True), ("25", "incorrect", False), ("20", "incorrect", False)],
+)
+def test_a_choice_follows_from_a_wrong_earlier_figure(bill, verdict, follows):
+    """The expected bill is 0.1 × 200 = 20, and the cover costs 30."""
+    _bill, choice = exercise(
+        ["P(damage) = 0.1", "bill := 200 * damage"],
+        'ask = "E(bill)"',
+        'kind = "choice"\noptions = [{ text = "Cover", right = "E(bill) > 30" }, '
+        '{ text = "Go without", right = "E(bill) < 30" }]',
+    )
+
+    grade = choice.grade("Cover", {0: bill})
+
+    assert (grade.verdict, grade.follows) == (verdict, follows)
+    assert choice.grade("Go without", {0: bill}).verdict is Verdict.CORRECT

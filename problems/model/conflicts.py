@@ -45,7 +45,7 @@ _MOST_QUOTED = 12
 
 
 def quoted(texts: Sequence[str], lines: Sequence[int]) -> str:
-    listed = [f"“{texts[line].strip()}”" for line in sorted(lines)]
+    listed = list(dict.fromkeys(f"“{texts[line].strip()}”" for line in sorted(lines)))
     if len(listed) > _MOST_QUOTED:
         listed[_MOST_QUOTED - 1 : -1] = ["…"]
     return ", ".join(listed)

@@ -1,6 +1,7 @@
 """Letters that stand for unknown figures, as x does in `P(late | rain) = x`."""
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import Literal
 
 from problems.notation.expressions import Name, Number
 from problems.notation.terms import (
@@ -16,7 +17,7 @@ from problems.notation.terms import (
     walk,
 )
 
-_INVERSE = {"+": "−", "−": "+", "×": "/", "/": "×"}
+_INVERSE: dict[str, Literal["+", "−", "×", "/"]] = {"+": "−", "−": "+", "×": "/", "/": "×"}
 
 
 def solved_letters(

@@ -1,8 +1,8 @@
 """From givens in the textbook notation to the model that they determine. See docs/notation.md."""
 
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 
@@ -80,7 +80,31 @@ def solve_givens(lines: Sequence[str]) -> "Model":
         characters = f"{limits.MAX_CHARACTERS:,}"
         raise TooLargeError(limits.too_many_givens(givens=limits.MAX_GIVENS, characters=characters))
     with counting_work():
-        return Model(tuple(_read(lines, n) for n in range(len(lines))), tuple(lines))
+        read = [_unchained(_read(lines, n)) for n in range(len(lines))]
+        # A chain's further equations go last, so that every line keeps its position.
+        placed = [(n, first) for n, (first, *_) in enumerate(read)]
+        placed += [(n, each) for n, (_, *others) in enumerate(read) for each in others]
+        origins = tuple(n for n, _ in placed)
+        with _as_written(origins):
+            return Model(tuple(s for _, s in placed), tuple(lines[n] for n in origins), origins)
+
+
+def _unchained(statement: Statement) -> list[Statement]:
+    """Return `a = b = c` as `a = c` and `b = c`."""
+    if not isinstance(statement, And):
+        return [statement]
+    last = children(statement.events[-1])[1]
+    return [Comparison("=", children(link)[0], last) for link in statement.events]
+
+
+@contextmanager
+def _as_written(origins: Sequence[int]) -> Iterator[None]:
+    """Have an error name the lines that the statements at fault came from."""
+    try:
+        yield
+    except ImpossibleError as error:
+        error.lines = tuple(sorted({origins[position] for position in error.lines}))
+        raise
 
 
 def _read(lines: Sequence[str], position: int) -> Statement:
@@ -107,8 +131,11 @@ def cost_of(lines: Sequence[str], ask: Term) -> int:
 class Model:
     """A sample space. It holds no question."""
 
-    def __init__(self, statements: tuple[Statement, ...], texts: tuple[str, ...]) -> None:
-        self.statements, self._texts = statements, texts
+    def __init__(
+        self, statements: tuple[Statement, ...], texts: tuple[str, ...], origins: tuple[int, ...]
+    ) -> None:
+        """Each statement comes with the text and the position of its line."""
+        self.statements, self._texts, self._origins = statements, texts, origins
         self._names = names = Names(statements)
         self._values: dict[Term, tuple[Fraction | bool, bool]] = {}
         self._canonical: dict[Term, Term] = {}
@@ -170,7 +197,7 @@ class Model:
         rest = _without(self.statements, waiting, names)
         if any(isinstance(part, Name) and part.text in waiting for part in walk(quantity)):
             raise ImpossibleError(_figure_from_draw(term=spell(quantity)))
-        model = Model(rest, self._texts)
+        model = Model(rest, self._texts, self._origins)
         if not model.is_exact(quantity):
             raise ImpossibleError(_figure_irrational(term=spell(quantity)))
         return Fraction(model.value(quantity))
@@ -248,7 +275,7 @@ class Model:
 
     def _answer(self, term: Term) -> tuple[Fraction | bool, bool]:
         if (found := self._values.get(term)) is None:
-            with counting_work():
+            with counting_work(), _as_written(self._origins):
                 found = self._values[term] = self._work_out(self.canonical(term), term)
         return found
 

@@ -144,8 +144,9 @@ class Draw:
     distribution: Weighted | Standard
 
 
-Statement = Comparison | Among | Independent | Exclusive | Definition | Draw
-"""One given. A comparison here is always `=`, between two quantities or a quantity and a figure."""
+Statement = Comparison | And | Among | Independent | Exclusive | Definition | Draw
+"""One given. A comparison here is always `=`, between two quantities or a quantity and a figure.
+`And` holds the links of a chain, such as `P(a) = P(b) = 0.3`."""
 
 
 def children(node: Term | Statement) -> tuple[Term, ...]:

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from fractions import Fraction
+from itertools import pairwise
 from math import factorial
 from typing import Any, NoReturn, TypeVar, cast
 
@@ -177,6 +178,12 @@ _ZERO = number(0)
 _Item = TypeVar("_Item")
 
 
+def _is_chain(links: tuple[Term, ...]) -> bool:
+    """Return whether these are the equations of "a = b = c"."""
+    equations = [link for link in links if isinstance(link, Comparison) and link.sign == "="]
+    return len(equations) == len(links) and all(a.right == b.left for a, b in pairwise(equations))
+
+
 class Parser:
     """Reads one line, once."""
 
@@ -202,6 +209,8 @@ class Parser:
                 return term
             case Comparison():
                 raise UnreadableError(_INEQUALITY())
+            case And(links) if _is_chain(links):
+                return term
             case And((Comparison("="), *_)):
                 raise UnreadableError(_SEVERAL_EQUATIONS())
         raise UnreadableError(_NOT_A_GIVEN(text=starting_at(self.text, 0)))

@@ -193,7 +193,6 @@ def test_a_given_may_be_written_as_on_a_board(written, plain):
         ("P(A) = 1:3", "as odds"),
         ("P(A) = P(B)/P(C)P(D)", "below the division sign"),
         ("P(A) = 0.1, P(B) = 0.2", "a line of its own"),
-        ("P(A) = P(B) = 0.2", "a line of its own"),
         ("P(A) > 0.3", "cannot be an inequality"),
         ("P(A)", "“P(A)” states nothing"),
         pytest.param("(" * 4001, "longer than 4000", id="long"),

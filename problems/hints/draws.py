@@ -1,6 +1,6 @@
 """Rules for drawn variables: one draw, a path of draws, their orders, and counting outcomes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache, reduce
 from itertools import groupby
@@ -214,6 +214,10 @@ class Draws:
         if not wanted:
             return Way(Rule.IMPOSSIBLE, _ZERO)
         if everything == 1 and not law.taken:
+            others = [outcome for outcome in weights if outcome not in wanted]
+            if others and any(law.written[outcome] is None for outcome in wanted):
+                stated = (_as_written(law, weights, outcome) for outcome in others)
+                return Way(Rule.COMPLEMENT, minus(ONE, *stated), -25)
             return Way(Rule.CHANCE, total(_as_written(law, weights, o) for o in wanted))
         share = over(figure(fitting), figure(everything))
         return Way(Rule.DRAW_FROM_REST if law.taken else Rule.DRAW, share)
@@ -252,7 +256,13 @@ class Draws:
                 return Way(Rule.CHANCE, written[0])
         return None
 
-    def path(self, event: Event, given: Event, stated: set[str]) -> Way | None:
+    def path(
+        self,
+        event: Event,
+        given: Event,
+        stated: set[str],
+        was_asked: Callable[[Event, Event], bool],
+    ) -> Way | None:
         """Multiply along one path. Its first stage is all that it says of stated variables."""
         space, factors = self.space, self.space.factors(event)
         first = space.meet(factors[name] for name in factors if name in stated)
@@ -260,7 +270,10 @@ class Draws:
         so_far, numbers = given & first, []
         for name in (name for name in self.order if name in factors and name not in stated):
             if way := self.one_draw(name, factors[name], so_far):
-                stages.append((factors[name], space.keeping(so_far, self.parents(name))))
+                needed = space.keeping(so_far, self.parents(name))
+                stages.append(
+                    (factors[name], so_far if was_asked(factors[name], so_far) else needed)
+                )
                 numbers.append(way.formula)
             elif self.ancestors(name).isdisjoint(
                 self.behind(so_far) | stated & self.ancestors(name)

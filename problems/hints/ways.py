@@ -252,7 +252,7 @@ class Ways:
 
     def _from_draws(self, event: Event, given: Event, size: _Size) -> Iterator[Way]:
         space, draws = self.space, self.draws
-        if way := draws.path(event, given, self.stated):
+        if way := draws.path(event, given, self.stated, self._was_asked):
             yield way
             return
         yield from (by_count := list(draws.by_count(event, given)))
@@ -263,7 +263,7 @@ class Ways:
             is_total = not draws.behind(event).issubset(variables) or space.factors(event)
             yield Way(Rule.TOTAL if is_total else Rule.SUM, total(map(size, paths)))
         elif paths and paths[0] & given != event & given:
-            way = draws.path(paths[0], given, self.stated)
+            way = draws.path(paths[0], given, self.stated, self._was_asked)
             yield Way(Rule.ONLY_PATH, way.formula) if way else Way(Rule.SAME, size(paths[0]))
         if len(variables) == 1:
             yield from self._sums(event, given, list(space.cases[variables[0]].values()), size)
@@ -314,8 +314,14 @@ class Ways:
         halves = [(factor, space.forget(event, name)) for name, factor in factors.items()]
         return halves if len(halves) > 2 else halves[: len(halves) - 1]
 
+    def _was_asked(self, event: Event, given: Event) -> bool:
+        """A branch of the student's own tree is used as it stands, so that a slip in it carries."""
+        return bool(self.earlier) and self.graph.probability(event, given) in self.earlier
+
     def _product(self, first: Event, second: Event, given: Event) -> Way:
-        after = self._needed(second, self.space.both(first, given))
+        after = self.space.both(first, given)
+        if not self._was_asked(second, after):
+            after = self._needed(second, after)
         formula = product(
             self.graph.probability(first, given), self.graph.probability(second, after)
         )

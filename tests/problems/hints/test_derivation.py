@@ -249,3 +249,9 @@ def test_an_opposite_with_its_own_label_is_not_spelled_out_as_a_denial():
     prompt = route(TEST, "P(not ill)", words=words).hint_steps().steps[ANSWER].prompt
 
     assert prompt.startswith("What is P(Well)?")
+
+
+def test_the_rest_of_a_pick_is_worked_out_and_not_read_from_the_story():
+    found = route("spin ~ pick(big: 0.1, small: 0.3, nothing: rest)", "P(spin = nothing)")
+
+    assert lines(found) == ["P(spin = nothing) = 1 − 0.1 − 0.3 = 0.6"]

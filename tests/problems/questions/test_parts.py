@@ -296,3 +296,16 @@ def test_a_choice_follows_from_a_wrong_earlier_figure(bill, verdict, follows):
 
     assert (grade.verdict, grade.follows) == (verdict, follows)
     assert choice.grade("Go without", {0: bill}).verdict is Verdict.CORRECT
+
+
+def test_a_wrong_tree_of_independent_stages_carries_along_its_paths():
+    tree, both_miss, one_hit = exercise(
+        ["first, second ~ pick(hit: 0.65, miss: rest)"],
+        'kind = "tree"\nstages = ["first", "second"]',
+        'ask = "P(first = miss and second = miss)"',
+        'ask = "P(count(hit) = 1)"',
+    )
+    own = {0: filled(tree, ["0.65", "0.6", "0.4", "0.35", "0.7", "0.3"])}
+
+    assert both_miss.grade("0.35 × 0.3", own).follows
+    assert one_hit.grade("0.65 × 0.4 + 0.35 × 0.7", own).follows

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from heapq import heappop, heappush
@@ -21,7 +22,7 @@ from problems.model.solving import Model
 from problems.notation.expressions import Name, Number, UnreadableError, evaluate, names, substitute
 from problems.notation.terms import Probability, Term
 
-__all__ = ["deciding_figures", "route_through", "route_to"]
+__all__ = ["deciding_figures", "route_through", "route_to", "routes_building_on"]
 
 MAX_QUANTITIES = 1500
 """The search gives up after looking for ways to this many, and sooner where events are large."""
@@ -29,6 +30,7 @@ _MAX_BITS_SEARCHED = 2**26
 MAX_STEPS = 16
 _COMFORTABLE_STEPS = 7
 _MAX_RETRIES = 6
+_MAX_LAST_STEPS = 24
 _COST_OF_AN_INPUT = 4
 _IRRATIONAL_ERROR = Fraction(1, 10**10)
 
@@ -53,6 +55,16 @@ def route_through(
 ) -> Route | None:
     """Return a route that passes through every cell of a tree or a table."""
     return _route(model, cells, known, words, has_key=False)
+
+
+def routes_building_on(model: Model, ask: Term, known: Sequence[Term]) -> list[Route]:
+    """Return the shortest route for each way to take the last step, if it uses what is known."""
+    routes = []
+    with suppress(OutOfReachError, ImpossibleError), counting_work():
+        for facts in _Search(model, [ask], known).by_each_last_step():
+            if any(fact.rule is Rule.EARLIER for fact in facts):
+                routes.append(Route(model, tuple(facts), _NO_WORDS))
+    return routes
 
 
 def _route(
@@ -109,14 +121,19 @@ class _Search:
                 continue
             self.explored.add(name)
             for way in self.ways.to(name):
-                inputs = tuple(dict.fromkeys([*names(way.formula), *(n.text for n in way.also)]))
-                cost = way.rule.cost + way.extra_cost + _COST_OF_AN_INPUT * len(inputs)
-                if name in self.asked and len(self.asked) > 1:
-                    cost //= 4  # A cell has to be found anyway, so it is a good stepping stone.
-                if name not in inputs:
-                    self.edges.append(_Edge(name, way, inputs, cost))
-                    needed |= dict.fromkeys(inputs)
+                needed |= dict.fromkeys(self._add(name, way))
         return [name for name in needed if name not in self.explored]
+
+    def _add(self, name: str, way: Way) -> tuple[str, ...]:
+        """Add a way to a quantity, and return the quantities that it needs."""
+        inputs = tuple(dict.fromkeys([*names(way.formula), *(n.text for n in way.also)]))
+        if name in inputs:
+            return ()
+        cost = way.rule.cost + way.extra_cost + _COST_OF_AN_INPUT * len(inputs)
+        if name in self.asked and len(self.asked) > 1:
+            cost //= 4  # A cell has to be found anyway, so it is a good stepping stone.
+        self.edges.append(_Edge(name, way, inputs, cost))
+        return inputs
 
     def _cheapest(self) -> dict[str, _Edge]:
         """Dijkstra's method. An edge waits for all its inputs, and a shared step counts once."""
@@ -157,6 +174,18 @@ class _Search:
                 self.edges.remove(error.args[0])
                 if (retries := retries + 1) > _MAX_RETRIES:
                     raise OutOfReachError from None
+
+    def by_each_last_step(self) -> Iterator[list[Fact]]:
+        self.facts(has_key=True)
+        (goal,) = self.asked
+        pieces = [name for way in self.ways.from_earlier(goal) for name in self._add(goal, way)]
+        self._explore(self._explore(pieces))
+        last = [edge for edge in self.edges if edge.gives in self.asked]
+        before = [edge for edge in self.edges if edge.gives not in self.asked]
+        for edge in sorted(last, key=lambda edge: edge.cost)[:_MAX_LAST_STEPS]:
+            self.edges = [*before, edge]
+            with suppress(_Unsound, OutOfReachError):
+                yield self._checked(has_key=True)
 
     def _in_order(self) -> Iterator[_Edge]:
         best, seen = self._cheapest(), set()

@@ -160,6 +160,19 @@ class Ways:
                 if solved := _isolate(name, *sides):
                     yield Way(Rule.EQUATION, solved)
 
+    def from_earlier(self, name: str) -> Iterator[Way]:
+        """Yield the ways to a probability by taking a piece off an earlier answer."""
+        asked, space = self.graph.nodes[name], self.space
+        if not (isinstance(asked, Measure) and asked.kind == "probability"):
+            return
+        for earlier in self.earlier:
+            match self.graph.nodes[earlier.text]:
+                case Measure("probability", whole, given) if (
+                    given == asked.given and whole & asked.event == asked.event != whole
+                ):
+                    rest = space.both(whole, space.opposite(asked.event))
+                    yield Way(Rule.EQUATION, minus(earlier, self.graph.probability(rest, given)))
+
     # Probabilities.
 
     def _to_probability(self, event: Event, given: Event) -> Iterator[Way]:

@@ -1,6 +1,6 @@
 """A part that asks for one quantity."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from problems.grading.fairness import passing
 from problems.grading.misconceptions import Method, would_pass, wrong_values
 from problems.grading.verdicts import Grade, Verdict, judge
-from problems.hints.derivation import route_to
+from problems.hints.derivation import route_to, routes_building_on
 from problems.hints.route import Route
 from problems.messages import Message
 from problems.notation import keys
@@ -18,6 +18,7 @@ from problems.notation.statements import format_of, read_term
 from problems.notation.terms import Term
 from problems.questions.base import NO_ANSWERS, Earlier
 from problems.questions.part import Part, Values
+from problems.questions.quantities import is_degenerate
 
 
 class NumberPart(Part):
@@ -97,11 +98,34 @@ class NumberPart(Part):
         if grade.verdict in (Verdict.CORRECT, Verdict.UNREADABLE):
             return grade
         for own in self.own_values(earlier):
-            if (carried := self.carried_to(self.term, own)) is not None:
+            for carried in self._carried(own):
                 by_own = judge(text, carried, self.answer_format, methods=list)
-                if by_own.verdict is Verdict.CORRECT:
+                if by_own.verdict is Verdict.CORRECT and not self._only_repeats(text, own):
                     return self.following(earlier, by_own)
         named = (method for method in self.methods() if method.slug in grade.methods)
         if any(self.is_unsolved_key(method.value, earlier) for method in named):
             return self.judged(text)
         return grade
+
+    def _carried(self, own: Values) -> Iterator[Fraction]:
+        """Yield what the student's own values come to: by the hints' route, then by others."""
+        if (value := self.carried_to(self.term, own)) is not None:
+            yield value
+        yield from self.read_off_earlier(self.term, own)
+        for route in self._other_routes:
+            value = route.carried(own)
+            if value is not None and not is_degenerate(value, self.value, self.answer_format):
+                yield value
+
+    @cached_property
+    def _other_routes(self) -> list[Route]:
+        return routes_building_on(self.model, self.term, list(self.known))
+
+    def _only_repeats(self, text: str, own: Values) -> bool:
+        """A made-up figure that comes through the working unchanged shows no method."""
+        repeated = [
+            term
+            for term, value in own.items()
+            if judge(text, value, self.answer_format, methods=list).verdict is Verdict.CORRECT
+        ]
+        return bool(repeated) and not any(self.accepts(self.known[term]) for term in repeated)

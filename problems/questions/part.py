@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections import ChainMap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from fractions import Fraction
@@ -21,7 +21,7 @@ from problems.model.solving import Model, solve_givens
 from problems.notation.statements import format_of, read_statement, read_term, spell
 from problems.notation.terms import Term
 from problems.questions.base import NO_ANSWERS, PART_TYPES, Earlier, Question, question_for
-from problems.questions.quantities import is_degenerate, is_stated, tells, value_if_any
+from problems.questions.quantities import is_degenerate, is_stated, read_off, tells, value_if_any
 
 Values = Mapping[Term, Fraction]
 
@@ -203,8 +203,13 @@ class Part(Question):
             for part in self._sources
             if part.position in earlier
         ]
-        each = list(filter(None, each))
+        each = [own for own in each if own and not self._is_padding(own)]
         return [dict(ChainMap(*reversed(each))), *each] if len(each) > 1 else [*each]
+
+    def _is_padding(self, own: Values) -> bool:
+        """A tree or a table with one figure throughout makes every later part trivial."""
+        claimed = (p.leaves(own) for p in self._sources if own.keys() & p.quantities.keys())
+        return any(len(leaves) > 2 and len(set(leaves.values())) == 1 for leaves in claimed)
 
     def carried_to(self, term: Term, own: Values) -> Fraction | None:
         """Return what a quantity comes to from the student's own values, unless it is trivial."""
@@ -212,6 +217,19 @@ class Part(Question):
         value = own.get(term) if value is None else value
         truth = Fraction(self.model.value(term))
         return None if value is None or is_degenerate(value, truth, format_of(term)) else value
+
+    def leaves(self, own: Values) -> Values:
+        """Return the chance of each whole path of a tree or inner cell of a table, as claimed."""
+        return {}
+
+    def read_off_earlier(self, term: Term, own: Values) -> Iterator[Fraction]:
+        """Yield a quantity as each of the student's own trees and tables has it."""
+        for part in self._sources:
+            if own.keys() & part.quantities.keys():
+                value = read_off(self.model, term, part.leaves(own))
+                truth = value_if_any(self.model, term)
+                if value and truth is not None and not is_degenerate(value, truth, format_of(term)):
+                    yield value
 
     @cached_property
     def _carrying(self) -> Route | None:

@@ -1,7 +1,7 @@
 """When two quantities are the same thing, and when a student's value for one is worth carrying."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from problems.model import ImpossibleError
@@ -10,6 +10,7 @@ from problems.notation.expressions import Name, Number
 from problems.notation.parse import AnswerFormat
 from problems.notation.terms import (
     And,
+    Arithmetic,
     Comparison,
     HeadCount,
     Not,
@@ -90,6 +91,28 @@ def is_stated(model: Model, term: Term) -> bool:
         and is_same(model, given.left, term)
         for given in model.statements
     )
+
+
+def read_off(model: Model, term: Term, leaves: Mapping[Term, Fraction]) -> Fraction | None:
+    """Return a probability as these chances of disjoint events have it, if they settle it."""
+
+    def chance(event: Term) -> Fraction | None:
+        inside = {leaf: value_if_any(model, Probability(event, leaf)) for leaf in leaves}
+        if not leaves or not set(inside.values()) <= {0, 1}:
+            return None
+        return sum((leaves[leaf] for leaf in leaves if inside[leaf]), Fraction(0))
+
+    match term:
+        case Probability(event, None):
+            return chance(event)
+        case Probability(event, given) if given is not None:
+            both, condition = chance(And((event, given))), chance(given)
+            return both / condition if both is not None and condition else None
+        case Arithmetic("×" | "+" as sign, left, right):
+            first, second = read_off(model, left, leaves), read_off(model, right, leaves)
+            if first is not None and second is not None:
+                return first * second if sign == "×" else first + second
+    return None
 
 
 def is_degenerate(value: Fraction, truth: Fraction, answer_format: AnswerFormat) -> bool:

@@ -52,6 +52,16 @@ class TablePart(CellsPart):
             return self.cell(id, Probability(event))
         return Cell(id, _("Total"), AnswerFormat.PROBABILITY, Fraction(1), "1")
 
+    def leaves(self, own: Values) -> Values:
+        inner = self._terms([cell for row in self.blanks.rows[:-1] for cell in row.cells[:-1]])
+        true = self.as_shared({term: cell.value for term, cell in inner.items()})
+        total = sum(true.values())
+        return {
+            chance.event: own.get(term, value) / total
+            for term, value in true.items()
+            if value and (chance := as_probability(term))
+        }
+
     def sums(self) -> Iterator[Sum]:
         rows = [row.cells for row in self.blanks.rows]
         for *cells, total in (*rows, *zip(*rows, strict=True)):

@@ -1,11 +1,13 @@
 """A tree to fill in. Each branch holds its probability, given the branches that lead to it."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from problems.exercise import PrintedBranch
 from problems.notation.terms import And, Probability, Term
 from problems.questions.blanks import Blanks, Branch
 from problems.questions.cells_part import CellsPart, Sum
+from problems.questions.part import Values
 
 
 class TreePart(CellsPart):
@@ -36,6 +38,16 @@ class TreePart(CellsPart):
             return PrintedBranch(branch.label, figure, tuple(map(filled, branch.branches)))
 
         return tuple(map(filled, self.blanks.branches))
+
+    def leaves(self, own: Values) -> Values:
+        def ends(branches: Sequence[Branch], so_far: Fraction) -> Iterator[tuple[Term, Fraction]]:
+            for _label, cell, onward in branches:
+                if isinstance(term := cell.term, Probability):
+                    chance = so_far * own.get(term, cell.value)
+                    path = term.event if term.given is None else And((term.given, term.event))
+                    yield from ends(onward, chance) if onward else [(path, chance)]
+
+        return dict(ends(self.blanks.branches, Fraction(1)))
 
     def sums(self) -> Iterator[Sum]:
         first = self.blanks.branches

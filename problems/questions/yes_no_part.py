@@ -241,6 +241,8 @@ class YesNoPart(DecidedPart):
             )
             if first is not None and second is not None and [first, second] != truths:
                 yield first, second
+            read = product(*(self.read_off_earlier(term, own) for term in pair))
+            yield from ((one, other) for one, other in read if [one, other] != truths)
 
     def _shows(self, typed: Sequence[Reading], figures: Figures) -> bool:
         if len(typed) == 1:  # A figure that is compared with 0 needs no partner.

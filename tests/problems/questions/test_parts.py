@@ -192,6 +192,56 @@ def test_a_wrong_overlap_carries_into_the_test_of_independence():
     assert independent.grade(answer, {0: "0.2"}).follows
 
 
+def test_a_wrong_answer_carries_by_a_route_that_the_hints_do_not_take():
+    given = ["P(A) = 0.5", "P(B) = 0.3", "P(A and B) = 0.1"]
+    _, only_first = exercise(given, 'ask = "P(A or B)"', 'ask = "P(A and not B)"')
+
+    assert only_first.grade("0.75 - 0.3", {0: "0.75"}).follows
+    assert only_first.grade("0.75 - 0.3", {0: "0.7"}).verdict is Verdict.INCORRECT
+
+
+def test_one_earlier_answer_can_be_taken_from_another():
+    given = ["place in {w, x, y, z}", "P(w) = 0.1", "P(x) = 0.25", "P(y) = 0.2"]
+    *_, last = exercise(given, 'ask = "P(not y)"', 'ask = "P(w or x)"', 'ask = "P(z)"')
+
+    assert last.grade("0.7 - 0.1", {0: "0.7", 1: "0.33"}).verdict is Verdict.INCORRECT
+    assert last.grade("0.7 - 0.33", {0: "0.7", 1: "0.33"}).follows
+
+
+def test_a_wrong_second_stage_carries_though_the_stages_are_independent():
+    given = ["first, second ~ pick(hit: 0.7, miss: rest)"]
+    tree, once = exercise(given, 'stages = ["first", "second"]', 'ask = "P(count(hit) = 1)"')
+    wrong = filled(tree, ["0.7", "0.6", "0.4", "0.3", "0.7", "0.3"])
+
+    assert once.grade("0.7*0.4 + 0.3*0.7", {0: wrong}).follows
+
+
+def test_a_wrong_table_of_counts_carries_into_the_test_of_independence():
+    given = ["N(all) = 200", "N(A) = 60", "N(A and B) = 21", "N(not A and B) = 35"]
+    table, independent = exercise(given, 'rows = "A"\ncolumns = "B"', 'ask = "independent(A, B)"')
+    wrong = filled(table, "21 39 60 49 91 140 70 130".split())  # noqa: SIM905
+
+    assert independent.grade(decided(independent, "yes", "21/200", "0.3*0.35"), {0: wrong}).follows
+
+
+def test_a_table_padded_with_one_figure_does_not_make_events_independent():
+    given = ["N(all) = 200", "N(A) = 60", "N(A and B) = 21", "N(not A and B) = 35"]
+    table, independent = exercise(given, 'rows = "A"\ncolumns = "B"', 'ask = "independent(A, B)"')
+    padded = filled(table, ["50", "50", "100"] * 2 + ["100", "100"])
+
+    grade = independent.grade(decided(independent, "yes", "0.5", "0.5"), {0: padded})
+
+    assert grade.verdict is Verdict.INCORRECT
+
+
+def test_one_figure_typed_in_every_part_earns_nothing():
+    given = ["P(A) = 0.2", "P(B | A) = 0.9", "P(B | not A) = 0.3"]
+    _, chance = exercise(given, 'ask = "odds(A | B)"', 'ask = "P(A | B)"')
+
+    assert chance.grade("0.002", {0: "0.002"}).verdict is Verdict.INCORRECT
+    assert chance.grade("1/3", {0: "0.5"}).follows
+
+
 def test_an_answer_under_other_givens_is_not_carried():
     _, later = exercise(
         ["P(A) = 0.3", "P(B) = 0.7"],

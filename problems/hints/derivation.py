@@ -17,7 +17,7 @@ from problems.hints.rules import Rule
 from problems.hints.steps import ANSWER
 from problems.hints.ways import Ways
 from problems.model import ImpossibleError
-from problems.model.limits import counting_work
+from problems.model.limits import counting_work, spend
 from problems.model.solving import Model
 from problems.notation.expressions import Name, Number, UnreadableError, evaluate, names, substitute
 from problems.notation.terms import Probability, Term
@@ -27,6 +27,7 @@ __all__ = ["deciding_figures", "route_through", "route_to", "routes_building_on"
 MAX_QUANTITIES = 1500
 """The search gives up after looking for ways to this many, and sooner where events are large."""
 _MAX_BITS_SEARCHED = 2**26
+_STEPS_FOR_A_QUANTITY, _OUTCOMES_FOR_A_STEP = 300, 100
 MAX_STEPS = 16
 _COMFORTABLE_STEPS = 7
 _MAX_RETRIES = 6
@@ -120,6 +121,7 @@ class _Search:
             if name in self.explored or len(self.explored) >= self.limit:
                 continue
             self.explored.add(name)
+            spend(_STEPS_FOR_A_QUANTITY + self.graph.space.size // _OUTCOMES_FOR_A_STEP)
             for way in self.ways.to(name):
                 needed |= dict.fromkeys(self._add(name, way))
         return [name for name in needed if name not in self.explored]

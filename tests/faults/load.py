@@ -157,7 +157,7 @@ class Load:
 
     def audit(self):
         stored, told = answers_in(self.site), Counter(self.acknowledged)
-        [(unused,)] = self.site.sql("SELECT count(*) FROM attempts_attempt WHERE outcome = 'new'")
+        [(unused,)] = self.site.sql(UNTOUCHED_DRAWS)
         return {
             "acknowledged": told.total(),
             "failed requests": dict(Counter(self.troubles)),
@@ -166,6 +166,13 @@ class Load:
             "issued twice": unused,
             "mismatches": mismatches_in(self.site),
         }
+
+
+# The parts of an exercise share a seed, and a student may move on without trying them all.
+UNTOUCHED_DRAWS = """
+SELECT count(DISTINCT seed) FROM attempts_attempt
+WHERE seed NOT IN (SELECT seed FROM attempts_attempt WHERE outcome != 'new')
+"""
 
 
 def answers_in(site):

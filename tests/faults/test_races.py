@@ -146,7 +146,7 @@ def test_a_double_click_on_practice_issues_one_problem(school, race, moving_on):
         school.ana.act(last, "solution")
         onward = f"/practice/after/{last.pk}/"
         yield [lambda: school.ana.post(onward) if moving_on else school.ana.get("/practice/")] * 2
-        assert Attempt.objects.filter(pk__gt=last.pk).count() == 1
+        assert len(set(Attempt.objects.filter(pk__gt=last.pk).values_list("seed"))) == 1
 
     race(scene, alike=True)
 

@@ -26,6 +26,13 @@ def test_each_question_gets_its_answer_or_its_own_reason(calculate):
     assert "Events found: A, B" in page
 
 
+def test_the_working_is_shown_unless_the_sample_space_is_large(calculate):
+    small, large = (calculate(f"x ~ binomial({n}, 1/2)", "P(x = 0)") for n in (4, 400))
+
+    assert ("The working" in small, "The working" in large) == (True, False)
+    assert "116 = 6.25%" in small.replace("=", " = ").replace("  ", " ")
+
+
 def test_givens_that_contradict_each_other_are_quoted(calculate):
     page = calculate("P(a) = 0.5;P(b) = 0.2;P(not a) = 0.4", "P(b)")
 

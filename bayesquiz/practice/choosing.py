@@ -118,12 +118,14 @@ def _issue(student_id: int, past: list[Past], pick: Pick, then: Pick, now: datet
     first, support, reasons = None, plan.support, [*_news(past), plan.reason]
     for part in plan.variant.parts:
         question = part.question
-        policy = Policy(_tries_at(question), support if question.has_route else Support.ON_REQUEST)
+        # Finding a route is a search, which can wait unless help comes unasked.
+        guided = support != Support.ON_REQUEST and question.has_route
+        policy = Policy(_tries_at(question), support if guided else Support.ON_REQUEST)
         attempt = issue(
             student_id, part, policy, now, pick=then.stored, reasons=reasons, first_part=first
         )
         first = first or attempt
-        if question.has_route and support != Support.AFTER_A_TRY:
+        if guided and support != Support.AFTER_A_TRY:
             support = Support.ON_REQUEST  # help comes unasked with one part only
     assert first
     return first

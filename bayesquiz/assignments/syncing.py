@@ -1,14 +1,14 @@
 """Keep attempts' policies and stored scores in step with a set, its people and their answers."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Field, Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 from django_tasks import task
@@ -32,16 +32,31 @@ _PROBLEMS_AT_ONCE = 150
 AttemptStates = dict[int, list[AttemptState]]
 """One student's attempts, oldest first, by item id."""
 
+_UNREAD = ("snapshot", "steps", "pick", "reasons")
+_READ = ", ".join(
+    f"attempt.{field.column}"
+    for field in Attempt._meta.get_fields()
+    if isinstance(field, Field) and field.name not in _UNREAD
+)
+# Each problem opened or scored asks these, and the ORM takes longer to write them than they run.
+_OWN_ATTEMPTS = f"""
+    SELECT link.item_id, {_READ} FROM attempts_attempt attempt
+    JOIN assignments_itemattempt link ON link.attempt_id = attempt.id
+    WHERE link.participation_id = %s ORDER BY attempt.id
+"""
+_OWN_SUBMISSIONS = """
+    SELECT submission.* FROM attempts_submission submission
+    JOIN assignments_itemattempt link ON link.attempt_id = submission.attempt_id
+    WHERE link.participation_id = %s ORDER BY submission.id
+"""
+
 
 def load_states(item_attempts: QuerySet[ItemAttempt]) -> dict[int, AttemptStates]:
     """Return the attempts by participation id. A snapshot is read only if it is wanted."""
-    unread = ("attempt__snapshot", "attempt__steps", "attempt__pick", "attempt__reasons")
+    unread = (f"attempt__{name}" for name in _UNREAD)
     links = list(item_attempts.select_related("attempt").defer(*unread).order_by("pk"))
-    by_attempt = defaultdict(list)
-    if links:
-        submissions = Submission.objects.filter(attempt__in=item_attempts.values("pk"))
-        for submission in submissions.order_by("pk"):
-            by_attempt[submission.attempt_id].append(submission)
+    submissions = Submission.objects.filter(attempt__in=item_attempts.values("pk"))
+    by_attempt = _by_attempt(submissions.order_by("pk") if links else ())
     found: dict[int, AttemptStates] = defaultdict(lambda: defaultdict(list))
     for link in links:
         state = AttemptState(link.attempt, by_attempt[link.attempt_id])
@@ -50,9 +65,23 @@ def load_states(item_attempts: QuerySet[ItemAttempt]) -> dict[int, AttemptStates
 
 
 def states_of(participation: Participation) -> AttemptStates:
-    if (id := participation.pk) is None:
-        return {}
-    return load_states(ItemAttempt.objects.filter(participation=id))[id]
+    """Return what `load_states` does, for one participation."""
+    states: AttemptStates = defaultdict(list)
+    if participation.pk is None:
+        return states
+    if attempts := list(Attempt.objects.raw(_OWN_ATTEMPTS, [participation.pk])):
+        by_attempt = _by_attempt(Submission.objects.raw(_OWN_SUBMISSIONS, [participation.pk]))
+        for attempt in attempts:
+            item_id = attempt.item_id  # type: ignore[attr-defined]
+            states[item_id].append(AttemptState(attempt, by_attempt[attempt.pk]))
+    return states
+
+
+def _by_attempt(submissions: Iterable[Submission]) -> dict[int, list[Submission]]:
+    grouped = defaultdict(list)
+    for submission in submissions:
+        grouped[submission.attempt_id].append(submission)
+    return grouped
 
 
 def rescore(attempt: Attempt) -> None:

@@ -65,7 +65,10 @@ def reopen() -> None:
 
 def quiz_ends(student: int, now: datetime) -> datetime | None:
     """Return when the last quiz that the student has begun and not finished closes, if any."""
-    quizzes = Attempt.objects.filter(student=student, is_quiz=True, closes_at__gte=now)
+    quizzes = Attempt.objects.raw(  # every page asks, and the ORM is slow to list the columns
+        "SELECT * FROM attempts_attempt WHERE student_id = %s AND is_quiz AND closes_at >= %s",
+        [student, now],
+    )
     unclosed = sorted(quizzes, key=lambda a: a.closes_at or now, reverse=True)
     for _, of_one_quiz in groupby(unclosed, key=lambda a: (a.assignment_id, a.closes_at)):
         own = [a for a in of_one_quiz if not (a.paused or a.by_staff)]

@@ -6,7 +6,7 @@ from datetime import datetime
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from bayesquiz.attempts.giving_away import cells_of_steps
 from bayesquiz.attempts.models import (
@@ -118,16 +118,19 @@ def released_mistakes(student_id: int, now: datetime) -> QuerySet[Submission]:
 
 def keys_seen(student_id: int, assignment_id: int) -> list[Question]:
     """Return the problems and parts of this set whose key the student saw, withdrawn or not."""
-    asked = Q(submissions__action=Action.SOLUTION) | Q(
-        submissions__action=Action.REVEAL, submissions__step=ANSWER
+    # The ORM is slow to write this, and every problem that a set issues asks it.
+    shown_on: Iterable[Any] = Attempt.objects.raw(
+        """
+        SELECT attempt.id, snapshot, steps, first_part_id, action AS how, step
+        FROM attempts_attempt attempt
+        JOIN attempts_submission submission ON submission.attempt_id = attempt.id
+        WHERE student_id = %s AND assignment_id = %s
+        AND (action IN (%s, %s) OR (action = %s AND (step = %s OR steps IS NOT NULL)))
+        """,
+        [student_id, assignment_id, Action.SOLUTION, Action.GIVEN_AWAY, Action.REVEAL, ANSWER],
     )
-    given_away = Q(submissions__action=Action.GIVEN_AWAY)
-    derived_step = Q(submissions__action=Action.REVEAL, steps__isnull=False)
-    attempts = Attempt.objects.filter(
-        asked | given_away | derived_step, student=student_id, assignment_id=assignment_id
-    ).annotate(how=F("submissions__action"), step=F("submissions__step"))
     seen = []
-    for attempt in attempts.only("snapshot", "steps", "first_part"):
+    for attempt in shown_on:
         question = attempt.question
         if attempt.how == Action.REVEAL and attempt.step != ANSWER:
             seen += [question] if cells_of_steps(question, [attempt.step]) else []

@@ -42,8 +42,11 @@ def test_a_practice_problem_and_its_answer_ask_few_questions(desk):
 def test_a_sets_problem_and_its_answers_ask_few_questions(homework):
     zoe, assignment = homework
     zoe.solve(assignment, 1)
-    attempt = zoe.open(assignment, 2)
+    opening = f"/sets/{assignment.pk}/items/{assignment.items.last().pk}/"
 
+    row_locks = connection.features.has_select_for_update
+    assert len(queries_of(lambda: zoe.client.post(opening))) <= 14 + row_locks
+    attempt = zoe.open(assignment, 2)
     assert len(queries_of(lambda: zoe.client.get(f"/problems/{attempt.pk}/"))) <= 7
     assert len(queries_of(lambda: zoe.answer(attempt, "0.99871"))) <= 5
     assert len(queries_of(lambda: zoe.answer(attempt))) <= 11

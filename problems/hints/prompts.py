@@ -9,9 +9,9 @@ from problems.grading.verdicts import CORRECT
 from problems.hints.outcomes import joined
 from problems.hints.rules import Rule
 from problems.hints.steps import FIRST_STEP, Choice, Stage, Step
-from problems.messages import define
+from problems.messages import Message, define
 from problems.messages import gettext as _
-from problems.notation.expressions import Name, Number
+from problems.notation.expressions import ONE, Name, Number, number
 from problems.notation.parse import AnswerFormat
 from problems.notation.statements import show, spell
 from problems.notation.terms import (
@@ -44,6 +44,14 @@ _BOTH_NEEDED = define(
 )()
 _ONE_IS_ENOUGH = define(
     "reading-one-is-enough", "With “and”, both must happen. Here one of the two is enough."
+)()
+_TESTS_INDEPENDENCE = define(
+    "reading-tests-independence",
+    "That is the test for independence. Exclusive events never happen together.",
+)()
+_TESTS_COVERING = define(
+    "reading-tests-covering",
+    "That says that at least one of them always happens. They might still happen together.",
 )()
 _COMPARE_AGAIN = define("compare-again", "That is not what the figures show.")()
 
@@ -124,7 +132,19 @@ class Words:
 
     def reading(self, ask: Term) -> Step | None:
         """Return a step that puts the question into symbols, where it is easily misread."""
+        right = ask
+        prompt = _("Which of these does the question ask for? The bar | is read as “given”.")
+        wrong: list[tuple[Term, Message, str]]
         match ask:
+            case Exclusive((first, second)):
+                both = Probability(And((first, second)))
+                multiplied = Arithmetic("×", Probability(first), Probability(second))
+                right = Comparison("=", both, number(0))
+                prompt = _("Which of these would mean that they are mutually exclusive?")
+                wrong = [
+                    (Comparison("=", both, multiplied), _TESTS_INDEPENDENCE, ""),
+                    (Comparison("=", Probability(Or((first, second))), ONE), _TESTS_COVERING, ""),
+                ]
             case Probability(event, given) if given and event != given:
                 wrong = [
                     (Probability(given, event), _REVERSED, "inverse"),
@@ -144,13 +164,13 @@ class Words:
                 return None
         choices = (
             Choice(step_id(term), self.show(term), feedback, method)
-            for term, feedback, method in [(ask, CORRECT, ""), *wrong]
+            for term, feedback, method in [(right, CORRECT, ""), *wrong]
         )
         return Step(
             FIRST_STEP,
             Stage.ASKED,
             AnswerFormat.CHOICE,
-            _("Which of these does the question ask for? The bar | is read as “given”."),
+            prompt,
             str(Stage.ASKED),
             choices=tuple(sorted(choices, key=lambda choice: choice.id)),
         )

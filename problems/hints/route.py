@@ -4,11 +4,12 @@ from collections.abc import Callable, Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
 from typing import Any, Self
 
 from problems.grading.misconceptions import Method, wrong_values
 from problems.grading.verdicts import Grade, judge
-from problems.hints.graph import Graph, Measure
+from problems.hints.graph import Graph, Measure, few
 from problems.hints.outcomes import OutOfReachError, Space, figure
 from problems.hints.prompts import Words, step_id, yes_or_no
 from problems.hints.rules import Rule
@@ -41,6 +42,7 @@ __all__ = ["Fact", "Route", "Words", "step_id"]
 _LONGEST_DENOMINATOR = 10**6
 _MOST_DIGITS_EXACTLY = 8
 _DIGITS_WHEN_ROUNDED = 6
+_LONGEST_RUN = 6
 _COUNTED = (Rule.OUTCOMES, Rule.ALL_OUTCOMES)
 _try_formula = define("step-formula", "That is not it yet. Use {formula}.")
 
@@ -269,9 +271,34 @@ class Route:
         sections = (
             Section(str(Stage.GIVEN), "", copied(Rule.GIVEN, Rule.CHANCE)),
             Section(Rule.EARLIER.heading, "", copied(Rule.EARLIER)),
-            Section(_("The working"), "", [(f.rule.heading, self.working(f)) for f in self.steps]),
+            Section(_("The working"), "", [line for f in self.steps for line in self._lines(f)]),
         )
         return [section for section in sections if section.lines]
+
+    def _lines(self, step: Fact) -> Iterator[Line]:
+        if step.rule is Rule.DRAW and (counted := self._counted(step)):
+            yield Rule.OUTCOMES.heading, counted
+        yield step.rule.heading, self.working(step)
+
+    def _counted(self, draw: Fact) -> str:
+        """List the numbers that a single draw counts, where they are equally likely."""
+        graph, space = self._graph, self._graph.space
+        match draw.formula, graph.nodes[graph.read(draw.quantity).text]:
+            case Operation("/", Number(fit), Number(every)), Measure(event=event, given=given):
+                event = space.assuming(event, given)
+            case _:
+                return ""
+        name, *others = space.variables_of(event) or ("", "")
+        if others or len(space.cases[name]) != every:
+            return ""
+        found = sorted(o for o in space.outcomes(event, name) if isinstance(o, int))
+        runs = groupby(enumerate(found), key=lambda pair: pair[1] - pair[0])
+        listed = few(_run([n for _index, n in run]) for _offset, run in runs)
+        if not (listed and 1 < len(found) == fit):
+            return ""
+        return _("Of the {total} equally likely outcomes, these {count} fit: {outcomes}.").format(
+            total=every, count=fit, outcomes=", ".join(listed)
+        )
 
     # Storing it, so that better hints never alter work that has begun.
 
@@ -340,6 +367,11 @@ class _RouteSteps(HintSteps):
         if not fact.inputs:
             return super()._nudge(step)
         return _try_formula(formula=as_text(self.route.in_symbols(fact)))
+
+
+def _run(numbers: list[int]) -> str:
+    shown = numbers if len(numbers) <= _LONGEST_RUN else [*numbers[:2], "…", numbers[-1]]
+    return ", ".join(map(str, shown))
 
 
 def _is_long(value: Fraction) -> bool:

@@ -11,6 +11,7 @@ from problems.hints.draws import Draws, choices
 from problems.hints.graph import Graph, Measure, Outcomes, Ratio, Way, few
 from problems.hints.outcomes import Event, figure, union
 from problems.hints.rules import Rule
+from problems.model import ImpossibleError
 from problems.notation.expressions import (
     ONE,
     Expression,
@@ -25,12 +26,15 @@ from problems.notation.expressions import (
     total,
 )
 from problems.notation.terms import (
+    And,
     Arithmetic,
     Call,
     Comparison,
     Exclusive,
     Expectation,
     Independent,
+    Or,
+    Probability,
     Term,
 )
 
@@ -58,6 +62,8 @@ class Ways:
         """The quantities that the story states, as it writes them."""
         self.equations: list[tuple[Expression, Expression]] = []
         self.independences: list[_Independence] = []
+        self.partitions: list[list[Event]] = []
+        """Events that are stated to be exclusive, with what is left if it can happen."""
         self.multiples: dict[Name, dict[Name, Fraction]] = {}
         """For a quantity, those that it is a stated multiple of, and by what factor."""
         self.stated = {name for name in self.space.cases if name not in self.draws.laws}
@@ -67,10 +73,13 @@ class Ways:
                     self._read_equation(left, right)
                 case Independent(terms, given):
                     members = [self._cases(term) for term in terms]
-                    self.independences.append(_Independence(members, self.space.event(given)))
+                    self.independences += (
+                        _Independence(members, condition) for condition in self._conditions(given)
+                    )
                 case Exclusive(events):
                     for first, second in combinations(map(self.space.event, events), 2):
                         self.possible &= self.space.opposite(first & second)
+                    self.partitions.append(self._partition(events))
         self.mentioned = [node for node in graph.nodes.values() if isinstance(node, Measure)]
         self.groups = [
             {*self.space.variables_of(node.event), *self.space.variables_of(node.given)}
@@ -102,6 +111,27 @@ class Ways:
         if len(values := self.space.values(term)) == 2 and True in values and False in values:
             self.space.event(term)
         return list(values.values())
+
+    def _conditions(self, given: Term | None) -> list[Event]:
+        """A whole variable as a condition stands for each of its outcomes in turn."""
+        if given is None:
+            return [self.space.all]
+        if isinstance(given, And):
+            conditions = [self.space.all]
+            for each in map(self._conditions, given.events):
+                conditions = [first & second for first in conditions for second in each]
+            return conditions
+        values = self.space.values(given)
+        is_event = all(isinstance(value, bool) for value in values)
+        return [self.space.event(given)] if is_event else list(values.values())
+
+    def _partition(self, events: tuple[Term, ...]) -> list[Event]:
+        cases = list(map(self.space.event, events))
+        try:
+            covers_all = self.space.model.value(Probability(Or(events))) == 1
+        except ImpossibleError:
+            covers_all = False
+        return cases if covers_all else [*cases, self.space.opposite(union(cases))]
 
     def _read_equation(self, left: Term, right: Term) -> None:
         graph = self.graph
@@ -404,6 +434,12 @@ class Ways:
         )
         for name in (name for name in space.cases if name in related):
             yield from self._sums(event, given, list(space.cases[name].values()), size)
+        for partition in self.partitions:
+            if all(set(variables).isdisjoint(space.variables_of(case)) for case in partition):
+                yield from self._sums(event, given, partition, size)
+            if event in partition and len(partition) > 2:
+                siblings = (size(case) for case in partition if case != event)
+                yield Way(Rule.REST, minus(size(space.all), *siblings), _DETOUR)
         for condition in dict.fromkeys(node.given for node in self.mentioned):
             if (
                 condition != space.all

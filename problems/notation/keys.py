@@ -39,6 +39,8 @@ def ending_in(
             Number(key, f"{formatting.significant(key, _SHOWN_DIGITS, ROUND_DOWN):f}…")
         ]
         return equation(*map(_without_commas, lead), roughly=short.replace(",", ""))
+    if answer_format is AnswerFormat.AMOUNT and formatting.significant(key, _SHOWN_DIGITS) == key:
+        return equation(*map(_without_commas, [*working, number(key)]))  # 26.8, and not 134/5.
     if answer_format is AnswerFormat.ODDS:
         exact = Operation(":", number(key.numerator), number(key.denominator))
     else:

@@ -113,8 +113,7 @@ _INSTRUCTIONS = {
     ),
     AnswerFormat.COUNT: gettext_noop("Give a whole number, or a calculation that comes to one."),
     AnswerFormat.AMOUNT: gettext_noop(
-        "Give a fraction, or a decimal to at least two significant digits. "
-        "Put a minus sign before a negative amount."
+        "Give a fraction, or a decimal to at least two significant digits."
     ),
     AnswerFormat.YES_NO: gettext_noop("Answer yes or no."),
     AnswerFormat.CHOICE: gettext_noop("Choose one."),

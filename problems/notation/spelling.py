@@ -45,6 +45,15 @@ _WORDS = (
     gettext_noop("exclusive"),
 )
 """The notation's own words, which students see in their language."""
+_NONE = gettext_noop("no {outcome}")
+_HOW_MANY = {
+    "=": gettext_noop("exactly {count} {outcome}"),
+    "!=": gettext_noop("not exactly {count} {outcome}"),
+    "<": gettext_noop("fewer than {count} {outcome}"),
+    "<=": gettext_noop("at most {count} {outcome}"),
+    ">": gettext_noop("more than {count} {outcome}"),
+    ">=": gettext_noop("at least {count} {outcome}"),
+}
 
 
 def spell(node: Term | Statement) -> str:
@@ -55,7 +64,7 @@ def spell(node: Term | Statement) -> str:
 def show(node: Term | Statement, labels: Mapping[str, str] | None = None) -> str:
     """Return the text for students, with each name as its label or with spaces for underscores.
 
-    The label under "not ill" stands for that denial.
+    The label under "not ill" stands for that denial, and that under "first = red" for that result.
     """
     return _ForStudents(labels or {}).write(node)
 
@@ -195,6 +204,17 @@ class _ForStudents(_Plain):
         match node:
             case Not(Name(text)) if label := self.labels.get(f"not {text}"):
                 return label
+            case Comparison("=" | "!=" as sign, Name(text), Name(outcome)) if (
+                label := self.labels.get(f"{text} {sign} {outcome}")
+            ):
+                return label
+            case Comparison(sign, Call("count", (Name(outcome),)), Number() as count):
+                phrase = _NONE if sign == "=" and not count.value else _HOW_MANY[sign]
+                return gettext(phrase).format(count=count.text, outcome=self.name(outcome))
+            case Call("count", (Name(outcome),)):
+                return gettext("number of {outcome}").format(outcome=self.name(outcome))
+            case Call("count", (Number(text=figure),)):
+                return gettext("number of {figure}s").format(figure=figure)
         return super().write(node)
 
     def name(self, text: str) -> str:

@@ -2,33 +2,62 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from decimal import ROUND_DOWN
+from fractions import Fraction
 from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import Any, Literal
 
 from problems.exercise import Option
 from problems.grading.verdicts import CORRECT, Grade, Verdict
-from problems.hints.derivation import deciding_figures, route_through
+from problems.hints.derivation import deciding_figures, route_through, route_to
+from problems.hints.outcomes import figure
 from problems.hints.route import Route
+from problems.hints.rules import Rule
 from problems.hints.solution import Line, Section, Solution
 from problems.hints.steps import Choice, choice_named, grade_choice
 from problems.messages import define, verbatim
 from problems.messages import gettext as _
 from problems.model import ImpossibleError
+from problems.notation import formatting
 from problems.notation.expressions import Number
 from problems.notation.inline import plain
 from problems.notation.parse import AnswerFormat
-from problems.notation.statements import read_term
-from problems.notation.terms import Comparison, Term
+from problems.notation.statements import read_term, show
+from problems.notation.terms import And, Comparison, Exclusive, Independent, Not, Or, Term, children
 from problems.questions.base import NO_ANSWERS, Earlier
 from problems.questions.part import DecidedPart, Values
 from problems.questions.quantities import SIGNS, value_if_any
 
+_DIGITS_COMPARED = 5
 _WRONG = define("choice.wrong", "That is not the answer.")()
 
 
 def _id_of(options: Iterable[Option]) -> str:
     return "+".join(sorted(option.id for option in options))
+
+
+def _claims(condition: Term) -> list[Term]:
+    """Return the comparisons and tests that an option's condition is made of."""
+    if isinstance(condition, Not | And | Or):
+        return [claim for term in children(condition) for claim in _claims(term)]
+    return [condition] if isinstance(condition, Comparison | Exclusive | Independent) else []
+
+
+def _told_apart(left: Fraction, right: Fraction) -> tuple[Number, Number]:
+    """Write two figures in decimals, to enough digits to show which is the larger."""
+    digits = _DIGITS_COMPARED
+    while (
+        left != right
+        and len({formatting.significant(v, digits, ROUND_DOWN) for v in (left, right)}) == 1
+    ):
+        digits += 1
+
+    def written(value: Fraction) -> Number:
+        rounded = formatting.significant(value, digits, ROUND_DOWN)
+        return figure(value) if rounded == value else Number(value, f"{rounded:f}…")
+
+    return written(left), written(right)
 
 
 class ChoicePart(DecidedPart):
@@ -112,7 +141,25 @@ class ChoicePart(DecidedPart):
         return route_through(self.model, list(self.figures), list(self.known), self.wording)
 
     def solution(self) -> Solution:
-        return [*(self.route.solution() if self.route else ()), *self.bare_solution()]
+        working = self.route.solution() if self.route else []
+        claims = (term for o in self._right if o.when for term in _claims(read_term(o.when)))
+        if reasons := [("", text) for text in map(self._reason, dict.fromkeys(claims)) if text]:
+            working.append(Section(Rule.COMPARE.heading, "", [*reasons]))
+        return [*working, *self.bare_solution()]
+
+    def _reason(self, claim: Term) -> str:
+        """Say how the figures decide the claim, if the givens fix them."""
+        if not isinstance(claim, Comparison):
+            route = route_to(self.model, claim, list(self.known), self.wording)
+            return str(route.working(route.facts[-1])) if route else ""
+        left, right = (value_if_any(self.model, term) for term in (claim.left, claim.right))
+        if left is None or right is None:
+            return ""
+        sign: Literal["<", "=", ">"] = "<" if left < right else ">" if left > right else "="
+        return _("{figures}, so {claim}.").format(
+            figures=show(Comparison(sign, *_told_apart(left, right))),
+            claim=show(Comparison(sign, claim.left, claim.right), self.labels),
+        )
 
     def bare_solution(self) -> Solution:
         return [Section(_("The answer"), option.text, []) for option in self._right]

@@ -11,14 +11,25 @@ from problems.grading.verdicts import Grade, Verdict, judge
 from problems.hints.derivation import route_to, routes_building_on
 from problems.hints.route import Route
 from problems.messages import Message
+from problems.messages import gettext as _
 from problems.notation import keys
-from problems.notation.expressions import Equation
+from problems.notation.expressions import Equation, Number
 from problems.notation.parse import AnswerFormat
 from problems.notation.statements import format_of, read_term
-from problems.notation.terms import Term
+from problems.notation.terms import Arithmetic, HeadCount, Odds, Probability, Term
 from problems.questions.base import NO_ANSWERS, Earlier
 from problems.questions.part import Part, Values
 from problems.questions.quantities import is_degenerate
+
+
+def _is_never_negative(term: Term) -> bool:
+    """Judge by its form alone, so that the instructions say nothing of the key's sign."""
+    match term:
+        case Arithmetic(sign, left, right):
+            return sign != "−" and _is_never_negative(left) and _is_never_negative(right)
+        case Number(value):
+            return value >= 0
+    return isinstance(term, Probability | Odds | HeadCount)
 
 
 class NumberPart(Part):
@@ -31,6 +42,15 @@ class NumberPart(Part):
     @property
     def answer_format(self) -> AnswerFormat:
         return format_of(self.term)
+
+    @property
+    def instructions(self) -> str:
+        if _is_never_negative(self.term) or self.answer_format is not AnswerFormat.AMOUNT:
+            return super().instructions
+        return _(
+            "Give a fraction, or a decimal to at least two significant digits. "
+            "Put a minus sign before a negative amount."
+        )
 
     @cached_property
     def value(self) -> Fraction:

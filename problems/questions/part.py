@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import permutations, product
 from typing import Any, ClassVar, Self
 
 from problems.exercise import Exercise, PartKind, PartProblem, letter_of
@@ -18,8 +19,9 @@ from problems.hints.steps import HintSteps
 from problems.messages import Message, define
 from problems.messages import gettext as _
 from problems.model.solving import Model, solve_givens
-from problems.notation.statements import format_of, read_statement, read_term, spell
-from problems.notation.terms import Term
+from problems.notation.expressions import Name
+from problems.notation.statements import format_of, read_statement, read_term, show, spell
+from problems.notation.terms import Draw, Term, Weighted
 from problems.questions.base import NO_ANSWERS, PART_TYPES, Earlier, Question, question_for
 from problems.questions.quantities import is_degenerate, is_stated, read_off, tells, value_if_any
 
@@ -36,6 +38,25 @@ FOLLOWS = define(
 def model_of(given: tuple[str, ...]) -> Model:
     """Parts with the same givens share a model, and so do the requests about one draw."""
     return solve_givens(given)
+
+
+def _results_in_words(given: Sequence[str], labels: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    """Yield a label for each result of a draw. Letters and numbers read better with a sign."""
+    for draw in map(read_statement, given):
+        if isinstance(draw, Draw) and isinstance(draw.distribution, Weighted):
+            for names in permutations(draw.variables, 2):
+                first, second = (show(Name(name), labels) for name in names)
+                if min(map(len, names)) > 1:
+                    same = _("{first} matches {second}").format(first=first, second=second)
+                    yield " = ".join(names), same
+            for name, (outcome, _weight) in product(draw.variables, draw.distribution.weights):
+                if isinstance(outcome, str) and len(outcome) > 1 and len(name) > 1:
+                    words = {
+                        "draw": show(Name(name), labels),
+                        "outcome": show(Name(outcome), labels),
+                    }
+                    yield f"{name} = {outcome}", _("{draw} is {outcome}").format(**words)
+                    yield f"{name} != {outcome}", _("{draw} is not {outcome}").format(**words)
 
 
 def parts_of(exercise: Exercise) -> Sequence["Part"]:
@@ -93,7 +114,8 @@ class Part(Question):
     def labels(self) -> dict[str, str]:
         events = self.problem.exercise.events
         labels = {name: event.label for name, event in events.items() if event.label}
-        return labels | {f"not {name}": e.otherwise for name, e in events.items() if e.otherwise}
+        labels |= {f"not {name}": e.otherwise for name, e in events.items() if e.otherwise}
+        return labels | dict(_results_in_words(self.text.given, labels))
 
     @property
     def wording(self) -> Words:

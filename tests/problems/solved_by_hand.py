@@ -97,7 +97,7 @@ def morning_orders(everyone, coffee, both, alone):
 
 
 def exclusive_or_independent(a, b, either):
-    verdicts = {0: "They are mutually exclusive", a * b: "They are independent"}
+    verdicts = {0: "They are exclusive", a * b: "They are independent"}
     return [1 - either, verdicts.get(a + b - either, "They are neither"), None]
 
 
@@ -215,7 +215,7 @@ def two_likelihood_ratios(sensitivity, specificity):
 
 def safe_to_go_home(before, ratio, limit):
     odds, after = _post_test(before, ratio)
-    return [odds, after, "No scan" if after < limit else "Order"]
+    return [odds, after, "No scan" if after < limit else "A scan"]
 
 
 def ratio_from_a_study(found, torn, false_alarms, sound, before):

@@ -173,3 +173,10 @@ def test_each_of_their_skills_has_easy_ones_and_more_than_mastery_takes():
 )
 def test_a_skill_that_is_not_named_follows_from_the_notation(id, skill):
     assert skill_of(EXERCISES[id].model_copy(update={"skill": ""})) == skill
+
+
+def test_the_length_of_an_option_is_no_clue(id):
+    for part in drawn(id)[0]:
+        if part.part_kind == "choice":
+            lengths = [len(str(choice)) for choice in part.choices]
+            assert max(lengths) - min(lengths) <= 1

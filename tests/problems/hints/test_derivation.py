@@ -63,6 +63,20 @@ def test_bayes_rule_goes_along_each_path_and_then_divides():
             "24/31",
         ),
         ("P(b) = 0.5; P(b | a) = 0.8; P(b | not a) = 0.4", "P(a)", "mixture", "1/4"),
+        (
+            "exclusive(a, b, c); P(a) = 0.5; P(b) = 0.3; P(c) = 0.2; "
+            "P(d | a) = 0.1; P(d | b) = 0.2; P(d | c) = 0.3",
+            "P(c | d)",
+            "product product product total conditional",
+            "6/17",
+        ),
+        (
+            "h in {a, b}; P(a) = 0.5; independent(x, y | h); "
+            "P(x | a) = 0.1; P(x | b) = 0.2; P(y | a) = 0.4; P(y | b) = 0.5",
+            "P(a | x and y)",
+            "independent product independent product total conditional",
+            "4/14",
+        ),
         ("P(a) = P(b) + 0.1; P(b) = 0.3", "P(a)", "equation", "0.4"),
         ("prize ~ pick(0: 7, 5: 2, 20: 1)", "E(prize)", "expectation", "3"),
         (
@@ -255,3 +269,27 @@ def test_the_rest_of_a_pick_is_worked_out_and_not_read_from_the_story():
     found = route("spin ~ pick(big: 0.1, small: 0.3, nothing: rest)", "P(spin = nothing)")
 
     assert lines(found) == ["P(spin = nothing) = 1 − 0.1 − 0.3 = 0.6"]
+
+
+def test_exclusive_causes_that_leave_something_over_count_that_too():
+    found = route(
+        "exclusive(a, b); P(a) = 0.5; P(b) = 0.3; "
+        "P(d | a) = 0.1; P(d | b) = 0.2; P(d | not a and not b) = 0.3",
+        "P(d)",
+    )
+
+    assert found.steps[-1].value == Fraction("0.17")
+
+
+def test_whether_events_are_exclusive_begins_by_choosing_the_test():
+    steps = route("P(a and b) = 0.4", "exclusive(a, b)").hint_steps().steps
+
+    assert str(steps[FIRST_STEP].right_choice) == "P(a and b) = 0"
+
+
+def test_the_solution_of_one_draw_lists_the_numbers_that_fit():
+    found = route("ticket ~ pick(1..36)", "P(ticket >= 3 and ticket <= 15 or ticket = 30)")
+
+    assert found.solution()[-1].lines[0][1] == (
+        "Of the 36 equally likely outcomes, these 14 fit: 3, 4, …, 15, 30."
+    )

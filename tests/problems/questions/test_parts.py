@@ -359,3 +359,41 @@ def test_a_wrong_tree_of_independent_stages_carries_along_its_paths():
 
     assert both_miss.grade("0.35 × 0.3", own).follows
     assert one_hit.grade("0.65 × 0.4 + 0.35 × 0.7", own).follows
+
+
+def test_the_solution_of_a_choice_states_the_comparison():
+    bill, choice = exercise(
+        ["P(damage) = 0.2", "bill := 134 * damage"],
+        'ask = "E(bill)"',
+        'kind = "choice"\noptions = [{ text = "Cover", right = "E(bill) > 30" }, '
+        '{ text = "Go without", right = "E(bill) <= 30" }]',
+    )
+
+    assert str(bill.shown_key) == "26.8"
+    assert choice.solution()[-2].lines == [("", "26.8 < 30, so E(bill) < 30.")]
+
+
+def test_only_an_amount_that_could_be_negative_mentions_a_minus_sign():
+    ratio, mean = exercise(
+        ["P(a) = 0.2", "P(b | a) = 0.9", "P(b | not a) = 0.2"],
+        'ask = "P(b | a) / P(b | not a)"',
+        'ask = "E(7 * a)"',
+    )
+
+    assert ["minus" in part.instructions for part in (ratio, mean)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("ask", "shown"),
+    [
+        ("P(second = red | first != red)", "P(second is red | first is not red)"),
+        ("P(first = second)", "P(first matches second)"),
+        ("P(count(red) >= 1)", "P(at least 1 red)"),
+        ("P(count(red) = 0)", "P(no red)"),
+        ("E(count(red))", "E(number of red)"),
+    ],
+)
+def test_draws_are_shown_in_words(ask, shown):
+    (part,) = exercise(["first, second ~ draw(red: 3, blue: 8)"], f'ask = "{ask}"')
+
+    assert part.wording.show(part.term) == shown

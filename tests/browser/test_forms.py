@@ -1,5 +1,7 @@
 """Any form, pressed twice or sent after the session has ended, with and without JavaScript."""
 
+import re
+
 import pytest
 from django.urls import reverse
 from django.utils import timezone
@@ -88,7 +90,7 @@ def test_changing_the_password_twice_says_so_and_stays_signed_in(as_robin, robin
     slow_down(page)
     press_twice(page, form.get_by_role("button"), 200)
 
-    page.wait_for_url("**/?changed")
+    expect(page).to_have_url(re.compile(r"\?changed$"), timeout=10_000)
     expect(page.get_by_role("banner")).to_contain_text("robin")
     assert User.objects.get().check_password("another long phrase")
 
@@ -99,7 +101,7 @@ def test_deleting_an_account_twice_ends_at_the_confirmation(as_robin):
     slow_down(page)
     press_twice(page, main(page).get_by_role("button"), 200)
 
-    page.wait_for_url("**/?deleted")
+    expect(page).to_have_url(re.compile(r"\?deleted$"), timeout=10_000)  # the first is abandoned
     assert not User.objects.exists()
 
 

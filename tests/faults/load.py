@@ -100,7 +100,10 @@ class Student:
 
     def solve(self, attempt):
         wrong = [f"1/{99991 + n}" for n in range(self.random.randrange(3))]
-        for text in [*wrong, self.load.key_to(attempt)]:
+        question = self.load.question_in(attempt)
+        if blanks := question.blanks:  # a tree or a table is stored box by box
+            wrong = [blanks.pack({blanks.empty_cells[0].id: text}) for text in wrong]
+        for text in [*wrong, question.key]:
             self.send(f"/problems/{attempt}/answer/", {"HX-Request": "true"}, answer=text)
             self.load.acknowledged.append((attempt, text))
 
@@ -137,12 +140,12 @@ class Load:
             self.abandoned = True
             self.pool.shutdown()
 
-    def key_to(self, attempt):
+    def question_in(self, attempt):
         while not self.abandoned:
             try:
                 query = f"SELECT CAST(snapshot AS TEXT) FROM attempts_attempt WHERE id = {attempt}"
                 [(snapshot,)] = self.site.sql(query)
-                return question_for(Problem.from_snapshot(json.loads(snapshot))).key
+                return question_for(Problem.from_snapshot(json.loads(snapshot)))
             except (psycopg.OperationalError, sqlite3.OperationalError):
                 time.sleep(0.2)
         raise InterruptedError

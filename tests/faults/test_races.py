@@ -141,7 +141,7 @@ def test_a_double_click_on_a_problem_of_a_set_issues_one(school, race):
 @pytest.mark.parametrize("moving_on", [False, True])
 def test_a_double_click_on_practice_issues_one_problem(school, race, moving_on):
     def scene():
-        school.ana.get("/practice/")
+        school.ana.get("/practice/?scenario=clinic-test")
         last = Attempt.objects.latest("pk")
         school.ana.act(last, "solution")
         onward = f"/practice/after/{last.pk}/"

@@ -76,7 +76,5 @@ def pictures_of(question: Any) -> Gallery | SampleSpace | None:
     if isinstance(problem, PartProblem):
         if not problem.exercise.parts[problem.position].given:
             return None
-        events = problem.exercise.events.items()
-        opposites = {f"not {name}": words.otherwise for name, words in events}
-        return SampleSpace(question.model, question.term, question.labels | opposites) or None
+        return SampleSpace(question.model, question.term, question.labels) or None
     return Gallery(problem, question.population) if question.has_pictures else None

@@ -257,9 +257,7 @@ class SampleSpace:
                 needs.get(variable, set()).update(mentioned(condition) - {variable})
         return sorted(variables, key=lambda variable: len(needs[variable]))
 
-    def _label(self, variable: str, outcome: object, case: Term) -> str:
-        if outcome is False and (words := self.labels.get(f"not {variable}")):
-            return formatting.sentence(words)
+    def _label(self, outcome: object, case: Term) -> str:
         is_word = isinstance(outcome, str)  # a bare number would not say what it is a number of
         return formatting.sentence(self._outcome(outcome) if is_word else show(case, self.labels))
 
@@ -272,7 +270,7 @@ class SampleSpace:
             whole = And((*path, case))
             if not (chance := self.model.probability(whole)):
                 continue
-            label, amount = self._label(name, outcome, case), self._figure(chance / before)
+            label, amount = self._label(outcome, case), self._figure(chance / before)
             boxes.append(
                 Box(label, amount, branches=self._branches(later, whole.events))
                 if later

@@ -1,0 +1,1 @@
+"""Reading a student's working, and marking its method."""

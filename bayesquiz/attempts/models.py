@@ -67,6 +67,12 @@ class Policy:
     """The student's deadline, if it was moved later when this could no longer reopen."""
     is_quiz: bool = False
     """Whether the site's solvers are closed to the student while this can be answered."""
+    method_marks: bool = False
+    """Whether working earns part of the points when the answer is not right."""
+    requires_working: bool = False
+    """Whether an answer that shows no method is handed back."""
+    approach: str = ""
+    """The route that hints and the solution start on, where it fits. Empty for the usual one."""
 
     def __post_init__(self) -> None:
         if self.verdicts_from and self.support != Support.NONE:
@@ -110,6 +116,8 @@ class Attempt(WrittenOnce):
     """What the student asked to practise: the fields of a `practice.choosing.Pick`."""
     reasons = models.JSONField(default=list)
     """Why practice chose it, as pairs of a code and its subject. `practice.tutor` words them."""
+    twin_of = models.BigIntegerField(null=True)
+    """The attempt whose tries ran out, if this was issued to go over it. It may have gone since."""
     scenario = models.CharField(max_length=100)
     family = models.CharField(max_length=100)
     level = models.PositiveSmallIntegerField()
@@ -136,6 +144,9 @@ class Attempt(WrittenOnce):
     paused = models.BooleanField(default=False)
     extended_to = models.DateTimeField(null=True)
     is_quiz = models.BooleanField(default=False)
+    method_marks = models.BooleanField(default=False)
+    requires_working = models.BooleanField(default=False)
+    approach = models.CharField(max_length=20, blank=True, default="")
 
     # A summary for quick lists. `AttemptState` rebuilds it from the submissions.
     outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.NEW)
@@ -147,6 +158,10 @@ class Attempt(WrittenOnce):
     snapshot = models.JSONField()
     steps = models.JSONField(null=True)
     """Derived hint steps, kept from when they are first opened so that no release alters them."""
+    route = models.CharField(max_length=20, blank=True, default="")
+    """The approach that the steps were opened on or switched to. `approach` no longer moves it."""
+    steps_left = models.JSONField(null=True)
+    """What `steps` held for each route that the student has switched from."""
 
     def __str__(self) -> str:
         return f"Attempt {self.pk} at {self.scenario}"
@@ -192,6 +207,8 @@ class Action(models.TextChoices):
     """The student was shown this part's key, or chose to be, in the help for another part."""
     MARK = "mark"
     """A teacher's mark for the latest explanation. Its text is their comment."""
+    ROUTE = "route"
+    """The student switched the hints and the solution to the approach in its text."""
 
 
 class Submission(WrittenOnce):
@@ -203,10 +220,20 @@ class Submission(WrittenOnce):
     step = models.CharField(max_length=40, blank=True)
     text = models.TextField(blank=True)
     """As typed, or a choice's id. Release 0.1.0 stored a choice's words."""
+    working = models.TextField(blank=True, default="")
+    """The lines that were sent with an answer."""
+    route = models.CharField(max_length=20, blank=True, default="")
+    """The attempt's route at the time, since routes may give different steps one id."""
     verdict = models.CharField(max_length=10, blank=True)
     value = models.TextField(blank=True)
     share = models.TextField(blank=True, default="")
     """The exact part of the points that it earns, where the verdict alone does not say."""
+    marking = models.JSONField(null=True)
+    """A `Marking`, if the answer came with working or was a calculation."""
+    credit = models.TextField(blank=True, default="")
+    """The exact part of the points that its method earns, where there is a marking."""
+    broke_at = models.CharField(max_length=20, blank=True, default="")
+    """The stage at which the working first goes wrong."""
     cells = models.JSONField(null=True)
     """The verdict on each box of a tree, a table or the figures for a yes or no, by id."""
     follows = models.BooleanField(default=False)
@@ -244,6 +271,7 @@ class Draft(models.Model):
 
     attempt = models.OneToOneField(Attempt, models.CASCADE, primary_key=True)
     text = models.TextField()
+    working = models.TextField(blank=True, default="")
     at = models.DateTimeField()
     typed_at = models.DateTimeField(null=True)
     """By the browser's account. It only puts drafts in order: marks depend on `at`."""

@@ -68,6 +68,8 @@ class AttemptState:
         self.revealed: set[str] = set()
         self.answered: set[str] = set()
         self.marks: list[Mark] = []
+        self.method_marks: list[Mark] = []
+        """What each answer that counts earns for its method, if the policy gives such marks."""
         self.teachers_mark: Submission | None = None
         """The mark that stands for the latest explanation."""
         self.counted: list[Submission] = []
@@ -100,7 +102,7 @@ class AttemptState:
                     self.marks[-1] = self.marks[-1]._replace(share=Fraction(submission.share))
                 return
             case Action.WITHDRAW:
-                self.withdrawn, self.marks = True, []
+                self.withdrawn, self.marks, self.method_marks = True, [], []
             case Action.EXAMPLE:
                 self.example_shown = True
             case Action.HINT:
@@ -130,6 +132,8 @@ class AttemptState:
         self.counted.append(answer)
         share = Fraction(answer.share) if answer.share else None
         self.marks.append(Mark(answer.at, answer.verdict, self._took_help, share))
+        if self.policy.method_marks and 0 < (credit := Fraction(answer.credit or 0)) < 1:
+            self.method_marks.append(Mark(answer.at, answer.verdict, self._took_help, credit))
         if answer.verdict == Verdict.UNMARKED:
             self.teachers_mark = None
             return
@@ -210,9 +214,11 @@ class AttemptState:
 
     @property
     def bears_on_score(self) -> bool:
-        """Whether its set must be scored again. Wrong answers in good time change nothing."""
+        """Whether its set must be scored again. Most wrong answers change nothing."""
         return self.attempt.is_set_work and any(
-            answer.verdict not in (Verdict.INCORRECT, Verdict.UNREADABLE) or answer.deadline
+            answer.verdict not in (Verdict.INCORRECT, Verdict.UNREADABLE)
+            or answer.deadline
+            or Fraction(answer.credit or 0)
             for answer in self.answers(ANSWER)
         )
 

@@ -8,7 +8,15 @@ from subprocess import DEVNULL
 
 from tests.faults import script
 from tests.faults.load import Load, answers_in, mismatches_in
-from tests.sites import Site
+from tests.sites import Site, eventually
+
+
+def _backed_up_amid_answers(site, load, backup):
+    """Return the answers from before the backup and how many came during it, if any did."""
+    before = Counter(load.acknowledged)
+    assert site.run("backup", backup)[0] == 0
+    meanwhile = len(load.acknowledged) - before.total()
+    return meanwhile and (before, meanwhile)
 
 
 def run(site, times, **size):
@@ -20,9 +28,8 @@ def run(site, times, **size):
             site.kill()
             site.start(stdout=DEVNULL)
         load.carry_on(answers=5)
-        before = Counter(load.acknowledged)
-        assert site.run("backup", backup)[0] == 0
-        meanwhile = len(load.acknowledged) - before.total()
+        # A small site's backup can fit between two answers, which would show nothing.
+        before, meanwhile = eventually(lambda: _backed_up_amid_answers(site, load, backup))
     copy = Site(site.folder.parent / "copy")
     copy.folder.mkdir()
     (copy.folder / "bayesquiz.sqlite3").write_bytes(gzip.decompress(backup.read_bytes()))

@@ -14,7 +14,6 @@ def test_kills_and_a_live_backup_lose_nothing_and_count_nothing_twice(site):
 
     assert harm(result) == {}
     assert result["failed requests"].keys() == {"no reply"}
-    assert result["acknowledged during the backup"] > 0
 
 
 def test_a_full_disk_is_a_503_until_there_is_room():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from enum import Enum
+from enum import Enum, StrEnum
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -62,6 +62,24 @@ class Slip(NamedTuple):
     value: Fraction
     accepted: bool = False
     """Whether it was marked correct, being only rounded."""
+
+
+class Approach(StrEnum):
+    """A way of working that a student or a teacher can choose. The values are stored."""
+
+    COUNTS = "counts"
+    TREE = "tree"
+    FORMULA = "formula"
+    ODDS = "odds"
+
+    @property
+    def label(self) -> str:
+        return {
+            Approach.COUNTS: _("Counting"),
+            Approach.TREE: _("Tree"),
+            Approach.FORMULA: _("Formula"),
+            Approach.ODDS: _("Odds"),
+        }[self]
 
 
 class Stage(Enum):

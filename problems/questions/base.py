@@ -26,7 +26,7 @@ from problems.hints.solution import (
     asked_section,
     counting_sections,
 )
-from problems.hints.steps import Choice, HintSteps
+from problems.hints.steps import ANSWER, Approach, Choice, HintSteps
 from problems.messages import Message
 from problems.messages import gettext as _
 from problems.model.shorthand import Record
@@ -104,6 +104,31 @@ class Question(ABC):
     def guide(self) -> str:
         """What a good explanation says."""
         return ""
+
+    @property
+    def approaches(self) -> tuple[Approach, ...]:
+        """The ways of working that fit, the usual one first. With under two, there is no choice."""
+        return ()
+
+    @property
+    def approach(self) -> Approach | None:
+        """The one that the steps and the solution take."""
+        return next(iter(self.approaches), None)
+
+    def taking(self, approach: str) -> Self:
+        """Return this question worked in that way, or in the usual way if that does not fit."""
+        return self
+
+    def step_for(self, value: Fraction) -> str | None:
+        """Return the id of the step that works out this probability, if one does."""
+        steps = self.hint_steps()
+        for id, found in steps.values.items():
+            is_count = (
+                steps.steps[id].answer_format is AnswerFormat.COUNT if id in steps.steps else None
+            )
+            if is_count is not None and found == value * (is_count and steps.population or 1):
+                return id
+        return ANSWER if value == self.value and ANSWER in steps.steps else None
 
     def steps_record(self) -> Any:
         """Return the steps as JSON data, or None if no release can change them."""

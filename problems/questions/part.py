@@ -186,7 +186,7 @@ class Part(Question):
         return self.route.to_json() if self.route else None
 
     def with_steps(self, record: Any) -> Self:
-        if record is None:
+        if not record:
             return self
         restored = copy(self)
         restored.route = Route.from_json(self.model, record, self.wording)

@@ -25,6 +25,22 @@ def letter_of(position: int, count: int) -> str:
     return ascii_lowercase[position] if count > 1 else ""
 
 
+class Reasons(NamedTuple):
+    """Why figures that the story does not simply state are what they are. Any may be empty."""
+
+    given: str = ""
+    """For the priors, or for a part's givens."""
+    likelihoods: tuple[str, ...] = ()
+    """One for each hypothesis, or none at all. It covers all the observations."""
+    next: str = ""
+
+    def likelihood(self, hypothesis: int) -> str:
+        return self.likelihoods[hypothesis] if self.likelihoods else ""
+
+
+NO_REASONS = Reasons()
+
+
 @dataclass(frozen=True, slots=True)
 class EventWords:
     label: str = ""
@@ -74,6 +90,8 @@ class PartText:
     deciding: tuple[str, ...] = ()
     """The yes-or-no asks that settled which option is right, in no telling order."""
     guide: str = ""
+    reason: str = ""
+    conclusion: str = ""
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Self:
@@ -139,6 +157,14 @@ class PartProblem:
     @property
     def question(self) -> str:
         return self.exercise.parts[self.position].text
+
+    @property
+    def conclusion(self) -> str:
+        return self.exercise.parts[self.position].conclusion
+
+    @property
+    def reasons(self) -> Reasons:
+        return Reasons(self.exercise.parts[self.position].reason)
 
     def snapshot(self) -> dict[str, Any]:
         """Return JSON data from which the whole exercise comes back, with no need of the bank."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 from problems import exercise
-from problems.exercise import PartProblem
+from problems.exercise import NO_REASONS, PartProblem, Reasons
 from problems.messages import gettext as _
 from problems.model.table import Model, Row
 
@@ -141,6 +141,9 @@ class Problem:
     """Part of the story. Its first row and first column are headings."""
     question: str = ""
     coincides: tuple[str, ...] = ()
+    conclusion: str = ""
+    """What the answer means. It gives the key away."""
+    reasons: Reasons = NO_REASONS
 
     @classmethod
     def bare(cls, model: Model, ask: Ask) -> Self:
@@ -169,6 +172,8 @@ class Problem:
             "given": vars(self.given),
             "wording": vars(words) | phrases,
             "coincides": self.coincides,
+            "conclusion": self.conclusion,
+            "reasons": self.reasons._asdict(),
         }
 
     @classmethod
@@ -192,6 +197,7 @@ class Problem:
             "next": Phrase(**words["next"]),
             "observations": tuple(words["observations"]),
         }
+        reasons = Reasons(**data.get("reasons", {}))
         return cls(
             model=Model(
                 tuple(model["hypotheses"]),
@@ -204,6 +210,8 @@ class Problem:
             given=Given(**data["given"]),
             wording=Wording(**words | phrases),
             coincides=tuple(data["coincides"]),
+            conclusion=data.get("conclusion", ""),
+            reasons=reasons._replace(likelihoods=tuple(reasons.likelihoods)),
             **{name: data[name] for name in _PLAIN_FIELDS},
         )
 

@@ -81,4 +81,7 @@ Line = Annotated[
 ]
 """A given or an ask, in the notation."""
 Identifier = Annotated[str, AfterValidator(_identifier)]
+MAX_ENDINGS = 12
+ONE_OR_MORE = BeforeValidator(lambda text: [{"text": text}] if isinstance(text, str) else text)
+"""A conclusion that needs no condition is written as its text alone."""
 ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)

@@ -24,6 +24,7 @@ from problems.notation.expressions import UnreadableError, evaluate
 from problems.notation.statements import read_term
 from problems.questions.part import Part, model_of, parts_of
 from problems.questions.tree_part import TreePart
+from problems.scenario.conclusions import as_money, rounded
 from problems.scenario.draws import (
     FieldError,
     Values,
@@ -75,7 +76,8 @@ def checked_parts(
     scenario: PartsScenario, values: Values, random: Random, wanted: Outcome | None = None
 ) -> Sequence[Part]:
     """Set the parts with these values, or raise ImpossibleError with the reason not to."""
-    parts = _set(scenario, values, random)
+    telling = _telling(scenario, values, random)
+    parts = parts_of(telling.exercise())
     outcome = _outcome(scenario, parts)
     if wanted is not None and outcome != wanted:
         raise ImpossibleError(_other_outcome())
@@ -86,13 +88,14 @@ def checked_parts(
         for flaw, reason in flaws(parts).items():
             if flaw not in excused:
                 raise ImpossibleError(reason)
-    return parts
+    return telling.concluded(parts)
 
 
 def illustrate_parts(scenario: PartsScenario, values: Values) -> PartProblem:
     """Return the first part with these values and the first setting, fair or not."""
     first = scenario.model_copy(update={"settings": scenario.settings[:1]})
-    return PartProblem(_Telling(first, values, Random(0)).exercise())
+    telling = _Telling(first, values, Random(0))
+    return telling.concluded(parts_of(telling.exercise()))[0].problem
 
 
 def flaws(parts: Sequence[Part]) -> dict[Flaw, Message]:
@@ -141,7 +144,7 @@ def _surveyed(
 
     for _draw in range(_SURVEY_DRAWS):
         with suppress(ImpossibleError, UnreadableError):
-            parts = _set(scenario, draw_values(scenario, random), random)
+            parts = parts_of(_telling(scenario, draw_values(scenario, random), random).exercise())
             if not is_settled(outcome := _outcome(scenario, parts)):
                 _check_keys(scenario, parts)
                 found = frozenset(flaws(parts))
@@ -182,9 +185,9 @@ def _blaming(scenario: PartsScenario, position: int, key: str = "") -> Iterator[
         raise FieldError(message, f"parts.{position}.{key}".rstrip(".")) from None
 
 
-def _set(scenario: PartsScenario, values: Values, random: Random) -> Sequence[Part]:
+def _telling(scenario: PartsScenario, values: Values, random: Random) -> "_Telling":
     check_requirements(scenario, values)
-    return parts_of(_Telling(scenario, shuffled(scenario, values, random), random).exercise())
+    return _Telling(scenario, shuffled(scenario, values, random), random)
 
 
 class _Telling:
@@ -221,6 +224,24 @@ class _Telling:
         )
         return self._with_tree(exercise, scenario.tree) if scenario.tree else exercise
 
+    def concluded(self, parts: Sequence[Part]) -> Sequence[Part]:
+        """Add the closing sentences. They need the keys, so they wait for a usable draw."""
+        texts = tuple(replace(part.text, conclusion=self._conclusion(part)) for part in parts)
+        if not any(text.conclusion for text in texts):
+            return parts
+        return parts_of(replace(parts[0].problem.exercise, parts=texts))
+
+    def _conclusion(self, part: Part) -> str:
+        for index, ending in enumerate(self.scenario.parts[part.position].conclusion):
+            with _blaming(self.scenario, part.position, f"conclusion.{index}.when"):
+                if ending.when and not part.model.value(read_term(self.notation(ending.when))):
+                    continue
+            key, results = part.value, {}
+            if key is not None:
+                results = {"answer": rounded(key, part.answer_format), "money": as_money(key)}
+            return fill_prose(ending.text, results | self.words, self.figures)
+        return ""
+
     def _with_tree(self, exercise: Exercise, stages: Sequence[str]) -> Exercise:
         given = tuple(map(self.notation, self.scenario.given))
         text = PartText("tree", given=given, axes=tuple(map(self.notation, stages)))
@@ -245,6 +266,7 @@ class _Telling:
             options=self._options(position, part, given) if part.options else (),
             deciding=tuple(map(self.notation, part.deciding)),
             guide=self.prose(part.guide),
+            reason=self.prose(part.reason),
         )
 
     def _givens(self, position: int) -> tuple[str, ...]:

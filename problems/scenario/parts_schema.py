@@ -10,7 +10,17 @@ from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat
 from problems.notation.statements import format_of, read_statement, read_term
 from problems.notation.terms import Statement, Term
-from problems.scenario.field_types import ANY_CASE, Cell, Line, Remark, Table, Text, Words
+from problems.scenario.field_types import (
+    ANY_CASE,
+    MAX_ENDINGS,
+    ONE_OR_MORE,
+    Cell,
+    Line,
+    Remark,
+    Table,
+    Text,
+    Words,
+)
 from problems.scenario.formulas import Exact, Formula
 from problems.scenario.render import with_any_figures
 from problems.scenario.schema import Scenario
@@ -36,6 +46,12 @@ class OptionTable(Table):
     feedback: Remark = ""
 
 
+class PartEnding(Table):
+    when: Line | None = None
+    """A yes-or-no ask."""
+    text: Text
+
+
 class PartTable(Table):
     kind: Annotated[PartKind, ANY_CASE]
     text: Text
@@ -53,6 +69,8 @@ class PartTable(Table):
     choose: Literal[1, 2, 3] | None = None
     keep_order: StrictBool = False
     guide: Remark = ""
+    reason: Remark = ""
+    conclusion: Annotated[list[PartEnding], ONE_OR_MORE] = Field([], max_length=MAX_ENDINGS)
 
     @model_validator(mode="before")
     @classmethod
@@ -141,6 +159,7 @@ class PartsScenario(Scenario):
         for n, option in enumerate(part.options or ()):
             if isinstance(option.right, str):
                 terms[f"options.{n}.right"] = option.right
+        terms |= {f"conclusion.{n}.when": e.when for n, e in enumerate(part.conclusion) if e.when}
         return {f"parts.{position}.{field}": line for field, line in terms.items()}
 
     @property
@@ -160,7 +179,17 @@ class PartsScenario(Scenario):
         for position, part in enumerate(self.parts):
             place = f"parts.{position}"
             texts |= {f"{place}.text": part.text, f"{place}.guide": part.guide}
+            texts[f"{place}.reason"] = part.reason
+            texts |= {f"{place}.conclusion.{n}.text": e.text for n, e in enumerate(part.conclusion)}
             for n, option in enumerate(part.options or ()):
                 texts[f"{place}.options.{n}.text"] = option.text
                 texts[f"{place}.options.{n}.feedback"] = option.feedback
         return texts
+
+    def derived_placeholders(self, field: str) -> set[str]:
+        match field.split("."):
+            case ["parts", position, "conclusion", *_] if (
+                self.parts[int(position)].kind == "number"
+            ):
+                return {"answer", "money"}
+        return set()

@@ -17,6 +17,7 @@ from problems.scenario.validate import (
     common_faults,
     deducible,
     unknown,
+    unreachable,
 )
 
 MAX_POINTS = 100
@@ -46,6 +47,9 @@ _NO_WRONG_OPTION = define("parts.no-wrong-option", "At least one option must be 
 _TOO_MANY_RIGHT = define("parts.too-many-right", "At most three options can be right.")
 _NOT_YES_OR_NO = define(
     "parts.not-yes-or-no", "Write true, false, or something to decide, such as P(A) > P(B)."
+)
+_NOT_A_CONDITION = define(
+    "parts.not-a-condition", "Write a condition that is true or false, such as P(A) > 0.5."
 )
 _TREE_OR_TABLE = define("parts.tree-or-table", "A story can have a tree or a table, but not both.")
 _UNKNOWN_EVENT = define("parts.unknown-event", "No given mentions “{name}”.")
@@ -78,6 +82,7 @@ def _part_faults(part: PartTable) -> Faults:
     yield from ((key, MISSING()) for key in _KEYS[part.kind] if not getattr(part, key))
     if not 0 < part.points <= MAX_POINTS:
         yield "points", _BAD_POINTS(limit=MAX_POINTS)
+    yield from unreachable("conclusion", [ending.when for ending in part.conclusion])
     if part.options:
         if not any(option.right for option in part.options):
             yield "options", _NO_RIGHT_OPTION()
@@ -105,6 +110,8 @@ def _notation_faults(scenario: PartsScenario) -> Faults:
         mentioned.update(name.casefold() for name in names_in(read))
         if field.endswith(".right") and not is_yes_or_no(line):
             yield field, _NOT_YES_OR_NO()
+        if field.endswith(".when") and not is_yes_or_no(line):
+            yield field, _NOT_A_CONDITION()
     for name in scenario.events:
         if name.casefold() not in mentioned:
             yield f"events.{name}", _UNKNOWN_EVENT(name=name)

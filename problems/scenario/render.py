@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from string import Template
 
+from problems.exercise import Reasons
 from problems.problem import Phrase, Wording, plain_next
 from problems.scenario.field_types import PERCENT_AFTER
 from problems.scenario.schema import BayesScenario, EventText, Observation
@@ -57,6 +58,12 @@ def _fill_inline(maths: str, words: Mapping[str, str], figures: Mapping[str, str
 def mid_sentence(phrase: str) -> str:
     """A phrase that was typed as a sentence has to fit inside ours."""
     return _NEVER_A_NAME.sub(lambda word: word[0].lower(), _FULL_STOP.sub("", phrase))
+
+
+def reasons_of(scenario: BayesScenario, words: Mapping[str, str]) -> Reasons:
+    each = tuple([fill(event.reason, words) for event in scenario.hypotheses.values()])
+    coming = fill(scenario.next.reason, words) if scenario.next else ""
+    return Reasons(fill(scenario.given.reason, words), each if any(each) else (), coming)
 
 
 def wording_of(

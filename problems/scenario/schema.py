@@ -12,16 +12,19 @@ from pydantic import Field
 
 from problems.exercise import Outline
 from problems.messages import Message, gettext_noop
-from problems.notation.expressions import ONE
+from problems.notation.expressions import ONE, names
 from problems.notation.parse import AnswerFormat
 from problems.problem import QuestionType
 from problems.questions import QUESTION_TYPES
-from problems.questions.base import BayesQuestion
+from problems.questions.base import BayesQuestion, Numeric
 from problems.scenario.field_types import (
     ANY_CASE,
+    MAX_ENDINGS,
+    ONE_OR_MORE,
     Cell,
     Identifier,
     Phrase,
+    Remark,
     Table,
     Text,
     Title,
@@ -66,6 +69,20 @@ class EventText(Table):
     plural: Phrase
 
 
+class ExplainedEvent(EventText):
+    reason: Remark = ""
+    """Why its likelihoods are what they are."""
+
+
+class Ending(Table):
+    when: Condition | None = None
+    text: Text
+
+    @property
+    def compared(self) -> list[str]:
+        return [*names(self.when.left), *names(self.when.right)] if self.when else []
+
+
 class EvidenceText(EventText):
     otherwise: Phrase
 
@@ -83,6 +100,8 @@ class GivenFormulas(Table):
     observations: list[Observation] = Field(min_length=1, max_length=MAX_OBSERVATIONS)
     evidence: Formula | None = None
     next: dict[str, Formula] = {}
+    reason: Remark = ""
+    """Why the priors are what they are."""
 
 
 class AskTable(Table):
@@ -164,11 +183,12 @@ class BayesScenario(Scenario):
 
     cases: Phrase = "cases"
     pronoun: Annotated[Literal["that", "who"], ANY_CASE] = "that"
-    hypotheses: dict[Title, EventText] = Field(min_length=2, max_length=MAX_HYPOTHESES)
+    hypotheses: dict[Title, ExplainedEvent] = Field(min_length=2, max_length=MAX_HYPOTHESES)
     evidence: EvidenceText
-    next: EventText | None = None
+    next: ExplainedEvent | None = None
     given: GivenFormulas
     ask: AskTable
+    conclusion: Annotated[list[Ending], ONE_OR_MORE] = Field([], max_length=MAX_ENDINGS)
 
     @property
     def question_type(self) -> type[BayesQuestion]:
@@ -195,9 +215,27 @@ class BayesScenario(Scenario):
         for field, event in events.items():
             texts |= {f"{field}.{part}": text for part, text in vars(event).items()}
         texts["given.observations"] = " ".join(seen.label for seen in self.given.observations)
-        return texts
+        texts["given.reason"] = self.given.reason
+        return texts | {f"conclusion.{n}.text": e.text for n, e in enumerate(self.conclusion)}
+
+    @property
+    def results(self) -> set[str]:
+        """The figures that a conclusion can use. A parameter or a setting keeps its own name."""
+        question = self.question_type
+        found = {"answer"} if issubclass(question, Numeric) else set()
+        if self.ask.kind is not QuestionType.EVIDENCE:
+            found |= {"before", "after"}
+        return found - {*self.parameters, *self.settings[0]}
+
+    @cached_property
+    def results_used(self) -> set[str]:
+        used = [[*e.compared, *Template(e.text).get_identifiers()] for e in self.conclusion]
+        return self.results.intersection(chain(*used))
 
     def derived_placeholders(self, field: str) -> set[str]:
+        if field.startswith("conclusion."):
+            is_about_none = self.question_type.predicts or self.ask.kind is QuestionType.EVIDENCE
+            return self.results | (set() if is_about_none else {"asked"})
         if field not in ("story", "ask.text"):
             return set()
         derived = {"asked"} if self.question_type.about_one_hypothesis else set()

@@ -1,7 +1,7 @@
 """Check that the fields of a scenario agree with each other."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from string import Template
 
@@ -96,6 +96,9 @@ _UNEVEN_SETTINGS = define("scenario.uneven-settings", "Every setting must have t
 _UNEVEN_TABLE = define("scenario.uneven-table", "Every row must have the same number of cells.")
 _SAME_WORDS = define("scenario.same-words", "Another hypothesis has the same words.")
 _NEEDS_PLACEHOLDER = define("scenario.needs-placeholder", "Write ${name} in the story.")
+_ONLY_THE_LAST = define(
+    "scenario.only-the-last", "Only the last closing sentence can go without a condition."
+)
 _WHERE_TO_WRITE = {"sentence": _NEEDS_SENTENCE, "legend": _NEEDS_LEGEND}
 
 
@@ -108,6 +111,7 @@ def faults(scenario: BayesScenario) -> Faults:
     yield from _shuffle_faults(scenario)
     yield from _percent_faults(scenario)
     yield from _scale_faults(scenario)
+    yield from _conclusion_faults(scenario)
 
 
 def common_faults(scenario: Scenario) -> Faults:
@@ -121,6 +125,19 @@ def unknown(
 ) -> Faults:
     for name in sorted(set(used) - set(known)):
         yield field, message(name=name)
+
+
+def unreachable(field: str, conditions: Sequence[object]) -> Faults:
+    """A sentence with no condition always stands, so it comes last."""
+    if None in conditions[:-1]:
+        yield f"{field}.{conditions.index(None)}.when", _ONLY_THE_LAST()
+
+
+def _conclusion_faults(scenario: BayesScenario) -> Faults:
+    known = {*scenario.parameters, *scenario.results}
+    yield from unreachable("conclusion", [ending.when for ending in scenario.conclusion])
+    for n, ending in enumerate(scenario.conclusion):
+        yield from unknown(f"conclusion.{n}.when", ending.compared, known, NOT_A_PARAMETER)
 
 
 def _question_faults(scenario: BayesScenario) -> Faults:

@@ -94,7 +94,8 @@ class School:
     def settings_form(self, assignment, **changed):
         assignment.refresh_from_db()
         names = "title opens_at due_at late_until late_penalty minutes tries fresh_on_retry hints "
-        names += "retry_choices hint_cost close_credit final_number feedback_held keys"
+        names += "retry_choices hint_cost close_credit final_number feedback_held keys "
+        names += "method_marks requires_working approach"
         values = {name: getattr(assignment, name) for name in names.split()} | changed
         return {
             name: local(value) if isinstance(value, datetime) else value

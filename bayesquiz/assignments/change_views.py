@@ -2,7 +2,7 @@
 
 from django.core.exceptions import BadRequest, PermissionDenied
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -13,18 +13,21 @@ from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.confirming import confirm
 from bayesquiz.assignments.descriptions import Code, Description
 from bayesquiz.assignments.forms import (
+    AcceptanceForm,
     ExtensionForm,
     ExtraTimeForm,
+    MarkForm,
     OverrideForm,
     PointsForm,
     SettingsForm,
+    TriesForm,
 )
-from bayesquiz.assignments.models import Assignment
+from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.common.points import points_text
 from bayesquiz.courses.access import ARCHIVED, staff_of, teacher_of
 from bayesquiz.courses.enrolment import may_remove
-from bayesquiz.courses.models import Role
+from bayesquiz.courses.models import Member, Role
 from bayesquiz.courses.people_views import ticked
 
 
@@ -48,10 +51,17 @@ def set_settings(request: UserRequest, assignment_id: int) -> HttpResponse:
         return render(request, "courses/form_page.html", page)
 
 
-@signed_in("POST")
+@signed_in("GET", "POST")
 def change_item(request: UserRequest, assignment_id: int, item_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, teacher_of)
     item, form = get_object_or_404(assignment.items, pk=item_id), PointsForm(request.POST)
+    if request.method == "GET" or "tries" in request.POST:
+        return _item_page(request, me, assignment, item)
+    if request.POST.get("void") == "credit":
+        return confirm(request, me, assignment, proposals.crediting(item.name, [item]))
+    if request.POST.get("void") == "credit-all":
+        counting = [part for part in item.with_its_parts() if part.worth]
+        return confirm(request, me, assignment, proposals.crediting(item.title, counting))
     if "void" in request.POST:
         return confirm(
             request, me, assignment, proposals.voiding(item, request.POST["void"] == "yes")
@@ -63,6 +73,59 @@ def change_item(request: UserRequest, assignment_id: int, item_id: int) -> HttpR
         "courses/form_page.html",
         {"me": me, "title": item.name, "form": form, "button": _("Save")},
     )
+
+
+def _item_page(
+    request: UserRequest, me: Member, assignment: Assignment, item: Item
+) -> HttpResponse:
+    form = TriesForm(request.POST or None, initial={"tries": item.tries})
+    if form.is_valid() and not assignment.is_mastery:
+        return confirm(request, me, assignment, proposals.tries(item, form.cleaned_data["tries"]))
+    context = {"me": me, "set": assignment, "item": item, "form": form}
+    return render(request, "assignments/item.html", context)
+
+
+def _students_item(
+    request: UserRequest, assignment_id: int, member_id: int, item_id: int
+) -> tuple[Member, Member, Item]:
+    me, assignment = find_set(request, assignment_id, staff_of)
+    student = get_object_or_404(me.course.students, pk=member_id)
+    item = get_object_or_404(assignment.items, pk=item_id)
+    if me.course.archived_at:
+        raise PermissionDenied(ARCHIVED)
+    if item.void:
+        raise PermissionDenied(_("This problem is voided, so answers to it earn nothing."))
+    return me, student, item
+
+
+def _work_on(item: Item, student: Member) -> str:
+    return reverse("student_work", args=[item.assignment_id, student.pk])
+
+
+@signed_in("POST")
+def change_mark(
+    request: UserRequest, assignment_id: int, member_id: int, item_id: int
+) -> HttpResponse:
+    me, student, item = _students_item(request, assignment_id, member_id, item_id)
+    form = MarkForm(item, request.POST)
+    if form.is_valid():
+        proposal = proposals.marking(item, student, now=timezone.now(), **form.cleaned_data)
+        return confirm(request, me, item.assignment, proposal, _work_on(item, student))
+    page = {"me": me, "title": student.name, "text": item.name, "form": form}
+    return render(request, "courses/form_page.html", page | {"button": _("Preview")})
+
+
+@signed_in("POST")
+def accept_late(
+    request: UserRequest, assignment_id: int, member_id: int, item_id: int
+) -> HttpResponse:
+    me, student, item = _students_item(request, assignment_id, member_id, item_id)
+    form = AcceptanceForm(request.POST)
+    # The form names the answer that staff saw, so one sent since then is not accepted with it.
+    if not form.is_valid() or form.cleaned_data["sent_at"] > timezone.now():
+        return redirect(_work_on(item, student))
+    proposal = proposals.accepting(item, student, form.cleaned_data["sent_at"])
+    return confirm(request, me, item.assignment, proposal, _work_on(item, student))
 
 
 @signed_in("GET", "POST")

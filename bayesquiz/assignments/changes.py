@@ -13,13 +13,21 @@ from bayesquiz.accounts.models import User
 from bayesquiz.assignments import effects, syncing
 from bayesquiz.assignments.descriptions import Description
 from bayesquiz.assignments.effects import Edit, Effect
-from bayesquiz.assignments.models import Assignment, Change, Extension, Item, Participation
+from bayesquiz.assignments.models import (
+    Adjustment,
+    Assignment,
+    Change,
+    Extension,
+    Item,
+    Participation,
+)
 from bayesquiz.common import locks
 from bayesquiz.courses.models import Course, Member
 from bayesquiz.jobs.queue import enqueue_once
 
 _MODELS: dict[str, type[models.Model]] = {
-    model.__name__: model for model in (Assignment, Course, Extension, Item, Member, Participation)
+    model.__name__: model
+    for model in (Adjustment, Assignment, Course, Extension, Item, Member, Participation)
 }
 _IN_CASE_CUT_OFF = timedelta(minutes=2)
 
@@ -96,6 +104,8 @@ def _store(edits: list[Edit]) -> list[list[Any]]:
     for row, _values in edits:
         if row.pk is None:
             row.save()  # one by one, as older SQLite gives no ids back from `bulk_create`
+        if isinstance(row, Adjustment):  # the score that it gives needs somewhere to go
+            Participation.objects.get_or_create(assignment=row.assignment, member=row.member)
     alike = defaultdict(list)
     for row, values in edits:
         alike[type(row), tuple(values.items())].append(row.pk)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self, cast
 from django.db.models import Field
 from django.utils.translation import gettext, gettext_noop, ngettext
 
-from bayesquiz.assignments.models import Assignment, Change, Keys
+from bayesquiz.assignments.models import Assignment, Change, Keys, approach_choices
 from bayesquiz.courses.models import Course, Member
 
 _NAMES_LISTED = 8
@@ -24,7 +24,13 @@ class Code(StrEnum):
     ITEM_ADDED = "item-added"
     ITEM_POINTS = "item-points"
     ITEM_VOIDED = "item-voided"
+    ITEM_CREDITED = "item-credited"
     ITEM_RESTORED = "item-restored"
+    ITEM_TRIES = "item-tries"
+    ITEM_USUAL_TRIES = "item-usual-tries"
+    MARK_CHANGED = "mark-changed"
+    MARK_CALCULATED = "mark-calculated"
+    LATE_ACCEPTED = "late-accepted"
     ITEM_UPDATED = "item-updated"
     OVERRIDDEN = "overridden"
     EXCUSED = "excused"
@@ -57,6 +63,19 @@ _SENTENCES = {
     Code.ITEM_ADDED: gettext_noop("“{title}” is added."),
     Code.ITEM_POINTS: gettext_noop("“{title}” is worth {new}, in place of {old}."),
     Code.ITEM_VOIDED: gettext_noop("“{title}” is voided, and counts for nobody."),
+    Code.ITEM_CREDITED: gettext_noop(
+        "“{title}” is voided, and everyone who takes the set gets its points. "
+        "Students who never start the set get nothing."
+    ),
+    Code.ITEM_TRIES: gettext_noop("Tries at “{title}”: {tries}."),
+    Code.ITEM_USUAL_TRIES: gettext_noop("“{title}” has the set’s usual number of tries."),
+    Code.MARK_CHANGED: gettext_noop(
+        "{members} is given {points} of {possible} for “{title}”. {reason}"
+    ),
+    Code.MARK_CALCULATED: gettext_noop("{members} has the calculated mark for “{title}”. {reason}"),
+    Code.LATE_ACCEPTED: gettext_noop(
+        "Answers to “{title}” that {members} sent by {when} count as on time."
+    ),
     Code.ITEM_RESTORED: gettext_noop("“{title}” counts again."),
     Code.ITEM_UPDATED: gettext_noop(
         "Took the new version of “{title}”, for problems not yet opened or printed."
@@ -162,6 +181,8 @@ def _setting(course: Course, name: str, old: object, new: object) -> str:
             return gettext("yes") if value else gettext("no")
         if name == "keys":
             return gettext("“{choice}”").format(choice=Keys(value).label)
+        if name == "approach":
+            return gettext("“{choice}”").format(choice=dict(approach_choices())[value])
         return gettext("none") if value is None else str(value)
 
     label = gettext("title") if name == "title" else field.verbose_name

@@ -12,6 +12,7 @@ from django.utils.translation import gettext, gettext_noop
 from bayesquiz.assignments import syncing
 from bayesquiz.assignments.cells import Cell, cell
 from bayesquiz.assignments.models import (
+    Adjustment,
     Assignment,
     Extension,
     Item,
@@ -74,7 +75,10 @@ class Terms:
         archived_at, release = self.assignment.course.archived_at, self.schedule.release
         return (
             [getattr(self.assignment, field.attname) for field in Assignment._meta.fields],
-            [(item.pk, item.points, item.void) for item in self.items],
+            [
+                (item.pk, item.points, item.tries, item.void, item.full_credit)
+                for item in self.items
+            ],
             release,
             archived_at and archived_at <= release,
         )
@@ -105,9 +109,8 @@ def revisions(
         touched = set(before.members)
         if before.shared() == after.shared():
             touched = {pk for pk in touched if before.own(pk) != after.own(pk)}
-            touched |= {
-                participation.member_id for participation, _ in changes.of(Participation, stored)
-            }
+            touched |= {row.member_id for row, _ in changes.of(Participation, stored)}
+            touched |= {row.member_id for row, _ in changes.of(Adjustment, stored)}
         if touched:
             yield Revision(before, after, touched)
 
@@ -207,16 +210,20 @@ def _moves(revision: Revision, now: datetime) -> Iterator[tuple[int, tuple[Posit
     drafts = Draft.objects.filter(attempt__item_attempt__participation__in=stored).in_bulk()
     old = {participation.member_id: participation for participation in stored}
     new = {row.member_id: row for row in after.edits.rows(Participation, assignment, old.values())}
+    adjusted = syncing.by_member(
+        after.edits.rows(Adjustment, assignment, assignment.adjustments.all())
+    )
     for pk in touched:
         was = old.get(pk) or Participation()
         will_be, own = copy(new.get(pk, was)), states.get(was.pk, {})
         will_be.assignment, will_be.member = after.assignment, after.members[pk]
         will_be.due_at = after.schedule.window(will_be.member).due
+        replayed = syncing.revised(after.schedule, will_be, after.items, own, adjusted[pk], now)
         revised = {
             item: [as_handed_in(state, drafts.get(state.attempt.pk), now) for state in tries]
-            for item, tries in syncing.revised(after.schedule, will_be, own, now).items()
+            for item, tries in replayed.items()
         }
-        will_be.earned = syncing.copies(will_be, after.items, revised)["earned"]
+        will_be.earned = syncing.copies(will_be, after.items, revised, adjusted[pk])["earned"]
         yield (
             pk,
             (_position(before, pk, was, own, now), _position(after, pk, will_be, revised, now)),

@@ -1,14 +1,16 @@
 """Dates in these forms are read in the active time zone, which the views set to the course's."""
 
 from datetime import datetime
+from decimal import Decimal
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from bayesquiz.assignments.models import Assignment, Preset
+from bayesquiz.assignments.models import MAX_TRIES, Assignment, Item, Preset, approach_choices
 from bayesquiz.assignments.ready_made import CHOICES, READY_MADE
 from bayesquiz.assignments.windows import end_of_minute
+from bayesquiz.common.points import points_text
 from bayesquiz.courses.models import Member
 
 MAX_EXTRA_TIME = 300
@@ -62,12 +64,19 @@ class NewSetForm(forms.Form):
 
 
 class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
+    approach = forms.ChoiceField(
+        label=_("Method that hints start with"),
+        help_text=_("For solutions too, wherever it fits. Students can switch."),
+        choices=approach_choices,
+        required=False,
+    )
+
     class Meta:
         model = Assignment
         fields = [
             "title", "opens_at", "due_at", "late_until", "late_penalty", "minutes", "tries",
             "fresh_on_retry", "retry_choices", "hints", "hint_cost", "close_credit",
-            "final_number", "feedback_held", "keys",
+            "method_marks", "requires_working", "final_number", "approach", "feedback_held", "keys",
         ]  # fmt: skip
         field_classes = {
             "opens_at": MomentField,
@@ -97,6 +106,8 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
                 "retry_choices",
                 "hint_cost",
                 "close_credit",
+                "method_marks",
+                "requires_working",
                 "feedback_held",
             ):
                 del self.fields[name]
@@ -111,6 +122,49 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
 
 class PointsForm(forms.Form):
     points = forms.DecimalField(label=_("Points"), min_value=0, max_value=999, decimal_places=2)
+
+
+class TriesForm(forms.Form):
+    tries = forms.IntegerField(
+        label=_("Tries at this problem"),
+        help_text=_(
+            "Leave blank to follow the set’s rules. A number here holds for a multiple-choice "
+            "question too, where a student could then try each option. Answers already marked "
+            "keep their marks."
+        ),
+        min_value=1,
+        max_value=MAX_TRIES,
+        required=False,
+    )
+
+
+class MarkForm(forms.Form):
+    points = forms.DecimalField(
+        label=_("Points"),
+        help_text=_("Leave blank to use the calculated mark."),
+        min_value=0,
+        max_digits=5,
+        decimal_places=2,
+        required=False,
+    )
+    reason = forms.CharField(
+        label=_("Reason, for the log (optional)"), max_length=200, required=False
+    )
+
+    def __init__(self, item: Item, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.item = item
+
+    def clean_points(self) -> Decimal | None:
+        points: Decimal | None = self.cleaned_data["points"]
+        if points and points > self.item.points:
+            most = points_text(self.item.points)
+            raise forms.ValidationError(_("This problem is out of {points}.").format(points=most))
+        return points
+
+
+class AcceptanceForm(forms.Form):
+    sent_at = forms.DateTimeField()
 
 
 class OverrideForm(forms.Form):

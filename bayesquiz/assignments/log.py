@@ -77,7 +77,12 @@ def record(
 
 def rows_of(member: Member) -> set[tuple[str, int]]:
     """Return the member's rows, as a line's edits name them."""
-    rows = (member, *member.participations.all(), *member.extension_set.all())
+    rows = (
+        member,
+        *member.participations.all(),
+        *member.extension_set.all(),
+        *member.adjustments.all(),
+    )
     return {(type(row).__name__, row.pk) for row in rows}
 
 

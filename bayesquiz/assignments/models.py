@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from decimal import Decimal
 from itertools import groupby
@@ -11,12 +11,16 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from bayesquiz.attempts.models import Attempt, part_name
 from bayesquiz.courses.models import Course, Member, Role
+from problems.hints.steps import Approach
 
 _PERCENT = [MaxValueValidator(100)]
+MAX_TRIES = 50
+_TRIES = [MinValueValidator(1), MaxValueValidator(MAX_TRIES)]
 
 
 class Preset(models.TextChoices):
@@ -29,6 +33,11 @@ class Keys(models.TextChoices):
     ON_REQUEST = "on-request", _("As soon as a student solves a problem or gives it up")
     AFTER_CLOSE = "after-close", _("When the set has closed for everyone")
     NEVER = "never", _("Not for now")
+
+
+def approach_choices() -> list[tuple[str, str]]:
+    usual = "", gettext("The usual one for each problem")
+    return [usual, *((approach.value, str(approach.label)) for approach in Approach)]
 
 
 class Assignment(models.Model):
@@ -57,7 +66,7 @@ class Assignment(models.Model):
         _("tries at each problem"),
         null=True,
         blank=True,
-        validators=[MinValueValidator(1), MaxValueValidator(50)],
+        validators=_TRIES,
     )
     fresh_on_retry = models.BooleanField(_("new numbers for each try"), default=False)
     retry_choices = models.BooleanField(
@@ -73,6 +82,12 @@ class Assignment(models.Model):
     final_number = models.BooleanField(
         _("require a final number, not a calculation"), default=False
     )
+    method_marks = models.BooleanField(
+        _("give marks for method when the answer is wrong"), default=True
+    )
+    requires_working = models.BooleanField(_("require working"), default=False)
+    approach = models.CharField(_("method that hints start with"), max_length=20, blank=True)
+    """One of `approach_choices`."""
     feedback_held = models.BooleanField(
         _("hold feedback until the set has closed for everyone"), default=False
     )
@@ -90,8 +105,10 @@ class Assignment(models.Model):
     def is_mastery(self) -> bool:
         return self.preset == Preset.MASTERY
 
-    def tries_at(self, is_choice: bool) -> int | None:
-        """Trying each option in turn would earn a choice full marks."""
+    def tries_at(self, item: "Item", is_choice: bool) -> int | None:
+        if item.tries:
+            return item.tries
+        # Trying each option in turn would earn a choice full marks.
         return 1 if is_choice and not (self.retry_choices or self.is_mastery) else self.tries
 
     @property
@@ -180,7 +197,12 @@ class Item(models.Model):
     points = models.DecimalField(
         max_digits=5, decimal_places=2, default=Decimal(1), validators=[MinValueValidator(0)]
     )
+    tries = models.PositiveSmallIntegerField(null=True, validators=_TRIES)
+    """In place of the set's, if given."""
     void = models.BooleanField(default=False)
+    """Whether it is no longer worked, printed or marked."""
+    full_credit = models.BooleanField(default=False)
+    """Whether, being void, it gives its points to all who take the set."""
 
     class Meta:
         ordering = ["position", "pk"]
@@ -195,6 +217,11 @@ class Item(models.Model):
     @property
     def name(self) -> str:
         return part_name(self.title, self.letter)
+
+    @property
+    def worth(self) -> Decimal:
+        """What it adds to the points possible."""
+        return Decimal(0) if self.void and not self.full_credit else self.points
 
     def with_its_parts(self) -> list["Item"]:
         """Return all the items of its problem, in order."""
@@ -215,6 +242,30 @@ class Extension(models.Model):
 
     def __str__(self) -> str:
         return f"Extension for {self.member}"
+
+
+class Adjustment(models.Model):
+    """What staff have decided about one student's work on one item."""
+
+    assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="adjustments")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="adjustments")
+    item = models.ForeignKey(Item, models.CASCADE, related_name="adjustments")
+    share = models.TextField(blank=True)
+    """The exact part of the item's points that staff have given, if they have."""
+    marked_at = models.DateTimeField(null=True)
+    """The share stands for all work until then."""
+    accepted_until = models.DateTimeField(null=True)
+    """Answers that arrived by then count as on time."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint("member", "item", name="one_adjustment_an_item")]
+
+    def __str__(self) -> str:
+        return f"Adjustment of {self.item} for {self.member}"
+
+
+Adjustments = Mapping[int, Adjustment]
+"""One student's, by item id."""
 
 
 class Participation(models.Model):

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from decimal import Decimal
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -152,7 +151,7 @@ def item_lines(set_progress: SetProgress) -> list[ItemLine]:
     drafted = set(drafts.values_list("pk", flat=True)) if set_progress.window.allowed else set()
     for entry in set_progress.score.items:
         item, latest = entry.item, set_progress.latest(entry.item)
-        worth = points_text(Decimal(0) if item.void else item.points)
+        worth = points_text(item.worth)
         points, why = (
             _("{points} of {possible}").format(points=points_text(entry.shown), possible=worth),
             entry.why,

@@ -1,7 +1,6 @@
 """A member working through a set: starting it, and being handed its problems."""
 
 from datetime import datetime
-from decimal import Decimal
 from functools import cached_property
 
 from django.core.exceptions import PermissionDenied
@@ -45,7 +44,8 @@ class SetProgress:
 
     @cached_property
     def score(self) -> Score:
-        return score(self.assignment, self.items, self.participation.due_at, self.states)
+        due, adjustments = self.participation.due_at, syncing.adjustments_of(self.participation)
+        return score(self.assignment, self.items, due, self.states, adjustments)
 
     @property
     def is_open(self) -> bool:
@@ -56,7 +56,17 @@ class SetProgress:
         if not self.is_open or self.window.allowed is None or self.participation.started_at:
             return False
         resumes = any(not w.policy.by_staff for states in self.states.values() for w in states)
-        return resumes or any(map(self._is_owed, self.items))
+        return resumes or any(map(self._is_owed, self.items)) or self._has_credit_to_take
+
+    @property
+    def _has_credit_to_take(self) -> bool:
+        may_take = self.assignment.online and self.participation.earned is None
+        return may_take and any(item.void and item.full_credit for item in self.items)
+
+    @property
+    def has_only_credit_to_take(self) -> bool:
+        """With every problem void, there is none to start the set by."""
+        return self.is_open and self._has_credit_to_take and all(item.void for item in self.items)
 
     def latest(self, item: Item) -> AttemptState | None:
         """The member's own work comes before any that staff entered, as it may still be open."""
@@ -124,7 +134,7 @@ class SetProgress:
             return True
         if not (assignment.fresh_on_retry and own[-1].is_finished(self.now)):
             return False
-        tries = assignment.tries_at(own[-1].attempt.is_choice)
+        tries = assignment.tries_at(item, own[-1].attempt.is_choice)
         return tries is None or sum(not syncing.is_spent(w, self.now) for w in own) < tries
 
     def has_work_left(self, item: Item) -> bool:
@@ -140,11 +150,8 @@ class SetProgress:
         if not (self.assignment.online or self.member.is_staff or self.states):
             raise PermissionDenied(_("This set is not done online."))
         if participation.started_at is None:
-            participation.started_at, participation.earned = (
-                self.now,
-                participation.earned or Decimal(0),
-            )
-            participation.due_at = self.window.due
+            participation.started_at, participation.due_at = self.now, self.window.due
+            participation.earned = self.score.earned
             participation.save()
             if self.states:
                 syncing.sync(self.assignment.pk, self.now, member=self.member)
@@ -218,7 +225,7 @@ def _open(set_progress: SetProgress, item: Item) -> int | None:
         attempt = issue(
             member.user_id,
             part,
-            set_progress.schedule.policy(member, started_at, part.question.has_one_try),
+            set_progress.schedule.policy(member, started_at, owed, part.question.has_one_try),
             set_progress.now,
             assignment_id=set_progress.assignment.pk,
             first_part=issued[0].attempt if issued else None,

@@ -1,7 +1,8 @@
 """Each kind of change: what it edits, and how it is described."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -11,8 +12,9 @@ from bayesquiz.assignments.building import new_items, obstacle
 from bayesquiz.assignments.changes import Proposal
 from bayesquiz.assignments.descriptions import Code, Description
 from bayesquiz.assignments.effects import Edit
-from bayesquiz.assignments.models import Assignment, Extension, Item, Participation
+from bayesquiz.assignments.models import Adjustment, Assignment, Extension, Item, Participation
 from bayesquiz.assignments.windows import NEVER, Schedule, end_of_minute
+from bayesquiz.attempts.models import Submission
 from bayesquiz.common.points import points_text
 from bayesquiz.courses.models import Course, Member
 from problems.scenario.schema import Scenario
@@ -35,13 +37,27 @@ def points(item: Item, worth: Decimal) -> Proposal:
 
 def voiding(item: Item, void: bool) -> Proposal:
     code = Code.ITEM_VOIDED if void else Code.ITEM_RESTORED
-    return Proposal(Description(code, {"title": item.name}), lambda: [(item, {"void": void})])
+    values = {"void": void, "full_credit": False}
+    return Proposal(Description(code, {"title": item.name}), lambda: [(item, values)])
+
+
+def crediting(title: str, items: list[Item]) -> Proposal:
+    return Proposal(
+        Description(Code.ITEM_CREDITED, {"title": title}),
+        lambda: [(item, {"void": True, "full_credit": True}) for item in items],
+    )
+
+
+def tries(item: Item, allowed: int | None) -> Proposal:
+    code = Code.ITEM_TRIES if allowed else Code.ITEM_USUAL_TRIES
+    description = Description(code, {"title": item.name, "tries": allowed})
+    return Proposal(description, lambda: [(item, {"tries": allowed})])
 
 
 def voiding_problem(item: Item) -> Proposal:
     return Proposal(
         Description(Code.ITEM_VOIDED, {"title": item.title}),
-        lambda: [(part, {"void": True}) for part in item.with_its_parts()],
+        lambda: [(part, {"void": True, "full_credit": False}) for part in item.with_its_parts()],
     )
 
 
@@ -68,6 +84,48 @@ def override(
     elif override is not None:
         code, arguments["points"] = Code.OVERRIDDEN, points_text(override)
     return Proposal(Description(code, arguments), edits)
+
+
+def _adjustment(item: Item, student: Member) -> Adjustment:
+    stored = item.adjustments.filter(member=student).first()
+    return stored or Adjustment(assignment=item.assignment, member=student, item=item)
+
+
+def marking(
+    item: Item, student: Member, points: Decimal | None, reason: str, now: datetime
+) -> Proposal:
+    """With no `points`, the calculated mark stands again."""
+
+    def edits() -> list[Edit]:
+        row = _adjustment(item, student)
+        if points is None:
+            return [(row, {"share": "", "marked_at": None})]
+        share = str(Fraction(points) / Fraction(item.points or 1))
+        work = Submission.objects.filter(
+            attempt__item_attempt__item=item, attempt__item_attempt__participation__member=student
+        )
+        if share == row.share and not work.filter(at__gt=row.marked_at).exists():
+            return []
+        return [(row, {"share": share, "marked_at": now})]
+
+    code = Code.MARK_CALCULATED
+    arguments = dict[str, Any](members=[student.pk], title=item.name, reason=[reason])
+    if points is not None:
+        code = Code.MARK_CHANGED
+        arguments |= {"points": points_text(points), "possible": points_text(item.points)}
+    return Proposal(Description(code, arguments), edits)
+
+
+def accepting(item: Item, student: Member, sent_at: datetime) -> Proposal:
+    """Count as on time whatever the student had sent by then. The problem does not reopen."""
+    until = sent_at + timedelta(microseconds=-sent_at.microsecond % 1000)  # as the log keeps it
+
+    def edits() -> list[Edit]:
+        row = _adjustment(item, student)
+        return [(row, {"accepted_until": max(until, row.accepted_until or until)})]
+
+    arguments = {"members": [student.pk], "title": item.name, "until": until.isoformat()}
+    return Proposal(Description(Code.LATE_ACCEPTED, arguments), edits)
 
 
 def adding(assignment: Assignment, scenario: Scenario, source: str) -> Proposal:

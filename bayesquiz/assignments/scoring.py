@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from bayesquiz.assignments.models import Assignment, Item
+from bayesquiz.assignments.models import Adjustment, Adjustments, Assignment, Item
 from bayesquiz.attempts.history import Past, by_problem, in_brief
-from bayesquiz.attempts.state import AttemptState
+from bayesquiz.attempts.state import AttemptState, Mark
 from bayesquiz.practice.mastery import Standing
 from problems.grading.verdicts import Verdict
 
@@ -30,6 +30,11 @@ class ItemScore(NamedTuple):
     points: Fraction
     why: str
     credited: bool = False
+    is_changed: bool = False
+    """Whether the points are those that staff gave."""
+    last_late: datetime | None = None
+    """When the last answer came that went unmarked, or lost marks, for being late."""
+    adjustment: Adjustment | None = None
 
     @property
     def shown(self) -> Decimal:
@@ -49,7 +54,7 @@ def to_hundredths(points: Fraction) -> Decimal:
 
 
 def possible(items: Iterable[Item]) -> Decimal:
-    return sum((item.points for item in items if not item.void), Decimal(0))
+    return sum((item.worth for item in items), Decimal(0))
 
 
 def score(
@@ -57,14 +62,28 @@ def score(
     items: Iterable[Item],
     due: datetime | None,
     states: Mapping[int, Sequence[AttemptState]],
+    adjustments: Adjustments,
 ) -> Score:
     """Score one student's attempts, given by item id. Adding an answer never lowers the result."""
-    return Score([_item_score(assignment, item, due, states.get(item.pk, ())) for item in items])
+    due = due if assignment.late_until else None  # a set that takes no late work has no penalty
+    return Score(
+        [
+            _item_score(assignment, item, due, states.get(item.pk, ()), adjustments.get(item.pk))
+            for item in items
+        ]
+    )
 
 
 def _item_score(
-    assignment: Assignment, item: Item, due: datetime | None, states: Sequence[AttemptState]
+    assignment: Assignment,
+    item: Item,
+    due: datetime | None,
+    states: Sequence[AttemptState],
+    adjustment: Adjustment | None,
 ) -> ItemScore:
+    if item.void and item.full_credit:
+        why = _("Voided: everyone who takes the set gets its points.")
+        return ItemScore(item, Fraction(item.points), why)
     if item.void:
         return ItemScore(item, Fraction(0), _("Voided: it counts for nobody."))
     credits = (
@@ -72,20 +91,42 @@ def _item_score(
         if assignment.is_mastery
         else _answer_credits(assignment, states)
     )
+    accepted = adjustment.accepted_until if adjustment else None
+    due = due and max(due, accepted or due)
+    share, why = _best(assignment, credits, due)
+    late = [answer.at for state in states for answer in state.late]
+    late += (c.at for c in credits if c.at and _is_late(c, due) and c.share > share)
+    why = why or _why_nothing(assignment, states)
+    if accepted:
+        why += " " + _("The teacher accepted a late answer.")
+    credited, is_changed = bool(credits), False
+    if adjustment and adjustment.share and adjustment.marked_at:
+        since = [c for c in credits if c.at and c.at > adjustment.marked_at]
+        given, (later, why) = Fraction(adjustment.share), _best(assignment, since, due)
+        share, is_changed = max(given, later), given >= later
+        credited |= share == 1
+        why = _("The teacher changed this mark.") if is_changed else why
+    points = share * Fraction(item.points)
+    return ItemScore(item, points, why, credited, is_changed, max(late, default=None), adjustment)
+
+
+def _is_late(credit: Credit, due: datetime | None) -> bool:
+    return bool(due and credit.at and credit.at > due)
+
+
+def _best(
+    assignment: Assignment, credits: Sequence[Credit], due: datetime | None
+) -> tuple[Fraction, str]:
+    """Return the share of the best single answer, less the penalty on what it gained late."""
     if not credits:
-        return ItemScore(item, Fraction(0), _why_nothing(assignment, states))
+        return Fraction(0), ""
     best = max(credits, key=lambda credit: credit.share)
-    due = due if assignment.late_until else None  # a set that takes no late work has no penalty
-    on_time = max(
-        (c.share for c in credits if not (due and c.at and c.at > due)), default=Fraction(0)
-    )
+    on_time = max((c.share for c in credits if not _is_late(c, due)), default=Fraction(0))
     share = on_time + (best.share - on_time) * (1 - Fraction(assignment.late_penalty, 100))
-    why = best.why
-    if share < best.share:
-        why += " " + _("What was gained late lost {penalty}%.").format(
-            penalty=assignment.late_penalty
-        )
-    return ItemScore(item, share * Fraction(item.points), why, credited=True)
+    if share == best.share:
+        return share, best.why
+    lost = _("What was gained late lost {penalty}%.").format(penalty=assignment.late_penalty)
+    return share, f"{best.why} {lost}"
 
 
 def _why_nothing(assignment: Assignment, states: Sequence[AttemptState]) -> str:
@@ -103,33 +144,39 @@ def _why_nothing(assignment: Assignment, states: Sequence[AttemptState]) -> str:
 
 
 def _answer_credits(assignment: Assignment, states: Sequence[AttemptState]) -> list[Credit]:
-    worth = {
-        Verdict.CORRECT: (Fraction(1), _("Correct.")),
-        Verdict.CLOSE: (
-            Fraction(assignment.close_credit, 100),
-            _("Close, for {credit}%.").format(credit=assignment.close_credit),
-        ),
-    }
     credits = []
     for state in states:
-        for at, verdict, aided, share in state.marks:
-            if share is None:
-                if verdict not in worth:
-                    continue
-                share, why = worth[Verdict(verdict)]
-            elif verdict == Verdict.UNMARKED:
-                why = _("Marked by the teacher.")
-            elif verdict == Verdict.CORRECT:
-                why = _("Correct, but the boxes that hints showed earn nothing.")
-            else:
-                if verdict == Verdict.CLOSE:  # every box that is not right is close
-                    share += (1 - share) * Fraction(assignment.close_credit, 100)
-                why = _("Partly right, for {credit}%.").format(credit=round(100 * share))
-            if aided and assignment.hint_cost:
+        earned = [(mark, _for_answer(assignment, mark)) for mark in state.marks]
+        earned += ((mark, _for_method(mark)) for mark in state.method_marks)
+        for mark, worth in earned:
+            if worth is None:
+                continue
+            share, why = worth
+            if mark.aided and assignment.hint_cost:
                 share *= 1 - Fraction(assignment.hint_cost, 100)
                 why += " " + _("Hints cost {cost}%.").format(cost=assignment.hint_cost)
-            credits.append(Credit(share, None if state.policy.by_staff else at, why))
+            credits.append(Credit(share, None if state.policy.by_staff else mark.at, why))
     return credits
+
+
+def _for_answer(assignment: Assignment, mark: Mark) -> tuple[Fraction, str] | None:
+    share, close = mark.share, Fraction(assignment.close_credit, 100)
+    if share is None:
+        if mark.verdict == Verdict.CLOSE:
+            return close, _("Close, for {credit}%.").format(credit=assignment.close_credit)
+        return (Fraction(1), _("Correct.")) if mark.verdict == Verdict.CORRECT else None
+    if mark.verdict == Verdict.UNMARKED:
+        return share, _("Marked by the teacher.")
+    if mark.verdict == Verdict.CORRECT:
+        return share, _("Correct, but the boxes that hints showed earn nothing.")
+    if mark.verdict == Verdict.CLOSE:  # every box that is not right is close
+        share += (1 - share) * close
+    return share, _("Partly right, for {credit}%.").format(credit=round(100 * share))
+
+
+def _for_method(mark: Mark) -> tuple[Fraction, str]:
+    share = mark.share or Fraction(0)
+    return share, _("Marks for method: {credit}%.").format(credit=round(100 * share))
 
 
 def _problems_tried(states: Sequence[AttemptState]) -> list[Past]:

@@ -64,6 +64,7 @@ def take(request: UserRequest, assignment_id: int) -> HttpResponse:
         "entry": entry,
         "online": online,
         "must_start": set_progress.must_start,
+        "only_credit": set_progress.has_only_credit_to_take,
         "minutes": allowed and -(-int(allowed.total_seconds()) // 60),
         "seconds_left": int((ends - set_progress.now).total_seconds())
         if running and ends

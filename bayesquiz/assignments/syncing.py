@@ -13,7 +13,14 @@ from django.dispatch import receiver
 from django.utils import timezone
 from django_tasks import task
 
-from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation
+from bayesquiz.assignments.models import (
+    Adjustment,
+    Adjustments,
+    Assignment,
+    Item,
+    ItemAttempt,
+    Participation,
+)
 from bayesquiz.assignments.scoring import score
 from bayesquiz.assignments.windows import NEVER, Schedule
 from bayesquiz.attempts import actions, issuing
@@ -49,6 +56,9 @@ _OWN_SUBMISSIONS = """
     JOIN assignments_itemattempt link ON link.attempt_id = submission.attempt_id
     WHERE link.participation_id = %s ORDER BY submission.id
 """
+_OWN_ADJUSTMENTS = """
+    SELECT * FROM assignments_adjustment WHERE assignment_id = %s AND member_id = %s
+"""
 
 
 def load_states(item_attempts: QuerySet[ItemAttempt]) -> dict[int, AttemptStates]:
@@ -77,6 +87,24 @@ def states_of(participation: Participation) -> AttemptStates:
     return states
 
 
+def by_member(adjustments: Iterable[Adjustment]) -> dict[int, Adjustments]:
+    found: dict[int, dict[int, Adjustment]] = defaultdict(dict)
+    for adjustment in adjustments:
+        found[adjustment.member_id][adjustment.item_id] = adjustment
+    return defaultdict(dict, found)
+
+
+def adjustments_in(assignment: Assignment) -> dict[int, Adjustments]:
+    return by_member(assignment.adjustments.all())
+
+
+def adjustments_of(participation: Participation) -> Adjustments:
+    if participation.pk is None:
+        return {}
+    whose = [participation.assignment_id, participation.member_id]
+    return {row.item_id: row for row in Adjustment.objects.raw(_OWN_ADJUSTMENTS, whose)}
+
+
 def _by_attempt(submissions: Iterable[Submission]) -> dict[int, list[Submission]]:
     grouped = defaultdict(list)
     for submission in submissions:
@@ -88,9 +116,8 @@ def rescore(attempt: Attempt) -> None:
     """Store the score of the attempt's set. Call it in the transaction that took the answer."""
     own = Participation.objects.filter(item_attempts=attempt.pk).select_related("assignment")
     for participation in own.select_for_update(of=["self"]):
-        values = copies(
-            participation, list(participation.assignment.items.all()), states_of(participation)
-        )
+        items, states = list(participation.assignment.items.all()), states_of(participation)
+        values = copies(participation, items, states, adjustments_of(participation))
         Participation.objects.filter(pk=participation.pk).update(**values)
 
 
@@ -119,17 +146,24 @@ def is_spent(state: AttemptState, now: datetime) -> bool:
 
 
 def revised(
-    schedule: Schedule, participation: Participation, states: AttemptStates, now: datetime
+    schedule: Schedule,
+    participation: Participation,
+    items: Collection[Item],
+    states: AttemptStates,
+    adjustments: Adjustments,
+    now: datetime,
 ) -> AttemptStates:
     """Return the attempts as they stand under the schedule. Nothing is stored."""
 
-    def under_schedule(state: AttemptState) -> AttemptState:
+    def under_schedule(item: Item, state: AttemptState) -> AttemptState:
         if state.policy.by_staff:
             policy = schedule.staff_policy(participation.member)
         else:
             policy = schedule.policy(
-                participation.member, participation.started_at, state.attempt.is_choice
+                participation.member, participation.started_at, item, state.attempt.is_choice
             )
+        if state.submissions:  # its steps belong to the route that it began on
+            policy = replace(policy, approach=state.policy.approach)
         if is_spent(state, now):
             # A key that is still held may be released, but what has been shown stays shown.
             old, ends = state.policy, policy.closes_at or NEVER
@@ -137,34 +171,45 @@ def revised(
                 old,
                 key_from=old.key_from if old.shows_key(now) else policy.key_from,
                 extended_to=ends if ends != old.closes_at else None,
+                method_marks=policy.method_marks,
             )
+        accepted = adjustments[item.pk].accepted_until if item.pk in adjustments else None
+        if accepted and policy.is_late(accepted):
+            policy = replace(policy, extended_to=accepted)
         return (
             state
             if policy == state.policy
             else AttemptState(state.attempt, state.submissions, policy)
         )
 
-    return {item: [under_schedule(state) for state in tries] for item, tries in states.items()}
+    return {
+        item.pk: [under_schedule(item, state) for state in states[item.pk]]
+        for item in items
+        if item.pk in states
+    }
 
 
 def copies(
-    participation: Participation, items: Collection[Item], states: AttemptStates
+    participation: Participation,
+    items: Collection[Item],
+    states: AttemptStates,
+    adjustments: Adjustments,
 ) -> dict[str, Any]:
     """Return the values of the participation's columns that follow from its attempts."""
+    scored = score(participation.assignment, items, participation.due_at, states, adjustments)
     started = participation.started_at or any(states.values())
-    earned = (
-        score(participation.assignment, items, participation.due_at, states).earned
-        if started
-        else None
-    )
+    if adjustments:  # a mark from staff may be all that there is, and it can be taken back
+        started = started or any(adjustment.share for adjustment in adjustments.values())
+    else:  # a new clock clears the start, but not the score
+        started = started or participation.earned is not None
     late = sum(len(state.late) for tries in states.values() for state in tries)
     awaiting = sum(
-        any(state.outcome == Outcome.AWAITING for state in states.get(item.pk, ()))
-        for item in items
-        if not item.void
+        any(state.outcome == Outcome.AWAITING for state in states.get(entry.item.pk, ()))
+        for entry in scored.items
+        if not (entry.item.void or entry.is_changed)
     )
     return {
-        "earned": participation.earned if earned is None else earned,
+        "earned": scored.earned if started else None,
         "late_answers": late,
         "awaiting": awaiting,
     }
@@ -200,14 +245,16 @@ def sync(assignment_id: int, now: datetime, **which: Any) -> None:
     schedule, items = Schedule(assignment), list(assignment.items.all())
     participations = assignment.participations.filter(**which)
     stored = load_states(ItemAttempt.objects.filter(participation__in=participations))
+    adjusted = adjustments_in(assignment)
     replayed: list[AttemptState] = []
     updates = defaultdict(list)
     for participation in participations.select_related("member"):
         member, before = participation.member, vars(participation).copy()
-        states = revised(schedule, participation, stored[participation.pk], now)
+        adjustments = adjusted[member.pk]
+        states = revised(schedule, participation, items, stored[participation.pk], adjustments, now)
         replayed += chain.from_iterable(states.values())
         participation.due_at = schedule.window(member).due
-        values = copies(participation, items, states) | {
+        values = copies(participation, items, states, adjustments) | {
             "due_at": participation.due_at,
             "stale": False,
         }

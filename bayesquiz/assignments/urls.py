@@ -26,6 +26,16 @@ _in_a_set = [
         change_views.withdraw_extension,
         name="withdraw_extension",
     ),
+    path(
+        "students/<int:member_id>/items/<int:item_id>/mark/",
+        change_views.change_mark,
+        name="change_mark",
+    ),
+    path(
+        "students/<int:member_id>/items/<int:item_id>/accept/",
+        change_views.accept_late,
+        name="accept_late",
+    ),
     path("log/<int:change_id>/undo/", change_views.undo, name="undo"),
 ]
 urlpatterns = [

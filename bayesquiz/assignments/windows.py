@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from bayesquiz.assignments.models import Assignment, Extension, Keys
+from bayesquiz.assignments.models import Assignment, Extension, Item, Keys
 from bayesquiz.attempts.models import Policy, Support
 from bayesquiz.courses.models import Member
 
@@ -88,20 +88,28 @@ class Schedule:
         return max(self._window(*dates).closes or NEVER for dates in {(None, 0), *own_dates})
 
     def policy(
-        self, member: Member, started_at: datetime | None, is_choice: bool = False
+        self, member: Member, started_at: datetime | None, item: Item, is_choice: bool
     ) -> Policy:
+        assignment = self.assignment
+        tries = 1 if assignment.fresh_on_retry else assignment.tries_at(item, is_choice)
+        return self._policy(member, started_at, tries)
+
+    def _policy(self, member: Member, started_at: datetime | None, tries: int | None) -> Policy:
         assignment, window = self.assignment, self.window(member)
         ends, archived_at = window.ends(started_at), assignment.course.archived_at
         waits = assignment.feedback_held or assignment.keys == Keys.AFTER_CLOSE
         release = ends if member.is_staff or not waits else self.release
         key_from = {Keys.ON_REQUEST: None, Keys.AFTER_CLOSE: release, Keys.NEVER: NEVER}
         return Policy(
-            tries=1 if assignment.fresh_on_retry else assignment.tries_at(is_choice),
+            tries=tries,
             support=Support.ON_REQUEST if assignment.hints else Support.NONE,
             verdicts_from=release if assignment.feedback_held else None,
             key_from=key_from[Keys(assignment.keys)],
             closes_at=ends,
             final_number=assignment.final_number,
+            method_marks=assignment.method_marks and not assignment.is_mastery,
+            requires_working=assignment.requires_working,
+            approach=assignment.approach,
             keeps_drafts=assignment.minutes is not None,
             paused=member.dropped
             or bool(window.allowed and started_at is None)
@@ -112,8 +120,8 @@ class Schedule:
     def staff_policy(self, member: Member) -> Policy:
         """Return the policy of work that staff enter. No clock runs for it."""
         return replace(
-            self.policy(member, None),
-            tries=1,
+            self._policy(member, None, tries=1),
+            requires_working=False,  # it stays on the sheet
             support=Support.NONE,
             keeps_drafts=False,
             by_staff=True,

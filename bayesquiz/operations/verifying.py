@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 from django.db import connection, transaction
 from django.db.models import Model
 
-from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation
+from bayesquiz.assignments.models import Adjustments, Assignment, Item, ItemAttempt, Participation
 from bayesquiz.assignments.syncing import (
     AttemptStates,
+    adjustments_in,
+    adjustments_of,
     copies,
     load_states,
     lock_participation,
@@ -77,20 +79,25 @@ def _score_differences(
     assignment: Assignment, states: dict[int, AttemptStates]
 ) -> Iterator[Difference]:
     schedule, items = Schedule(assignment), assignment.items.all()
+    adjusted = adjustments_in(assignment)
     # A stale one is known to be behind: a change is still on its way to it.
     for participation in assignment.participations.filter(stale=False).select_related("member"):
-        if states[participation.pk] or participation.started_at:
-            yield from _differences(
-                participation, _rebuilt(participation, schedule, items, states[participation.pk])
-            )
+        own, adjustments = states[participation.pk], adjusted[participation.member_id]
+        if own or adjustments or participation.started_at:
+            rebuilt = _rebuilt(participation, schedule, items, own, adjustments)
+            yield from _differences(participation, rebuilt)
 
 
 def _rebuilt(
-    stored: Participation, schedule: Schedule, items: Collection[Item], states: AttemptStates
+    stored: Participation,
+    schedule: Schedule,
+    items: Collection[Item],
+    states: AttemptStates,
+    adjustments: Adjustments,
 ) -> dict[str, Any]:
     participation = copy(stored)
     participation.due_at = schedule.window(participation.member).due
-    return {"due_at": participation.due_at} | copies(participation, items, states)
+    return {"due_at": participation.due_at} | copies(participation, items, states, adjustments)
 
 
 def repair(differences: list[Difference]) -> None:
@@ -109,5 +116,6 @@ def repair(differences: list[Difference]) -> None:
                     Schedule(participation.assignment),
                     participation.assignment.items.all(),
                 )
-                rebuilt = _rebuilt(participation, schedule, items, states_of(participation))
+                states, adjustments = states_of(participation), adjustments_of(participation)
+                rebuilt = _rebuilt(participation, schedule, items, states, adjustments)
                 Participation.objects.filter(pk=id).update(**rebuilt)

@@ -27,6 +27,7 @@ from bayesquiz.paper.places import VERSION, Place
 from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.grading.verdicts import Verdict
 from problems.questions.base import Question
+from problems.working.marking import mark
 
 Cells = dict[Place, str]
 """One student's version code, then their answers. Empty cells are left out."""
@@ -244,7 +245,9 @@ class Marking:
         }
         if not question.choices:
             final_number = self.requires_final_number(code)
-            grade = unfinished(question, text, final_number) or question.grade(text, earlier)
+            grade = (
+                unfinished(question, text, final_number) or mark(question, text, (), earlier).grade
+            )
         elif text := _letter(question, text):
             grade = question.grade(as_submitted(question, text), earlier)
         else:

@@ -21,6 +21,7 @@ class Printing(WrittenOnce):
     title = models.CharField(max_length=100)
     course_title = models.CharField(max_length=100)
     final_number = models.BooleanField()
+    requires_working = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]

@@ -80,6 +80,7 @@ class Style(NamedTuple):
     page_size: str = "a4"
     two_sided: bool = False
     """Whether each version starts on a new leaf."""
+    requires_working: bool = False
 
 
 def is_available() -> bool:
@@ -147,6 +148,7 @@ def _words(document: Document, style: Style) -> dict[str, str]:
         "one_letter": gettext("Write one letter."),
         "ring_one": gettext("Ring one, and give the figures that decide it."),
         "final_number": gettext("Work any calculation out first."),
+        "requires_working": gettext("Show your working."),
         "answer_box": gettext("Answer {number}"),
         "key": gettext("The answer:"),
         "deciding": gettext("(Other figures that decide it count too. With none, give half.)"),

@@ -78,6 +78,7 @@ def _start(
         title=assignment.title,
         course_title=assignment.course.title,
         final_number=assignment.final_number,
+        requires_working=assignment.requires_working,
     )
     earlier = Version.objects.filter(printing__assignment=assignment)
     codes, random, versions = set(earlier.values_list("code", flat=True)), SystemRandom(), []
@@ -185,7 +186,12 @@ def printing_pdf(
     # Listed, since SQLite refuses to note progress while a query is still being read.
     in_order = list(versions.order_by("pk"))
     style = pdf.Style(
-        printing.title, printing.course_title, printing.final_number, page_size, two_sided
+        printing.title,
+        printing.course_title,
+        printing.final_number,
+        page_size,
+        two_sided,
+        printing.requires_working,
     )
     return pdf.build(document, map(_worksheet, counted(in_order, len(in_order))), style)
 

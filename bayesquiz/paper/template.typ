@@ -160,6 +160,7 @@
     text(fill: grey, size: 0.85em, if is-choice { data.words.one_letter } else {
       question.instruction
       if data.final_number [ #data.words.final_number]
+      if data.requires_working [ #data.words.requires_working]
     }),
     strong(phrase("answer_box", [#number#question.part])),
     rect(width: 100%, height: 12mm, stroke: 0.8pt, radius: 1mm),

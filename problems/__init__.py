@@ -6,16 +6,20 @@ The names below are the public library (docs/library.md). The modules behind the
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from problems.grading.verdicts import Grade, Verdict
+from problems.grading.verdicts import Verdict
 from problems.model import ImpossibleError
 from problems.model.shorthand import RecordError
 from problems.records.operations import grade, solve
+from problems.records.results import Grade, Mark
+from problems.working.marking import LineVerdict
 
 __all__ = [
     "Grade",
     "Hint",
     "ImpossibleError",
+    "LineVerdict",
     "Listing",
+    "Mark",
     "RecordError",
     "ScenarioError",
     "Variant",

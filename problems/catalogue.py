@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from fractions import Fraction
 from functools import reduce
@@ -13,21 +13,22 @@ from typing import NamedTuple
 from problems import bank
 from problems.curriculum import skill_of
 from problems.exercise import PartProblem
-from problems.grading.verdicts import Grade
 from problems.messages import define
 from problems.messages import gettext as _
-from problems.model.shorthand import Record, RecordError, as_typed
+from problems.model.shorthand import Record
 from problems.notation import formatting
 from problems.notation.inline import plain
 from problems.questions import question_for
 from problems.questions.base import Question
 from problems.questions.part import parts_of
 from problems.questions.statement import Statement
-from problems.records.operations import Answer
+from problems.records.operations import Answer, answer_text, working_lines
 from problems.records.questions import problem_record
+from problems.records.results import Grade
 from problems.scenario import generation
 from problems.scenario.loading import load_scenario
 from problems.scenario.schema import Scenario, ScenarioError
+from problems.working.marking import mark
 
 _unknown = define("scenario.unknown", "There is no scenario “{name}”. See the list of scenarios.")
 _misspelt = define("scenario.misspelt", "There is no scenario “{name}”. Did you mean {similar}?")
@@ -143,22 +144,20 @@ class Variant:
         self,
         answer: Answer | Mapping[str, Answer],
         earlier: Mapping[int, Answer | Mapping[str, Answer]] | None = None,
+        working: Sequence[str] | None = None,
     ) -> Grade:
-        """Grade an answer, with feedback in the words of the story.
+        """Grade an answer and any lines of working, with feedback in the words of the story.
 
         Cells are answered by id. `earlier` holds answers to other parts, by position from 0.
         """
         others = {position: _as_text(each) for position, each in (earlier or {}).items()}
-        return self._question.grade(_as_text(answer), others)
+        return Grade.of(mark(self._question, _as_text(answer), working_lines(working), others))
 
 
 def _as_text(answer: Answer | Mapping[str, Answer] | None) -> str:
     if isinstance(answer, Mapping):
         return json.dumps({id: _as_text(each) for id, each in answer.items()})
-    text = "" if answer is None else as_typed(answer)
-    if text is None:
-        raise RecordError(_("“answer” must be text or a number."))
-    return text
+    return answer_text(answer)
 
 
 def _exercise_record(problem: PartProblem) -> Record:

@@ -164,7 +164,10 @@ def solve_batch(
 def grade(
     request: HttpRequest, record: Annotated[schemas.AnyAnsweredRecord, _AS_SENT, Body()]
 ) -> JsonResponse:
-    """Gives a verdict and names the likely mistake. An unreadable answer is a verdict too."""
+    """Gives a verdict and credit, names the likely mistake, and marks any lines of working.
+
+    An unreadable answer is a verdict too.
+    """
     return _single(request, graded, record)
 
 

@@ -13,6 +13,7 @@ from bayesquiz.courses.models import Role
 from problems.grading.verdicts import Verdict
 from problems.model import limits, shorthand
 from problems.problem import QuestionType
+from problems.working.marking import MAX_LINE_LENGTH, MAX_LINES, LineVerdict
 
 
 def _about(words: str, **options: Any) -> Any:
@@ -53,8 +54,23 @@ class Record(BaseModel):
     question: Question
 
 
-class AnsweredRecord(Record):
-    answer: Figure | None = _about("The text as typed. A JSON number keeps its digits.")
+class _Shown(BaseModel):
+    working: list[Annotated[str, Field(max_length=MAX_LINE_LENGTH)] | float] | None = _about(
+        "The student’s lines, in the notation or as plain sums.",
+        default=None,
+        max_length=MAX_LINES,
+        examples=[["P(A and B) = 0.4 + 0.3 - 0.64 = 0.06"]],
+    )
+
+
+_ANSWER = (
+    "The text as typed. A JSON number keeps its digits. It may be left out if the working ends "
+    "in the answer."
+)
+
+
+class AnsweredRecord(_Shown, Record):
+    answer: Figure | None = _about(_ANSWER, default=None)
 
 
 class NotatedRecord(BaseModel):
@@ -67,8 +83,8 @@ class NotatedRecord(BaseModel):
     ask: str = _about("A quantity, or a yes-or-no question.", examples=["P(A | B)"])
 
 
-class AnsweredNotatedRecord(NotatedRecord):
-    answer: Figure | bool | None = _about("The text as typed. A JSON number keeps its digits.")
+class AnsweredNotatedRecord(_Shown, NotatedRecord):
+    answer: Figure | bool | None = _about(_ANSWER, default=None)
 
 
 AnyRecord = Record | NotatedRecord
@@ -84,12 +100,22 @@ class Solved(BaseModel):
     decimal: str = _about("A numeric key, rounded for reading.", default="")
 
 
+class Mark(BaseModel):
+    purpose: str = _about("What the mark is for.")
+    share: str = _about("An exact fraction of the whole credit.")
+    earned: bool
+
+
 class Graded(BaseModel):
     id: Figure | None = _about("The record’s own, if it has one.", default=None)
     verdict: Verdict
     value: str | None = _about("The exact number that the answer was read as.")
     methods: list[str] = _about("The known wrong methods that give this answer.")
     message: str = _about("Feedback for whoever answered.")
+    credit: str = _about("An exact fraction: 1 if the answer is correct, or else the method marks.")
+    lines: list[LineVerdict] = _about("If there is working, a verdict for each line.", default=[])
+    line_feedback: list[str] = _about("Feedback for each line, which may be empty.", default=[])
+    marks: list[Mark] = _about("If a method was shown, the marks for its route.", default=[])
 
 
 class Scenario(BaseModel):

@@ -25,6 +25,8 @@ _BATCH_SIZE = 100_000
 _NOT_UTF_8 = re.compile("[\udc80-\udcff]")
 
 _Line = tuple[int, str]
+_Describe = Callable[[Record], list[str]]
+"""Gives a result in words for a terminal: one line, and then any details."""
 
 
 class _Source(io.FileIO):
@@ -62,7 +64,7 @@ class _Source(io.FileIO):
         super().close()
 
 
-def _run(arguments: Namespace, work: Work, describe: Callable[[Record], str]) -> int:
+def _run(arguments: Namespace, work: Work, describe: _Describe) -> int:
     on_screen, source, status = sys.stdout.isatty(), _Source(arguments.file), 0
     job = partial(_shown, work, describe if on_screen and not arguments.json else None)
     raw = io.BufferedReader(source)
@@ -97,9 +99,7 @@ def _batches(lines: Iterable[_Line]) -> Iterator[list[_Line]]:
     yield batch
 
 
-def _shown(
-    work: Work, describe: Callable[[Record], str] | None, lines: list[_Line]
-) -> tuple[str, bool]:
+def _shown(work: Work, describe: _Describe | None, lines: list[_Line]) -> tuple[str, bool]:
     """Return the output for these lines, and whether any of it is an error."""
     output, failed = [], False
     for number, line in lines:
@@ -109,8 +109,11 @@ def _shown(
         if "error" in result:
             failed, result["error"] = True, f"Line {number}: {result['error']}"
         if describe:
-            words = f"error: {result['error']}" if "error" in result else describe(result)
+            words, *details = (
+                [f"error: {result['error']}"] if "error" in result else describe(result)
+            )
             output.append(_printable(f"{result.get('id', f'line {number}')}: {words}") + "\n")
+            output += [f"  {_printable(detail)}\n" for detail in details]
         else:
             output.append(json.dumps(result) + "\n")
     return "".join(output), failed
@@ -160,13 +163,19 @@ def solve(arguments: Namespace) -> int:
     return _run(arguments, solved, _key)
 
 
-def _key(result: Record) -> str:
-    return f"{result['key']} ({result['decimal']})" if "decimal" in result else str(result["key"])
+def _key(result: Record) -> list[str]:
+    return [f"{result['key']} ({result['decimal']})" if "decimal" in result else result["key"]]
 
 
 def grade(arguments: Namespace) -> int:
     return _run(arguments, graded, _verdict)
 
 
-def _verdict(result: Record) -> str:
-    return f"{result['verdict']}. {result['message']}"
+def _verdict(result: Record) -> list[str]:
+    words = [f"{result['verdict']}. {result['message']}"]
+    marked = zip(result.get("lines", ()), result.get("line_feedback", ()), strict=True)
+    for number, (verdict, feedback) in enumerate(marked, start=1):
+        words.append(f"working {number}: {verdict}. {feedback}".rstrip())
+    if "lines" in result or "marks" in result:
+        words.append(f"credit: {result['credit']}")
+    return words

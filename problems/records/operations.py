@@ -1,12 +1,11 @@
 """Solve and grade problem records, for the library, the commands and the API alike."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from importlib import import_module
 from typing import Any
 
-from problems.grading.verdicts import Grade
 from problems.messages import gettext as _
 from problems.model.shorthand import Record, RecordError, as_typed
 from problems.notation import formatting, keys
@@ -14,6 +13,8 @@ from problems.notation.parse import AnswerFormat
 from problems.questions import question_for
 from problems.questions.base import Question
 from problems.records.questions import record_problem
+from problems.records.results import Grade, feedback_on_lines, marks_of
+from problems.working.marking import MAX_LINE_LENGTH, MAX_LINES, Marking, mark
 
 Answer = str | bool | int | float | Fraction | Decimal
 
@@ -23,17 +24,61 @@ def solve(record: Mapping[str, Any]) -> Fraction | str:
 
     Raises RecordError if the record is malformed, and ImpossibleError if it has no answer.
     """
-    return key_of(_question(record))
-
-
-def grade(record: Mapping[str, Any], answer: Answer | None = None) -> Grade:
-    """Grade an answer, by default the record's own `answer`. Raises as `solve` does."""
     question = _question(record)
+    return question.key if question.value is None else question.value
+
+
+def grade(
+    record: Mapping[str, Any], answer: Answer | None = None, working: Sequence[str] | None = None
+) -> Grade:
+    """Grade an answer and its working, by default the record's own. Raises as `solve` does."""
+    return Grade.of(_marking(record, answer, working))
+
+
+def _marking(
+    record: Mapping[str, Any], answer: Answer | None = None, working: Sequence[str] | None = None
+) -> Marking:
+    question = _question(record)
+    lines = working_lines(record.get("working") if working is None else working)
     if answer is None:
-        if "answer" not in record:
+        if "answer" not in record and not lines:
             raise RecordError(_("There is no “answer” to grade."))
-        answer = record["answer"]
-    return grade_under(question, answer)
+        answer = record.get("answer")
+    if isinstance(answer, bool) and question.answer_format is AnswerFormat.YES_NO:
+        answer = keys.written(answer)
+    return mark(question, answer_text(answer), lines)
+
+
+def answer_text(answer: Answer | None) -> str:
+    text = "" if answer is None else as_typed(answer)
+    if text is None:
+        raise RecordError(_("“answer” must be text or a number."))
+    return text
+
+
+def working_lines(working: object) -> Sequence[str]:
+    """Return the lines as typed, or raise RecordError."""
+    if working is None:
+        return ()
+    if not isinstance(working, list | tuple):
+        example = '["P(A and B) = 0.3 * 0.5 = 0.15"]'
+        raise RecordError(
+            _("“working” must be a list of lines, like {example}.").format(example=example)
+        )
+    if len(working) > MAX_LINES:
+        raise RecordError(_("“working” has more than {most:,} lines.").format(most=MAX_LINES))
+    lines = []
+    for index, line in enumerate(map(as_typed, working)):
+        if line is None:
+            raise RecordError(_("working[{index}] must be text or a number.").format(index=index))
+        if len(line) > MAX_LINE_LENGTH:
+            raise RecordError(
+                _("working[{index}] is longer than {most:,} characters.").format(
+                    index=index, most=MAX_LINE_LENGTH
+                )
+            )
+        lines.append(line)
+    return lines
 
 
 def _question(record: object) -> Question:
@@ -55,19 +100,6 @@ def is_notated(record: Mapping[str, Any]) -> bool:
     return "priors" not in record and ("given" in record or "ask" in record)
 
 
-def key_of(question: Question) -> Fraction | str:
-    return question.key if question.value is None else question.value
-
-
-def grade_under(question: Question, answer: Answer | None) -> Grade:
-    if isinstance(answer, bool) and question.answer_format is AnswerFormat.YES_NO:
-        answer = keys.written(answer)
-    text = "" if answer is None else as_typed(answer)
-    if text is None:
-        raise RecordError(_("“answer” must be text or a number."))
-    return question.grade(text)
-
-
 def solved(record: Record) -> Record:
     """Return `solve` as JSON data."""
     question = _question(record)
@@ -80,10 +112,20 @@ def solved(record: Record) -> Record:
 
 def graded(record: Record) -> Record:
     """Return `grade` as JSON data."""
-    result = grade(record)
-    return {
+    marking = _marking(record)
+    result = marking.grade
+    fields: Record = {
         "verdict": result.verdict.value,
         "value": None if result.value is None else formatting.exact(result.value),
         "methods": result.methods,
         "message": result.message,
+        "credit": str(marking.credit),
     }
+    if record.get("working") is not None:
+        fields["lines"] = [line.verdict.value for line in marking.lines]
+        fields["line_feedback"] = feedback_on_lines(marking)
+    if marking.marks:
+        fields["marks"] = [
+            each._asdict() | {"share": str(each.share)} for each in marks_of(marking)
+        ]
+    return fields

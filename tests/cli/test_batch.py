@@ -70,7 +70,13 @@ def test_grade_reports_verdict_value_and_methods(run):
 
     assert status == 0
     assert result.pop("message").startswith("12.5% is the probability")
-    assert result == {"id": 5, "verdict": "incorrect", "value": "1/8", "methods": ["joint"]}
+    assert result == {
+        "id": 5,
+        "verdict": "incorrect",
+        "value": "1/8",
+        "methods": ["joint"],
+        "credit": "0",
+    }
 
 
 def test_json_numbers_are_read_as_written(run):

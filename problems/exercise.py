@@ -37,6 +37,10 @@ class Reasons(NamedTuple):
     def likelihood(self, hypothesis: int) -> str:
         return self.likelihoods[hypothesis] if self.likelihoods else ""
 
+    @property
+    def sentences(self) -> list[str]:
+        return [text for text in (self.given, *self.likelihoods, self.next) if text]
+
 
 NO_REASONS = Reasons()
 

@@ -10,7 +10,7 @@ from django.utils.datastructures import MultiValueDict
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from bayesquiz.authoring.fields import FieldReader, flowed, present, story_fields
+from bayesquiz.authoring.fields import FieldReader, conclusion_field, flowed, present, story_fields
 from bayesquiz.authoring.ranges import Table
 from problems.problem import QuestionType
 from problems.questions import QUESTION_TYPES
@@ -70,7 +70,8 @@ class _Reader(FieldReader):
         label = self.text(f"{name}.label")
         usual = _usual_phrases(name, label)
         phrases = {p: self.text(f"{name}.{p}") or (label and usual[p]) for p in usual}
-        return present({"label": label} | phrases)
+        reason = {} if name == "evidence" else {"reason": self.text(f"{name}.reason")}
+        return present({"label": label} | phrases | reason)
 
     def observation(self, name: str) -> Table:
         figures = {part: self.row(f"{name}.{part}") for part in ("likelihoods", "alone")}
@@ -98,6 +99,7 @@ def document_from(data: "MultiValueDict[str, str]") -> Table:
     document = read.story() | {
         "cases": read.text("cases"),
         "pronoun": "who" if read.plain("pronoun") else "",
+        "conclusion": read.conclusion("conclusion"),
         "ask": read.ask(kind),
         "parameters": {},
         "hypotheses": {id: read.event(f"hypotheses.{n}") for n, id in enumerate(read.ids)},
@@ -108,6 +110,7 @@ def document_from(data: "MultiValueDict[str, str]") -> Table:
     given = {
         "total": read.formula("given.total"),
         "priors": read.row("given.priors"),
+        "reason": read.text("given.reason"),
         "evidence": read.formula("given.evidence"),
         "next": read.row("given.next") if predicts else {},
         "observations": [read.observation(f"given.observations.{n}") for n in observed],
@@ -135,6 +138,8 @@ def fields_from(document: Table) -> Table:
         "given.observations": len(given["observations"]),
         "given.total": given.get("total", ""),
         "given.evidence": given.get("evidence", ""),
+        "given.reason": flowed(given.get("reason", "")),
+        "conclusion": conclusion_field(document.get("conclusion", "")),
         "ask.of": [n for n, id in enumerate(ids) if id in ask.get("of", [])],
         "ask.under": ids.index(ask["under"]) if ask.get("under") in ids else "",
         "ask.target": ask.get("target", ""),

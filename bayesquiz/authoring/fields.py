@@ -14,6 +14,8 @@ _CELL_BORDER = re.compile(r"\t|\|(?![^()]*\))")
 _RULED_LINE = re.compile(r"[\s|:+]*--[\s|:+-]*")
 _NEW_LINE_MEANT = re.compile(r"(?<!\n)\n(?= *(?:[A-Z•*]|[-–] |\(?\w[.)] ))")
 _DERIVED = ("asked", "legend", "sentence")
+_RESULTS = ("answer", "money", "before", "after")
+_ARROW = re.compile(r"=>|⇒")
 
 
 def present(table: Table) -> Table:
@@ -48,6 +50,22 @@ class FieldReader:
     def formula(self, name: str) -> str:
         self.mentioned += names_in(self.plain(name))
         return self.plain(name)
+
+    def conclusion(self, name: str) -> str | list[Table]:
+        """A line with an arrow has a condition before it. Other lines run on as one text."""
+        endings: list[Table] = []
+        mentioned = len(self.mentioned)
+        for line in lines_of(self.text(name)):
+            when, text = _ARROW.split(line, 1) if _ARROW.search(line) else ("", line)
+            when, text = when.strip(), text.strip()
+            if not when and endings and "when" not in endings[-1]:
+                endings[-1]["text"] += f" {text}"
+            else:
+                endings.append(present({"when": when}) | {"text": text})
+            if not name.startswith("parts."):  # A part's condition is notation, with $ for names.
+                self.mentioned += names_in(when)
+        self.mentioned[mentioned:] = [n for n in self.mentioned[mentioned:] if n not in _RESULTS]
+        return endings[0]["text"] if [list(each) for each in endings] == [["text"]] else endings
 
     def story(self) -> Table:
         """Return the keys that every scenario has. `parameters` must be read last of all."""
@@ -107,6 +125,15 @@ def flowed(text: str) -> str:
     """Undo a file's line breaks within paragraphs, and the second dollar sign of a price."""
     text = re.sub(r"\$\$(?=\d)", "$", text)
     return "\n\n".join(" ".join(block.split()) for block in re.split(r"\n\s*\n", text.strip()))
+
+
+def conclusion_field(conclusion: str | list[Table]) -> str:
+    """Return what `FieldReader.conclusion` reads."""
+    lines = []
+    for ending in [{"text": conclusion}] if isinstance(conclusion, str) else conclusion:
+        when, text = ending.get("when", ""), " ".join(flowed(ending["text"]).split())
+        lines.append(f"{when} => {text}".strip() if when or _ARROW.search(text) else text)
+    return "\n".join(lines)
 
 
 def _lines(rows: list[list[str]]) -> str:

@@ -55,6 +55,11 @@ def _numbered(index: int) -> str:
     return _("Hypothesis {number}").format(number=index + 1)
 
 
+def _marked(index: int, name: str) -> str:
+    """A label marks its hypothesis's name, so that a script can follow a change to it."""
+    return format_html('<span data-name-of="{}">{}</span>', index, name)
+
+
 def _within(part: str, label: str) -> str:
     return _("{part}, “{label}”").format(part=part, label=label)
 
@@ -77,8 +82,24 @@ class EditorForm(StoryForm):
         observed = range(self.initial["given.observations"])
         self.observations = [self._observation(index) for index in observed]
         self.coming = self._event("next", _("What comes next")) | {
-            "rates": self._row("given.next", _("Its chance if {hypothesis}"))
+            "rates": self._row("given.next", _("Its chance if {hypothesis}")),
+            "reason": self._text("next.reason", _("Why it has those chances"), rows=2),
         }
+        self.reasons = [
+            self._text("given.reason", _("Why the chances before the evidence are so"), rows=2),
+            *map(self._reason, range(len(self._ids))),
+        ]
+        self.has_reasons = any(field.value() for field in self.reasons)
+        self.conclusion = self._text(
+            "conclusion",
+            _("Closing sentence"),
+            _(
+                "It ends the solution, and says what the answer means. $answer is the answer. "
+                "$before and $after are the chances before and after the evidence."
+            ),
+            example=_("Only about $answer of those who test positive are ill."),
+            rows=4,
+        )
         self.ask, self.more = self._ask(), self._more()
 
     def _decision(self, name: str, label: str, choices: Iterable[Any]) -> forms.BoundField:
@@ -114,11 +135,19 @@ class EditorForm(StoryForm):
         prior = self._text(f"given.priors.{index}", label, place=place, example=example)
         return self._event(f"hypotheses.{index}", _numbered(index)) | {"prior": prior}
 
+    def _reason(self, index: int) -> forms.BoundField:
+        label, name = _("Why the evidence has its chance if {hypothesis}"), self.names[index]
+        return self._text(
+            f"hypotheses.{index}.reason",
+            format_html(label, hypothesis=_marked(index, name)),
+            place=label.format(hypothesis=name),
+            rows=2,
+        )
+
     def _row(self, name: str, label: str) -> list[forms.BoundField]:
-        """Each label marks its hypothesis's name, so that a script can follow a change to it."""
         row = []
         for n, hypothesis in enumerate(self.names):
-            marked = format_html('<span data-name-of="{}">{}</span>', n, hypothesis)
+            marked = _marked(n, hypothesis)
             place = label.format(hypothesis=hypothesis)
             row.append(
                 self._text(f"{name}.{n}", format_html(label, hypothesis=marked), place=place)

@@ -8,7 +8,14 @@ from typing import Any
 
 from django.utils.datastructures import MultiValueDict
 
-from bayesquiz.authoring.fields import FieldReader, flowed, lines_of, present, story_fields
+from bayesquiz.authoring.fields import (
+    FieldReader,
+    conclusion_field,
+    flowed,
+    lines_of,
+    present,
+    story_fields,
+)
 from bayesquiz.authoring.ranges import Table
 from problems.scenario.parts_schema import MAX_OPTIONS, MAX_PARTS
 
@@ -81,14 +88,17 @@ def _of_its_kind(read: FieldReader, name: str, kind: str) -> Table:
 
 def _part(read: FieldReader, name: str) -> Table:
     kind, points = read.plain(f"{name}.kind"), read.plain(f"{name}.points")
-    part = {
+    part: Table = {
         "kind": kind,
         "text": read.text(f"{name}.text"),
         "given": lines_of(read.text(f"{name}.given")),
         "instead": bool(read.plain(f"{name}.instead")),
     }
     extra = {"points": _whole_if_it_is(points)} if points not in ("", "1") else {}
-    return present(part | _of_its_kind(read, name, kind)) | extra
+    part |= _of_its_kind(read, name, kind)
+    part["reason"] = read.text(f"{name}.reason")
+    part["conclusion"] = read.conclusion(f"{name}.conclusion")
+    return present(part) | extra
 
 
 def document_from(fields: Fields) -> Table:
@@ -121,7 +131,8 @@ def _part_fields(part: Table) -> Table:
     options, kind = part.get("options", []), kind_of(part).strip().lower()
     fields: Table = {
         "kind": kind if kind in ("tree", "table", "choice", "explanation") else "",
-        **{key: flowed(part.get(key, "")) for key in ("text", "guide")},
+        **{key: flowed(part.get(key, "")) for key in ("text", "guide", "reason")},
+        "conclusion": conclusion_field(part.get("conclusion", "")),
         **{key: part.get(key, "") for key in ("ask", "rows", "columns", "total")},
         **{key: part.get(key, "") for key in ("instead", "choose", "keep_order")},
         **{key: "\n".join(part.get(key, [])) for key in ("given", "shown")},

@@ -96,6 +96,12 @@ class PartsForm(StoryForm):
         }
         ask = _("Not the answer itself: that is worked out for you.")
         shown = _("One to a line. The student fills in all the others.")
+        reason = _("Hints show this, so leave the answer out.")
+        closing = _(
+            "It ends this part’s solution. $answer is the answer, and $money is the answer to two "
+            "decimal places. For a sentence that is not always true, give it a line with a "
+            "condition first: P(late) > 0.5 => Most pupils are late."
+        )
         options = [option(n) for n in range(option_count(self._typed, name))]
         self._places[name] = _("Part ({letter})").format(letter=letter)
         return {
@@ -110,6 +116,8 @@ class PartsForm(StoryForm):
             "total": text("total", _("Count it out of"), eg="1000"),
             "shown": text("shown", _("Boxes that come filled in"), shown, "P(bus)", 2),
             "guide": text("guide", _("What a good answer says"), rows=2),
+            "reason": text("reason", _("Why the figures are what they are"), reason, rows=2),
+            "conclusion": text("conclusion", _("Closing sentence"), closing, rows=3),
             "points": text("points", _("Points"), eg="1"),
             "given": text(
                 "given", _("Givens for this part only"), rows=self._height(f"{name}.given", 2)

@@ -12,7 +12,7 @@ from bayesquiz.authoring.ranges import Table
 from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.scenario.schema import LEVELS
 
-_SENTENCES = ("title", "story", "text", "guide", "feedback")
+_SENTENCES = ("title", "story", "text", "guide", "feedback", "reason", "conclusion")
 _SHOWS = {
     "": gettext_lazy("As typed"),
     "count": gettext_lazy("Whole: 3"),

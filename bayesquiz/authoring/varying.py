@@ -18,7 +18,10 @@ from problems.scenario.field_types import PERCENT_AFTER
 from problems.scenario.formulas import OPERATOR_WORDS, names_in
 from problems.scenario.schema import MAX_PARAMETERS
 
-_PROSE = re.compile(r"story|table|(parts\.\d+|removed)\.(text|guide|options\.\d+\.(text|feedback))")
+_PROSE = re.compile(
+    r"story|table|(parts\.\d+|removed)\."
+    r"(text|guide|reason|conclusion|options\.\d+\.(text|feedback))"
+)
 _NOTATION = re.compile(r"given|(parts\.\d+|removed)\.(given|ask|options\.\d+\.when)")
 _WORDS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _STARTS = r"(?:(?<![\w.])|(?<=\.\.))"

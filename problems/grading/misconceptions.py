@@ -7,15 +7,15 @@ the student's own, so none can give the key away.
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import reduce
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from problems.messages import Message, define, gettext_noop
 from problems.messages import gettext as _
 from problems.model.table import EVIDENCE, NEXT, Model, Query, Row, add, combined, times
-from problems.notation.parse import AnswerFormat
-from problems.problem import Wording
+from problems.notation.expressions import Operation, evaluate
+from problems.notation.parse import AnswerFormat, read_formula
+from problems.problem import Problem, Wording
 
 if TYPE_CHECKING:
     from problems.model import solving
@@ -50,8 +50,6 @@ class Misconception:
     _advice: str
     question: Callable[..., Message]
     """In it, {h} is a hypothesis, {e} the evidence, {n} the prediction and {you} the answer."""
-    named: Callable[..., Message]
-    """The title as it stands within a sentence."""
     lesson: str
     rewrite: Callable[[Query, Model, int], _Results] = lambda q, m, h: ()
     """From the query, its model and the hypothesis asked about: each answer that results, with
@@ -154,7 +152,6 @@ _CATALOGUE = (
             "{you} is the probability that {e}, given that {h}. Were you answering that? "
             "The question runs the other way: you already know that {e}.",
         ),
-        define("inverse-named", "reversing the condition"),
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [(m.likelihoods[h], h)],
         of_any_ask="reversing",
@@ -173,7 +170,6 @@ _CATALOGUE = (
             "Did you treat the possibilities as equally likely to begin with? That gives "
             "{you}. The evidence has to be weighed against how likely each one already was.",
         ),
-        define("ignored-prior-named", "ignoring the base rate"),
         lesson="base-rates",
         rewrite=_ignoring_prior,
         is_exempt=lambda q, m, h: len(set(m.priors)) == 1,
@@ -188,7 +184,6 @@ _CATALOGUE = (
             "{you} is the probability that {h} and also {e}. Did you stop there? You know "
             "that {e}, so only the {those_e} count.",
         ),
-        define("joint-named", "stopping before the division"),
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(m.joints[h], h)],
         of_any_ask="not_dividing",
@@ -203,7 +198,6 @@ _CATALOGUE = (
         gettext_noop("Ignoring the evidence"),
         gettext_noop("The prior is only the starting point. Bring in the likelihood."),
         define("prior-only", "Did you stop at the prior? {you} takes no account of whether {e}."),
-        define("prior-only-named", "ignoring the evidence"),
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(q.answer_from(m.priors), h)],
         of_any_ask="ignoring_the_condition",
@@ -223,7 +217,6 @@ _CATALOGUE = (
             "{you} is the overall probability that {e}. Did you stop there? Only some of "
             "those {cases} {h_plural}.",
         ),
-        define("evidence-only-named", "giving the probability of the evidence"),
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(m.evidence, h)],
         of_any_ask="giving_the_condition",
@@ -241,7 +234,6 @@ _CATALOGUE = (
             "complement",
             "Did you work out the opposite outcome? Read again which one is asked about.",
         ),
-        define("complement-named", "answering the opposite question"),
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [(1 - q.value, h)],
         in_steps={
@@ -260,7 +252,6 @@ _CATALOGUE = (
             "Did you divide all the {those_h} by all the {those_e}? That gives {you}. The "
             "top should count only those for which both things are true.",
         ),
-        define("prior-over-evidence-named", "leaving the likelihood out of the top"),
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(m.priors[h] / m.evidence, h)],
         is_exempt=lambda q, m, h: m.likelihoods[h] > 1 - SMALL,
@@ -280,7 +271,6 @@ _CATALOGUE = (
             "Did you divide the favourable cases by the other cases? That gives odds. A "
             "probability divides by all the {those_e}.",
         ),
-        define("odds-for-probability-named", "giving odds for a probability"),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(_ratio(q.value, 1 - q.value), h)],
         is_exempt=lambda q, m, h: m.posteriors[h] < SMALL,
@@ -300,7 +290,6 @@ _CATALOGUE = (
             "Did you subtract one rate from the other? That gives {you}, but the two rates "
             "are shares of different groups of {cases}.",
         ),
-        define("likelihood-difference-named", "subtracting the likelihoods"),
         lesson="base-rates",
         rewrite=lambda q, m, h: [(m.likelihoods[h] - m.likelihoods[i], i) for i in _rival(m, h)],
     ),
@@ -313,7 +302,6 @@ _CATALOGUE = (
             "Of the {those_h}, {you} are not among those {pronoun} {e_plural}. Were you "
             "answering that? The question is about the {those_e}.",
         ),
-        define("false-alarm-complement-named", "taking one minus the other group’s rate"),
         lesson="prosecutors-fallacy",
         rewrite=lambda q, m, h: [(1 - m.likelihoods[i], i) for i in _rival(m, h)],
     ),
@@ -326,7 +314,6 @@ _CATALOGUE = (
             "Did you use the rate for the {those_h} without multiplying it by their share "
             "of all {cases}? That gives {you}.",
         ),
-        define("unweighted-alternative-named", "not weighting the alternative"),
         lesson="total-probability",
         rewrite=lambda q, m, h: [
             (_ratio(m.joints[h], m.joints[h] + m.likelihoods[i]), i) for i in _rival(m, h)
@@ -344,7 +331,6 @@ _CATALOGUE = (
             "For the {those_h}, did you use the rate of the opposite result? You need the "
             "probability that {e}.",
         ),
-        define("swapped-error-rate-named", "using a rate in place of its complement"),
         lesson="the-terms",
         rewrite=_swapping_a_rate,
         in_steps={
@@ -368,7 +354,6 @@ _CATALOGUE = (
             "Did you use just one observation? The last one by itself gives {you}, but "
             "they all count.",
         ),
-        define("last-observation-only-named", "using only the last observation"),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(_seeing(q, _alone(m)[-1]), h)],
         in_steps={"likelihood": lambda m, h: [_alone(m)[-1][h]]},
@@ -381,7 +366,6 @@ _CATALOGUE = (
             "first-observation-only",
             "Did you stop after the first observation? That gives {you}, but they all count.",
         ),
-        define("first-observation-only-named", "using only the first observation"),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: (
             [(_seeing(q, _alone(m)[0]), h)] if _alone(m)[0] != _alone(m)[-1] else []
@@ -397,7 +381,6 @@ _CATALOGUE = (
             "Did you use the same chances for every draw? That gives {you}. Here each draw "
             "changes what is left for the next.",
         ),
-        define("with-replacement-named", "treating draws as replaced"),
         lesson="draws-and-trials",
         rewrite=lambda q, m, h: (
             [(_seeing(q, combined(m.alone)), h)] if _alone(m) != m.observations else []
@@ -412,7 +395,6 @@ _CATALOGUE = (
         define(
             "hypothesis-left-out", "Did you leave out the {those_h}? Some of them also {e_plural}."
         ),
-        define("hypothesis-left-out-named", "leaving out a possibility"),
         lesson="many-hypotheses",
         rewrite=_leaving_one_out,
         of_any_ask="leaving_one_out",
@@ -420,6 +402,18 @@ _CATALOGUE = (
             "hypothesis-left-out-in-notation",
             "Did you leave out the path through “{other}”? It can happen that way too.",
         ),
+    ),
+    Misconception(
+        "pooled",
+        gettext_noop("Pooling the boxes"),
+        gettext_noop("Work out the chance within each box, then weigh it by that box’s chance."),
+        define(
+            "pooled",
+            "Did you put everything into one heap and count? That gives {you}, but one lot is "
+            "chosen first and the lots differ in size, so the items are not equally likely.",
+        ),
+        lesson="total-probability",
+        of_any_ask="pooling",
     ),
     Misconception(
         "elimination-only",
@@ -430,7 +424,6 @@ _CATALOGUE = (
             "Did you cross out what is now impossible and share its chance among the rest? "
             "Ask also how likely it was, under each of them, that {e}.",
         ),
-        define("elimination-only-named", "only crossing out the impossible"),
         lesson="many-hypotheses",
         rewrite=_only_eliminating,
     ),
@@ -443,7 +436,6 @@ _CATALOGUE = (
             "{you} is the probability that {e}, given that {h}. Were you answering that? "
             "Here you are not told that {h}.",
         ),
-        define("likelihood-only-named", "giving a likelihood by itself"),
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [
             (m.likelihoods[i], i) for i in (_singled_out(m) if q.about is None else [h])
@@ -464,7 +456,6 @@ _CATALOGUE = (
             "Did you take a plain average of the rates? That gives {you}, but the "
             "possibilities are not equally likely.",
         ),
-        define("unweighted-average-named", "averaging without weights"),
         lesson="total-probability",
         rewrite=lambda q, m, h: [(add(m.next or m.likelihoods) / len(m.priors), h)],
         is_exempt=lambda q, m, h: not m.next and len(set(m.priors)) == 1,
@@ -479,7 +470,6 @@ _CATALOGUE = (
             "Did you add the rates as they stand? That gives {you}, but each is a share of "
             "a different group of {cases}.",
         ),
-        define("likelihood-sum-named", "adding rates from different groups"),
         lesson="total-probability",
         rewrite=lambda q, m, h: [(add(m.likelihoods), h)],
         of_any_ask="adding_rates",
@@ -498,7 +488,6 @@ _CATALOGUE = (
             "{you} is the probability that {h}, given that {e}. Were you answering that? "
             "The question asks for both at once, out of all {cases}.",
         ),
-        define("posterior-for-joint-named", "reading “and” as “given”"),
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [(_ratio(q.value, m.evidence), h)],
         of_any_ask="given_for_and",
@@ -517,7 +506,6 @@ _CATALOGUE = (
             "Did you multiply the two overall probabilities? That works only for "
             "independent events. Use the rate among the {those_h}.",
         ),
-        define("assumed-independent-named", "treating the events as independent"),
         lesson="independence",
         rewrite=lambda q, m, h: [(m.priors[h] * m.evidence, h)],
         of_any_ask="as_if_independent",
@@ -536,7 +524,6 @@ _CATALOGUE = (
             "Did you add the probabilities? That gives {you}. Both happening cannot be "
             "more likely than either one.",
         ),
-        define("added-not-multiplied-named", "adding for “and”"),
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [(m.priors[h] + m.likelihoods[h], h)],
         in_steps={"likelihood": lambda m, h: [add(row[h] for row in m.observations)]},
@@ -551,7 +538,6 @@ _CATALOGUE = (
             "Did you work out the probability that {h}? Odds compare the cases for with "
             "the cases against, not with the total.",
         ),
-        define("probability-for-odds-named", "giving a probability for odds"),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(m.posteriors[h], h)],
         is_exempt=lambda q, m, h: m.posteriors[h] < SMALL,
@@ -570,7 +556,6 @@ _CATALOGUE = (
             "odds-reversed",
             "Did you give the odds against? The question wants the {those_h} first.",
         ),
-        define("odds-reversed-named", "reversing the odds"),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(_ratio(Fraction(1), q.value), h)],
         of_any_ask="odds_against",
@@ -588,7 +573,6 @@ _CATALOGUE = (
             "Did you multiply the prior probability by the likelihood ratio? That rule "
             "needs the prior odds.",
         ),
-        define("probability-times-ratio-named", "updating a probability as if it were odds"),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(m.priors[h] * ratio, h) for ratio in _likelihood_ratio(q)],
         is_exempt=lambda q, m, h: m.priors[h] < SMALL,
@@ -603,7 +587,6 @@ _CATALOGUE = (
             "{you} is the prediction before anything is observed. Did you leave out that "
             "{e}? It changes how likely each possibility is.",
         ),
-        define("prediction-from-prior-named", "predicting from the prior"),
         lesson="bayes-and-laplace",
         rewrite=lambda q, m, h: [(q.answer_from(m.priors), h)],
         in_steps={"next": lambda m, h: [m.priors[h] * m.next[h]]},
@@ -616,7 +599,6 @@ _CATALOGUE = (
             "likeliest-only",
             "{you} would be right if you knew that {h}. Did you assume so? It is not certain.",
         ),
-        define("likeliest-only-named", "betting on the likeliest hypothesis"),
         lesson="bayes-and-laplace",
         rewrite=lambda q, m, h: [(m.next[_likeliest(m)], _likeliest(m))],
     ),
@@ -629,7 +611,6 @@ _CATALOGUE = (
             "{you} is the updated probability that {h}. Did you stop there? The question "
             "asks whether {n}.",
         ),
-        define("posterior-for-prediction-named", "stopping at the posterior"),
         lesson="bayes-and-laplace",
         rewrite=lambda q, m, h: [(max(m.posteriors), _likeliest(m))],
     ),
@@ -642,7 +623,6 @@ _CATALOGUE = (
             "{you} is the probability, from the start, that {e} and then {n}. Did you "
             "forget to divide? The first part has already happened.",
         ),
-        define("unscaled-prediction-named", "predicting what has already happened"),
         lesson="bayes-and-laplace",
         rewrite=lambda q, m, h: [(m.probability(NEXT & EVIDENCE), h)],
     ),
@@ -657,7 +637,6 @@ _CATALOGUE = (
             "{you} is the target itself. Did you expect the input to match it? The two are "
             "shares of different groups of {cases}.",
         ),
-        define("target-for-input-named", "taking the target for the input"),
         lesson="base-rates",
     ),
     Misconception(
@@ -668,7 +647,6 @@ _CATALOGUE = (
             "prior-left-as-odds",
             "Did you find the prior odds and stop? The question asks for a probability.",
         ),
-        define("prior-left-as-odds-named", "leaving an answer as odds"),
         lesson="odds-and-repeated-evidence",
     ),
     Misconception(
@@ -678,7 +656,6 @@ _CATALOGUE = (
             "First find which group the figure is a share of, then what is counted in it."
         ),
         define("misnamed", "Which group is the figure a share of?"),
-        define("misnamed-named", "mixing up the terms"),
         lesson="the-terms",
     ),
     Misconception(
@@ -688,7 +665,6 @@ _CATALOGUE = (
             "Check each line against the rule it claims to use, and the last against the question."
         ),
         define("missed-error", "Does every line follow from the rule it names?"),
-        define("missed-error-named", "passing a faulty solution"),
         lesson="bayes-rule",
     ),
     Misconception(
@@ -698,7 +674,6 @@ _CATALOGUE = (
         define(
             "wrong-group", "Did you start from the wrong group? This step is about the {those_h}."
         ),
-        define("wrong-group-named", "counting from the wrong group"),
         lesson="total-probability",
         in_steps={
             "joint": lambda m, h: [share * m.likelihoods[h] for share in (Fraction(1), *m.priors)]
@@ -712,7 +687,6 @@ _CATALOGUE = (
             "whole-group",
             "That is all the {those_h}. Did you mean to keep only those {pronoun} {e_plural}?",
         ),
-        define("whole-group-named", "counting a whole group"),
         lesson="conditional-probability",
         in_steps={"joint": lambda m, h: [m.priors[h]]},
     ),
@@ -725,7 +699,6 @@ _CATALOGUE = (
             "Did you take {you} from another part of the story? It describes something "
             "else. Ask of each figure: a share of which {cases}?",
         ),
-        define("wrong-figure-named", "picking the wrong figure from the story"),
         lesson="conditional-probability",
         in_steps={"prior": _figures, "likelihood": _figures, "overall": _figures},
     ),
@@ -737,7 +710,6 @@ _CATALOGUE = (
             "wrong-rate",
             "Did you use a rate that belongs elsewhere? This step is about the {those_h}.",
         ),
-        define("wrong-rate-named", "applying the wrong rate"),
         lesson="total-probability",
         in_steps={
             "group": _figures,
@@ -754,7 +726,6 @@ _CATALOGUE = (
             "Did you multiply by the prior? Here you may suppose that {h}, so look at "
             "those {cases} alone.",
         ),
-        define("joint-for-likelihood-named", "reading “if” as “and”"),
         lesson="conditional-probability",
         in_steps={"likelihood": lambda m, h: [m.joints[h]]},
     ),
@@ -766,7 +737,6 @@ _CATALOGUE = (
             "part-over-part",
             "Did you divide one part by the other part? A probability divides by the whole.",
         ),
-        define("part-over-part-named", "dividing one part by the other"),
         lesson="conditional-probability",
         in_steps={"likelihood": lambda m, h: [_ratio(m.likelihoods[h], 1 - m.likelihoods[h])]},
     ),
@@ -781,7 +751,6 @@ _CATALOGUE = (
             "Did you divide the right cell by the wrong total? That gives {you}. Ask which "
             "group the question picks from: one row, one column, or everyone.",
         ),
-        define("wrong-total-named", "dividing by the wrong total"),
         lesson="conditional-probability",
         of_any_ask="wrong_total",
     ),
@@ -796,7 +765,6 @@ _CATALOGUE = (
             "Did you just add them? They can happen together, so those cases have been "
             "counted more than once.",
         ),
-        define("overlap-counted-twice-named", "adding without taking off the overlap"),
         lesson="and-or-not",
         of_any_ask="keeping_the_overlap",
     ),
@@ -812,7 +780,6 @@ _CATALOGUE = (
             "Did you mix up “exclusive” and “independent”? Exclusive events never happen "
             "together. Independent events can, and neither changes the chance of the other.",
         ),
-        define("exclusive-for-independent-named", "mixing up exclusive and independent"),
         lesson="independence",
         of_any_ask="exclusive_for_independent",
     ),
@@ -825,16 +792,14 @@ _CATALOGUE = (
             "Did you work out just one order? That gives {you}, but the same result can come "
             "in another order too.",
         ),
-        define("one-order-only-named", "forgetting the other orders"),
         lesson="draws-and-trials",
         of_any_ask="one_order_only",
     ),
 )
 MISCONCEPTIONS = {entry.slug: entry for entry in _CATALOGUE}
 
-_with_others = define("also-matches", "{question} The same number also comes from {others}.")
+define("also-matches", "{question}")  # Stored feedback has this code where several methods fitted.
 _would_pass = define("unfair.method", "The wrong method “{title}” would be marked correct.")
-_either = define("either-method", "{first} or from {second}")
 
 
 _OF_SEVERAL_OBSERVATIONS = ("last-observation-only", "first-observation-only", "with-replacement")
@@ -853,6 +818,32 @@ def wrong_methods(query: Query, slugs: Sequence[str]) -> list[Method]:
     ]
 
 
+def pooled(problem: Problem, query: Query) -> list[Method]:
+    """Return what comes of tipping boxes of different sizes together, if the story has boxes."""
+    given = problem.given
+    if len(given.observations) != 1 or given.total or query.model.next:
+        return []
+    texts = [text for text in given.observations[0] if text and "/" in text]
+    # Outside the urn family, a plain 1/6 is a chance rather than a count of what a box holds.
+    if len(texts) < len(given.priors) or not (
+        problem.family == "urn" or all("/(" in text for text in texts)
+    ):
+        return []
+    sizes = []
+    for formula in map(read_formula, texts):
+        if not isinstance(formula, Operation) or formula.sign != "/":
+            return []
+        sizes.append(evaluate(formula.right, {}))
+    hits = times(tuple(sizes), query.model.likelihoods)
+    if len(set(sizes)) == 1 or any(count.denominator != 1 for count in (*sizes, *hits)):
+        return []
+    whole = add(sizes)
+    value = query.answer_from(tuple(count / whole for count in hits))
+    # If boxes are chosen in proportion to their sizes, pooling them is sound.
+    is_sound = query.model.priors == tuple(size / whole for size in sizes)
+    return [] if value is None or is_sound else [Method("pooled", value, query.about or 0)]
+
+
 def step_methods(
     quantity: str, model: Model, index: int, slugs: Iterable[str], scale: int = 1
 ) -> list[Method]:
@@ -869,7 +860,13 @@ def is_exempt(slug: str, query: Query) -> bool:
     return MISCONCEPTIONS[slug].is_exempt(query, query.model, query.about or 0)
 
 
-_FIRST_FOR_ANY_ASK = ("wrong-total", "overlap-counted-twice", "with-replacement", "one-order-only")
+_FIRST_FOR_ANY_ASK = (
+    "wrong-total",
+    "pooled",
+    "overlap-counted-twice",
+    "with-replacement",
+    "one-order-only",
+)
 _FOR_ANY_ASK = sorted(
     ((entry.slug, entry.of_any_ask) for entry in _CATALOGUE if entry.of_any_ask),
     key=lambda pair: pair[0] not in _FIRST_FOR_ANY_ASK,
@@ -889,32 +886,26 @@ def wrong_values(
     ]
 
 
-def diagnose(matches: Sequence[Method], wording: Wording, answer: str) -> Message:
-    """Ask about the first misconception in the problem's own terms, and name the others."""
-    method = matches[0]
-    first, *others = (MISCONCEPTIONS[slug] for slug in dict.fromkeys(m.slug for m in matches))
+def diagnose(method: Method, wording: Wording, answer: str) -> Message:
+    """Ask about a misconception in the problem's own terms."""
+    entry = MISCONCEPTIONS[method.slug]
     if method.terms:
         show = import_module("problems.notation.statements").show
         asked, other = (show(term, method.labels) for term in method.terms)
-        question = (first.in_notation or first.question)(you=answer, asked=asked, other=other)
-    else:
-        subject, evidence = wording.hypotheses[method.hypothesis], wording.evidence
-        question = first.question(
-            you=answer,
-            cases=wording.cases,
-            pronoun=wording.pronoun,
-            h=subject.clause,
-            h_plural=subject.plural,
-            those_h=wording.those(subject),
-            e=evidence.clause,
-            e_plural=evidence.plural,
-            those_e=wording.those(evidence),
-            n=wording.next.clause,
-        )
-    if not others:
-        return question
-    names = reduce(lambda a, b: _either(first=a, second=b), (other.named() for other in others))
-    return _with_others(question=question, others=names)
+        return (entry.in_notation or entry.question)(you=answer, asked=asked, other=other)
+    subject, evidence = wording.hypotheses[method.hypothesis], wording.evidence
+    return entry.question(
+        you=answer,
+        cases=wording.cases,
+        pronoun=wording.pronoun,
+        h=subject.clause,
+        h_plural=subject.plural,
+        those_h=wording.those(subject),
+        e=evidence.clause,
+        e_plural=evidence.plural,
+        those_e=wording.those(evidence),
+        n=wording.next.clause,
+    )
 
 
 def would_pass(slug: str) -> Message:

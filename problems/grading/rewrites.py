@@ -349,6 +349,44 @@ def putting_back(asked: Asked) -> Iterator[Wrong]:
         yield Wrong(value, is_exempt=is_near)
 
 
+def _contents(draw: Draw) -> int | None:
+    """Return how many things the box holds, if one is drawn from it by their numbers."""
+    if not isinstance(draw.distribution, Weighted) or len(draw.variables) > 1:
+        return None
+    counts = [size.value for _, size in draw.distribution.weights if isinstance(size, Number)]
+    is_whole = len(counts) == len(draw.distribution.weights) and all(
+        count.denominator == 1 for count in counts
+    )
+    return int(sum(counts)) if is_whole else None
+
+
+def pooling(asked: Asked) -> Iterator[Wrong]:
+    """One heap is the same as choosing each box in proportion to what it holds."""
+    boxes = [draw for draw in asked.draws if draw.condition]
+    sizes = {box.condition: size for box in boxes if box.condition and (size := _contents(box))}
+    if (
+        not isinstance(asked.ask, Probability | Odds)
+        or len(sizes) < len(boxes)
+        or len(set(sizes.values())) < 2
+        or len({box.variables for box in boxes}) > 1
+        or (asked.given and asked.variables(asked.given) - set(boxes[0].variables))
+    ):
+        return
+    event, whole = asked.ask.event, sum(sizes.values())
+    if all(asked.p(box) == Fraction(size, whole) for box, size in sizes.items()):
+        return
+    if not asked.variables(And((event, asked.given or event))) & set(boxes[0].variables):
+        return
+
+    def count(term: Term) -> Fraction:
+        return sum((size * asked.p(term, box) for box, size in sizes.items()), Fraction(0))
+
+    top = count(And((event, asked.given)) if asked.given else event)
+    total = count(asked.given) if asked.given else whole
+    if bottom := total - top if isinstance(asked.ask, Odds) else total:
+        yield Wrong(top / bottom)
+
+
 def _rates(asked: Asked) -> list[Fraction]:
     return [asked.p(asked.event or cause, cause) for cause in asked.causes]
 

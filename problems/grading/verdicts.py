@@ -1,13 +1,16 @@
 """Verdicts. The rules and their reasons are in docs/grading.md."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
 from problems.grading.misconceptions import Method, diagnose
+from problems.grading.rounding import Carried, not_carried
 from problems.messages import Message, define
 from problems.model.table import Query, in_common
+from problems.notation import formatting
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, Reading, in_short, read_answer, read_yes_no
 from problems.problem import Wording, storyless
@@ -55,7 +58,13 @@ _CUT_SHORT = define(
     "cut-short", "That looks cut short, not rounded. Give a fraction, or more digits."
 )()
 _NEAR = define(
-    "near", "That is near, but further off than rounding explains. Check the arithmetic."
+    "near",
+    "That is near, but not near enough. Check the arithmetic, and keep at least three "
+    "significant digits along the way.",
+)()
+_TWO_DIGITS = define(
+    "carried-two-digits",
+    "Did you round to two significant digits along the way? Keep at least three until the end.",
 )()
 _NOT_WHOLE = define(
     "count-not-whole", "This count comes out whole. Did you round a fraction before multiplying?"
@@ -85,9 +94,10 @@ def judge(
     methods: Callable[[], Iterable[Method]] = tuple,
     wording: Wording | None = None,
     rounded_early: Iterable[tuple[int, Fraction]] = (),
+    carried: Carried = not_carried,
     is_excused: Callable[[str], bool] = lambda slug: False,
 ) -> Grade:
-    """Apply the rules in order. Methods and early roundings are worked out only when needed."""
+    """Apply the rules in order. Methods and roundings are worked out only when needed."""
     try:
         reading = read_answer(text, answer_format)
     except UnreadableError as error:
@@ -95,7 +105,10 @@ def judge(
     value = reading.value
     if fits(reading, key, answer_format):
         return Grade(Verdict.CORRECT, value, CORRECT)
-    if figure_fits(reading, key, answer_format):
+    is_carried = comes_from(reading, key, answer_format, carried)
+    if is_carried and not reading.figure:
+        return Grade(Verdict.CORRECT, value, CORRECT)
+    if is_carried or figure_fits(reading, key, answer_format):
         # Variants are drawn to be fair to decimals, so a wrong method may share "1 in 13".
         if any(
             _points_to(reading, method.value, answer_format)
@@ -115,8 +128,16 @@ def judge(
         if is_within_reach(value, method.value) and _points_to(reading, method.value, answer_format)
     ]:
         return _diagnosis(value, answer_format, matches, wording)
-    if not exact_only and (cause := _near_miss(reading, key, answer_format, rounded_early)):
+    if not exact_only and (
+        cause := _near_miss(reading, key, answer_format, rounded_early, carried)
+    ):
         return Grade(Verdict.CLOSE, value, cause)
+    if (
+        reading.digits == 1
+        and not (exact_only or bare_one)
+        and (matches := [m for m in methods() if _is_to_one_digit(reading, m.value)])
+    ):
+        return _diagnosis(value, answer_format, matches, wording)
     if answer_format is AnswerFormat.AMOUNT and fits(reading, -key, answer_format):
         return Grade(Verdict.INCORRECT, value, _WRONG_SIGN)
     if exact_only and 0 < value < 1:
@@ -141,12 +162,19 @@ def _points_to(reading: Reading, target: Fraction, answer_format: AnswerFormat) 
     return fits(reading, target, answer_format) or figure_fits(reading, target, answer_format)
 
 
+def _is_to_one_digit(reading: Reading, target: Fraction) -> bool:
+    """0.1 is 0.06 to one place, but not to one significant digit."""
+    return 20 * abs(target) >= 19 * Fraction(10) ** reading.power and is_rounded(reading, target)
+
+
 def _diagnosis(
     value: Fraction, answer_format: AnswerFormat, matches: list[Method], wording: Wording | None
 ) -> Grade:
+    # The likeliest gives this very number. Failing that, it is the commonest.
+    matches = sorted(matches, key=lambda method: method.value != value)
     slugs = tuple(dict.fromkeys(method.slug for method in matches))
     shown = in_short(value, answer_format)
-    message = diagnose(matches, wording or storyless(()), shown)
+    message = diagnose(matches[0], wording or storyless(()), shown)
     return Grade(Verdict.INCORRECT, value, message, slugs)
 
 
@@ -155,9 +183,12 @@ def _near_miss(
     key: Fraction,
     answer_format: AnswerFormat,
     rounded_early: Iterable[tuple[int, Fraction]],
+    carried: Carried,
 ) -> Message | None:
     if figure_fits(reading, key, answer_format, least_digits=1):
         return _TOO_ROUND
+    if comes_from(reading, key, answer_format, carried, digits=2):
+        return _TWO_DIGITS
     if is_cut_short(reading, key):
         return _CUT_SHORT
     for places, result in rounded_early:
@@ -184,6 +215,9 @@ def early_roundings(query: Query) -> Iterator[tuple[int, Fraction]]:
 
 # A band is 0.5% of the target and, for a probability, at most 5% of what it lacks of 1.
 _BANDS_IN_TARGET, _BANDS_IN_REST = 200, 20
+_MOST_DRIFT = {3: Fraction(1, 10), 2: Fraction(1, 2)}
+"""Past this share of the key, a subtraction has lost the digits that were carried."""
+_SAME_TO_ONE_IN = 10**20
 _UNBOUNDED = (AnswerFormat.ODDS, AnswerFormat.AMOUNT)
 
 
@@ -219,6 +253,37 @@ def figure_fits(
     return figure.digits >= least_digits and (
         is_rounded(figure, own) or ((goes_on or figure.digits >= 3) and is_cut_short(figure, own))
     )
+
+
+def comes_from(
+    reading: Reading, key: Fraction, answer_format: AnswerFormat, carried: Carried, digits: int = 3
+) -> bool:
+    """Return whether carrying so many digits along a route ends in this reading."""
+    value, is_shortened = reading.value, reading.digits >= 2
+    if (
+        carried is not_carried
+        or answer_format is AnswerFormat.COUNT
+        or (answer_format is AnswerFormat.PROBABILITY and 1 in (value.denominator, key.denominator))
+    ):
+        return False
+    gap, reach = abs(value - key), abs(key) * _MOST_DRIFT[digits]
+    if gap > reach + abs(key) / 16:  # Even a last rounding to two digits leaves it too far.
+        return False
+    slack = Fraction(10) ** reading.power / 2 if is_shortened else abs(value) / _SAME_TO_ONE_IN
+    if gap > reach + slack and not reading.figure:
+        return False
+    least, most = map(_as_decimal, (key - reach, key + reach))
+    results = (result for result in carried(digits) if least <= result <= most)
+    low, high = map(_as_decimal, (value - slack, value + slack))
+    return any(
+        low <= result <= high
+        or (reading.figure and figure_fits(reading, Fraction(result), answer_format))
+        for result in results
+    )
+
+
+def _as_decimal(value: Fraction) -> Decimal:
+    return formatting.significant(value, 30)
 
 
 def is_within_reach(value: Fraction, target: Fraction) -> bool:

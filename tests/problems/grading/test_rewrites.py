@@ -60,7 +60,7 @@ def test_a_misconception_gives_its_value_and_a_question_with_no_other_figure(
 ):
     (method,) = (each for each in methods(givens, ask, slug) if each.value == Fraction(value))
 
-    message = str(diagnose([method], storyless(()), "YOURS"))
+    message = str(diagnose(method, storyless(()), "YOURS"))
 
     assert not method.is_exempt
     assert "?" in message

@@ -93,6 +93,8 @@ def along_table(query: Query, digits: int) -> list[Decimal]:
     model = query.model
     if len(model.priors) * len(model.observations) > _MOST_FIGURES:
         return []
+    if model.evidence == 1 and not model.next:  # The key is a prior, with no working to round.
+        return []
     with localcontext(_WORKING):
         table = _Table(query, _Pencil(digits))
         return table.pencil.either(table.answers())
@@ -107,7 +109,10 @@ class _Table:
         self.evidence = _decimal(model.evidence)
         written = list(map(pencil.row, self.seen))
         self.ways_seen = [self.seen] if written == self.seen else [self.seen, written]
-        self.ways_to_start = pencil.either_rows([self.priors, *self._with_a_rest(self.priors)])
+        self.ways_to_start = pencil.either_rows([self.priors])
+        if len(self.priors) == 2 and len(self.ways_to_start) > 1:
+            smaller = self.priors.index(min(self.priors))
+            self.ways_to_start.append(self._with_a_rest(self.priors)[smaller])
         self.likelihoods = pencil.either_rows(
             row for seen in self.ways_seen for row in self._multiplied(seen)
         )

@@ -215,7 +215,7 @@ def early_roundings(query: Query) -> Iterator[tuple[int, Fraction]]:
 
 # A band is 0.5% of the target and, for a probability, at most 5% of what it lacks of 1.
 _BANDS_IN_TARGET, _BANDS_IN_REST = 200, 20
-_MOST_DRIFT = {3: Fraction(1, 10), 2: Fraction(1, 2)}
+_MOST_DRIFT = {3: Fraction(1, 10), 2: Fraction(1, 5)}
 """Past this share of the key, a subtraction has lost the digits that were carried."""
 _SAME_TO_ONE_IN = 10**20
 _UNBOUNDED = (AnswerFormat.ODDS, AnswerFormat.AMOUNT)
@@ -262,6 +262,7 @@ def comes_from(
     value, is_shortened = reading.value, reading.digits >= 2
     if (
         carried is not_carried
+        or reading.digits == 1
         or answer_format is AnswerFormat.COUNT
         or (answer_format is AnswerFormat.PROBABILITY and 1 in (value.denominator, key.denominator))
     ):

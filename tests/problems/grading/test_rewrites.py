@@ -12,6 +12,10 @@ TEST = "P(ill) = 0.2; P(positive | ill) = 0.9; P(positive | not ill) = 0.3"
 OVERLAP = "P(a) = 0.5; P(b) = 0.4; P(a and b) = 0.1"
 TABLE = "N(all) = 50; N(girl) = 30; N(bus) = 20; N(girl and bus) = 14"
 BAG = "first, second ~ draw(red: 3, blue: 5)"
+BOXES = (
+    "box ~ pick(small, large); ball | box = small ~ pick(red: 1, blue: 3); "
+    "ball | box = large ~ pick(red: 4, blue: 2)"
+)
 BAYES = "P(ill | positive)"
 CASES = [
     (OVERLAP, "P(a or b)", "overlap-counted-twice", "0.9"),
@@ -29,6 +33,10 @@ CASES = [
     ("heads ~ binomial(4, 1/2)", "P(heads = 2)", "one-order-only", "1/16"),
     (BAG, "P(count(red) = 2)", "with-replacement", "9/64"),
     ("reds ~ hypergeometric(2, 3, 5)", "P(reds = 2)", "with-replacement", "9/64"),
+    (BOXES, "P(ball = red)", "pooled", "5/10"),
+    (BOXES, "P(box = small | ball = red)", "pooled", "1/5"),
+    (BOXES, "P(box = small and ball = red)", "pooled", "1/10"),
+    (BOXES, "odds(box = small | ball = red)", "pooled", "1/4"),
     (TEST, BAYES, "inverse", "0.9"),
     (TEST, BAYES, "joint", "0.18"),
     (TEST, BAYES, "ignored-prior", "9/12"),
@@ -65,6 +73,19 @@ def test_a_misconception_gives_its_value_and_a_question_with_no_other_figure(
     assert not method.is_exempt
     assert "?" in message
     assert not re.search(r"\d", message)
+
+
+@pytest.mark.parametrize(
+    ("givens", "ask"),
+    [
+        (BOXES.replace("small, large", "small: 4, large: 6"), "P(ball = red)"),
+        (BOXES.replace("red: 1, blue: 3", "red: 0.25, blue: 0.75"), "P(ball = red)"),
+        (BOXES, "P(ball = red | box = small)"),
+        (BOXES, "P(box = small)"),
+    ],
+)
+def test_pooling_is_named_only_where_boxes_are_counted_and_it_is_a_mistake(givens, ask):
+    assert methods(givens, ask, "pooled") == []
 
 
 def test_every_rewrite_has_a_case():

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
-from functools import cache
-from itertools import combinations
 
 from problems.grading.misconceptions import Method, is_exempt
 from problems.grading.rounding import Carried, not_carried
@@ -44,18 +42,22 @@ def passing(
     carried: Carried = not_carried,
 ) -> list[Method]:
     """Return the methods that would be marked correct, written exactly or rounded."""
-    near = [method for method in methods if is_within_reach(method.value, key)]
-    results = cache(lambda digits: list(carried(digits))) if near else carried
+    results: dict[int, Iterable[Decimal]] = {}
+
+    def once(digits: int) -> Iterable[Decimal]:
+        if digits not in results:
+            results[digits] = carried(digits)
+        return results[digits]
 
     def passes(value: Fraction) -> bool:
-        if fits(Reading(value), key, answer_format):
+        if fits(exact := Reading(value), key, answer_format):
             return True
-        readings = [Reading(value), *_as_written(value)]
-        return any(fits(reading, key, answer_format) for reading in readings) or any(
-            comes_from(reading, key, answer_format, results) for reading in readings
+        written = list(_as_written(value))
+        return any(fits(reading, key, answer_format) for reading in written) or any(
+            comes_from(reading, key, answer_format, once) for reading in (*written, exact)
         )
 
-    return [method for method in near if passes(method.value)]
+    return [m for m in methods if is_within_reach(m.value, key) and passes(m.value)]
 
 
 def _as_written(value: Fraction) -> Iterator[Reading]:
@@ -74,13 +76,15 @@ def _reading(number: Decimal) -> Reading:
 
 def look_alikes(methods: Iterable[Method], answer_format: AnswerFormat) -> set[tuple[str, str]]:
     """Return the pairs of wrong methods that an answer of three digits could not tell apart."""
-    is_bounded = answer_format is AnswerFormat.PROBABILITY
     three_digits = _ROUNDINGS[-1].divide
-    values = sorted(
-        (three_digits(*method.value.as_integer_ratio()), method.slug) for method in methods
-    )
-    return {
-        (min(slug, other), max(slug, other))
-        for (low, slug), (high, other) in combinations(values, 2)
-        if 200 * (high - low) <= abs(high) and slug != other and not (is_bounded and high > 1)
-    }
+    values = sorted((three_digits(*m.value.as_integer_ratio()), m.slug) for m in methods)
+    if answer_format is AnswerFormat.PROBABILITY:
+        values = [pair for pair in values if pair[0] <= 1]
+    found = set()
+    for index, (low, slug) in enumerate(values):
+        for high, other in values[index + 1 :]:
+            if 200 * (high - low) > abs(high):
+                break
+            if slug != other:
+                found.add((min(slug, other), max(slug, other)))
+    return found

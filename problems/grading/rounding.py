@@ -17,11 +17,11 @@ from problems.model.table import EVIDENCE, NEXT, Model, Query
 from problems.notation.expressions import Expression, Name, Number
 from problems.notation.parse import AnswerFormat
 
-Carried = Callable[[int], Iterable[Decimal]]
+Carried = Callable[[int], Sequence[Decimal]]
 """From the number of significant digits that are carried, to the answers that can result."""
 
 _Row = tuple[Decimal, ...]
-_WORKING = Context(prec=40)
+WORKING = Context(prec=40)
 _settled = Context(prec=30).plus
 """A third of 0.375 is 0.125 again, and so a tie."""
 _MOST_FIGURES = 400
@@ -36,12 +36,12 @@ _APPLY: Mapping[str, Callable[[Decimal, Decimal], Decimal]] = {
 }
 
 
-def not_carried(digits: int) -> Iterable[Decimal]:
+def not_carried(digits: int) -> Sequence[Decimal]:
     return ()
 
 
-def _decimal(value: Fraction) -> Decimal:
-    return _WORKING.divide(*value.as_integer_ratio())
+def as_decimal(value: Fraction) -> Decimal:
+    return WORKING.divide(*value.as_integer_ratio())
 
 
 class _Pencil:
@@ -95,7 +95,7 @@ def along_table(query: Query, digits: int) -> list[Decimal]:
         return []
     if model.evidence == 1 and not model.next:  # The key is a prior, with no working to round.
         return []
-    with localcontext(_WORKING):
+    with localcontext(WORKING):
         table = _Table(query, _Pencil(digits))
         return table.pencil.either(table.answers())
 
@@ -104,9 +104,9 @@ class _Table:
     def __init__(self, query: Query, pencil: _Pencil) -> None:
         self.query, self.pencil, self.of = query, pencil, query.about or 0
         model = query.model
-        self.priors = tuple(map(_decimal, model.priors))
-        self.seen = [tuple(map(_decimal, row)) for row in model.observations]
-        self.evidence = _decimal(model.evidence)
+        self.priors = tuple(map(as_decimal, model.priors))
+        self.seen = [tuple(map(as_decimal, row)) for row in model.observations]
+        self.evidence = as_decimal(model.evidence)
         written = list(map(pencil.row, self.seen))
         self.ways_seen = [self.seen] if written == self.seen else [self.seen, written]
         self.ways_to_start = pencil.either_rows([self.priors])
@@ -210,7 +210,7 @@ class _Table:
 
     def _predictions(self, shares: Iterable[tuple[_Row, list[Decimal]]]) -> Iterator[Decimal]:
         pencil = self.pencil
-        forecasts = pencil.either_rows([map(_decimal, self.query.model.next)])
+        forecasts = pencil.either_rows([map(as_decimal, self.query.model.next)])
 
         def weighted(weights: Iterable[_Row]) -> Iterator[Decimal]:
             terms = (map(mul, row, rates) for row, rates in product(weights, forecasts))
@@ -224,11 +224,11 @@ class _Table:
 
 def along_backwards(model: Model, under: int, unknown: str, digits: int) -> list[Decimal]:
     """Follow odds and counts from the target back to an input of one of two hypotheses."""
-    with localcontext(_WORKING):
+    with localcontext(WORKING):
         pencil = _Pencil(digits)
         either = pencil.either
         own, other, hit, miss = (
-            _decimal(row[index])
+            as_decimal(row[index])
             for row in (model.priors, model.likelihoods)
             for index in (under, 1 - under)
         )
@@ -277,7 +277,7 @@ def along_route(route: Sequence[Line], quantity: object, digits: int) -> list[De
     steps = {line.id for line in lines if line.is_step}
     worked = {line.id for line in lines} - figures
     choices = [a | b for a in (set[str](), figures) for b in (set[str](), steps, worked)]
-    with localcontext(_WORKING):
+    with localcontext(WORKING):
         for written, is_every_sum in product(choices, (False, True)):
             with suppress(DecimalException):  # Rounding has made a divisor 0.
                 found.append(_followed(lines, written, is_every_sum, pencil))
@@ -298,7 +298,7 @@ def _followed(
 
     def work(expression: Expression) -> Decimal:
         if isinstance(expression, Number):
-            return _decimal(expression.value)
+            return as_decimal(expression.value)
         if isinstance(expression, Name):
             return values[expression.text]
         left, right = work(expression.left), work(expression.right)

@@ -1,16 +1,15 @@
 """Verdicts. The rules and their reasons are in docs/grading.md."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
 
 from problems.grading.misconceptions import Method, diagnose
-from problems.grading.rounding import Carried, not_carried
+from problems.grading.rounding import WORKING, Carried, as_decimal, not_carried
 from problems.messages import Message, define
 from problems.model.table import Query, in_common
-from problems.notation import formatting
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, Reading, in_short, read_answer, read_yes_no
 from problems.problem import Wording, storyless
@@ -215,9 +214,7 @@ def early_roundings(query: Query) -> Iterator[tuple[int, Fraction]]:
 
 # A band is 0.5% of the target and, for a probability, at most 5% of what it lacks of 1.
 _BANDS_IN_TARGET, _BANDS_IN_REST = 200, 20
-_MOST_DRIFT = {3: Fraction(1, 10), 2: Fraction(1, 5)}
-"""Past this share of the key, a subtraction has lost the digits that were carried."""
-_SAME_TO_ONE_IN = 10**20
+_HALF, _LAST_DIGITS, _LOST_IN_SUBTRACTING = Decimal("0.5"), Decimal("1e-20"), Decimal("0.005")
 _UNBOUNDED = (AnswerFormat.ODDS, AnswerFormat.AMOUNT)
 
 
@@ -259,40 +256,49 @@ def comes_from(
     reading: Reading, key: Fraction, answer_format: AnswerFormat, carried: Carried, digits: int = 3
 ) -> bool:
     """Return whether carrying so many digits along a route ends in this reading."""
-    value, is_shortened = reading.value, reading.digits >= 2
     if (
         carried is not_carried
         or reading.digits == 1
         or answer_format is AnswerFormat.COUNT
-        or (answer_format is AnswerFormat.PROBABILITY and 1 in (value.denominator, key.denominator))
+        or not is_within_reach(reading.value, key, one_in=4)
+        or (
+            answer_format is AnswerFormat.PROBABILITY
+            and 1 in (reading.value.denominator, key.denominator)
+        )
     ):
         return False
-    gap, reach = abs(value - key), abs(key) * _MOST_DRIFT[digits]
-    if gap > reach + abs(key) / 16:  # Even a last rounding to two digits leaves it too far.
-        return False
-    slack = Fraction(10) ** reading.power / 2 if is_shortened else abs(value) / _SAME_TO_ONE_IN
-    if gap > reach + slack and not reading.figure:
-        return False
-    least, most = map(_as_decimal, (key - reach, key + reach))
-    results = (result for result in carried(digits) if least <= result <= most)
-    low, high = map(_as_decimal, (value - slack, value + slack))
-    return any(
-        low <= result <= high
-        or (reading.figure and figure_fits(reading, Fraction(result), answer_format))
-        for result in results
-    )
+    with localcontext(WORKING):
+        value, target = as_decimal(reading.value), as_decimal(key)
+        slack = _HALF.scaleb(reading.power) if reading.digits else abs(value) * _LAST_DIGITS
+        drift = _most_drift(abs(target), answer_format, digits)
+        if abs(value - target) > drift + slack and not reading.figure:
+            return False
+        return any(
+            abs(result - value) <= slack
+            or (reading.figure and figure_fits(reading, Fraction(result), answer_format))
+            for result in carried(digits)
+            if abs(result - target) <= drift
+        )
 
 
-def _as_decimal(value: Fraction) -> Decimal:
-    return formatting.significant(value, 30)
+def _most_drift(size: Decimal, answer_format: AnswerFormat, digits: int) -> Decimal:
+    """No route is followed for a value that is further than this from the key.
+
+    Products and quotients err by a share of their value. Taking a rounded value from 1 errs by
+    a fixed amount, which counts for more in a small probability or in long odds.
+    """
+    if digits < 3:
+        return size / 6
+    lost = (1 + size) ** 2 / 1000 if answer_format is AnswerFormat.ODDS else _LOST_IN_SUBTRACTING
+    return min(size / 10, max(size / 50, lost))
 
 
-def is_within_reach(value: Fraction, target: Fraction) -> bool:
+def is_within_reach(value: Fraction, target: Fraction, one_in: int = 8) -> bool:
     """Two roundings to two digits span about 10%, so most values need no closer look."""
     numerator, denominator = target.as_integer_ratio()
     value_numerator, value_denominator = value.as_integer_ratio()
     ours, theirs = value_numerator * denominator, numerator * value_denominator
-    return 8 * abs(ours - theirs) <= abs(theirs)
+    return one_in * abs(ours - theirs) <= abs(theirs)
 
 
 def band_width(target: Fraction, answer_format: AnswerFormat) -> Fraction:

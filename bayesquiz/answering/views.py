@@ -19,6 +19,8 @@ from django_htmx.http import trigger_client_event
 
 from bayesquiz.accounts.students import ensure_student, student_id
 from bayesquiz.assignments import overview, syncing
+from bayesquiz.assignments.drawing import scenario_of
+from bayesquiz.assignments.models import Item
 from bayesquiz.attempts import actions, closing
 from bayesquiz.attempts.blanks_view import FIELD_PREFIX
 from bayesquiz.attempts.models import Attempt, Draft, standing_attempts
@@ -26,17 +28,21 @@ from bayesquiz.attempts.state import AttemptState
 from bayesquiz.attempts.view_model import AttemptView, example_of, view_of
 from bayesquiz.common import errors
 from bayesquiz.common.gateway import ARRIVAL
-from bayesquiz.practice import choosing
+from bayesquiz.learn.lessons import LESSONS
+from bayesquiz.practice import choosing, twins
 from bayesquiz.practice.choosing import Pick
+from bayesquiz.sending.once import repeatable
+from problems import bank
 from problems.curriculum import family_name
 from problems.hints.steps import ANSWER
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, preview, read
 from problems.questions.statement import Statement
-from problems.scenario.schema import LEVELS
+from problems.scenario.schema import LEVELS, Scenario
 
 PAGE = "attempts/attempt.html"
-_TYPED = "typed"
+_TYPED, _WORKING = "typed", "working"
+_STEP_FIELD = "step-"
 _TYPED_FORMATS = set(AnswerFormat) - {AnswerFormat.CHOICE, AnswerFormat.YES_NO}
 _OwnersView = Callable[[HttpRequest, int, int], HttpResponse]
 
@@ -64,12 +70,16 @@ def _arrival(request: HttpRequest) -> datetime:
 
 def _page(request: HttpRequest, state: AttemptState) -> HttpResponse:
     now = timezone.now()
-    view = view_of(state, now, request.session.get(_TYPED, {}).get(str(state.attempt.pk)))
+    kept = (request.session.get(name, {}).get(str(state.attempt.pk)) for name in (_TYPED, _WORKING))
+    view = view_of(state, now, *kept)
     statement = Statement.of(state.attempt.question)
     if view.parts:  # the earlier parts come between the two
         story = replace(statement, exhibit=[], question="")
         statement = replace(statement, paragraphs=[], table=[], tree=None)
     context = _context(view, now) | {
+        "attempt": state.attempt,
+        "in_one_form": not view.finished,
+        "longest_working": actions.MAX_STORED_WORKING,
         "story": story if view.parts else None,
         "statement": statement,
         "longest_explanation": actions.MAX_EXPLANATION,
@@ -105,6 +115,27 @@ def _typed(request: HttpRequest) -> actions.Typed:
     return _cells(request) or request.POST.get("answer", "")
 
 
+def _working(request: HttpRequest) -> str:
+    return request.POST.get("working", "")
+
+
+def _sent(request: HttpRequest) -> tuple[str | None, actions.Typed]:
+    """Return the step that was answered, if any, and the answer.
+
+    Without JavaScript the steps' fields belong to the answer's form, so that checking one loses
+    nothing in the others. Enter then names no step, and checks the last that holds anything.
+    """
+    step_id = request.POST.get("step")
+    if "enter" in request.POST:
+        filled = [
+            name for name in request.POST if name.startswith(_STEP_FIELD) and request.POST[name]
+        ]
+        step_id = filled[-1].removeprefix(_STEP_FIELD) if filled else None
+    if step_id and "in_one_form" in request.POST and not request.htmx:  # type: ignore[attr-defined]
+        return step_id, request.POST.get(_STEP_FIELD + step_id, "")
+    return step_id, _typed(request)
+
+
 def _hand_in_drafts(student: int, attempt_id: int, now: datetime) -> None:
     """Hand in every part that has closed, before any of their keys can be shown."""
     together = Q(attempt=attempt_id) | Q(attempt__first_part__parts=attempt_id)
@@ -112,14 +143,17 @@ def _hand_in_drafts(student: int, attempt_id: int, now: datetime) -> None:
 
 
 def _keep_typing(request: HttpRequest, state: AttemptState, view: AttemptView) -> None:
-    """Without JavaScript, asking for help draws the page afresh, so the answer field comes too."""
+    """Without JavaScript, asking for help draws the page afresh, so what was typed comes too."""
     if request.htmx or not (_cells(request) or "answer" in request.POST):  # type: ignore[attr-defined]
         return
     text = actions.as_text(state.attempt.question, _typed(request))
+    working = actions.as_working(state.attempt.question, _working(request))
+    before = view.typed, view.working.text if view.working else ""
     if view.draft is None:
-        request.session[_TYPED] = {str(view.id): text}
-    elif text and text != view.typed:
-        actions.keep_draft(state.attempt.student_id, view.id, text, _arrival(request))
+        request.session.update({_TYPED: {str(view.id): text}, _WORKING: {str(view.id): working}})
+    elif (text or working) and (text, working) != before:
+        student = state.attempt.student_id
+        actions.keep_draft(student, view.id, text, _arrival(request), working=working)
 
 
 def _step_to_attend(view: AttemptView, step_id: str) -> str:
@@ -135,7 +169,7 @@ def _step_to_attend(view: AttemptView, step_id: str) -> str:
 @closing.closed_in_quizzes
 def practice(request: HttpRequest) -> HttpResponse:
     pick = Pick(*(request.GET.get(field.name, "") for field in fields(Pick)))
-    if pick and not pick.scenarios():
+    if (pick and not pick.scenarios()) or pick.lesson not in ("", *LESSONS):
         raise Http404
     resume = not pick and "choose" not in request.GET
     attempt = choosing.practise(ensure_student(request), pick, timezone.now(), resume=resume)
@@ -158,20 +192,26 @@ def attempt(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse
 @require_POST
 @_owner_only
 def answer(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
-    step_id, text = request.POST.get("step"), _typed(request)
+    step_id, text = _sent(request)
     now = _arrival(request)
     try:
         with transaction.atomic():  # the answer and its score are stored together
-            state = actions.take_answer(student, attempt_id, step_id or ANSWER, text, now)
+            state = actions.take_answer(
+                student, attempt_id, step_id or ANSWER, text, now, working=_working(request)
+            )
             if state.bears_on_score:
                 syncing.rescore(state.attempt)
     except actions.TooManyAnswersError:
         return errors.too_many_answers(request)
-    if step_id in (None, ANSWER):
-        request.session.pop(_TYPED, None)
-    else:
+    is_step = step_id not in (None, ANSWER)
+    if is_step:
         actions.note_steps_seen(state, now)
     view = view_of(state, timezone.now())
+    if not is_step:
+        request.session.pop(_TYPED, None)
+        request.session.pop(_WORKING, None)
+    elif "in_one_form" in request.POST:
+        _keep_typing(request, state, view)
     if not step_id or not view.help:
         return _reply(
             request, view, "results" if view.finished else "your-answer", announce=view.latest
@@ -192,17 +232,19 @@ def _typed_at(request: HttpRequest) -> datetime | None:
 @require_POST
 @_owner_only
 def draft(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
-    now, text = _arrival(request), _typed(request)
+    now, text = _arrival(request), _sent(request)[1]
     typed_at = _typed_at(request) or now
-    state = actions.keep_draft(student, attempt_id, text, now, typed_at)
+    state = actions.keep_draft(student, attempt_id, text, now, typed_at, _working(request))
     if not request.htmx:  # type: ignore[attr-defined]
         return redirect("attempt", attempt_id)
     if actions.last_typed_at(state) > typed_at:  # on another device, whose text the page now takes
-        newer, blanks = view_of(state, timezone.now()).typed, state.attempt.question.blanks
-        if not blanks:
-            return JsonResponse({"fields": {"answer": newer}})
-        cells = blanks.unpack(newer)
-        return JsonResponse({"fields": {FIELD_PREFIX + id: cells[id] for id in cells}})
+        newer = view_of(state, timezone.now())
+        fields = {"answer": newer.typed}
+        if blanks := state.attempt.question.blanks:
+            fields = {FIELD_PREFIX + id: text for id, text in blanks.unpack(newer.typed).items()}
+        if newer.working and newer.working.text:
+            fields["working"] = newer.working.text
+        return JsonResponse({"fields": fields})
     return HttpResponse(status=204)
 
 
@@ -214,11 +256,50 @@ def hint(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
         step_id = request.POST["unlock"]
         _hand_in_drafts(student, attempt_id, now)
         state = actions.unlock_step(student, attempt_id, step_id, now)
-    else:
+    elif step_id:
         state = actions.open_step(student, attempt_id, step_id, now)
+    else:
+        state = actions.open_hints(student, attempt_id, now)
     view = view_of(state, now)
     _keep_typing(request, state, view)
-    return _reply(request, view, _step_to_attend(view, step_id))
+    return _reply(request, view, _step_to_attend(view, step_id or _first_in_hand(view)))
+
+
+def _first_in_hand(view: AttemptView) -> str:
+    return next((step.id for step in view.help.in_hand), "") if view.help else ""
+
+
+@require_POST
+@_owner_only
+def route(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
+    now = timezone.now()
+    try:
+        state = actions.switch_route(student, attempt_id, request.POST.get("approach", ""), now)
+    except actions.TooManyAnswersError:
+        return errors.too_many_answers(request)
+    view = view_of(state, now)
+    _keep_typing(request, state, view)
+    if state.solution_shown:
+        return _reply(request, view, "solution")
+    return _reply(request, view, _step_to_attend(view, _first_in_hand(view)))
+
+
+@repeatable
+@require_POST
+@closing.closed_in_quizzes
+@_owner_only
+def twin(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
+    left, now = standing_attempts(student).get(pk=attempt_id), timezone.now()
+    return redirect("attempt", twins.twin_for(left, _scenario_for_twin(left, now), now).pk)
+
+
+def _scenario_for_twin(left: Attempt, now: datetime) -> Scenario | None:
+    """A teacher's own story is not in practice, so it has no twin while its set needs it secret."""
+    item = Item.objects.filter(item_attempts__attempt=left).select_related("assignment").first()
+    if not (item and item.source):
+        return bank.scenarios().get(left.scenario)
+    draws_again = item.assignment.fresh_on_retry and not left.policy.is_closed(now)
+    return scenario_of(item) if left.policy.shows_key(now) and not draws_again else None
 
 
 @require_POST

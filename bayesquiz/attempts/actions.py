@@ -5,6 +5,7 @@ An attempt that is not this student's, or has been withdrawn, raises Attempt.Doe
 Scores are not kept here: whoever takes an answer to a set calls `assignments.syncing.rescore`.
 """
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
@@ -30,16 +31,36 @@ from problems.messages import define
 from problems.notation.parse import is_calculation
 from problems.questions.base import Earlier, Question
 from problems.scenario.examples import worth_of_copying
+from problems.working.marking import MAX_LINE_LENGTH, MAX_LINES, Marking, mark, takes_working
 
 MAX_ANSWERS = 500
 MAX_STORED_TEXT = 1000
 MAX_STORED_CELL = 250
 MAX_EXPLANATION = 5000
+MAX_STORED_WORKING = (MAX_LINES + 1) * (MAX_LINE_LENGTH + 1)
+"""More than can be marked, so that working which has been cut is always handed back."""
+SHARE_WITHOUT_METHOD = Fraction(1, 4)
 
 Typed = str | Mapping[str, str]
 """An answer, or what is in each of its boxes, by id."""
 
 _UNFINISHED = define("work-it-out", "Work that out, and give one number or one fraction.")()
+NEEDS_WORKING = define(
+    "needs-working",
+    "Your teacher wants to see how you got this. Write your sums under “Show your working”, "
+    "then send it again. This has not used a try.",
+)()
+_RIGHT_WITHOUT_METHOD = define(
+    "right-without-method",
+    "The answer is right, but your teacher requires working, and yours does not show the sums "
+    "that lead to it. The answer alone earns a quarter of the points.",
+)()
+_CLOSE_WITHOUT_METHOD = define(
+    "close-without-method",
+    "The answer is near, but your teacher requires working, and yours does not show the sums "
+    "that lead to it.",
+)()
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 
 
 class TooManyAnswersError(Exception):
@@ -87,6 +108,14 @@ def as_text(question: Question, typed: Typed, step_id: str = ANSWER) -> str:
     return _storable(text)
 
 
+def as_working(question: Question, typed: str) -> str:
+    """Return what is stored of working: its lines, less any that are blank."""
+    if not (typed and takes_working(question)):
+        return ""
+    lines = filter(None, map(str.strip, typed.splitlines()))
+    return _storable("\n".join(lines), MAX_STORED_WORKING)
+
+
 def take_answer(
     student_id: int,
     attempt_id: int,
@@ -94,6 +123,7 @@ def take_answer(
     typed: Typed,
     now: datetime,
     *,
+    working: str = "",
     sent: bool = True,
     by_staff: bool = False,
 ) -> AttemptState:
@@ -109,36 +139,54 @@ def take_answer(
         if step_id != ANSWER:
             _require_usable(state, step_id, others, now)
         text = state.as_stored(step_id, as_text(state.attempt.question, typed, step_id))
+        working = as_working(state.attempt.question, working) if step_id == ANSWER else ""
         earlier, own = state.answers(step_id), own_answers(others)
         if (
             earlier
+            and earlier[-1].working == working
             and _is_resent(state, earlier[-1], text, now)
             and not _now_follows(state, earlier[-1], own, now)
         ):
             return state
         if len(state.submissions) >= MAX_ANSWERS:
             raise TooManyAnswersError
-        _record(state, now, Action.ANSWER, step_id, **_graded(state, step_id, text, own, now, sent))
+        columns = _graded(state, step_id, text, working, own, now, sent)
+        _record(state, now, Action.ANSWER, step_id, **columns)
         if state.policy.keeps_drafts and state.counted[-1:] == state.submissions[-1:]:
             Draft.objects.filter(attempt=state.attempt).delete()
     return state
 
 
 def _graded(
-    state: AttemptState, step_id: str, text: str, own: Earlier, now: datetime, sent: bool
+    state: AttemptState,
+    step_id: str,
+    text: str,
+    working: str,
+    own: Earlier,
+    now: datetime,
+    sent: bool,
 ) -> dict[str, object]:
     """Return the columns of an answer's submission."""
-    result = _grade(state, step_id, text, own)
+    if step_id == ANSWER:
+        marking = _mark(state, text, working, own, sent)
+    else:
+        marking = Marking(_grade_step(state, step_id, text))
+    result = marking.grade
     if not sent and result.verdict is Verdict.UNREADABLE:
         result = _grade_readable_cells(state, text, own, result)
     if state.hinted and result.cells and (shown := giving_away.cells_shown(state)):
         result = _without_cells(result, shown)
     value = "" if result.value is None else str(result.value)
+    method = _method_columns(state, marking) if result.verdict is not Verdict.UNREADABLE else {}
     standing = {}
     if step_id == ANSWER:
-        standing = _standing(_on_arrival(state, now), result.verdict, value or text, now, sent)
+        before = _on_arrival(state, now)
+        tells_more = bool(method) and _is_new_working(before, text, working, marking)
+        repeats = None if tells_more else value or text
+        standing = _standing(before, result.verdict, repeats, now, sent)
     return {
         "text": text,
+        "working": working,
         "verdict": result.verdict,
         "value": value,
         "share": "" if result.share is None else str(result.share),
@@ -146,8 +194,32 @@ def _graded(
         "follows": result.follows,
         "mistake": result.methods[0] if result.methods else "",
         "feedback": result.feedback.to_json(),
+        **method,
         **standing,
     }
+
+
+def _method_columns(state: AttemptState, marking: Marking) -> dict[str, object]:
+    if not (marking.lines or marking.marks or marking.broke_at):
+        return {}
+    # Or revealing each step, and copying it out, would pay.
+    is_copied = state.was_shown_figures and marking.grade.verdict is not Verdict.CORRECT
+    return {
+        "marking": marking.to_json(),
+        "credit": str(0 if is_copied else marking.credit),
+        "broke_at": marking.broke_at or "",
+    }
+
+
+def _is_new_working(state: AttemptState, text: str, working: str, marking: Marking) -> bool:
+    """Whether there is more to be told of this answer than of any earlier one with its value."""
+    shows_steps = marking.credit or is_calculation(text, state.attempt.question.answer_format)
+    return not any(
+        answer.value == str(marking.grade.value)
+        and working in ("", answer.working)
+        and (answer.text == text or not shows_steps)
+        for answer in state.counted
+    )
 
 
 def _without_cells(result: Grade, shown: set[str]) -> Grade:
@@ -166,9 +238,12 @@ def _on_arrival(state: AttemptState, now: datetime) -> AttemptState:
 
 
 def _standing(
-    state: AttemptState, verdict: Verdict, value: str, now: datetime, sent: bool
+    state: AttemptState, verdict: Verdict, value: str | None, now: datetime, sent: bool
 ) -> dict[str, object]:
-    """Return the columns that say whether an answer to the problem counts."""
+    """Return the columns that say whether an answer to the problem counts.
+
+    `value` is None for an answer whose working is new, which is therefore no repeat.
+    """
     policy, readable = state.policy, verdict is not Verdict.UNREADABLE
     if policy.by_staff:
         return {"too_late": bool(state.marks), "uses_try": readable and not state.marks}
@@ -195,18 +270,46 @@ def _now_follows(state: AttemptState, last: Submission, own: Earlier, now: datet
     """Whether an answer that was marked wrong follows from another part, answered since."""
     if not own or last.step != ANSWER or not state.policy.shows_verdicts(now):
         return False
-    return not state.is_finished(now) and _grade(state, ANSWER, last.text, own).follows
+    return not state.is_finished(now) and _mark(state, last.text, last.working, own).grade.follows
 
 
-def _grade(state: AttemptState, step_id: str, text: str, own: Earlier) -> Grade:
-    question = state.attempt.question
-    if step_id == ANSWER:
-        if refusal := unfinished(question, text, state.policy.final_number):
-            return refusal
-        result = question.grade(text, own)
-        is_a_step = state.hinted and not question.blanks and ANSWER in state.hint_steps.steps
-        if not is_a_step or result.verdict is Verdict.CORRECT:
-            return result
+def _mark(state: AttemptState, text: str, working: str, own: Earlier, sent: bool = True) -> Marking:
+    """Whether an answer is handed back, which is free, never depends on a value being right."""
+    question, lines = state.attempt.question, working.splitlines()
+    refusal = unfinished(question, text, state.policy.final_number)
+    if sent and (refusal or not text.strip()):
+        return Marking(refusal or question.grade(text, own))
+    marking = mark(question, "" if refusal else text, lines, own)
+    result = marking.grade
+    if result.verdict is Verdict.UNREADABLE:
+        if sent or not marking.credit:
+            return Marking(refusal or result)
+        # When time runs out, working earns its marks without an answer.
+        return marking._replace(grade=result._replace(verdict=Verdict.INCORRECT))
+    if state.policy.requires_working and takes_working(question) and not state.worked_a_step:
+        shows_sums = len(_FIGURE.findall(working)) > 1
+        if sent and not (shows_sums or is_calculation(text, question.answer_format)):
+            return Marking(Grade(Verdict.UNREADABLE, None, NEEDS_WORKING))
+        if not marking.shows_method and result.verdict in (Verdict.CORRECT, Verdict.CLOSE):
+            return _without_method(marking)
+    is_a_step = state.hinted and not question.blanks and ANSWER in state.hint_steps.steps
+    if is_a_step and result.verdict is not Verdict.CORRECT and text and not marking.broke_at:
+        return marking._replace(grade=_grade_step(state, ANSWER, text))
+    return marking
+
+
+def _without_method(marking: Marking) -> Marking:
+    """The problem stays open, so a student with a try left can still show how."""
+    result = marking.grade._replace(verdict=Verdict.INCORRECT, feedback=_CLOSE_WITHOUT_METHOD)
+    if marking.grade.verdict is Verdict.CLOSE:
+        return marking._replace(grade=result)
+    result = result._replace(
+        verdict=Verdict.PARTIAL, feedback=_RIGHT_WITHOUT_METHOD, share=SHARE_WITHOUT_METHOD
+    )
+    return marking._replace(grade=result, marks=(), credit=Fraction(0))
+
+
+def _grade_step(state: AttemptState, step_id: str, text: str) -> Grade:
     return state.hint_steps.grade(state.hint_steps.steps[step_id], text, state.slipped())
 
 
@@ -219,7 +322,7 @@ def _grade_readable_cells(state: AttemptState, text: str, own: Earlier, whole: G
     if readable == typed:
         return whole
     rest = blanks.pack(readable)
-    result = _grade(state, ANSWER, rest, own)
+    result = _mark(state, rest, "", own).grade
     if result.verdict is Verdict.UNREADABLE:  # a calculation was refused before the rest was read
         return _grade_readable_cells(state, rest, own, result)
     return result
@@ -242,7 +345,7 @@ def unfinished(question: Question, text: str, final_number: bool) -> Grade | Non
     return None
 
 
-def _uses_try(state: AttemptState, verdict: Verdict, value: str, now: datetime) -> bool:
+def _uses_try(state: AttemptState, verdict: Verdict, value: str | None, now: datetime) -> bool:
     if not state.policy.shows_verdicts(now):
         return True  # a free try would tell the student that the answer was close
     alike = [
@@ -281,7 +384,12 @@ def mark_explanation(
 
 
 def keep_draft(
-    student_id: int, attempt_id: int, typed: Typed, now: datetime, typed_at: datetime | None = None
+    student_id: int,
+    attempt_id: int,
+    typed: Typed,
+    now: datetime,
+    typed_at: datetime | None = None,
+    working: str = "",
 ) -> AttemptState:
     """Keep what is being typed, to hand in if time runs out."""
     with _locked(student_id, attempt_id, now) as state:
@@ -290,7 +398,8 @@ def keep_draft(
         typed_at = min(typed_at or now, now)
         if typed_at >= last_typed_at(state):  # or it comes late, from an older tab
             text = as_text(state.attempt.question, typed)
-            values = {"text": text, "at": now, "typed_at": typed_at}
+            working = as_working(state.attempt.question, working)
+            values = {"text": text, "working": working, "at": now, "typed_at": typed_at}
             Draft.objects.update_or_create(attempt=state.attempt, defaults=values)
     return state
 
@@ -309,12 +418,15 @@ def hand_in_draft(attempt_id: int, now: datetime) -> AttemptState | None:
     # Read again under the lock: a last keystroke, an answer or an extension may have come first.
     closed = Attempt.objects.select_for_update().filter(pk=attempt_id, closes_at__lt=now)
     for student_id, closes_at in closed.values_list("student_id", "closes_at"):
-        for text, at in Draft.objects.filter(pk=attempt_id).values_list("text", "at"):
-            Draft.objects.filter(pk=attempt_id).delete()
-            if text.strip():
+        draft = Draft.objects.filter(pk=attempt_id)
+        for text, working, at in draft.values_list("text", "working", "at"):
+            draft.delete()
+            if text.strip() or working:
                 with suppress(TooManyAnswersError):
                     typed_at = min(at, closes_at or now)  # the limit may have been cut
-                    return take_answer(student_id, attempt_id, ANSWER, text, typed_at, sent=False)
+                    return take_answer(
+                        student_id, attempt_id, ANSWER, text, typed_at, working=working, sent=False
+                    )
     return None
 
 
@@ -324,7 +436,8 @@ def as_handed_in(state: AttemptState, draft: Draft | None, now: datetime) -> Att
         return state
     at = min(draft.at, state.policy.closes_at or now)
     own = own_answers(other_parts(state))
-    columns = _graded(state, ANSWER, state.as_stored(ANSWER, draft.text), own, at, sent=False)
+    text = state.as_stored(ANSWER, draft.text)
+    columns = _graded(state, ANSWER, text, draft.working, own, at, sent=False)
     answer = Submission(at=at, action=Action.ANSWER, step=ANSWER, **columns)
     return AttemptState(state.attempt, [*state.submissions, answer], state.policy)
 
@@ -338,6 +451,35 @@ def open_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> 
             _record(state, now, Action.HINT, step_id)
         _require_open(state, step_id)
     return state
+
+
+def open_hints(student_id: int, attempt_id: int, now: datetime) -> AttemptState:
+    """Open the steps, at the student's first error if that is known."""
+    with _locked(student_id, attempt_id, now) as state:
+        _require_help(state)
+        others = other_parts(state)
+        if not state.hinted:
+            if giving_away.lock_on(state, others, now):
+                raise PermissionDenied(_("That step is not open yet."))
+            _record(state, now, Action.HINT, giving_away.first_step(state, others, now) or "")
+    return state
+
+
+@transaction.atomic
+def switch_route(student_id: int, attempt_id: int, approach: str, now: datetime) -> AttemptState:
+    """Give the open steps or solution by another route. What help has cost so far stands."""
+    with _with_twins(student_id, attempt_id, now) as (state, _twins):
+        attempt = state.attempt
+        if approach not in giving_away.open_routes(state, other_parts(state), now):
+            raise PermissionDenied(_("That method is not on offer for this problem."))
+        if approach != attempt.question.approach:
+            if len(state.submissions) >= MAX_ANSWERS:
+                raise TooManyAnswersError
+            _record(state, now, Action.ROUTE, text=approach)
+            Attempt.objects.filter(pk=attempt_id).update(route=approach, steps=None)
+    with _locked(student_id, attempt_id, now) as state:  # which records the new route's steps
+        note_steps_seen(state, now)
+    return show_solution(student_id, attempt_id, now) if state.solution_shown else state
 
 
 def unlock_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -> AttemptState:
@@ -357,6 +499,8 @@ def note_steps_seen(state: AttemptState, now: datetime) -> None:
         return
     others, shown = other_parts(state), set[int]()
     for step_id in state.settled - {ANSWER}:
+        if step_id not in state.hint_steps.steps:  # it was noted before the route was switched
+            continue
         shown |= giving_away.shown_by(state, step_id, others, now)
     # A part in hand is ended only with the student's consent.
     shown -= {part.attempt.part for part in giving_away.at_stake(others, shown, now)}
@@ -388,7 +532,8 @@ def reveal_step(student_id: int, attempt_id: int, step_id: str, now: datetime) -
     with lock or _locked(student_id, attempt_id, now) as state:
         _require_usable(state, step_id, other_parts(state), now)
         if step_id not in state.settled:
-            _record(state, now, Action.REVEAL, step_id)
+            figure = state.hint_steps.values.get(step_id, "")
+            _record(state, now, Action.REVEAL, step_id, value=str(figure))
     note_steps_seen(state, now)
     return state
 

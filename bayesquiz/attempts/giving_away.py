@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from bayesquiz.attempts.models import Submission
 from bayesquiz.attempts.state import AttemptState
-from problems.hints.steps import ANSWER
+from problems.hints.steps import ANSWER, Approach
 from problems.questions.base import Question
 from problems.questions.cells_part import CellsPart
 from problems.questions.quantities import is_same
@@ -62,12 +63,15 @@ def shown_by(
 
     Drafts and held answers do not count as known, or a lock would give their verdict.
     """
-    told = {
+    return state.attempt.question.gives_away(step_id, _told(state, others, now))
+
+
+def _told(state: AttemptState, others: Sequence[AttemptState], now: datetime) -> dict[int, str]:
+    return {
         part.attempt.part: part.counted[-1].text
         for part in (state, *others)
         if part.counted and part.policy.shows_verdicts(now)
     }
-    return state.attempt.question.gives_away(step_id, told)
 
 
 def given_away_by(
@@ -75,6 +79,50 @@ def given_away_by(
 ) -> list[AttemptState]:
     """Return the parts at stake whose key this step, or with None the solution, would show."""
     return at_stake(others, shown_by(state, step_id, others, now), now) if others else []
+
+
+def given_away_by_marking(
+    state: AttemptState, answer: Submission, others: Sequence[AttemptState], now: datetime
+) -> list[AttemptState]:
+    """Return the parts at stake whose key the verdicts on this answer's working could test.
+
+    No value that was written bears on it, or holding the verdicts back would be a verdict itself.
+    """
+    if not (others and answer.marked and state.attempt.is_set_work):
+        return []
+    named = frozenset(getattr(answer.marked, "tells_of", ()))
+    return at_stake(others, named | shown_by(state, None, others, now), now)
+
+
+def first_step(state: AttemptState, others: Sequence[AttemptState], now: datetime) -> str | None:
+    """Return where the hints begin: at the first error in the latest answer, if it may be told."""
+    steps, answer = list(state.hint_steps.steps), state.counted[-1] if state.counted else None
+    if answer and answer.marked and (value := answer.marked.wrong_value_of) is not None:
+        step_id = state.attempt.question.step_for(value)
+        if step_id and not given_away_by_marking(state, answer, others, now):
+            return step_id
+    return next(iter(steps), None)
+
+
+def open_routes(
+    state: AttemptState, others: Sequence[AttemptState], now: datetime
+) -> list[Approach]:
+    """Return the routes by which the help that is already open may be given.
+
+    Boxes have only the one, since what they earn depends on which of its steps were revealed.
+    """
+    question = state.attempt.question
+    if question.blanks or not (state.solution_shown or state.open_steps()):
+        return []
+    if not (others and state.solution_shown):
+        return list(question.approaches)
+    told = _told(state, others, now)
+    return [
+        approach
+        for approach in question.approaches
+        if state.shows_key(now)
+        and not at_stake(others, question.taking(approach).gives_away(None, told), now)
+    ]
 
 
 def are_known(parts: Sequence[AttemptState], now: datetime) -> bool:

@@ -46,12 +46,13 @@ def issue(
     pick: Mapping[str, str] | None = None,
     reasons: Iterable[tuple[str, str]] = (),
     first_part: Attempt | None = None,
+    twin_of: int | None = None,
 ) -> Attempt:
     """Store the problem, or one part of it, as it will be shown.
 
     Give each further part of a draw the attempt that was issued first.
     """
-    question = variant.question
+    question = variant.question.taking(policy.approach)
     problem = question.problem
     attempt = Attempt(
         student_id=student_id,
@@ -59,6 +60,7 @@ def issue(
         assignment_id=assignment_id,
         pick=dict(pick or {}),
         reasons=list(reasons),
+        twin_of=twin_of,
         scenario=problem.scenario,
         family=problem.family,
         level=problem.level,

@@ -1,7 +1,7 @@
 """What is stored of a problem that a student is given, and of all they do to it."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cached_property
 from string import ascii_lowercase
 from typing import Any
@@ -10,12 +10,15 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import gettext, gettext_lazy
 
-from problems.grading.verdicts import Verdict
+from problems.grading.verdicts import Grade, Verdict
 from problems.hints.steps import ANSWER
 from problems.messages import Message
 from problems.problem import Problem
 from problems.questions import question_for
 from problems.questions.base import Question
+from problems.working.marking import Marking
+
+NEVER = datetime(9000, 1, 1, tzinfo=UTC)
 
 
 def part_name(title: str, letter: str) -> str:
@@ -159,9 +162,9 @@ class Attempt(WrittenOnce):
     steps = models.JSONField(null=True)
     """Derived hint steps, kept from when they are first opened so that no release alters them."""
     route = models.CharField(max_length=20, blank=True, default="")
-    """The approach that the steps were opened on or switched to. `approach` no longer moves it."""
-    steps_left = models.JSONField(null=True)
-    """What `steps` held for each route that the student has switched from."""
+    """The approach that the student has switched to, in place of the policy's."""
+    has_remarks = models.BooleanField(default=False)
+    """Whether the student or staff have ever written about it. It spares other pages a query."""
 
     def __str__(self) -> str:
         return f"Attempt {self.pk} at {self.scenario}"
@@ -169,6 +172,7 @@ class Attempt(WrittenOnce):
     @cached_property
     def question(self) -> Question:
         question = question_for(Problem.from_snapshot(self.snapshot))
+        question = question.taking(self.route or self.approach)
         return question if self.steps is None else question.with_steps(self.steps)
 
     @property
@@ -222,10 +226,9 @@ class Submission(WrittenOnce):
     """As typed, or a choice's id. Release 0.1.0 stored a choice's words."""
     working = models.TextField(blank=True, default="")
     """The lines that were sent with an answer."""
-    route = models.CharField(max_length=20, blank=True, default="")
-    """The attempt's route at the time, since routes may give different steps one id."""
     verdict = models.CharField(max_length=10, blank=True)
     value = models.TextField(blank=True)
+    """What was answered or guessed, or the figure that was revealed."""
     share = models.TextField(blank=True, default="")
     """The exact part of the points that it earns, where the verdict alone does not say."""
     marking = models.JSONField(null=True)
@@ -254,6 +257,12 @@ class Submission(WrittenOnce):
     def message(self) -> Message:
         assert self.feedback, "Only an answer has feedback."
         return Message.from_json(self.feedback)
+
+    @cached_property
+    def marked(self) -> Marking | None:
+        if self.marking is None:
+            return None
+        return Marking.from_json(self.marking, Grade(Verdict(self.verdict), None, self.message))
 
     @property
     def missed_deadline(self) -> bool:

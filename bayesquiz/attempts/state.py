@@ -18,7 +18,7 @@ from bayesquiz.attempts.models import (
     standing_attempts,
 )
 from problems.grading.verdicts import Verdict
-from problems.hints.steps import ANSWER, Choice, HintSteps, Slip, choice_named
+from problems.hints.steps import ANSWER, Choice, HintSteps, Slip, Step, choice_named
 from problems.notation.parse import AnswerFormat
 
 
@@ -65,7 +65,11 @@ class AttemptState:
         self.tried_at: datetime | None = None
         self._solved_as: Outcome | None = None
         self._opened: set[str] = set()
+        self._started_at = ""
         self.revealed: set[str] = set()
+        self.was_shown_figures = False
+        self.worked_a_step = False
+        """Whether the student has found a step's figure themselves."""
         self.answered: set[str] = set()
         self.marks: list[Mark] = []
         self.method_marks: list[Mark] = []
@@ -88,6 +92,8 @@ class AttemptState:
             case Action.GUESS:
                 self.guess = Fraction(submission.value)
                 return
+            case Action.ROUTE:
+                return
             case Action.FORFEIT:
                 self.forfeited = True
                 return
@@ -106,15 +112,18 @@ class AttemptState:
             case Action.EXAMPLE:
                 self.example_shown = True
             case Action.HINT:
-                self.hinted = True
+                if not self.hinted:
+                    self.hinted, self._started_at = True, step
                 self._opened.add(step)
             case Action.REVEAL:
                 self.revealed.add(step)
+                self.was_shown_figures |= bool(submission.value)
                 self.key_shown |= step == ANSWER
             case Action.SOLUTION:
                 self.key_shown = self.solution_shown = True
             case Action.ANSWER if submission.verdict == Verdict.CORRECT:
                 self.answered.add(step)
+                self.worked_a_step |= bool(submission.value)
         self._took_help |= submission.action not in (Action.SOLUTION, Action.WITHDRAW)
         self._note_first_try(submission)
 
@@ -244,10 +253,18 @@ class AttemptState:
     def hint_steps(self) -> HintSteps:
         return self.attempt.question.hint_steps()
 
+    def step_named(self, step_id: str) -> Step | None:
+        """Return a step of this route, or of one that the student has switched from."""
+        if step := self.hint_steps.steps.get(step_id):
+            return step
+        question = self.attempt.question
+        routes = (question.taking(approach).hint_steps() for approach in question.approaches)
+        return next((route.steps[step_id] for route in routes if step_id in route.steps), None)
+
     def _choice(self, step_id: str, text: str) -> Choice | None:
         """Return the choice that an answer names, by its id or its words."""
-        asked = self.attempt.question if step_id == ANSWER else self.hint_steps.steps[step_id]
-        return choice_named(asked.choices, text) if asked.choices else None
+        asked = self.attempt.question if step_id == ANSWER else self.step_named(step_id)
+        return choice_named(asked.choices, text) if asked and asked.choices else None
 
     def as_stored(self, step_id: str, text: str) -> str:
         """Return a choice's id, or else the text itself."""
@@ -269,13 +286,17 @@ class AttemptState:
         """Return the steps reached: each opens on request, or when the one before is settled."""
         if not self.hinted or self.policy.support == Support.NONE:
             return []
-        reached: list[str] = []
-        settled = self.settled
-        for step_id in self.hint_steps.steps:
+        reached, settled = self.skipped_steps(), self.settled
+        for step_id in list(self.hint_steps.steps)[len(reached) :]:
             if reached and step_id not in self._opened and reached[-1] not in settled:
                 break
             reached.append(step_id)
         return reached
+
+    def skipped_steps(self) -> list[str]:
+        """Return the open steps before the student's first error, if the hints began there."""
+        steps = list(self.hint_steps.steps)
+        return steps[: steps.index(self._started_at)] if self._started_at in steps else []
 
     def next_step(self) -> str | None:
         """Return the first step that is not open yet."""
@@ -288,6 +309,7 @@ class AttemptState:
             step: Slip(Fraction(answer.value), accepted=step in self.answered)
             for step, answer in latest.items()
             if step not in self.revealed
+            and step in self.hint_steps.steps
             and Fraction(answer.value) != self.hint_steps.values.get(step)
         }
 

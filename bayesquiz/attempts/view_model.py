@@ -7,12 +7,15 @@ from fractions import Fraction
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
 
 from bayesquiz.attempts import giving_away
+from bayesquiz.attempts.actions import NEEDS_WORKING
 from bayesquiz.attempts.blanks_view import FilledBlanks, filled
-from bayesquiz.attempts.models import Attempt, Draft, Submission, Support
+from bayesquiz.attempts.ending import Ending, ending_of
+from bayesquiz.attempts.models import Action, Attempt, Draft, Submission, Support
 from bayesquiz.attempts.state import AttemptState, other_parts, own_answers
+from bayesquiz.attempts.working_view import MarkedWorking, marked_working, unmarked_working
 from problems import bank
 from problems.curriculum import SKILLS
 from problems.diagrams.counts import CountTable, count_table
@@ -21,7 +24,7 @@ from problems.diagrams.sample_space import SampleSpace
 from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.grading.verdicts import Verdict, is_unexplained
 from problems.hints.solution import Solution
-from problems.hints.steps import ANSWER, FIRST_STEP, Choice, Stage, follows_earlier_step
+from problems.hints.steps import ANSWER, Approach, Choice, Stage, follows_earlier_step
 from problems.messages import Message
 from problems.notation import formatting
 from problems.notation.expressions import Equation
@@ -30,8 +33,9 @@ from problems.questions.base import BayesQuestion, Question
 from problems.questions.cells_part import CellsPart
 from problems.questions.statement import Statement
 from problems.scenario.examples import example_for
+from problems.working.marking import event_keys, takes_working
 
-SAVED, DRAFT = "saved", "open"
+SAVED, DRAFT, BARE = "saved", "open", "bare"
 HEADINGS = {
     Verdict.CORRECT: gettext_lazy("Correct"),
     Verdict.CLOSE: gettext_lazy("Close"),
@@ -41,6 +45,7 @@ HEADINGS = {
     Verdict.UNMARKED: gettext_lazy("Sent"),
     SAVED: gettext_lazy("Saved"),
     DRAFT: gettext_lazy("Draft"),
+    BARE: gettext_lazy("Working needed"),
 }
 
 
@@ -52,10 +57,14 @@ class Feedback:
     mistake: str = ""
     """The title of the mistake that the answer matches."""
     lesson: str = ""
+    """On that mistake or, if none is named, on the problem's topic."""
     follows: bool = False
     is_authored: bool = False
     """Whether its words may be a teacher's, with mathematics in them."""
     blanks: FilledBlanks | None = None
+    working: MarkedWorking | None = None
+    withheld: str = ""
+    """Why the verdicts on its working are not shown yet."""
 
     @property
     def heading(self) -> str:
@@ -82,6 +91,21 @@ class OpenStep:
     can_reveal: bool
     costs_box: bool
     """Whether revealing it would show a box that can still earn marks."""
+    is_skipped: bool
+    """Whether it comes before the student's first error, where the hints began."""
+
+
+@dataclass(frozen=True, slots=True)
+class WorkingField:
+    text: str
+    events: list[tuple[str, str]]
+    """The label of each event's key, and what it types."""
+    is_required: bool
+    earns_marks: bool
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.text) or self.is_required or self.earns_marks
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,6 +160,23 @@ class Help:
     solution: Solution | None
     table: CountTable | None
     gallery: Gallery | SampleSpace | None
+    approaches: list[Approach]
+    """Empty unless there is a choice."""
+    approach: Approach | None
+    costs_method_marks: bool
+    """Whether revealing a figure would keep later tries from earning them."""
+
+    @property
+    def skipped(self) -> list[OpenStep]:
+        return [step for step in self.steps if step.is_skipped]
+
+    @property
+    def has_gone_back(self) -> bool:
+        return any(step.feedback or step.working for step in self.skipped)
+
+    @property
+    def in_hand(self) -> list[OpenStep]:
+        return [step for step in self.steps if not step.is_skipped]
 
 
 @dataclass(frozen=True, slots=True)
@@ -176,7 +217,7 @@ class AttemptView:
     key: Key | None
     guess: Guess | None
     can_guess: bool
-    first_step: str | None
+    offers_hints: bool
     can_show_example: bool
     suggests_example: bool
     can_show_solution: bool
@@ -197,6 +238,11 @@ class AttemptView:
     """What keeps even the first step closed."""
     solution_stake: Stake | None
     given_away: bool
+    working: WorkingField | None
+    ending: Ending | None
+    lesson: str
+    """The lesson that the student came from, if any."""
+    twin_of: int | None
 
     @property
     def letter(self) -> str:
@@ -219,8 +265,10 @@ class AttemptView:
         return next((part for part in self.earlier_parts if part.is_open and not part.answer), None)
 
 
-def view_of(state: AttemptState, now: datetime, typed: str | None = None) -> AttemptView:
-    """`typed` is text that has been kept for the answer field outside the attempt."""
+def view_of(
+    state: AttemptState, now: datetime, typed: str | None = None, working: str | None = None
+) -> AttemptView:
+    """`typed` and `working` are text that has been kept for those fields outside the attempt."""
     attempt, policy, question = state.attempt, state.policy, state.attempt.question
     answers = state.answers(ANSWER)
     headline = decisive(answers, state, now) if answers else None
@@ -235,10 +283,12 @@ def view_of(state: AttemptState, now: datetime, typed: str | None = None) -> Att
     offers_steps = offers_help and not state.hinted
     home = reverse("set", args=[attempt.assignment_id]) if attempt.is_set_work else ""
     drafting = policy.keeps_drafts and not finished
-    draft = _draft(attempt) if drafting else None
-    latest = feedback_on(headline, state, now) if headline else None
+    draft, drafted_working = _draft(attempt) if drafting else (None, "")
+    latest = feedback_on(headline, state, now, others) if headline else None
     if typed is None:
         typed = state.as_stored(ANSWER, draft or (headline.text if headline else ""))
+    if working is None:
+        working = drafted_working if draft or drafted_working or not headline else headline.working
     mark = state.teachers_mark if policy.shows_verdicts(now) else None
     return AttemptView(
         id=attempt.pk,
@@ -257,19 +307,21 @@ def view_of(state: AttemptState, now: datetime, typed: str | None = None) -> Att
         answer_format=question.answer_format,
         wants_number=policy.final_number and question.part_kind != "choice",
         latest=latest,
-        earlier=[feedback_on(answer, state, now) for answer in answers if answer is not headline],
+        earlier=[
+            feedback_on(answer, state, now, others) for answer in answers if answer is not headline
+        ],
         tries_left=state.tries_left,
         finished=finished,
         key=key,
         guess=None if state.guess is None else _guess(state.guess, question, bool(key)),
         can_guess=state.may_guess,
-        first_step=_first_step(state) if offers_steps and not lock else None,
+        offers_hints=offers_steps and not lock,
         hint_lock=_stake(lock.parts, lock.step_id) if offers_steps and lock else None,
         can_show_example=can_show_example,
         suggests_example=can_show_example and policy.support == Support.OFFER and not answers,
         can_show_solution=state.shows_key(now)
         and not (state.solution_shown or (key and key.guide)),
-        solution_gives_up=bool(home) and not (solved or state.key_shown or policy.is_closed(now)),
+        solution_gives_up=bool(home) and not (state.is_over(now) or policy.is_closed(now)),
         solution_stake=_stake(at_stake),
         given_away=state.given_away and not state.key_shown,
         needs_marking=attempt.needs_marking,
@@ -278,12 +330,19 @@ def view_of(state: AttemptState, now: datetime, typed: str | None = None) -> Att
         parts=_part_views(state, others, now) if attempt.first_part_id else [],
         forfeited=state.forfeited,
         help=help_for(state, others, now) if state.hinted or state.solution_shown else None,
+        working=_working_field(state, working) if not finished else None,
+        ending=ending_of(state, now) if finished and not solved else None,
+        lesson=attempt.pick.get("lesson", ""),
+        twin_of=attempt.twin_of,
     )
 
 
-def _first_step(state: AttemptState) -> str | None:
-    """Where it is known beforehand, a page need not work the steps out."""
-    return FIRST_STEP if isinstance(state.attempt.question, BayesQuestion) else state.next_step()
+def _working_field(state: AttemptState, text: str) -> WorkingField | None:
+    question, policy = state.attempt.question, state.policy
+    if not takes_working(question):
+        return None
+    earns_marks = policy.method_marks and not state.was_shown_figures
+    return WorkingField(text, event_keys(question), policy.requires_working, earns_marks)
 
 
 def _has_examples(attempt: Attempt) -> bool:
@@ -388,8 +447,8 @@ def _in_brief(part: AttemptState, draft: str, now: datetime) -> Feedback | None:
     return Feedback(part.as_shown(ANSWER, text), verdict, "", blanks=boxes)
 
 
-def _draft(attempt: Attempt) -> str:
-    return Draft.objects.filter(attempt=attempt).values_list("text", flat=True).first() or ""
+def _draft(attempt: Attempt) -> tuple[str, str]:
+    return Draft.objects.filter(attempt=attempt).values_list("text", "working").first() or ("", "")
 
 
 def _guess(guess: Fraction, question: Question, has_key: bool) -> Guess:
@@ -408,7 +467,11 @@ def example_of(state: AttemptState) -> Example | None:
         else None
     )
     twin = scenario and example_for(attempt.question, scenario, attempt.seed)
-    return Example(Statement.of(twin), twin.solution()) if twin else None
+    if not twin:
+        return None
+    # Only a whole problem is safe by every route: a part's was checked for the usual one.
+    route = "" if attempt.first_part_id else attempt.route or attempt.approach
+    return Example(Statement.of(twin), twin.taking(route).solution())
 
 
 def decisive(answers: list[Submission], state: AttemptState, now: datetime) -> Submission:
@@ -423,11 +486,48 @@ def decisive(answers: list[Submission], state: AttemptState, now: datetime) -> S
     return answers[-1]
 
 
-def feedback_on(answer: Submission, state: AttemptState, now: datetime) -> Feedback:
+def feedback_on(
+    answer: Submission,
+    state: AttemptState,
+    now: datetime,
+    others: Sequence[AttemptState] | None = None,
+) -> Feedback:
+    """Give the other parts if they have been read already."""
     feedback = _feedback_in_words(answer, state, now)
+    if answer.working or answer.marking:
+        feedback = _with_working(feedback, answer, state, others, now)
     if answer.step != ANSWER or not (blanks := state.attempt.question.blanks):
         return feedback
     return replace(feedback, blanks=filled(blanks, answer.text, _cell_verdicts(answer, state, now)))
+
+
+def _with_working(
+    feedback: Feedback,
+    answer: Submission,
+    state: AttemptState,
+    others: Sequence[AttemptState] | None,
+    now: datetime,
+) -> Feedback:
+    unmarked = replace(feedback, working=unmarked_working(answer))
+    if feedback.verdict == SAVED or not answer.marked:
+        return unmarked
+    others = other_parts(state) if others is None else others
+    if stake := _stake(giving_away.given_away_by_marking(state, answer, others, now)):
+        words = ngettext(
+            "Your working is marked. You will see how when you have finished part {letters}, "
+            "since that could give its answer away.",
+            "Your working is marked. You will see how when you have finished parts {letters}, "
+            "since that could give their answers away.",
+            len(stake.parts),
+        ).format(letters=stake.letters)
+    elif state.policy.is_quiz and not (answer.uses_try or state.is_finished(now)):
+        words = _("That did not use a try, so you will see how the working is marked at the end.")
+    else:
+        with_marks = state.policy.method_marks or not state.attempt.is_set_work
+        return replace(feedback, working=marked_working(answer, with_marks=with_marks))
+    if answer.marked.broke_at and not answer.share:  # its own feedback then tells of the working
+        unmarked = replace(unmarked, message="", mistake="", lesson="")
+    return replace(unmarked, withheld=words)
 
 
 def _feedback_in_words(answer: Submission, state: AttemptState, now: datetime) -> Feedback:
@@ -437,14 +537,15 @@ def _feedback_in_words(answer: Submission, state: AttemptState, now: datetime) -
     if answer.verdict == Verdict.UNMARKED:
         return Feedback(text, answer.verdict, _who_marks(state))
     message, wrong = answer.message, answer.verdict in (Verdict.INCORRECT, Verdict.PARTIAL)
+    if message == NEEDS_WORKING:
+        return Feedback(text, BARE, str(message))
     if wrong and (mistake := MISCONCEPTIONS.get(answer.mistake)):
         return Feedback(text, answer.verdict, str(message), mistake.title, mistake.lesson)
-    lesson = SKILLS[state.attempt.skill].lesson if is_unexplained(message) else ""
-    words = _current(message, answer, state)
+    words = _current(message, answer, state, now)
+    if is_unexplained(message):
+        return Feedback(text, answer.verdict, words, lesson=SKILLS[state.attempt.skill].lesson)
     is_authored = bool(state.attempt.question.choices)
-    return Feedback(
-        text, answer.verdict, words, lesson=lesson, follows=answer.follows, is_authored=is_authored
-    )
+    return Feedback(text, answer.verdict, words, follows=answer.follows, is_authored=is_authored)
 
 
 def _who_marks(state: AttemptState) -> str:
@@ -470,11 +571,14 @@ def _why_unmarked(answer: Submission, state: AttemptState, now: datetime) -> str
     return ""
 
 
-def _current(message: Message, answer: Submission, state: AttemptState) -> str:
+def _current(message: Message, answer: Submission, state: AttemptState, now: datetime) -> str:
     """Word the stored message, brought up to date with the steps."""
-    if is_unexplained(message) and state.may_have_help and not state.hinted:
+    has_hints = is_unexplained(message) and not (state.hinted or state.is_finished(now))
+    if has_hints and state.may_have_help:
         return f"{message} " + _("The hint steps can find where it goes wrong.")
     if follows_earlier_step(message):
+        if any(s.action == Action.ROUTE and s.pk > answer.pk for s in state.submissions):
+            return _("That followed from a step of the method that you have switched from.")
         later = (s for s in state.submissions if s.pk > answer.pk and s.step in state.settled)
         if any(submission.step in state.hint_steps.sources(answer.step) for submission in later):
             return _(
@@ -495,6 +599,8 @@ def help_for(state: AttemptState, others: Sequence[AttemptState], now: datetime)
     all_known = len(others) + 1 == len(question.parts) and giving_away.are_known(others, now)
     last = steps[-1] if steps else None
     stuck = last and last.feedback and last.feedback.verdict != Verdict.UNREADABLE
+    routes = giving_away.open_routes(state, others, now)
+    in_play = state.policy.method_marks and not (state.was_shown_figures or state.is_finished(now))
     return Help(
         statement=Statement.of(question),
         steps=steps,
@@ -504,6 +610,9 @@ def help_for(state: AttemptState, others: Sequence[AttemptState], now: datetime)
         solution=question.solution() if state.solution_shown else None,
         table=count_table(state.hint_steps, state.settled) if shows_table else None,
         gallery=pictures_of(question) if state.solution_shown and all_known else None,
+        approaches=routes if len(routes) > 1 else [],
+        approach=question.approach if routes else None,
+        costs_method_marks=in_play and takes_working(question),
     )
 
 
@@ -528,7 +637,9 @@ def _open_step(
         prompt=step.prompt,
         instruction=instruction(step.answer_format),
         choices=step.choices,
-        feedback=feedback_on(decisive(answers, state, now), state, now) if answers else None,
+        feedback=feedback_on(decisive(answers, state, now), state, now, others)
+        if answers
+        else None,
         typed=state.as_stored(step_id, last),
         working=working,
         is_key=is_key,
@@ -538,4 +649,5 @@ def _open_step(
         costs_box=state.attempt.is_set_work
         and not state.is_over(now)
         and bool(giving_away.cells_of_steps(state.attempt.question, [step_id])),
+        is_skipped=step_id in state.skipped_steps(),
     )

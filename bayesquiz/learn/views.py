@@ -38,6 +38,7 @@ def lesson(request: HttpRequest, slug: str) -> HttpResponse:
     number = order.index(slug) + 1
     context = {
         "lesson": found,
+        "slug": slug,
         "number": number,
         "following": [(name, LESSONS[name]) for name in order[number : number + 1]],
         "sliders": sliders,

@@ -32,6 +32,8 @@ class Pick:
     scenario: str = ""
     kind: str = ""
     """A type of question, or a kind of part."""
+    lesson: str = ""
+    """The lesson that sent the student, to lead back to."""
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -78,6 +80,8 @@ def move_on(left: Attempt, now: datetime, *, alike: bool = False) -> int:
         left = left.first_part or left
         picked = Pick(**left.pick)
         then = Pick() if _has_run_its_course(picked, left, past) else picked
+        if alike and picked.lesson:
+            then = picked
         wanted = Pick(scenario=left.scenario) if alike else then
         # An untouched problem is reused, which makes a double click issue one.
         last = _in_hand(past)
@@ -120,7 +124,7 @@ def _issue(student_id: int, past: list[Past], pick: Pick, then: Pick, now: datet
         question = part.question
         # Finding a route is a search, which can wait unless help comes unasked.
         guided = support != Support.ON_REQUEST and question.has_route
-        policy = Policy(_tries_at(question), support if guided else Support.ON_REQUEST)
+        policy = Policy(tries_at(question), support if guided else Support.ON_REQUEST)
         attempt = issue(
             student_id, part, policy, now, pick=then.stored, reasons=reasons, first_part=first
         )
@@ -131,7 +135,7 @@ def _issue(student_id: int, past: list[Past], pick: Pick, then: Pick, now: datet
     return first
 
 
-def _tries_at(question: Question) -> int | None:
+def tries_at(question: Question) -> int | None:
     if not question.has_one_try:
         return None
     return _TRIES_AT_A_CHOICE if isinstance(question, BayesQuestion) else 1

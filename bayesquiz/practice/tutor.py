@@ -24,6 +24,11 @@ _DRAWS_TO_EXPOSE = 6
 
 _REASONS = {
     "asked": gettext_lazy("You asked for one like this."),
+    "twin": gettext_lazy("It is a twin of one that you did not solve. It counts for no marks."),
+    "same-skill": gettext_lazy(
+        "The one that you did not solve has no twin to offer, so this is another story that "
+        "practises “{skill}”. It counts for no marks."
+    ),
     "mastered": gettext_lazy("You have mastered “{skill}”."),
     "due": gettext_lazy("“{skill}” is due for review."),
     "new": gettext_lazy("A new skill that you are ready for: “{skill}”."),

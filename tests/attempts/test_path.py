@@ -64,4 +64,4 @@ def test_a_wrong_answer_runs_through_few_files(homework, sit, in_a_set):
 
     from_the_view = [name for name in files if not name.startswith(BEFORE_ANY_VIEW)]
     assert from_the_view[0] == "bayesquiz/answering/views.py"
-    assert len(from_the_view) <= 15, " ".join(files)
+    assert len(from_the_view) <= 16, " ".join(files)

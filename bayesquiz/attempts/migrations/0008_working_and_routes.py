@@ -14,6 +14,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="attempt",
+            name="has_remarks",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AddField(
+            model_name="attempt",
             name="method_marks",
             field=models.BooleanField(default=False),
         ),
@@ -26,11 +31,6 @@ class Migration(migrations.Migration):
             model_name="attempt",
             name="route",
             field=models.CharField(blank=True, default="", max_length=20),
-        ),
-        migrations.AddField(
-            model_name="attempt",
-            name="steps_left",
-            field=models.JSONField(null=True),
         ),
         migrations.AddField(
             model_name="attempt",
@@ -56,11 +56,6 @@ class Migration(migrations.Migration):
             model_name="submission",
             name="marking",
             field=models.JSONField(null=True),
-        ),
-        migrations.AddField(
-            model_name="submission",
-            name="route",
-            field=models.CharField(blank=True, default="", max_length=20),
         ),
         migrations.AddField(
             model_name="submission",

@@ -4,12 +4,27 @@
 // However the student came here, a reload returns to this problem.
 history.replaceState(null, "", document.querySelector("[data-address]").dataset.address + location.hash);
 
+// Without scripts the steps' fields belong to the answer's form, so that a new page loses nothing.
+// Here the page stays, so each goes back to its own form, where Enter checks that step.
+for (const control of document.querySelectorAll("[data-joined]")) {
+  control.removeAttribute("form");
+  if (control.matches("button")) Object.assign(control, { name: "", formNoValidate: false });
+  else Object.assign(control, { name: "answer", required: true });
+}
+for (const field of document.querySelectorAll("#step-answer input[name=answer]")) {
+  const { value } = document.getElementById("your-answer")?.elements.answer ?? field;
+  if (field.type === "radio") field.checked = field.value === value;
+  else field.value = value;
+}
+
 // The server names the part of the page that needs the student next.
 document.addEventListener("attend", ({ detail }) => {
   const part = document.getElementById(detail.id);
   if (!part) return;
-  const toMend = part.querySelector(".cell:has(.mark:not(.correct, .partial)) input");
-  (toMend ?? part.querySelector("input[type=text], input:checked, textarea") ?? part).focus({ preventScroll: true });
+  const handedBack = detail.id === "your-answer" && document.querySelector("#results > .bare") && document.getElementById("working");
+  if (handedBack) handedBack.closest("details").open = true;
+  const toMend = handedBack || part.querySelector(".cell:has(.mark:not(.correct, .partial)) input");
+  (toMend ?? part.querySelector("input[type=text], input:checked, textarea#answer") ?? part).focus({ preventScroll: true });
   const feedback = detail.id === "your-answer" && document.querySelector("#results .feedback");
   (feedback || part).scrollIntoView({ block: ["solution", "example"].includes(detail.id) ? "start" : "nearest" });
 });
@@ -36,6 +51,26 @@ document.addEventListener("input", ({ target: field }) => {
   }, 300);
 });
 
+function insert(field, text) {
+  field.setRangeText(text, field.selectionStart, field.selectionEnd, "end");
+  field.focus();
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+for (const keys of document.querySelectorAll(".working-keys")) {
+  const field = document.getElementById("working");
+  keys.hidden = false;
+  field.setSelectionRange(field.value.length, field.value.length);
+  keys.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the keyboard up
+  keys.addEventListener("click", ({ target }) => {
+    const text = target.closest("[data-inserts]")?.dataset.inserts;
+    if (!text) return;
+    const before = field.value.slice(0, field.selectionStart);
+    const runsOn = /[\p{L}\p{N}]$/u.test(before) && /^\p{L}/u.test(text);
+    insert(field, runsOn ? ` ${text}` : /(^|\s)$/.test(before) ? text.trimStart() : text);
+  });
+}
+
 // Phones keep these symbols a page or two away from the digits.
 const SYMBOLS = { "/": "slash", "%": "percent", "×": "times", "+": "plus", "(": "open", ")": "close" };
 function addSymbolKeys() {
@@ -49,9 +84,7 @@ function addSymbolKeys() {
       key.addEventListener("pointerdown", (event) => event.preventDefault()); // keeps the keyboard up
       key.addEventListener("click", () => {
         if (!field.isConnected) field = entry.querySelector("input");
-        field.setRangeText(symbol, field.selectionStart, field.selectionEnd, "end");
-        field.focus();
-        field.dispatchEvent(new Event("input", { bubbles: true }));
+        insert(field, symbol);
       });
       keys.append(key);
     }

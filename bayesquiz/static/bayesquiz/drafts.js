@@ -17,10 +17,17 @@
   const now = () => Date.now() + ahead;
 
   // A draft is one text: the answer itself or, for a form with boxes, their fields as a query.
+  // The answer's draft has its working beside it, whichever of its two forms was typed in.
+  const workingField = () => document.getElementById("working");
+  const workingOf = (step) => (step === ANSWER && workingField()?.value) || "";
   const BOX = "cell-";
   const answerHasBoxes = Boolean(document.querySelector(`[name^="${BOX}"]`));
   const hasBoxes = (step) => step === ANSWER && answerHasBoxes;
-  const fieldsIn = (step, text) => new URLSearchParams(hasBoxes(step) ? text : { answer: text });
+  function fieldsIn({ step, text, working }) {
+    const fields = new URLSearchParams(hasBoxes(step) ? text : { answer: text });
+    if (working) fields.set("working", working);
+    return fields;
+  }
   function textOf(step, fields) {
     if (!hasBoxes(step)) return fields.get("answer");
     return String(new URLSearchParams([...fields].filter(([name]) => name.startsWith(BOX)).sort()));
@@ -28,12 +35,13 @@
 
   // The last hint step asks for the answer itself, so two forms can stand for one step.
   function show(step, fields) {
-    for (const field of document.querySelectorAll(`[data-step="${step}"] :is([name=answer], [name^="${BOX}"])`)) {
+    for (const field of document.querySelectorAll(`[data-step="${step}"] :is([name=answer], [name=working], [name^="${BOX}"])`)) {
       const text = fields.get(field.name) ?? "";
       if (field.type === "radio") field.checked = field.value === text;
       else if (field.value !== text) {
         field.value = text;
         unmark(field);
+        if (text && field === workingField()) field.closest("details").open = true;
       }
     }
   }
@@ -44,14 +52,14 @@
   const storedForOthers = (step) => stored().filter((draft) => draft.address !== address || draft.step !== step);
 
   function note(step, text) {
-    const draft = { address, step, text, at: Math.round(Math.max(now(), (onPage.get(step)?.at ?? 0) + 1)) };
+    const draft = { address, step, text, working: workingOf(step), at: Math.round(Math.max(now(), (onPage.get(step)?.at ?? 0) + 1)) };
     kept.set(KEY, [...storedForOthers(step), draft]);
     adopt(draft);
   }
 
   function adopt(draft, pause = 0) {
     onPage.set(draft.step, draft);
-    show(draft.step, fieldsIn(draft.step, draft.text));
+    show(draft.step, fieldsIn(draft));
     if (draft.step === ANSWER) save(draft, pause);
   }
 
@@ -87,7 +95,7 @@
     const form = document.querySelector("[data-drafts]");
     if (waiting !== draft || !form) return;
     const body = forms.addToken(new URLSearchParams({
-      ...Object.fromEntries(fieldsIn(ANSWER, draft.text)),
+      ...Object.fromEntries(fieldsIn(draft)),
       typed_at: new Date(draft.at).toISOString(), csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value,
     }));
     const request = { method: "POST", body, keepalive: true, headers: { "HX-Request": "true" }, signal: AbortSignal.timeout?.(10000) };
@@ -124,7 +132,8 @@
     ahead = Math.max(ahead, drawnAt() - Date.now());
     const { elt, formData } = detail.requestConfig;
     const draft = onPage.get(elt.dataset.step);
-    if (draft && draft.text === textOf(draft.step, formData)) {
+    const sentWorking = (formData.get("working") ?? "").replaceAll("\r\n", "\n");
+    if (draft && draft.text === textOf(draft.step, formData) && (draft.working ?? "") === sentWorking) {
       kept.set(KEY, storedForOthers(draft.step));
       if (draft.step === ANSWER) waiting = null;
     } else if (draft?.text !== undefined) note(draft.step, draft.text);

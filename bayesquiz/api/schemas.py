@@ -205,7 +205,9 @@ class Item(BaseModel):
     scenario: str
     title: str
     points: str
-    void: bool = _about("A void problem counts for nobody.")
+    void: bool = _about("A void problem counts for nobody, unless it has full credit.")
+    full_credit: bool = _about("Void, but everyone who takes the set gets its points.")
+    tries: int | None = _about("Null if the set’s own number holds.")
 
 
 class Assignment(BaseModel):

@@ -73,6 +73,8 @@ def assignments(request: UserRequest, course_id: int) -> list[dict[str, Any]]:
                     "title": item.title,
                     "points": points_text(item.points),
                     "void": item.void,
+                    "full_credit": item.void and item.full_credit,
+                    "tries": item.tries,
                 }
                 for item in assignment.items.all()
             ],

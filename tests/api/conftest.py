@@ -5,6 +5,7 @@ from django.test import Client
 from django.utils import timezone
 
 from bayesquiz.api.tokens import make_token
+from tests.api.test_public import printed
 
 
 class Program:
@@ -31,3 +32,14 @@ def program(db):
 @pytest.fixture
 def api(program):
     return program()
+
+
+@pytest.fixture(params=["command", "api"])
+def send(request, api, capsys, tmp_path):
+    def through_command(work, records):
+        (tmp_path / "in").write_text("\n".join(map(json.dumps, records)))
+        return printed(capsys, work, tmp_path / "in")
+
+    if request.param == "command":
+        return through_command
+    return lambda work, records: api.post(f"{work}/batch", records).json()

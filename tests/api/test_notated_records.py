@@ -1,6 +1,5 @@
 """Records with `given` and `ask`, through the library, the commands and the API."""
 
-import json
 from fractions import Fraction
 
 import pytest
@@ -8,7 +7,6 @@ import pytest
 import problems
 from bayesquiz.accounts import limits
 from bayesquiz.api import schemas
-from tests.api.test_public import printed
 from tests.support import cases, record
 
 EXERCISES = cases("exercises")
@@ -28,17 +26,6 @@ def is_key(found, key):
 
 def wrong_answer(key):
     return {"yes": "no", "no": "yes", "0": "1/2"}.get(key) or str(Fraction(key) * 3 / 7)
-
-
-@pytest.fixture(params=["command", "api"])
-def send(request, api, capsys, tmp_path):
-    def through_command(work, records):
-        (tmp_path / "in").write_text("\n".join(map(json.dumps, records)))
-        return printed(capsys, work, tmp_path / "in")
-
-    if request.param == "command":
-        return through_command
-    return lambda work, records: api.post(f"{work}/batch", records).json()
 
 
 def test_the_library_solves_and_grades_every_exercise():

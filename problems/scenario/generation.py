@@ -1,6 +1,7 @@
 """Draw a problem from a scenario. The same scenario and seed always give the same problem."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from random import Random
@@ -10,10 +11,11 @@ from problems.exercise import PartProblem
 from problems.messages import define
 from problems.model import ImpossibleError, givens
 from problems.model.table import NO_EVIDENCE, Model, Row
-from problems.notation.expressions import Expression, as_text, evaluate, substitute
+from problems.notation.expressions import Expression, UnreadableError, as_text, evaluate, substitute
 from problems.notation.grammar import MAX_LENGTH
 from problems.problem import Ask, Given, Problem
 from problems.questions import QUESTION_TYPES, question_for
+from problems.scenario.conclusions import explained
 from problems.scenario.draws import Values, check_requirements, draw_values, first_usable, shuffled
 from problems.scenario.parts_generation import generate_parts, illustrate_parts
 from problems.scenario.parts_schema import PartsScenario
@@ -66,7 +68,8 @@ def draw(scenario: BayesScenario, ask: Ask, random: Random) -> Problem:
 def checked(scenario: BayesScenario, ask: Ask, values: Values, random: Random) -> Problem:
     """Tell the story with these values, or raise ImpossibleError with the reason not to."""
     check_requirements(scenario, values)
-    problem = _tell(scenario, ask, shuffled(scenario, values, random), random)
+    values = shuffled(scenario, values, random)
+    problem, words = _tell(scenario, ask, values, random)
     if min(problem.model.priors) <= 0:
         raise ImpossibleError(_no_share())
     if not any(problem.model.joints):
@@ -75,7 +78,7 @@ def checked(scenario: BayesScenario, ask: Ask, values: Values, random: Random) -
     # Fixed numbers cannot be drawn again, so their author is told of a lenient mark instead.
     if reason := question.defect() or (None if scenario.is_fixed else question.unfairness()):
         raise ImpossibleError(reason)
-    return problem
+    return explained(scenario, question, values, words)
 
 
 @overload
@@ -97,10 +100,16 @@ def illustrate(scenario: Scenario, chosen: Values) -> Problem | PartProblem:
             "settings": scenario.settings[:1],
         }
     )
-    return _tell(first, choose_ask(first, random), values, random)
+    problem, words = _tell(first, choose_ask(first, random), values, random)
+    with suppress(ImpossibleError, UnreadableError):  # With no answer there is nothing to conclude.
+        return explained(scenario, question_for(problem), values, words)
+    return problem
 
 
-def _tell(scenario: BayesScenario, ask: Ask, values: Values, random: Random) -> Problem:
+def _tell(
+    scenario: BayesScenario, ask: Ask, values: Values, random: Random
+) -> tuple[Problem, dict[str, str]]:
+    """Return the problem, and the words that its placeholders stood for."""
     words, stated = _written(scenario, values)
     observations = _repeated(scenario, values)
     of = list(scenario.hypotheses).index(random.choice(scenario.ask.of)) if scenario.ask.of else 0
@@ -113,7 +122,7 @@ def _tell(scenario: BayesScenario, ask: Ask, values: Values, random: Random) -> 
     wording = wording_of(scenario, observations, words)
     words["asked"] = wording.hypotheses[of].clause
     words |= question_type.story_words(query, ask, wording, random)
-    return Problem(
+    problem = Problem(
         scenario=scenario.id,
         family=scenario.family,
         level=scenario.level,
@@ -127,6 +136,7 @@ def _tell(scenario: BayesScenario, ask: Ask, values: Values, random: Random) -> 
         wording=wording,
         coincides=scenario.coincides,
     )
+    return problem, words
 
 
 def _written(

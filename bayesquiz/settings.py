@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "bayesquiz.authoring",
     "bayesquiz.assignments",
     "bayesquiz.paper",
+    "bayesquiz.remarks",
     "bayesquiz.api",
     "bayesquiz.lti",
     "bayesquiz.operations",
@@ -97,6 +98,7 @@ TEMPLATES = [
                 "maths": "bayesquiz.common.maths_tags",
                 "fragments": "bayesquiz.attempts.fragment_tags",
                 "explanations": "bayesquiz.reports.explanation_tags",
+                "remarks": "bayesquiz.remarks.tags",
             },
         },
     }

@@ -12,6 +12,7 @@ urlpatterns = [
     path("", include("bayesquiz.courses.urls")),
     path("", include("bayesquiz.assignments.urls")),
     path("", include("bayesquiz.reports.urls")),
+    path("", include("bayesquiz.remarks.urls")),
     path("scenarios/", include("bayesquiz.authoring.urls")),
     path("", include("bayesquiz.exports.urls")),
     path("", include("bayesquiz.paper.urls")),

@@ -43,14 +43,14 @@ def problems_in(progress: SetProgress) -> list[Problem]:
             tries = []
             for state in progress.states.get(item.pk, ()):
                 draw = state.attempt.first_part_id or state.attempt.pk
-                tries.append(_tried(state, is_new_draw=draw != last_draw))
+                tries.append(tried(state, is_new_draw=draw != last_draw))
                 last_draw = draw
             parts.append((scores[item], tries))
         problems.append(parts)
     return problems
 
 
-def _tried(state: AttemptState, *, is_new_draw: bool) -> Tried:
+def tried(state: AttemptState, *, is_new_draw: bool) -> Tried:
     question, key = state.attempt.question, None
     if (blanks := question.blanks) and not question.choices:
         key = filled(blanks, blanks.pack({cell.id: cell.shown_key for cell in blanks.cells}))

@@ -1,0 +1,1 @@
+"""Students' questions about the problems of a set, and the staff's replies and comments."""

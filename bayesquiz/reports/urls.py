@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from bayesquiz.reports import explanation_views, views
+from bayesquiz.reports import explanation_views, result_views, views
 
 _in_a_course = [
     path("grades/", views.grades, name="grades"),
@@ -11,6 +11,8 @@ _in_a_course = [
 ]
 urlpatterns = [
     path("courses/<int:course_id>/", include(_in_a_course)),
+    path("sets/<int:assignment_id>/results/", result_views.set_results, name="set_results"),
+    path("sets/<int:assignment_id>/results/students/", result_views.behind, name="behind"),
     path(
         "sets/<int:assignment_id>/students/<int:member_id>/",
         views.student_work,

@@ -54,8 +54,12 @@ def tried(state: AttemptState, *, is_new_draw: bool) -> Tried:
     question, key = state.attempt.question, None
     if (blanks := question.blanks) and not question.choices:
         key = filled(blanks, blanks.pack({cell.id: cell.shown_key for cell in blanks.cells}))
-    done = [_done(state, submission) for submission in state.submissions]
+    done = done_in(state, state.submissions)
     return Tried(state, Statement.of(question), is_new_draw, key, done)
+
+
+def done_in(state: AttemptState, submissions: list[Submission]) -> list[Done]:
+    return [_done(state, submission) for submission in submissions]
 
 
 def _done(state: AttemptState, submission: Submission) -> Done:

@@ -1,3 +1,6 @@
 from tests.roles import STAFF
 
-ALLOWED = {"/sets/<assignment_id>/items/<item_id>/explanations/": STAFF}
+ALLOWED = {
+    f"/sets/<assignment_id>/{path}": STAFF
+    for path in ("items/<item_id>/explanations/", "results/", "results/students/")
+}

@@ -45,9 +45,11 @@ class Column(NamedTuple):
         )
 
     def is_past_due(self, student: Member, now: datetime) -> bool:
-        # Nobody's date comes before the set's own, which spares working most of them out.
+        # Few have a date of their own, and none comes early, so most need no working out.
         if self.awaits_entry or now <= (self.assignment.due_at or now):
             return False
+        if not (student.extra_time_percent or student.pk in self.schedule.extended):
+            return True
         return (self.schedule.window(student).due or now) < now
 
     def is_missed(self, student: Member, started_at: datetime | None, now: datetime) -> bool:

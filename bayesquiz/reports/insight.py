@@ -3,46 +3,59 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from decimal import Decimal
+from functools import cache
+from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db import connection
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import ngettext
 
-from bayesquiz.assignments.models import Assignment, Item, ItemAttempt
-from bayesquiz.attempts.models import Action, Attempt, Submission
+from bayesquiz.assignments.cells import cell
+from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation
+from bayesquiz.assignments.syncing import hand_in_drafts
+from bayesquiz.attempts.history import Past, by_problem
+from bayesquiz.attempts.models import Attempt
 from bayesquiz.courses.models import Course, Member
 from bayesquiz.practice.mastery import Standing
-from bayesquiz.reports.gradebook import Gradebook, gradebook
+from bayesquiz.reports import steps
+from bayesquiz.reports.gradebook import Column
 from problems.curriculum import SKILLS
 from problems.grading.misconceptions import MISCONCEPTIONS
-from problems.grading.verdicts import Verdict
-from problems.hints.rules import Rule
 from problems.hints.steps import ANSWER
 
 _MOST_SHOWN = 8
 _HABIT = 3
-_STEPS = {
-    "asked": gettext_lazy("Saying what is asked"),
-    "prior": gettext_lazy("Finding the prior"),
-    "likelihood": gettext_lazy("Finding a likelihood"),
-    "draw": gettext_lazy("Following draws that are not put back"),
-    "overall": gettext_lazy("Finding the overall rate"),
-    "group": gettext_lazy("Counting a group"),
-    "joint": gettext_lazy("Counting those with the evidence in a group"),
-    "total": gettext_lazy("Adding up all with the evidence"),
-    "next": gettext_lazy("Counting what comes next"),
-    "formula": gettext_lazy("Choosing the formula"),
-    "odds": gettext_lazy("Working through the odds"),
-    "line": gettext_lazy("Checking a line"),
-    "other": gettext_lazy("Other steps"),
-}
+ENOUGH_PROBLEMS = 5
+"""In one skill. An estimate starts at 10%, and before this it says little more than that."""
 
+# A large course has a hundred thousand rows to read. The ORM would convert each of their values,
+# and would reach submissions by way of the attempts' long rows.
+_LINKS = """
+    assignments_participation participation
+    JOIN assignments_itemattempt link ON link.participation_id = participation.id
+"""
+_FIRST_TRIES = f"""
+    SELECT participation.member_id, attempt.skill, attempt.first_part_id,
+        CAST(attempt.first_try AS integer), CAST(attempt.guessable AS integer)
+    FROM {_LINKS} JOIN attempts_attempt attempt ON attempt.id = link.attempt_id
+    WHERE participation.assignment_id IN ({{sets}}) AND attempt.tried_at IS NOT NULL
+    ORDER BY attempt.tried_at, attempt.id
+"""
+_TROUBLE = f"""
+    SELECT participation.member_id, link.item_id, done.attempt_id, done.mistake,
+        done.step, done.route, done.action, done.verdict
+    FROM {_LINKS} JOIN attempts_submission done ON done.attempt_id = link.attempt_id
+    WHERE participation.assignment_id IN ({{sets}}) AND NOT done.too_late
+        AND done.step <> '' AND (done.step <> '{ANSWER}' OR done.mistake <> '')
+"""
 
 _Made = list[tuple[str, int, int]]
 """Each mistake, a member who has made it, and on how many problems."""
 _Worked = set[tuple[str, int, bool]]
 """Each kind of step, a member who has worked on it, and whether they got stuck."""
+_Tries = tuple[tuple[int, int], ...]
+"""One student's problems in one skill, in order: whether each was right at once, and guessable."""
 
 
 class Share(NamedTuple):
@@ -57,6 +70,19 @@ class Share(NamedTuple):
         return 100 * self.count // self.out_of if self.out_of else 0
 
 
+class SkillShare(NamedTuple):
+    label: str
+    students: int
+    problems: int
+    right: int
+    """How many of the problems were right at the first try."""
+    estimated: int
+    """How many of the students have done enough for an estimate."""
+    mastered: int
+    percent: int | None
+    """The average of those estimates. None until at least half of the students have one."""
+
+
 @dataclass(frozen=True, slots=True)
 class Insight:
     students: int
@@ -64,71 +90,98 @@ class Insight:
     mistakes: list[Share]
     parts: list[Share]
     steps: list[Share]
-    skills: list[Share]
+    skills: list[SkillShare]
     needing_help: list[tuple[Member, str]]
+    enough_problems: int = ENOUGH_PROBLEMS
 
 
 def insight(course: Course, assignment: Assignment | None, now: datetime) -> Insight:
-    book = gradebook(course, now)
-    item_attempts = ItemAttempt.objects.filter(
-        participation__assignment__in=[assignment] if assignment else course.assignments.all()
-    )
-    enrolled = {row.student.pk for row in book.rows}
-    standings = _standings(item_attempts, enrolled)
-    made, worked = _trouble(item_attempts, enrolled)
+    chosen = course.assignments.filter(**{"pk": assignment.pk} if assignment else {})
+    hand_in_drafts(now, assignment__in=chosen)
+    sets = list(chosen.prefetch_related("items", "extensions"))
+    students = list(course.students)
+    enrolled = {student.pk for student in students}
+    working, tries = _first_tries(sets, enrolled)
+    made, worked = _trouble(sets, enrolled)
     return Insight(
-        students=len(book.rows),
-        working=len(standings),
-        mistakes=_mistakes(made, len(standings)),
+        students=len(students),
+        working=working,
+        mistakes=_mistakes(made, working),
         parts=_parts(course, assignment, enrolled),
         steps=_steps(worked),
-        skills=_skills(standings),
-        needing_help=_needing_help(book, assignment, made, now),
+        skills=[_skill(skill, tries[skill]) for skill in SKILLS if skill in tries],
+        needing_help=_needing_help(students, sets, made, now),
     )
 
 
-def _standings(
-    item_attempts: QuerySet[ItemAttempt], enrolled: set[int]
-) -> dict[int, dict[str, Standing]]:
-    standings: dict[int, dict[str, Standing]] = defaultdict(dict)
-    tried = item_attempts.filter(attempt__tried_at__isnull=False).order_by(
-        "attempt__tried_at", "pk"
-    )
-    fields = ("participation__member", "attempt__skill", "attempt__first_try", "attempt__guessable")
-    for member, skill, success, guessable in tried.values_list(*fields):
+def _rows(query: str, sets: list[Assignment]) -> list[tuple[Any, ...]]:
+    ids = [assignment.pk for assignment in sets] or [0]
+    with connection.cursor() as cursor:
+        cursor.execute(query.format(sets=", ".join(["%s"] * len(ids))), ids)
+        return list(cursor.fetchall())
+
+
+def _first_tries(sets: list[Assignment], enrolled: set[int]) -> tuple[int, dict[str, list[_Tries]]]:
+    """Return how many students have tried anything, and their problems in each skill."""
+    rows = _rows(_FIRST_TRIES, sets)
+    stories = _stories(sets) if any(row[2] for row in rows) else {}
+    own = defaultdict(list)
+    for member, skill, first_part, success, guessable in rows:
+        if not first_part:
+            own[member, skill].append((success, guessable))
+        elif (story := stories.pop(first_part, None)) and story.first_try is not None:
+            own[member, story.skill].append((story.first_try, story.guessable))
+    by_skill = defaultdict(list)
+    for (member, skill), tries in own.items():
         if member in enrolled:
-            own = standings[member]
-            if skill not in own:
-                own[skill] = Standing(skill, unlocked=True)
-            own[skill].trace(bool(success), guessable)
-    return standings
+            by_skill[skill].append(tuple(tries))
+    return len(enrolled.intersection(row[0] for row in rows)), by_skill
 
 
-def _trouble(item_attempts: QuerySet[ItemAttempt], enrolled: set[int]) -> tuple[_Made, _Worked]:
-    """A student is stuck at a step if they get it wrong or have it revealed."""
-    submissions = Submission.objects.filter(
-        ~Q(step=ANSWER) | ~Q(mistake=""),
-        attempt__in=item_attempts.values("pk"),
-        action__in=(Action.ANSWER, Action.REVEAL),
-        too_late=False,
+def _stories(sets: list[Assignment]) -> dict[int | None, Past]:
+    """A problem with parts is one piece of evidence, as it is for the student's own mastery."""
+    parts = Attempt.objects.filter(
+        item_attempt__participation__assignment__in=sets, first_part__isnull=False
     )
-    # Joined here, since the database would go by way of the attempts' long rows.
-    owners = item_attempts.values_list("pk", "participation__member", "item")
-    members = {attempt: (member, item) for attempt, member, item in owners}
-    fields = ("attempt", "step", "action", "verdict", "mistake")
+    pasts = map(Past._make, parts.order_by("pk").values_list(*Past._fields))
+    return {story.first_part_id: story for story in by_problem(pasts)}
+
+
+def _skill(skill: str, students: list[_Tries]) -> SkillShare:
+    standings = []
+    for tries in students:
+        standing = Standing(skill, unlocked=True)
+        for success, guessable in tries:
+            standing.trace(bool(success), bool(guessable))
+        if len(tries) >= ENOUGH_PROBLEMS or standing.mastered:  # a mastery set then gives no more
+            standings.append(standing)
+    known = sum(standing.known for standing in standings)
+    return SkillShare(
+        SKILLS[skill].name,
+        students=len(students),
+        problems=sum(map(len, students)),
+        right=sum(success for tries in students for success, _guessable in tries),
+        estimated=len(standings),
+        mastered=sum(standing.mastered for standing in standings),
+        percent=round(100 * known / len(standings))
+        if 2 * len(standings) >= len(students)
+        else None,
+    )
+
+
+def _trouble(sets: list[Assignment], enrolled: set[int]) -> tuple[_Made, _Worked]:
     mistakes, tried, examples = set(), set(), {}
-    for attempt, step, action, verdict, mistake in submissions.values_list(*fields):
-        member, item = members.get(attempt, (0, 0))
+    for member, item, attempt, mistake, step, route, action, verdict in _rows(_TROUBLE, sets):
         if member not in enrolled:
             continue
-        if step != ANSWER:
-            tried.add((item, step, member, action == Action.REVEAL or verdict == Verdict.INCORRECT))
-            examples[item, step] = attempt
-        elif mistake in MISCONCEPTIONS:
+        if step == ANSWER:
             mistakes.add((mistake, member, attempt))
-    stages = _stages(examples)
-    worked = {(stages[item, step], member, stuck) for item, step, member, stuck in tried}
-    made = Counter((mistake, member) for mistake, member, _attempt in mistakes)
+        elif action in steps.WORKED:
+            tried.add(((item, route, step), member, steps.is_stuck(action, verdict)))
+            examples[item, route, step] = attempt, route, step
+    headings = steps.headings(examples.values())
+    worked = {(headings[examples[step]][1], member, stuck) for step, member, stuck in tried}
+    made = Counter((slug, member) for slug, member, _attempt in mistakes if slug in MISCONCEPTIONS)
     return [(mistake, member, count) for (mistake, member), count in sorted(made.items())], worked
 
 
@@ -180,85 +233,55 @@ def _parts(course: Course, only: Assignment | None, enrolled: set[int]) -> list[
     return shares if only else sorted(shares, key=lambda share: share.percent)[:_MOST_SHOWN]
 
 
-def _stages(examples: dict[tuple[int, str], int]) -> dict[tuple[int, str], str]:
-    """Return the heading for each item's step, given an attempt that has it.
-
-    A derived step is known by its rule, which the attempt keeps, and any other by its id.
-    """
-    attempts = Attempt.objects.only("steps").in_bulk(set(examples.values()))
-    stages: dict[tuple[int, str], str] = {}
-    for (item, step), pk in examples.items():
-        rules = {fact["id"]: fact["rule"] for fact in attempts[pk].steps or ()}
-        prefix = step.partition("-")[0]
-        usual = prefix if prefix in _STEPS else "other"
-        stages[item, step] = Rule(rules[step]).heading if step in rules else str(_STEPS[usual])
-    return stages
-
-
 def _steps(worked: _Worked) -> list[Share]:
-    """The counting route's steps come in their order, and then the hardest of the derived ones."""
+    """The usual routes' steps come in their order, and then the hardest of the derived ones."""
     reached, halted = defaultdict(set), defaultdict(set)
-    for stage, student, trouble in worked:
-        reached[stage].add(student)
+    for heading, student, trouble in worked:
+        reached[heading].add(student)
         if trouble:
-            halted[stage].add(student)
-    shares = {stage: Share(stage, len(halted[stage]), len(reached[stage])) for stage in reached}
-    counting = [shares.pop(label) for label in map(str, _STEPS.values()) if label in shares]
+            halted[heading].add(student)
+    shares = {step: Share(step, len(halted[step]), len(reached[step])) for step in reached}
+    usual = [shares.pop(label) for label in steps.usual_order().values() if label in shares]
     derived = sorted(shares.values(), key=lambda share: (-share.count, share.label))
-    return counting + derived[:_MOST_SHOWN]
-
-
-def _skills(standings: dict[int, dict[str, Standing]]) -> list[Share]:
-    shares = []
-    for slug, skill in SKILLS.items():
-        if met := [own[slug] for own in standings.values() if slug in own]:
-            known = round(100 * sum(standing.known for standing in met) / len(met))
-            mastered = sum(standing.mastered for standing in met)
-            shares.append(
-                Share(
-                    skill.name,
-                    known,
-                    100,
-                    _("Mastered by {mastered} of the {met} who met it.").format(
-                        mastered=mastered, met=len(met)
-                    ),
-                )
-            )
-    return shares
+    return usual + derived[:_MOST_SHOWN]
 
 
 def _needing_help(
-    book: Gradebook, only: Assignment | None, made: _Made, now: datetime
+    students: list[Member], sets: list[Assignment], made: _Made, now: datetime
 ) -> list[tuple[Member, str]]:
     habits = {
         student: slug
         for slug, student, count in sorted(made, key=lambda m: m[2])
         if count >= _HABIT
     }
-    shown = [(n, c) for n, c in enumerate(book.columns) if only in (None, c.assignment)]
-    found = []
-    for row in book.rows:
-        over = [
-            (row.cells[n].points, column.possible)
-            for n, column in shown
-            if not row.cells[n].excused and column.is_past_due(row.student, now)
-        ]
-        begun = [(points, possible) for points, possible in over if points is not None]
-        reasons = []
-        if missed := len(over) - len(begun):
-            reasons.append(_("Sets past due and not started: {count}.").format(count=missed))
-        if 2 * sum(points for points, _possible in begun) < sum(
-            possible for _points, possible in begun
-        ):
-            reasons.append(
-                _("Under half marks on the sets that they started and that are past due.")
-            )
-        if slug := habits.get(row.student.pk):
-            reasons.append(
-                _("Repeats a mistake: {mistake}.").format(mistake=MISCONCEPTIONS[slug].title)
-            )
-        if reasons:
-            found.append((len(reasons), row.student, " ".join(reasons)))
-    return [
-        (student, words) for _count, student, words in sorted(found, key=lambda entry: -entry[0])
-    ]
+    columns = [Column.of(a, now) for a in sets if a.published and (a.due_at or now) < now]
+    marks = Participation.objects.filter(assignment__in=[column.assignment for column in columns])
+    fields = ("member", "assignment", "earned", "override", "excused")
+    stored = {row[:2]: row[2:] for row in marks.values_list(*fields)}
+    cell_from, found = cache(cell), []  # a set has few different scores
+    for student in students:
+        missed, earned, possible = 0, Decimal(0), Decimal(0)
+        for column in columns:
+            if column.is_past_due(student, now):
+                own = stored.get((student.pk, column.assignment.pk), (None, None, False))
+                points, excused, _overridden = cell_from(*own, column.possible)
+                if points is not None:
+                    earned, possible = earned + points, possible + column.possible
+                elif not excused:
+                    missed += 1
+        if reasons := _reasons(missed, 2 * earned < possible, habits.get(student.pk)):
+            found.append((student, reasons))
+    found.sort(key=lambda entry: (-len(entry[1]), entry[0].sort_key))
+    return [(student, " ".join(reasons)) for student, reasons in found]
+
+
+def _reasons(missed: int, is_under_half: bool, habit: str | None) -> list[str]:
+    reasons = []
+    if missed:
+        reasons.append(_("Sets past due and not started: {count}.").format(count=missed))
+    if is_under_half:
+        reasons.append(_("Under half marks on the sets that they started and that are past due."))
+    if habit:
+        title = MISCONCEPTIONS[habit].title
+        reasons.append(_("Repeats a mistake: {mistake}.").format(mistake=title))
+    return reasons

@@ -63,7 +63,9 @@ def _listed(works: list[Work]) -> list[_Listed]:
     whole = Attempt.objects.in_bulk([state.attempt.pk for work in works for state in work.states])
     listed = []
     for work in works:
-        stuck = [done for done, *_name in work.hint_steps if steps.is_stuck(done.action, done.verdict)]
+        stuck = [
+            done for done, *_name in work.hint_steps if steps.is_stuck(done.action, done.verdict)
+        ]
         states = [AttemptState(whole[s.attempt.pk], s.submissions) for s in work.states]
         attempts = [
             (state, done_in(state, [s for s in state.submissions if s in state.counted + stuck]))

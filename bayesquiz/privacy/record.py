@@ -22,6 +22,7 @@ from bayesquiz.courses.models import Member
 from bayesquiz.lab.models import Round
 from bayesquiz.lti.models import Delivery
 from bayesquiz.paper.models import Entry, Version
+from bayesquiz.remarks.models import Kind, Remark, shown_to_student
 from problems.hints.steps import ANSWER
 
 Record = dict[str, Any]
@@ -70,6 +71,10 @@ def record_of(user: User, now: datetime) -> Record:
             {"course": c.course.title, "set": c.assignment and c.assignment.title, "at": c.at}
             for c in changes
         ],
+        "replies_and_comments_you_wrote": [
+            {"course": remark.course.title, "at": remark.at, "kind": remark.kind}
+            for remark in Remark.objects.filter(by__user=user).select_related("course")
+        ],
         "paper_answers_you_entered": Entry.objects.filter(by=user).count(),
     }
 
@@ -96,17 +101,19 @@ def _course(member: Member, now: datetime) -> Record:
 def _sets(member: Member, now: datetime) -> list[Record]:
     started = dict(member.participations.values_list("assignment", "started_at"))
     extended = dict(member.extension_set.values_list("assignment", "until"))
+    adjustments = list(member.adjustments.select_related("item").order_by("pk"))
     theirs, found = rows_of(member), []
     for entry in entries_for([member], now):
         assignment = entry.assignment
-        if assignment.pk not in started and assignment.pk not in extended:
+        adjusted = [each for each in adjustments if each.assignment_id == assignment.pk]
+        if assignment.pk not in started and assignment.pk not in extended and not adjusted:
             continue
         held = assignment.feedback_held and now <= Schedule(assignment).release
         changes = [
             {"at": change.at, "changed": name, "from": old, "to": new}
             for change in assignment.changes.order_by("pk")
             for model, pk, name, old, new in change.edits
-            if (model, pk) in theirs and not (held and name == "override")
+            if (model, pk) in theirs and not (held and name in ("override", "share"))
         ]
         found.append(
             {
@@ -116,6 +123,14 @@ def _sets(member: Member, now: datetime) -> list[Record]:
                 "extended_until": extended.get(assignment.pk),
                 "score": entry.score,
                 "changes_by_staff": changes,
+                "problems_adjusted": [
+                    {
+                        "problem": each.item.name,
+                        "late_answers_accepted_until": each.accepted_until,
+                        "share_of_points": None if held else each.share or None,
+                    }
+                    for each in adjusted
+                ],
             }
         )
     return found
@@ -125,17 +140,31 @@ def _problems(user: User, now: datetime) -> list[Record]:
     submissions = defaultdict(list)
     for submission in Submission.objects.filter(attempt__student=user).order_by("pk"):
         submissions[submission.attempt_id].append(submission)
-    drafts = dict(Draft.objects.filter(attempt__student=user).values_list("pk", "text"))
+    drafts = Draft.objects.filter(attempt__student=user).in_bulk()
+    remarks = defaultdict(list)
+    for remark in shown_to_student(now).filter(attempt__student=user):
+        remarks[remark.attempt_id].append(remark)
     return [
-        _problem(AttemptState(attempt, submissions[attempt.pk]), drafts.get(attempt.pk), now)
+        _problem(
+            AttemptState(attempt, submissions[attempt.pk]),
+            drafts.get(attempt.pk),
+            remarks[attempt.pk],
+            now,
+        )
         for attempt in Attempt.objects.filter(student=user).order_by("pk").iterator()
     ]
 
 
-def _problem(state: AttemptState, draft: str | None, now: datetime) -> Record:
+def _problem(
+    state: AttemptState, draft: Draft | None, remarks: list[Remark], now: datetime
+) -> Record:
     attempt, shown = state.attempt, state.attempt.snapshot
     brief = {"title": attempt.title, "issued_at": attempt.issued_at, "note": note_on(attempt)}
     if state.withdrawn:  # it may have been somebody else's sheet
+        remarks = [remark for remark in remarks if remark.kind == Kind.QUESTION]
+    if remarks:
+        brief["remarks"] = [_fields(remark, "at kind text") for remark in remarks]
+    if state.withdrawn:
         return brief | {"outcome": Outcome.WITHDRAWN.label}
     if "parts" in shown:
         shown = shown | {"question": shown["parts"][attempt.part]["text"]}
@@ -146,7 +175,8 @@ def _problem(state: AttemptState, draft: str | None, now: datetime) -> Record:
         **{part: shown[part] for part in ("story", "table", "question") if shown.get(part)},
         "outcome": state.outcome.label if state.policy.shows_verdicts(now) else _("Marks to come"),
         "what_you_did": [_submission(submission, state, now) for submission in done],
-        **({"draft": state.as_shown(ANSWER, draft)} if draft else {}),
+        **({"draft": state.as_shown(ANSWER, draft.text)} if draft and draft.text else {}),
+        **({"draft_working": draft.working} if draft and draft.working else {}),
     }
 
 
@@ -156,10 +186,15 @@ def _submission(submission: Submission, state: AttemptState, now: datetime) -> R
         return entry | {"guess": submission.value}
     if submission.action == Action.MARK:
         return entry | {"share_of_points": submission.share, "comment": submission.text}
+    if submission.action == Action.ROUTE:
+        return entry | {"method": submission.text}
     if submission.action != Action.ANSWER:
         return entry
     feedback = feedback_on(submission, state, now)
     entry |= {"typed": feedback.text, "verdict": feedback.heading, "feedback": feedback.message}
+    if working := feedback.working:
+        entry["working"] = [_fields(line, "text verdict feedback") for line in working.lines]
+        entry["marks"] = [_fields(mark, "purpose percent is_earned") for mark in working.marks]
     return entry | ({"mistake": feedback.mistake} if feedback.mistake else {})
 
 

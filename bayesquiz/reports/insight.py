@@ -44,7 +44,7 @@ _FIRST_TRIES = f"""
 """
 _TROUBLE = f"""
     SELECT participation.member_id, link.item_id, done.attempt_id, done.mistake,
-        done.step, done.route, done.action, done.verdict
+        done.step, done.action, done.verdict
     FROM {_LINKS} JOIN attempts_submission done ON done.attempt_id = link.attempt_id
     WHERE participation.assignment_id IN ({{sets}}) AND NOT done.too_late
         AND done.step <> '' AND (done.step <> '{ANSWER}' OR done.mistake <> '')
@@ -171,14 +171,14 @@ def _skill(skill: str, students: list[_Tries]) -> SkillShare:
 
 def _trouble(sets: list[Assignment], enrolled: set[int]) -> tuple[_Made, _Worked]:
     mistakes, tried, examples = set(), set(), {}
-    for member, item, attempt, mistake, step, route, action, verdict in _rows(_TROUBLE, sets):
+    for member, item, attempt, mistake, step, action, verdict in _rows(_TROUBLE, sets):
         if member not in enrolled:
             continue
         if step == ANSWER:
             mistakes.add((mistake, member, attempt))
         elif action in steps.WORKED:
-            tried.add(((item, route, step), member, steps.is_stuck(action, verdict)))
-            examples[item, route, step] = attempt, route, step
+            tried.add(((item, step), member, steps.is_stuck(action, verdict)))
+            examples[item, step] = attempt, step
     headings = steps.headings(examples.values())
     worked = {(headings[examples[step]][1], member, stuck) for step, member, stuck in tried}
     made = Counter((slug, member) for slug, member, _attempt in mistakes if slug in MISCONCEPTIONS)

@@ -130,7 +130,7 @@ def work_in(assignment: Assignment, now: datetime) -> dict[Item, list[Work]]:
 
 def _name_hint_steps(works: list[Work]) -> None:
     worked = [
-        (work, done, (done.attempt_id, done.route, done.step))
+        (work, done, (done.attempt_id, done.step))
         for work in works
         for state in work.states
         for done in state.submissions

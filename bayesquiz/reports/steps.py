@@ -30,8 +30,8 @@ _HEADINGS = {
 WORKED = (Action.ANSWER, Action.REVEAL)
 """What is done to a step that shows how it went."""
 
-Step = tuple[int, str, str]
-"""An attempt's id, a route, and the id of a step on it."""
+Step = tuple[int, str]
+"""The ids of an attempt and of one of its steps."""
 
 
 def is_stuck(action: str, verdict: str) -> bool:
@@ -49,14 +49,12 @@ def headings(steps: Iterable[Step]) -> dict[Step, tuple[str, str]]:
     A derived step is known by its rule, which the attempt keeps, and any other by its id.
     """
     wanted, usual, found = set(steps), usual_order(), {}
-    attempts = Attempt.objects.only("steps", "route", "steps_left").in_bulk({s[0] for s in wanted})
-    for pk, route, step in wanted:
-        attempt = attempts[pk]
-        kept = attempt.steps
-        if route != attempt.route:
-            kept = (attempt.steps_left or {}).get(route, kept)
-        rule = next((Rule(fact["rule"]) for fact in kept or () if fact["id"] == step), None)
+    kept = dict(
+        Attempt.objects.filter(pk__in={pk for pk, _id in wanted}).values_list("pk", "steps")
+    )
+    for pk, step in wanted:
+        rule = next((Rule(fact["rule"]) for fact in kept[pk] or () if fact["id"] == step), None)
         prefix = step.partition("-")[0]
         code = prefix if prefix in usual else "other"
-        found[pk, route, step] = (f"rule-{rule}", rule.heading) if rule else (code, usual[code])
+        found[pk, step] = (f"rule-{rule}", rule.heading) if rule else (code, usual[code])
     return found

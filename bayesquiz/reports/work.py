@@ -8,7 +8,8 @@ from bayesquiz.assignments.scoring import ItemScore
 from bayesquiz.attempts.blanks_view import FilledBlanks, filled
 from bayesquiz.attempts.models import Action, Submission
 from bayesquiz.attempts.state import AttemptState
-from problems.hints.steps import ANSWER
+from bayesquiz.attempts.working_view import MarkedWorking, marked_working
+from problems.hints.steps import ANSWER, Approach
 from problems.questions.statement import Statement
 
 
@@ -20,6 +21,7 @@ class Done(NamedTuple):
     """What was typed or chosen, in words."""
     blanks: FilledBlanks | None = None
     """A tree or a table as it was filled in."""
+    working: MarkedWorking | None = None
 
 
 class Tried(NamedTuple):
@@ -63,14 +65,15 @@ def done_in(state: AttemptState, submissions: list[Submission]) -> list[Done]:
 
 
 def _done(state: AttemptState, submission: Submission) -> Done:
-    blanks, step = (
-        state.attempt.question.blanks,
-        "" if submission.step == ANSWER else submission.step,
-    )
-    if step and state.attempt.steps:  # a derived step's id says nothing to a reader
-        step = state.hint_steps.steps[step].prompt
+    if submission.action == Action.ROUTE:
+        return Done(submission, "", Approach(submission.text).label)
+    step = ""
+    if submission.step not in ("", ANSWER):  # an id says nothing to a reader
+        named = state.step_named(submission.step)
+        step = str(named.prompt) if named else submission.step
     if submission.action != Action.ANSWER:
         return Done(submission, step)
-    if blanks and not step:
+    if (blanks := state.attempt.question.blanks) and not step:
         return Done(submission, step, blanks=filled(blanks, submission.text, submission.cells))
-    return Done(submission, step, state.as_shown(submission.step, submission.text))
+    working = marked_working(submission, with_marks=state.policy.method_marks)
+    return Done(submission, step, state.as_shown(submission.step, submission.text), None, working)

@@ -33,6 +33,7 @@ HANDLED = {
     "accounts.Invitation.made_by",
     "account.EmailAddress.user",
     "api.Token.user",
+    "assignments.Adjustment.member",
     "assignments.Change.by",
     "assignments.Extension.member",
     "assignments.Participation.member",
@@ -45,6 +46,7 @@ HANDLED = {
     "paper.Entry.by",
     "paper.Entry.member",
     "paper.Version.member",
+    "remarks.Remark.by",
 }
 
 

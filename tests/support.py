@@ -67,15 +67,12 @@ def screening():
 
 SCREENING_STEPS = {
     "asked": "The probability that the person has the condition, given that the test is positive",
-    "prior": "4%",
-    "likelihood-0": "0.79",
     "likelihood-1": "0.05",
     "group-0": "400",
     "joint-0": "316",
     "joint-1": "480",
     "total": "796",
     "answer": "316/796",
-    "formula": "P(H|E) = (P(H) × P(E|H))/P(E)",
 }
 
 

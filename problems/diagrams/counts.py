@@ -6,7 +6,7 @@ from functools import cached_property
 
 from problems.hints.steps import HintSteps
 from problems.messages import gettext
-from problems.notation.expressions import Expression, as_text, evaluate, minus, names, number
+from problems.notation.expressions import ONE, Expression, as_text, evaluate, minus, names, number
 from problems.notation.formatting import sentence
 
 UNKNOWN, NOT_NEEDED = "?", "–"
@@ -36,6 +36,8 @@ class CountTable:
     no_evidence: str
     rows: list[TableRow]
     totals: TableRow
+    branches: Sequence[tuple[str, str]] = ()
+    """For a probability tree: each row's chance of the evidence, and of none."""
 
     @cached_property
     def is_wide(self) -> bool:
@@ -71,4 +73,5 @@ def count_table(hint_steps: HintSteps, settled: Collection[str]) -> CountTable:
         no_evidence=sentence(words.no_evidence),
         rows=[row(sentence(event.label), joint, group) for event, joint, group in groups],
         totals=row(gettext("All"), hint_steps.total, number(population or 1)),
+        branches=[(cell(rate), cell(rate and minus(ONE, rate))) for rate in hint_steps.likelihoods],
     )

@@ -13,6 +13,7 @@ from problems.problem import Problem
 
 _NODE_HEIGHT, _LEAF_PITCH, _GROUP_GAP = 42, 48, 10
 _AMOUNT_SIZE, _PADDING, _LONGEST_AMOUNT = 15, 6, 15
+_LONGEST_NOTE = 9
 _DIGIT_WIDTH = 0.7  # of the type size, for bold digits in the widest common font
 # The left edge and width of the root, the groups and the leaves, in a picture 360 wide.
 _COUNT_COLUMNS = ((1, 84), (103, 118), (241, 118))
@@ -72,6 +73,8 @@ class Tree:
 
 
 def count_tree(table: CountTable) -> Tree:
+    if table.branches:
+        return _tree_of_paths(table)
     groups = [
         Box(
             row.label,
@@ -87,11 +90,29 @@ def count_tree(table: CountTable) -> Tree:
     return _lay_out(root, _COUNT_COLUMNS, table.caption)
 
 
-def _fitted(cell: str) -> str:
+def _tree_of_paths(table: CountTable) -> Tree:
+    """Each box has its branch's probability, and beside each leaf is that of its whole path."""
+
+    def leaf(label: str, branch: str, path: str, kept: bool = False) -> Box:
+        return Box(label, _fitted(branch), kept, _fitted(path, _LONGEST_NOTE))
+
+    groups = [
+        Box(
+            row.label,
+            _fitted(row.total),
+            branches=[
+                leaf(table.evidence, seen, row.with_evidence, kept=True),
+                leaf(table.no_evidence, unseen, row.without_evidence),
+            ],
+        )
+        for row, (seen, unseen) in zip(table.rows, table.branches, strict=True)
+    ]
+    return branching(groups, table.caption)
+
+
+def _fitted(cell: str, room: int = _LONGEST_AMOUNT) -> str:
     """The table beside the tree keeps the exact figure."""
-    return (
-        cell if len(cell) <= _LONGEST_AMOUNT else formatting.brief(Fraction(cell.replace(",", "")))
-    )
+    return cell if len(cell) <= room else formatting.brief(Fraction(cell.replace(",", "")))
 
 
 def probability_trees(problem: Problem) -> tuple[Tree, Tree]:

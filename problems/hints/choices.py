@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from hashlib import sha256
 
+from problems.grading.verdicts import CORRECT
 from problems.hints.steps import FIRST_STEP, Choice, Stage, Step
 from problems.messages import Message, define
 from problems.messages import gettext as _
@@ -80,15 +81,16 @@ def asked_step(problem: Problem, options: Iterable[tuple[str, Message, str]]) ->
 
 
 def formula_step(
-    problem: Problem, legend: str, right: Equation, wrong: Iterable[tuple[Expression, Message, str]]
+    id: str,
+    prompt: str,
+    problem: Problem,
+    right: Equation,
+    wrong: Iterable[tuple[Expression, Message, str]],
 ) -> Step:
-    """A formula's symbols are the same in every language, so they serve as its id."""
-    choices = [Choice(str(right), right)]
-    for rule, feedback, method in wrong:
+    """A formula's plain spelling is the same in every language, so it serves as its id."""
+    choices = []
+    for rule, feedback, method in [(right.sides[1], CORRECT, ""), *wrong]:
         formula = Equation((right.sides[0], rule))
-        choices.append(Choice(str(formula), formula, feedback, method))
-    prompt = _("{legend} Which formula says what you have just done?").format(legend=legend)
+        choices.append(Choice(str(formula).replace("∩", "and"), formula, feedback, method))
     ordered = shuffled(problem, choices)
-    return Step(
-        "formula", Stage.FORMULA, AnswerFormat.CHOICE, prompt, _("Formula"), choices=ordered
-    )
+    return Step(id, Stage.FORMULA, AnswerFormat.CHOICE, prompt, _("Formula"), choices=ordered)

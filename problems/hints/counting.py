@@ -1,12 +1,13 @@
 """Derive the hint steps from the model, starting from the figures that the story gives."""
 
-from collections.abc import Iterable
+from dataclasses import replace
 from fractions import Fraction
-from functools import reduce
-from math import lcm
 
 from problems.grading.misconceptions import Method, step_methods
-from problems.hints.steps import ANSWER, HintSteps, Stage, Step
+from problems.hints import phrasing
+from problems.hints.phrasing import Said
+from problems.hints.populations import round_population, whole_population
+from problems.hints.steps import ANSWER, Approach, HintSteps, Need, Stage, Step
 from problems.messages import gettext as _
 from problems.model.events import ALWAYS
 from problems.model.table import EVIDENCE, NEXT, Query, add, hypothesis, times
@@ -25,12 +26,11 @@ from problems.notation.expressions import (
 )
 from problems.notation.formatting import sentence
 from problems.notation.parse import AnswerFormat, read_formula
-from problems.problem import Phrase, Problem
+from problems.problem import Problem
 
-MAX_POPULATION = 1_000_000
-_MIN_POPULATION = 100
 _MOST_GROUPS_ASKED = 3
-
+_AS_PROBABILITY = {"joint": "path", "total": "sum", "next": "onward"}
+"""An id means one value in every way of working, so a count and its probability differ in id."""
 
 _MISREAD = ("complement", "wrong-figure")
 _MISCOMBINED = (
@@ -51,17 +51,6 @@ _MISCOUNTED = ("whole-group", "swapped-error-rate", "wrong-group", "wrong-rate")
 def _left_out(parts: list[Fraction]) -> list[Method]:
     whole = add(parts)
     return [Method("hypothesis-left-out", whole - part, index) for index, part in enumerate(parts)]
-
-
-def whole_population(shares: Iterable[Fraction]) -> int | None:
-    """Return a round number of cases of which every share is whole, if there is a small one."""
-    needed = lcm(*(share.denominator for share in shares))
-    for power in range(2, 7):
-        if 10**power % needed == 0:
-            return int(10**power)
-    while needed < _MIN_POPULATION:
-        needed *= 10
-    return needed if needed <= MAX_POPULATION else None
 
 
 def _figure(text: str) -> Expression:
@@ -89,17 +78,34 @@ def _divides(tree: Expression) -> bool:
     )
 
 
-class StepBuilder:
-    """Each public method adds a step and returns its name, for use in later steps."""
+def _is_copied(figure: Expression) -> bool:
+    """Return whether it is one number or one fraction, with nothing to work out."""
+    match figure:
+        case Number() | Operation("/", Number(), Number()):
+            return True
+    return False
 
-    def __init__(self, problem: Problem, query: Query) -> None:
+
+def _is_opposite(figure: Expression) -> bool:
+    return isinstance(figure, Operation) and figure.sign == "−" and figure.left == ONE
+
+
+class StepBuilder:
+    """Builds every step, for `shortening` to choose from. Methods return the new step's name.
+
+    With no approach it builds the one ladder that attempts begun without a choice have. Their
+    stored answers name its ids and values, so those never change.
+    """
+
+    def __init__(self, problem: Problem, query: Query, approach: Approach | None) -> None:
         self.problem, self.given, self.words = problem, problem.given, problem.wording
         self.model = model = problem.model
-        self.query, self.of = query, problem.ask.of
+        self.query, self.of, self.approach = query, problem.ask.of, approach
         self.cell = hypothesis(self.of) & EVIDENCE
         self.asks_for_cell = query.event == self.cell
         self.steps: dict[str, Step] = {}
         self.values: dict[str, Fraction] = {}
+        self.likelihoods: dict[int, Expression] = {}
 
         everyone = range(len(model.priors))
         stated = [index for index in everyone if self.given.observations[0][index]]
@@ -114,26 +120,43 @@ class StepBuilder:
         uses_overall = not self.asks_for_cell or self.needs_remainder
         self.overall_figure = self.given.evidence if uses_overall else None
 
-        self.population = self.choose_population()
+        self.population = self._population() if approach in (None, Approach.COUNTS) else None
         self.scale = self.population or 1
         self.everyone = number(self.scale)
-        self.stage = Stage.COUNTS if self.population else Stage.PATHS
-        self.answer_format = AnswerFormat.COUNT if self.population else AnswerFormat.PROBABILITY
+        self.stage = Stage.FORMULA if approach is Approach.FORMULA else Stage.PATHS
+        self.answer_format = AnswerFormat.PROBABILITY
+        words: type[phrasing.Phrasing] = (
+            phrasing.Formula if approach is Approach.FORMULA else phrasing.Tree
+        )
+        if self.population:
+            self.stage, self.answer_format = Stage.COUNTS, AnswerFormat.COUNT
+            words = phrasing.Counts
+        self.phrasing = words(problem, query, self.population)
 
-    def choose_population(self) -> int | None:
+    def _population(self) -> int | None:
         if self.given.total:
             return int(evaluate(_figure(self.given.total), {}))
+        if self.approach is None:
+            return whole_population(self.shares())
+        match _figure(next(filter(None, self.given.priors), "1")):
+            case Operation("/", _, Operation("+") as everyone):
+                return round_population(self.shares(), int(evaluate(everyone, {})))
+        return round_population(self.shares())
+
+    def shares(self) -> list[Fraction]:
+        """Return the probabilities that the steps turn into counts."""
         model = self.model
         shares = [*model.priors, *(model.joints[index] for index in self.direct)]
         if self.overall_figure:
             shares.append(model.evidence)
         if model.next:
             shares += times(model.joints, model.next)
-        return whole_population(shares)
+        return shares
 
-    def count(self, first: Step, ratio_prompt: str, last: Step) -> HintSteps:
-        """Return the steps from the story's figures to the key, between these two."""
-        self.add(first)
+    def count(self, *first: Step) -> HintSteps:
+        """Return these steps, and then those from the story's figures to the key."""
+        for step in first:
+            self.add(step)
         from_story = self._from_counts if self.given.total else self._from_rates
         groups, joints, overall = from_story()
         if overall is not None and self.unstated is not None and len(joints) == len(groups) - 1:
@@ -146,11 +169,18 @@ class StepBuilder:
             if self.query.answer_format is not AnswerFormat.ODDS:
                 overall = self._overall(overall)
         if ANSWER not in self.steps:
-            self._finish(ratio_prompt, joints, overall)
-        self.add(last)
-        cells = [joints.get(index) for index in range(len(groups))]
+            self._finish(joints, overall)
+        return self.built(groups, [joints.get(index) for index in range(len(groups))], overall)
+
+    def built(
+        self, groups: list[Expression], joints: list[Expression | None], overall: Expression | None
+    ) -> HintSteps:
+        if self.approach is Approach.FORMULA:
+            return HintSteps(self.problem, self.steps, self.values, None, [], [], None)
+        rates = tuple(map(self.likelihoods.get, range(len(groups))))
         return HintSteps(
-            self.problem, self.steps, self.values, self.population, groups, cells, overall
+            *(self.problem, self.steps, self.values, self.population, groups, joints, overall),
+            likelihoods=() if self.population else rates,
         )
 
     def add(self, step: Step) -> Name:
@@ -159,230 +189,213 @@ class StepBuilder:
             self.values[step.id] = evaluate(step.expression, self.values)
         return Name(step.id)
 
+    def _need_for(self, index: int, usually: Need = Need.ESSENTIAL) -> Need:
+        is_third = index in self.direct[2:] and usually is Need.ESSENTIAL
+        return Need.REPEATED if is_third else usually
+
     # What the story gives.
 
     def stated_priors(self, whole: Expression) -> list[Expression]:
         figures = [_figure(text) if text else None for text in self.given.priors]
         return [figure or minus(whole, *filter(None, figures)) for figure in figures]
 
-    def _stated_likelihood(self, index: int) -> Expression:
-        column = [_figure(text) for row in self.given.observations if (text := row[index])]
-        runs = {figure: column.count(figure) for figure in column}
+    def figures(self, index: int) -> list[Expression]:
+        """Return the chance of each observation under a hypothesis, as the story has it."""
+        return [_figure(text) for row in self.given.observations if (text := row[index])]
+
+    @staticmethod
+    def multiplied(factors: list[Expression]) -> Expression:
+        runs = {factor: factors.count(factor) for factor in factors}
         return product(*(f if n == 1 else Operation("^", f, number(n)) for f, n in runs.items()))
 
     def _from_counts(self) -> tuple[list[Expression], dict[int, Expression], Expression | None]:
-        self.stage = Stage.GIVEN
-        joints = {index: self.joint(index, self._stated_likelihood(index)) for index in self.direct}
+        def amount(count: Expression) -> Expression:
+            assert self.given.total
+            everyone = number(evaluate(_figure(self.given.total), {}))
+            return count if self.population else over(count, everyone)
+
+        joints = {i: self.joint(i, amount(self.multiplied(self.figures(i)))) for i in self.direct}
         overall = None
         if self.overall_figure:
-            overall = self._overall(_figure(self.overall_figure))
-        self.stage = Stage.COUNTS
+            overall = self._overall(amount(_figure(self.overall_figure)))
         return self.stated_priors(self.everyone), joints, overall
 
     def _from_rates(self) -> tuple[list[Expression], dict[int, Expression], Expression | None]:
         lead, priors = self.direct[0], self.stated_priors(ONE)
         priors[lead] = self.prior(lead, priors[lead])
-        likelihoods = {index: self._likelihood_unless_plain(index) for index in self.direct}
+        likelihoods = {index: self.likelihood(index) for index in self.direct}
         rate = None
         if self.overall_figure:
-            rate = self._overall_rate(_figure(self.overall_figure))
-        groups = self.groups(priors) if self.population else priors
+            wrong = step_methods("overall", self.model, 0, _MISREAD)
+            said = self.phrasing.overall_rate()
+            rate = self.rate("overall", said, _figure(self.overall_figure), wrong)
+        groups = self.groups(priors)
         joints = {i: self.joint(i, product(groups[i], likelihoods[i])) for i in self.direct}
         if rate is not None and self.population:
             return groups, joints, self._overall(product(self.everyone, rate))
         return groups, joints, rate
 
     def rate(
-        self, id: str, prompt: str, label: str, figure: Expression, wrong: list[Method]
-    ) -> Name:
-        if isinstance(figure, Operation) and figure.sign == "−" and figure.left == ONE:
-            prompt += " " + _("The story gives the opposite, so work it out from that.")
-        return self.add(
-            Step(id, Stage.GIVEN, AnswerFormat.PROBABILITY, prompt, label, figure, tuple(wrong))
-        )
-
-    def prior(self, index: int, figure: Expression) -> Name:
-        clause = self.words.hypotheses[index].clause
-        seen = self.words.evidence.clause
-        prompt = _("Leave aside whether {seen}. What is the probability that {clause}?").format(
-            seen=seen, clause=clause
-        )
-        label = _("The prior probability that {clause}").format(clause=clause)
-        return self.rate(
-            "prior", prompt, label, figure, step_methods("prior", self.model, index, _MISREAD)
-        )
-
-    def likelihood(self, index: int) -> Name:
-        h, e = self.words.hypotheses[index].clause, self.words.evidence.clause
-        several = _MISCOMBINED if len(self.model.observations) > 1 else ()
-        in_turn = self.model.alone and index == self.direct[0]
-        figure = self._draws_in_turn(index) if in_turn else self._stated_likelihood(index)
-        return self.rate(
-            f"likelihood-{index}",
-            _("Suppose that {hypothesis}. What is then the probability that {evidence}?").format(
-                hypothesis=h, evidence=e
-            ),
-            _("The probability that {evidence}, if {hypothesis}").format(evidence=e, hypothesis=h),
-            figure,
-            step_methods("likelihood", self.model, index, (*several, *_MISREAD_LIKELIHOOD)),
-        )
-
-    def _draws_in_turn(self, index: int) -> Expression:
-        """Without replacement, each draw is a step of its own for the first hypothesis."""
-        h, draws = self.words.hypotheses[index].clause, []
-        for turn, row in enumerate(self.given.observations):
-            wrong = [Method("with-replacement", self.model.alone[turn][index], index)]
-            draw = _("draw {number}").format(number=turn + 1)
-            if label := "".join(self.words.observations[turn : turn + 1]).lower():
-                draw = _("draw {number} ({label})").format(number=turn + 1, label=label)
-            prompt = (
-                _(
-                    "Suppose that {hypothesis}. What is the probability of {draw}, given the draws "
-                    "before it?"
-                ).format(hypothesis=h, draw=draw)
-                if turn
-                else _("Suppose that {hypothesis}. What is the probability of {draw}?").format(
-                    hypothesis=h, draw=draw
-                )
-            )
-            figure = _figure(row[index] or "")
-            draws.append(
-                self.rate(
-                    f"draw-{turn}",
-                    prompt,
-                    _("The chance of {draw}, if {hypothesis}").format(draw=draw, hypothesis=h),
-                    figure,
-                    wrong,
-                )
-            )
-        return product(*draws)
-
-    def _likelihood_unless_plain(self, index: int) -> Expression:
-        """Among many hypotheses, copying out every figure would be a chore."""
-        figure = self._stated_likelihood(index)
-        plain = isinstance(figure, Number) and len(self.direct) > 2 and index != self.direct[0]
-        return figure if plain else self.likelihood(index)
-
-    def _overall_rate(self, figure: Expression) -> Name:
-        clause = self.words.evidence.clause
-        prompt = _("Over all {cases}, what is the probability that {clause}?").format(
-            cases=self.words.cases, clause=clause
-        )
-        label = _("The overall probability that {clause}").format(clause=clause)
-        return self.rate(
-            "overall", prompt, label, figure, step_methods("overall", self.model, 0, _MISREAD)
-        )
-
-    # Counts, or probabilities where whole counts would be too large.
-
-    def _amount(
         self,
         id: str,
-        events: list[Phrase],
-        count_prompt: str,
+        said: Said,
+        figure: Expression,
+        wrong: list[Method],
+        need: Need = Need.ESSENTIAL,
+        reason: str = "",
+        about: str = "",
+    ) -> Name:
+        """A figure that needs a reason is not simply copied, however plain it looks."""
+        if _is_opposite(figure):
+            said = said.advising(_("The story gives the opposite, so work it out from that."))
+        if _is_copied(figure) and not reason:
+            need = Need.COPIED
+        step = Step(id, Stage.GIVEN, AnswerFormat.PROBABILITY, *said, figure, tuple(wrong))
+        return self.add(replace(step, need=need, reason=reason, about=about))
+
+    def prior(self, index: int, figure: Expression) -> Name:
+        wrong = step_methods("prior", self.model, index, _MISREAD)
+        said, reason = self.phrasing.prior(index), self.problem.reasons.given
+        return self.rate("prior", said, figure, wrong, Need.SMALL, reason)
+
+    def likelihood(self, index: int) -> Expression:
+        factors, is_first = self.figures(index), index == self.direct[0]
+        figure, said = self.multiplied(factors), self.phrasing.likelihood(index)
+        reason, slugs = self.problem.reasons.likelihood(index), _MISREAD_LIKELIHOOD
+        is_one_of_many = isinstance(figure, Number) and len(self.direct) > 2 and not is_first
+        if is_one_of_many and self.approach is None:
+            self.likelihoods[index] = figure
+            return figure
+        if len(factors) > 1:
+            said = said.advising(_("Multiply the chances of all the separate results."))
+            if is_first and (self.approach or self.model.alone):
+                figure = self._broken_down(index, factors)
+        is_hard = reason or len(factors) > 1 or _is_opposite(figure)
+        several = _MISCOMBINED if len(factors) > 1 else ()
+        self.likelihoods[index] = self.rate(
+            f"likelihood-{index}",
+            said,
+            figure,
+            step_methods("likelihood", self.model, index, (*several, *slugs)),
+            self._need_for(index, Need.ESSENTIAL if is_hard else Need.SMALL),
+            reason,
+            sentence(self.words.hypotheses[index].label),
+        )
+        return self.likelihoods[index]
+
+    def _broken_down(self, index: int, factors: list[Expression]) -> Expression:
+        """Give a step to each factor that takes thought, and to the start of a long product."""
+        alone, named = self.model.alone, dict[Expression, Expression]()
+        pieces = []
+        for turn, figure in enumerate(factors):
+            if alone or (figure not in named and not _is_copied(figure)):
+                wrong = [Method("with-replacement", alone[turn][index], index)] if alone else []
+                said = self.phrasing.one_result(index, turn)
+                named[figure] = self.rate(f"draw-{turn}", said, figure, wrong, Need.PIECE)
+            pieces.append(named.get(figure, figure))
+        if self.approach and len(pieces) > 2:
+            said, pair = self.phrasing.two_results(index), product(*pieces[:2])
+            added = Method("added-not-multiplied", evaluate(total(factors[:2]), {}), index)
+            pieces[:2] = [self.rate("draw-pair", said, pair, [added], Need.PIECE)]
+        return self.multiplied(pieces)
+
+    # Counts, or probabilities.
+
+    def amount(
+        self,
+        id: str,
+        said: Said,
         amount: Expression,
         wrong: list[Method],
+        need: Need = Need.ESSENTIAL,
+        index: int | None = None,
     ) -> Name:
-        if self.population:
-            prompt, label = count_prompt, sentence(self.words.those(*events))
-        else:
-            clauses = reduce(
-                lambda a, b: _("{first} and also {second}").format(first=a, second=b),
-                (event.clause for event in events),
-            )
-            prompt = _("Seen from the start, what is the probability that {clauses}?").format(
-                clauses=clauses
-            )
-            label = _("The probability that {clauses}").format(clauses=clauses)
-        return self.add(
-            Step(id, self.stage, self.answer_format, prompt, label, amount, tuple(wrong))
-        )
+        if self.approach and not self.population:
+            kind, dash, rest = id.partition("-")
+            id = _AS_PROBABILITY.get(kind, kind) + dash + rest
+        about = "" if index is None else sentence(self.words.hypotheses[index].label)
+        step = Step(id, self.stage, self.answer_format, *said, amount, tuple(wrong))
+        return self.add(replace(step, need=need, about=about))
 
     def groups(self, priors: list[Expression]) -> list[Expression]:
-        lead, population, cases = self.direct[0], self.population, self.words.cases
-        groups = [product(self.everyone, prior) for prior in priors]
+        if not isinstance(self.phrasing, phrasing.Counts):
+            return priors
+        lead, groups = self.direct[0], [product(self.everyone, prior) for prior in priors]
         for index in sorted(range(len(priors)), key=lambda index: index != lead):
-            event = self.words.hypotheses[index]
             if index != lead and self.model.priors[index] == self.model.priors[lead]:
                 groups[index] = groups[lead]
             elif index != lead and len(priors) == 2:
                 groups[index] = minus(self.everyone, groups[lead])
             elif index == lead or (index in self.direct and len(priors) <= _MOST_GROUPS_ASKED):
-                prompt = (
-                    _(
-                        "Picture {population:,} {cases}. On average, how many {event_plural}?"
-                    ).format(population=population, cases=cases, event_plural=event.plural)
-                    if index == lead
-                    else _("How many of the {population:,} {cases} {event_plural}?").format(
-                        population=population, cases=cases, event_plural=event.plural
-                    )
-                )
                 slugs = ("complement", "wrong-rate")
-                wrong = step_methods("group", self.model, index, slugs, self.scale)
-                groups[index] = self._amount(
-                    f"group-{index}", [event], prompt, groups[index], wrong
+                groups[index] = self.amount(
+                    f"group-{index}",
+                    self.phrasing.group(index, index == lead),
+                    groups[index],
+                    step_methods("group", self.model, index, slugs, self.scale),
+                    Need.ESSENTIAL if index == lead else Need.SMALL,
                 )
         return groups
 
     def joint(self, index: int, amount: Expression) -> Expression:
+        is_first = index == self.direct[0]
+        said = self.phrasing.joint(index, is_first)
+        if index not in self.direct:
+            said = self.phrasing.remainder(index)
         if self.asks_for_cell and index == self.of and not self.population:
-            return self._answer(self.problem.question, amount)
-        event, evidence = self.words.hypotheses[index], self.words.evidence
-        prompt = _("Of the {those_event}, how many {evidence_plural}?").format(
-            those_event=self.words.those(event), evidence_plural=evidence.plural
-        )
+            return self.answer(said, amount)
+        need = self._need_for(index)
+        if index in self.direct[1:] and self.query.answer_format is not AnswerFormat.ODDS:
+            if self.given.total and not self.model.next:
+                need = Need.COPIED
+            elif not self.model.joints[index]:
+                need = Need.SMALL
         wrong = step_methods("joint", self.model, index, _MISCOUNTED, self.scale)
-        return self._amount(f"joint-{index}", [event, evidence], prompt, amount, wrong)
+        return self.amount(f"joint-{index}", said, amount, wrong, need, index)
 
     def _overall(self, amount: Expression) -> Expression:
         if self.query.event == EVIDENCE and not self.population:
-            return self._answer(self.problem.question, amount)
-        evidence = self.words.evidence
-        prompt = _("In all, how many of the {scale:,} {cases} {evidence_plural}?").format(
-            scale=self.scale, cases=self.words.cases, evidence_plural=evidence.plural
-        )
+            return self.answer(self.phrasing.total(), amount)
         wrong = _left_out([self.scale * joint for joint in self.model.joints])
-        return self._amount("total", [evidence], prompt, amount, wrong)
+        return self.amount("total", self.phrasing.total(), amount, wrong)
 
     def _predicted(self, joints: dict[int, Expression]) -> Expression:
-        evidence, coming = self.words.evidence, self.words.next
-        parts = {}
-        for index, text in enumerate(self.given.next):
-            event = self.words.hypotheses[index]
-            parts[index] = self._amount(
+        slugs = ("prediction-from-prior", "wrong-rate")
+        parts = [
+            self.amount(
                 f"next-{index}",
-                [event, evidence, coming],
-                _("Of the {those_event}, how many {coming_plural}?").format(
-                    those_event=self.words.those(event, evidence), coming_plural=coming.plural
-                ),
+                self.phrasing.onward(index),
                 product(joints[index], _figure(text)),
-                step_methods(
-                    "next", self.model, index, ("prediction-from-prior", "wrong-rate"), self.scale
-                ),
+                step_methods("next", self.model, index, slugs, self.scale),
+                Need.SMALL,
             )
-        return self._amount(
-            "next-total",
-            [evidence, coming],
-            _("In all, how many of the {those_evidence} {coming_plural}?").format(
-                those_evidence=self.words.those(evidence), coming_plural=coming.plural
-            ),
-            total(parts.values()),
-            _left_out([self.values[part.text] for part in parts.values()]),
-        )
+            for index, text in enumerate(self.given.next)
+        ]
+        wrong = _left_out([self.values[part.text] for part in parts])
+        name = self.amount("next-total", self.phrasing.onward_total(), total(parts), wrong)
+        self.steps[name.text] = replace(self.steps[name.text], reason=self.problem.reasons.next)
+        return name
 
     # The ratio.
 
-    def _answer(self, prompt: str, expression: Expression) -> Name:
-        answer_format = self.query.answer_format
-        return self.add(
-            Step(ANSWER, Stage.RATIO, answer_format, prompt, _("The answer"), expression)
-        )
+    def answer(self, said: Said, expression: Expression) -> Name:
+        stage = Stage.RATIO if self.population or self.query.given != ALWAYS else self.stage
+        if self.approach is Approach.ODDS:
+            stage = Stage.UPDATE
+        return self.add(Step(ANSWER, stage, self.query.answer_format, *said, expression))
 
-    def _finish(
-        self, prompt: str, joints: dict[int, Expression], overall: Expression | None
-    ) -> None:
+    def _finish(self, joints: dict[int, Expression], overall: Expression | None) -> None:
         """Divide the cases with the event and the condition by those with the condition."""
-        query, of = self.query, self.of
+        query, of, said = self.query, self.of, self.phrasing.ratio()
+        if self.model.next and isinstance(self.phrasing, phrasing.Formula):
+            assert overall is not None
+            terms = []
+            for i, text in enumerate(self.given.next):
+                updated, need = over(joints[i], overall), Need.PIECE if i else Need.ESSENTIAL
+                name = self.amount(f"updated-{i}", self.phrasing.updated(i), updated, [], need)
+                terms.append(product(name, _figure(text)))
+            self.answer(said, total(terms))
+            return
         amounts = {ALWAYS: self.everyone, EVIDENCE: overall, self.cell: joints.get(of)}
         if self.model.next:
             amounts[NEXT & EVIDENCE] = self._predicted(joints)
@@ -392,6 +405,6 @@ class StepBuilder:
         if query.answer_format is AnswerFormat.ODDS:
             others = [joint for index, joint in joints.items() if index != of]
             against = minus(denominator, numerator) if self.given.evidence else total(others)
-            self._answer(prompt, Operation(":", numerator, against))
+            self.answer(said, Operation(":", numerator, against))
         else:
-            self._answer(prompt, over(numerator, denominator))
+            self.answer(said, over(numerator, denominator))

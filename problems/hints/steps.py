@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from enum import Enum, StrEnum
+from enum import Enum, StrEnum, auto
 from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
@@ -15,12 +15,14 @@ from problems.notation import formatting
 from problems.notation.expressions import (
     Equation,
     Expression,
+    Operation,
     UnreadableError,
     as_decimal,
     as_fraction,
     equation,
     evaluate,
     names,
+    number,
     substitute,
 )
 from problems.notation.keys import ending_in
@@ -47,6 +49,11 @@ _IN_THE_STORY = define(
 _from_step = define("step-from-step", "Start from the answer to step {step}.")
 _from_steps = define(
     "step-from-steps", "This step combines the answers to steps {others} and {last}."
+)
+_because = define("step-reason", "That is not it yet. {reason}")
+_right_probability = define(
+    "step-right-probability",
+    "That is the right probability. Out of {population} {cases}, it makes {count}.",
 )
 _NOT_AN_OPTION = define("not-an-option", "Choose one of the options.")()
 
@@ -89,6 +96,7 @@ class Stage(Enum):
     PATHS = gettext_noop("Follow each path")
     RATIO = gettext_noop("Take the ratio")
     FORMULA = gettext_noop("The formula")
+    UPDATE = gettext_noop("Update the odds")
     ODDS = gettext_noop("Work back through the odds")
     READ = gettext_noop("Read the sentence")
     CHECK = gettext_noop("Check each line")
@@ -97,6 +105,19 @@ class Stage(Enum):
 
     def __str__(self) -> str:
         return _(self.value)
+
+
+class Need(Enum):
+    """How much a step is needed. `shortening` drops the least needed first."""
+
+    COPIED = auto()
+    """It only copies a figure from the story."""
+    SMALL = auto()
+    REPEATED = auto()
+    """The same calculation has been done for two hypotheses already."""
+    PIECE = auto()
+    """It breaks down a hard step."""
+    ESSENTIAL = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,6 +152,13 @@ class Step:
     methods: tuple[Method, ...] = ()
     """The wrong values that this step invites."""
     choices: tuple[Choice, ...] = ()
+    reason: str = ""
+    """Why the figure is what it is. It may state it, so it waits for a try."""
+    need: Need = Need.ESSENTIAL
+    about: str = ""
+    """The label of the hypothesis that it is for."""
+    shown: Expression | None = None
+    """The working in figures, where that is plainer than `expression` filled in."""
 
     @property
     def right_choice(self) -> Choice:
@@ -152,6 +180,8 @@ class HintSteps:
     steps that count nothing have no groups."""
     grade_answer: Callable[[str], Grade] | None = None
     """The question's own grading, for the step whose value is the key."""
+    likelihoods: tuple[Expression | None, ...] = ()
+    """For the branches of a probability tree."""
 
     @property
     def problem(self) -> Problem:
@@ -180,10 +210,15 @@ class HintSteps:
         if step.expression is None:
             return step.right_choice.content
         earlier = {name: self.written(self.values[name]) for name in names(step.expression)}
-        filled = substitute(step.expression, earlier)
+        filled = step.shown or substitute(step.expression, earlier)
         if step.id == ANSWER:
             return ending_in(self.values[ANSWER], step.answer_format, filled)
-        return equation(filled, self.written(self.values[step.id]))
+        value = self.values[step.id]
+        if step.answer_format is AnswerFormat.ODDS:
+            return equation(filled, Operation(":", *map(number, value.as_integer_ratio())))
+        is_awkward = not (self.in_fractions or formatting.terminates(value))
+        roughly = formatting.decimal(value) if is_awkward else ""
+        return equation(filled, self.written(value), roughly=roughly)
 
     def grade(self, step: Step, text: str, slipped: Mapping[str, Slip]) -> Grade:
         """Grade an answer. `slipped` holds the student's inexact values at earlier steps."""
@@ -200,19 +235,32 @@ class HintSteps:
         return result
 
     def _judge(self, step: Step, text: str) -> Grade:
-        return judge(
-            text,
-            self.values[step.id],
-            step.answer_format,
-            methods=lambda: step.methods,
-            wording=self.problem.wording,
-        )
+        value, words = self.values[step.id], self.problem.wording
+        result = judge(text, value, step.answer_format, methods=lambda: step.methods, wording=words)
+        if self.population and result.verdict is not Verdict.CORRECT and (result.value or 0) < 1:
+            share = judge(text, value / self.population, AnswerFormat.PROBABILITY)
+            if step.answer_format is AnswerFormat.COUNT and share.verdict is Verdict.CORRECT:
+                said = _right_probability(
+                    population=f"{self.population:,}", cases=words.cases, count=f"{int(value):,}"
+                )
+                return Grade(Verdict.CORRECT, value, said)
+        return result
+
+    def step_for(self, probability: Fraction) -> str | None:
+        """Return the id of the first step that works this out, as it stands or as a count."""
+        for id, step in self.steps.items():
+            scale = self.population if step.answer_format is AnswerFormat.COUNT else None
+            if self.values.get(id) == probability * (scale or 1):
+                return id
+        return None
 
     def _position(self, step_id: str) -> int:
         return list(self.steps).index(step_id) + 1
 
     def _nudge(self, step: Step) -> Message:
         """Say where the step's ingredients are, for an answer that matches no misconception."""
+        if step.reason:
+            return _because(reason=step.reason)
         *others, last = sorted({self._position(name) for name in self._inputs(step.id)}) or [0]
         if not last:
             return _IN_THE_STORY

@@ -7,6 +7,7 @@ from problems.problem import Wording
 
 PRIOR, LIKELIHOOD, EVIDENCE = Name("P(H)"), Name("P(E|H)"), Name("P(E)")
 OTHER_PRIOR, OTHER_LIKELIHOOD = Name("P(not H)"), Name("P(E|not H)")
+BOTH, POSTERIOR = Name("P(H ∩ E)"), Name("P(H|E)")
 LIKELIHOOD_RATIO = over(LIKELIHOOD, OTHER_LIKELIHOOD)
 _INNER_QUOTES = str.maketrans("“”", "‘’")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -14,6 +15,15 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 def numbered(model: Model) -> list[str]:
     return [f"H{index + 1}".translate(_SUBSCRIPTS) for index in range(len(model.hypotheses))]
+
+
+def letter(query: Query, wording: Wording, index: int) -> str:
+    """Return what a formula calls a hypothesis. One that the legend leaves out has its label."""
+    if query.about is None:
+        return numbered(query.model)[index]
+    if index == query.about:
+        return "H"
+    return "not H" if len(wording.hypotheses) == 2 else wording.hypotheses[index].label
 
 
 def weighted(weight: str, rate: str, hypotheses: list[str]) -> Expression:

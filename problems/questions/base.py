@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from importlib import import_module
@@ -10,23 +11,27 @@ from random import Random
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, Self, overload
 
-from problems.diagrams.counts import count_table
 from problems.exercise import PartKind, PartProblem
 from problems.grading.fairness import passing, passing_methods
-from problems.grading.misconceptions import Method, is_exempt, would_pass, wrong_methods
+from problems.grading.misconceptions import Method, is_exempt, pooled, would_pass, wrong_methods
+from problems.grading.rounding import along_table
 from problems.grading.verdicts import Grade, early_roundings, judge
 from problems.hints import symbols
 from problems.hints.choices import asked_step, formula_step
 from problems.hints.counting import StepBuilder
+from problems.hints.odds import OddsBuilder, can_update_odds
+from problems.hints.populations import is_easy_to_count
+from problems.hints.shortening import shortened
 from problems.hints.solution import (
     Line,
     Section,
     Solution,
     Substitution,
     asked_section,
-    counting_sections,
+    given_section,
+    working_sections,
 )
-from problems.hints.steps import ANSWER, Approach, Choice, HintSteps
+from problems.hints.steps import Approach, Choice, HintSteps
 from problems.messages import Message
 from problems.messages import gettext as _
 from problems.model.shorthand import Record
@@ -63,6 +68,11 @@ class Question(ABC):
     needs_marking = False
     """Whether a teacher has to read the answer."""
     has_pictures: ClassVar[bool] = True
+    _wanted = ""
+    """The approach that was asked for, which may not fit."""
+
+    @abstractmethod
+    def __init__(self, problem: Any) -> None: ...
 
     @property
     @abstractmethod
@@ -113,22 +123,23 @@ class Question(ABC):
     @property
     def approach(self) -> Approach | None:
         """The one that the steps and the solution take."""
-        return next(iter(self.approaches), None)
+        fitting = self.approaches
+        return Approach(self._wanted) if self._wanted in fitting else next(iter(fitting), None)
 
     def taking(self, approach: str) -> Self:
         """Return this question worked in that way, or in the usual way if that does not fit."""
-        return self
+        if approach == self._wanted:
+            return self
+        taken = self._afresh()
+        taken._wanted = approach
+        return taken
+
+    def _afresh(self) -> Self:
+        return type(self)(self.problem)
 
     def step_for(self, value: Fraction) -> str | None:
         """Return the id of the step that works out this probability, if one does."""
-        steps = self.hint_steps()
-        for id, found in steps.values.items():
-            is_count = (
-                steps.steps[id].answer_format is AnswerFormat.COUNT if id in steps.steps else None
-            )
-            if is_count is not None and found == value * (is_count and steps.population or 1):
-                return id
-        return ANSWER if value == self.value and ANSWER in steps.steps else None
+        return self.hint_steps().step_for(value)
 
     def steps_record(self) -> Any:
         """Return the steps as JSON data, or None if no release can change them."""
@@ -163,6 +174,10 @@ class Question(ABC):
         """Return the values that known wrong methods give, the commonest first."""
         return []
 
+    def results_carrying(self, digits: int) -> list[Decimal]:
+        """Return where our routes end for someone who carries so many significant digits."""
+        return []
+
     @property
     def choices(self) -> tuple[Choice, ...]:
         return ()
@@ -179,7 +194,13 @@ class Question(ABC):
     def hint_steps(self) -> HintSteps: ...
 
     @abstractmethod
-    def solution(self) -> Solution: ...
+    def worked(self) -> Solution:
+        """Return the solution as far as the key."""
+
+    def solution(self) -> Solution:
+        conclusion = self.problem.conclusion
+        closing = [Section(_("What this means"), conclusion, [])] if conclusion else []
+        return [*self.worked(), *closing]
 
     @property
     def population(self) -> int | None:
@@ -273,9 +294,45 @@ class BayesQuestion(Question):
         """Return what `from_record` reads."""
         return {}
 
+    # Hints.
+
+    _has_one_ladder = False
+    """Whether it keeps the long ladder that every problem had before there was a choice."""
+
+    def with_steps(self, record: Any) -> Self:
+        """These steps follow from the approach. The only record, `[]`, asks for the long ladder."""
+        if record is None:
+            return self
+        restored = self._afresh()
+        restored._has_one_ladder = True
+        return restored
+
+    @cached_property
+    def approaches(self) -> tuple[Approach, ...]:
+        return () if self._has_one_ladder else self.fitting()
+
+    def fitting(self) -> tuple[Approach, ...]:
+        """Return the approaches that suit this draw, the best first."""
+        return ()
+
+    @abstractmethod
+    def all_steps(self) -> HintSteps:
+        """Return every step of the working, however small."""
+
+    @cached_property
+    def full_steps(self) -> HintSteps:
+        return self.all_steps()
+
+    def hint_steps(self) -> HintSteps:
+        return self._hint_steps
+
+    @cached_property
+    def _hint_steps(self) -> HintSteps:
+        return self.full_steps if self._has_one_ladder else shortened(self.full_steps)
+
     @property
     def population(self) -> int | None:
-        return self.hint_steps().population
+        return self.full_steps.population
 
     def formula_lines(self) -> list[Equation]:
         """Return the key worked out by formula, for the types that have one."""
@@ -302,7 +359,7 @@ class Numeric(BayesQuestion):
 
     @cached_property
     def _guessable(self) -> bool:
-        return bool(passing(self.methods(), self.value, self.answer_format))
+        return bool(passing(self.methods(), self.value, self.answer_format, self.results_carrying))
 
     def exposes(self, mistake: str) -> bool:
         found = [
@@ -311,13 +368,17 @@ class Numeric(BayesQuestion):
             if method.slug == mistake
             and (method.value <= 1 or self.answer_format is AnswerFormat.ODDS)
         ]
-        return bool(found) and not passing(found, self.value, self.answer_format)
+        return bool(found) and not passing(
+            found, self.value, self.answer_format, self.results_carrying
+        )
 
 
 class ProbabilityQuestion(Numeric):
     """Asks for P(event | given). Its key, grading, steps and solution all follow from `query`."""
 
     asks_model_value = True
+    updates_odds: ClassVar[bool] = False
+    """Whether odds times a likelihood ratio can lead to the key."""
     misconceptions: ClassVar[tuple[str, ...]]
     """The commonest first."""
 
@@ -326,15 +387,15 @@ class ProbabilityQuestion(Numeric):
         """Return the first step's options: an id in `choices.readings`, feedback, and a method."""
 
     @abstractmethod
-    def ratio_prompt(self, population: int) -> str:
-        """Return the words of the step that arrives at the key."""
-
-    @abstractmethod
     def formula(self) -> tuple[Name, Expression]:
         """Return what is asked for in symbols, and what it equals."""
 
     @abstractmethod
     def wrong_formulas(self) -> list[tuple[Expression, Message, str]]: ...
+
+    def first_formula(self) -> tuple[Equation, list[tuple[Expression, Message, str]]]:
+        """Return the formula that the working starts from, and wrong ones to set beside it."""
+        return Equation(self.formula()), self.wrong_formulas()
 
     def prepare(self, numbers: Substitution) -> None:
         """Work out what the formula needs and the story does not state."""
@@ -349,7 +410,11 @@ class ProbabilityQuestion(Numeric):
 
     @cached_property
     def _methods(self) -> list[Method]:
-        return wrong_methods(self.query, self.misconceptions)
+        found = wrong_methods(self.query, self.misconceptions)
+        return [*pooled(self.problem, self.query), *found]
+
+    def results_carrying(self, digits: int) -> list[Decimal]:
+        return along_table(self.query, digits)
 
     def grade(self, text: str, earlier: Earlier = NO_ANSWERS) -> Grade:
         return judge(
@@ -359,49 +424,79 @@ class ProbabilityQuestion(Numeric):
             methods=self.methods,
             wording=self.words,
             rounded_early=early_roundings(self.query),
+            carried=self.results_carrying,
             is_excused=lambda slug: is_exempt(slug, self.query),
         )
 
     def unfairness(self) -> Message | None:
-        slugs = passing_methods(self.query, self.methods(), self.problem.coincides)
+        slugs = passing_methods(
+            self.query, self.methods(), self.problem.coincides, self.results_carrying
+        )
         return would_pass(slugs[0]) if slugs else None
+
+    def fitting(self) -> tuple[Approach, ...]:
+        asks_for_odds = self.answer_format is AnswerFormat.ODDS
+        if self.problem.given.total:
+            return (Approach.COUNTS,) if asks_for_odds else (Approach.COUNTS, Approach.FORMULA)
+        drawn = counts_or_tree(StepBuilder(self.problem, self.query, Approach.COUNTS).population)
+        odds = [Approach.ODDS] if self.updates_odds and can_update_odds(self.problem) else []
+        return (*odds, *drawn) if asks_for_odds else (*drawn, Approach.FORMULA, *odds)
 
     @property
     def population(self) -> int | None:
-        return StepBuilder(self.problem, self.query).population
+        return StepBuilder(self.problem, self.query, self.approach).population
 
-    def hint_steps(self) -> HintSteps:
-        return self._hint_steps
-
-    @cached_property
-    def _hint_steps(self) -> HintSteps:
-        problem, legend = self.problem, symbols.legend(self.query, self.words)
-        builder = StepBuilder(problem, self.query)
-        steps = builder.count(
-            asked_step(problem, self.readings()),
-            self.ratio_prompt(builder.scale),
-            formula_step(problem, legend, Equation(self.formula()), self.wrong_formulas()),
-        )
+    def all_steps(self) -> HintSteps:
+        problem, approach = self.problem, self.approach
+        asked, legend = asked_step(problem, self.readings()), symbols.legend(self.query, self.words)
+        builder = OddsBuilder(problem, self.query, approach)
+        if approach is Approach.ODDS:
+            steps = builder.update(asked)
+        elif approach is Approach.FORMULA:
+            prompt = _("{legend} The sign ∩ means “and”, and | means “given”. Which is right?")
+            chosen = formula_step(
+                "formula-first", prompt.format(legend=legend), problem, *self.first_formula()
+            )
+            steps = builder.count(asked, chosen)
+        else:
+            steps = builder.count(asked)
+        if approach is None:
+            prompt = _("{legend} Which formula says what you have just done?").format(legend=legend)
+            rule, wrong = Equation(self.formula()), self.wrong_formulas()
+            builder.add(formula_step("formula", prompt, problem, rule, wrong))
         return replace(steps, grade_answer=self.grade)
 
     def formula_lines(self) -> list[Equation]:
-        numbers = Substitution(self.hint_steps())
+        counted = self.taking(Approach.COUNTS) if self.problem.given.total else self
+        numbers = Substitution(counted.full_steps)
         self.prepare(numbers)
-        subject, rule = self.formula()
+        subject, rule = self.first_formula()[0].sides
         filled = substitute(rule, numbers.numbers)
         return [*numbers.lines, ending_in(self.value, self.answer_format, subject, rule, filled)]
 
-    def solution(self, heading: str = "") -> Solution:
-        steps, legend = self.hint_steps(), symbols.legend(self.query, self.words)
-        return [
-            asked_section(steps, heading),
-            *counting_sections(steps, count_table(steps, steps.steps)),
-            Section(
-                _("The same, with the formula"),
-                legend,
-                [("", line) for line in self.formula_lines()],
-            ),
-        ]
+    def worked(self, heading: str = "") -> Solution:
+        steps, legend = self.full_steps, symbols.legend(self.query, self.words)
+        lines: list[Line] = [("", line) for line in self.formula_lines()]
+        if self.approach is Approach.FORMULA:
+            working = [*given_section(steps), Section(self.formula_name, legend, lines)]
+        elif self.approach is Approach.ODDS and self.answer_format is not AnswerFormat.ODDS:
+            working = working_sections(steps)
+        else:
+            title = _("The same in symbols: {rule}").format(rule=self.formula_name)
+            working = [*working_sections(steps), Section(title, legend, lines)]
+        return [asked_section(steps, heading), *working]
+
+    @property
+    @abstractmethod
+    def formula_name(self) -> str: ...
+
+
+def counts_or_tree(population: int | None) -> tuple[Approach, ...]:
+    """Return a tree, and counts if there is a round population, with the easier first."""
+    if population is None:
+        return (Approach.TREE,)
+    both = (Approach.COUNTS, Approach.TREE)
+    return both if is_easy_to_count(population) else both[::-1]
 
 
 @overload

@@ -138,7 +138,7 @@ class CellsPart(Part):
         cells = list(self._terms(self.blanks.empty_cells))
         return route_through(self.model, cells, list(self.known), self.wording)
 
-    def solution(self) -> Solution:
+    def worked(self) -> Solution:
         return [
             *(self.route.solution() if self.route and self.has_route else ()),
             *self.bare_solution(),
@@ -171,7 +171,15 @@ class CellsPart(Part):
 
     def _by_key(self, typed: Mapping[str, str]) -> dict[str, Grade]:
         cells = (cell for cell in self.blanks.empty_cells if cell.id in typed)
-        return {cell.id: _judge(typed[cell.id], cell, cell.value) for cell in cells}
+        return {cell.id: self._by_own_key(typed[cell.id], cell) for cell in cells}
+
+    def _by_own_key(self, text: str, cell: Cell) -> Grade:
+        return judge(
+            text,
+            cell.value,
+            cell.answer_format,
+            carried=lambda digits: self.results_carrying(digits, cell.term) if cell.term else (),
+        )
 
     def grade(self, text: str, earlier: Earlier = NO_ANSWERS) -> Grade:
         """In `cells`, one that follows from a slip in another is PARTIAL, and earns its share."""

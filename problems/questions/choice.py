@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from problems.grading.verdicts import Grade
-from problems.hints.steps import ANSWER, Choice, HintSteps, Stage, Step, grade_choice
+from problems.hints.steps import ANSWER, Approach, Choice, HintSteps, Stage, Step, grade_choice
 from problems.messages import gettext as _
 from problems.notation.expressions import (
     Equation,
@@ -46,11 +46,15 @@ class ChoiceQuestion(BayesQuestion):
     @cached_property
     def posterior(self) -> Posterior:
         """The posterior question that lies under this one."""
-        return Posterior(replace(self.problem, ask=Ask(Posterior.type, self.ask.of)))
+        posterior = Posterior(replace(self.problem, ask=Ask(Posterior.type, self.ask.of)))
+        if self._has_one_ladder:
+            return posterior.with_steps([])
+        is_drawn = self._wanted in (Approach.COUNTS, Approach.TREE)  # These need a table or a tree.
+        return posterior.taking(self._wanted) if is_drawn else posterior
 
     @property
     def posterior_steps(self) -> HintSteps:
-        return self.posterior.hint_steps()
+        return self.posterior.full_steps
 
     @property
     def population(self) -> int | None:

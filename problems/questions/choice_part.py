@@ -140,7 +140,7 @@ class ChoicePart(DecidedPart):
             return None
         return route_through(self.model, list(self.figures), list(self.known), self.wording)
 
-    def solution(self) -> Solution:
+    def worked(self) -> Solution:
         working = self.route.solution() if self.route else []
         claims = (term for o in self._right if o.when for term in _claims(read_term(o.when)))
         if reasons := [("", text) for text in map(self._reason, dict.fromkeys(claims)) if text]:

@@ -57,7 +57,6 @@ class Evidence(ProbabilityQuestion):
             ("joint", _ONE_WAY, "hypothesis-left-out"),
         ]
 
-    def ratio_prompt(self, population: int) -> str:
-        return _("What fraction of all {population:,} {cases} is that?").format(
-            population=population, cases=self.words.cases
-        )
+    @property
+    def formula_name(self) -> str:
+        return _("Total probability")

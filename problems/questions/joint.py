@@ -45,7 +45,7 @@ class Joint(ProbabilityQuestion):
         return Query(model, hypothesis(of) & EVIDENCE, about=of)
 
     def formula(self) -> tuple[Name, Expression]:
-        return Name("P(H and E)"), product(PRIOR, LIKELIHOOD)
+        return symbols.BOTH, product(PRIOR, LIKELIHOOD)
 
     def wrong_formulas(self) -> list[tuple[Expression, Message, str]]:
         return [
@@ -61,9 +61,6 @@ class Joint(ProbabilityQuestion):
             ("evidence", _HALF_ASKED, "evidence-only"),
         ]
 
-    def ratio_prompt(self, population: int) -> str:
-        cases, seen = self.words.cases, self.words.evidence.plural
-        plural = self.words.hypotheses[self.ask.of].plural
-        return _("What fraction of all {population:,} {cases} {plural} and {seen}?").format(
-            population=population, cases=cases, plural=plural, seen=seen
-        )
+    @property
+    def formula_name(self) -> str:
+        return _("The multiplication rule")

@@ -4,7 +4,6 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 
-from problems.diagrams.counts import count_table
 from problems.grading.misconceptions import would_pass
 from problems.grading.verdicts import CORRECT
 from problems.hints.choices import (
@@ -16,13 +15,14 @@ from problems.hints.solution import (
     Section,
     Solution,
     asked_section,
-    counting_sections,
+    working_sections,
 )
-from problems.hints.steps import Choice, HintSteps, Stage
+from problems.hints.steps import Approach, Choice, HintSteps, Need, Stage
 from problems.messages import Message, define, gettext_noop
 from problems.messages import gettext as _
 from problems.model import ImpossibleError
 from problems.notation.expressions import (
+    Name,
     over,
 )
 from problems.notation.formatting import sentence
@@ -98,7 +98,10 @@ class MostLikely(ChoiceQuestion):
             return would_pass("ignored-prior")
         return None
 
-    def hint_steps(self) -> HintSteps:
+    def fitting(self) -> tuple[Approach, ...]:
+        return tuple(a for a in self.posterior.approaches if a in (Approach.COUNTS, Approach.TREE))
+
+    def all_steps(self) -> HintSteps:
         seen, under = self.words.evidence.clause, self.posterior_steps
         asked = asking(
             self.problem,
@@ -126,15 +129,23 @@ class MostLikely(ChoiceQuestion):
             ],
         )
         counting = (Stage.GIVEN, Stage.COUNTS, Stage.PATHS)
-        steps = [asked, *(step for step in under.steps.values() if step.stage in counting)]
+        steps = [asked]
+        for step in (step for step in under.steps.values() if step.stage in counting):
+            if Name(step.id) == under.total:  # The tops can be compared without it.
+                step = replace(step, need=Need.COPIED)
+            elif Name(step.id) in under.joints:
+                step = replace(step, need=Need.ESSENTIAL)
+            steps.append(step)
         those = self.words.those(self.words.evidence)
-        prompt = _("Which possibility accounts for the largest share of the {those}?").format(
+        prompt = _("Keep only the {those}. Which group among them is the largest?").format(
             those=those
         )
+        if not under.population:
+            prompt = _("Compare the paths. Which possibility has the most likely one?")
         return replace(under, counted=self.problem, steps=self._decided_after(steps, prompt))
 
-    def solution(self) -> Solution:
-        hint_steps, model = self.hint_steps(), self.model
+    def worked(self) -> Solution:
+        hint_steps, model = self.full_steps, self.model
         scale = hint_steps.population or 1
         whole = hint_steps.written(scale * model.evidence)
         lines: list[Line] = [
@@ -150,9 +161,9 @@ class MostLikely(ChoiceQuestion):
                 self.words.hypotheses, model.joints, model.posteriors, strict=True
             )
         ]
-        reason = _("Every posterior has the same bottom, so the largest top wins.")
+        reason = _("Every fraction has the same bottom, so the largest top wins.")
         return [
             asked_section(hint_steps),
-            *counting_sections(hint_steps, count_table(hint_steps, hint_steps.steps)),
+            *working_sections(hint_steps),
             Section(_("Compare"), reason, [*lines, (_("The most likely"), self.shown_key)]),
         ]

@@ -181,7 +181,7 @@ class Naming(ChoiceQuestion):
 
         return tuple(choice(name, _(term)) for name, term in TERMS[self.ask.terms].items())
 
-    def hint_steps(self) -> HintSteps:
+    def all_steps(self) -> HintSteps:
         words, right, offered = self.words, self._offered[self.ask.subject], self._offered.values()
 
         def step(id: str, prompt: str, options: dict[str, str], key: str, wrong: Message) -> Step:
@@ -217,7 +217,7 @@ class Naming(ChoiceQuestion):
         decided = self._decided_after(steps, _("So which quantity is it?"))
         return HintSteps(self.problem, decided, {}, None, [], [], None)
 
-    def solution(self) -> Solution:
+    def worked(self) -> Solution:
         hint_steps, under = self.hint_steps(), self.posterior_steps
         reading: list[Line] = [
             (step.label, hint_steps.working(step)) for step in hint_steps.steps.values()

@@ -88,7 +88,7 @@ class NumberPart(Part):
         return wrong_values(self.model, self.term, self.labels)
 
     def _passing(self, methods: Iterable[Method]) -> list[Method]:
-        return passing(methods, self.value, self.answer_format)
+        return passing(methods, self.value, self.answer_format, self.results_carrying)
 
     def accepts(self, value: Fraction) -> bool:
         return bool(self._passing([Method("", value, 0)]))
@@ -96,9 +96,8 @@ class NumberPart(Part):
     def flaws(self) -> Mapping[str, Message]:
         return {
             method.slug: would_pass(method.slug)
-            for method in self._passing(self.methods())
-            if not method.is_exempt
-            and not (method.slug in self.problem.coincides and method.value == self.value)
+            for method in self._passing(m for m in self.methods() if not m.is_exempt)
+            if not (method.slug in self.problem.coincides and method.value == self.value)
         }
 
     def is_guessable(self) -> bool:
@@ -111,10 +110,16 @@ class NumberPart(Part):
         return bool(found) and not self._passing(found)
 
     def judged(self, answer: str) -> Grade:
-        return judge(answer, self.value, self.answer_format, methods=list)
+        return judge(answer, self.value, self.answer_format, carried=self.results_carrying)
 
     def grade(self, text: str, earlier: Earlier = NO_ANSWERS) -> Grade:
-        grade = judge(text, self.value, self.answer_format, methods=self.methods)
+        grade = judge(
+            text,
+            self.value,
+            self.answer_format,
+            methods=self.methods,
+            carried=self.results_carrying,
+        )
         if grade.verdict in (Verdict.CORRECT, Verdict.UNREADABLE):
             return grade
         for own in self.own_values(earlier):

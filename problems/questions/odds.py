@@ -36,6 +36,7 @@ class Odds(ProbabilityQuestion):
     usual_wording = gettext_noop("Given that {seen}, what are the odds that $asked?")
     skill = "odds"
     answer_format = AnswerFormat.ODDS
+    updates_odds = True
     misconceptions = (
         "probability-for-odds",
         "odds-reversed",
@@ -70,14 +71,9 @@ class Odds(ProbabilityQuestion):
             ("likelihood", reversed_condition(evidence=seen), "inverse"),
         ]
 
-    def ratio_prompt(self, population: int) -> str:
-        among, plural = (
-            self.words.those(self.words.evidence),
-            self.words.hypotheses[self.ask.of].plural,
-        )
-        return _(
-            "Keep only the {among}. What is the ratio of those {pronoun} {plural} to the rest?"
-        ).format(among=among, pronoun=self.words.pronoun, plural=plural)
+    @property
+    def formula_name(self) -> str:
+        return _("Odds times the likelihood ratio")
 
     def prepare(self, numbers: Substitution) -> None:
         numbers.find_likelihood()

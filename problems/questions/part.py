@@ -5,12 +5,14 @@ from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import permutations, product
 from typing import Any, ClassVar, Self
 
 from problems.exercise import Exercise, PartKind, PartProblem, letter_of
+from problems.grading.rounding import along_route
 from problems.grading.verdicts import Grade, Verdict
 from problems.hints.route import Route, Words
 from problems.hints.rules import Rule
@@ -165,6 +167,19 @@ class Part(Question):
     def find_route(self) -> Route | None:
         return None
 
+    def results_carrying(self, digits: int, term: Term | None = None) -> list[Decimal]:
+        """By default, for what is asked. Every route counts, whichever the hints take."""
+        return [
+            result
+            for route in self._every_route
+            for result in along_route(route.facts, term or self.term, digits)
+        ]
+
+    @cached_property
+    def _every_route(self) -> list[Route]:
+        routes = [self.route, *(self.taking(approach).route for approach in self.approaches)]
+        return list({route.facts: route for route in routes if route}.values())
+
     @property
     def has_route(self) -> bool:
         return bool(self.hint_steps().steps)
@@ -177,6 +192,11 @@ class Part(Question):
         )
 
     def solution(self) -> Solution:
+        reason = self.problem.reasons.given
+        opening = [Section(_("How to see it"), reason, [])] if reason else []
+        return [*opening, *super().solution()]
+
+    def worked(self) -> Solution:
         return self.route.solution() if self.route and self.route.steps else self.bare_solution()
 
     def bare_solution(self) -> Solution:

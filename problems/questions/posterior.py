@@ -12,6 +12,7 @@ from problems.messages import Message, define, gettext_noop
 from problems.messages import gettext as _
 from problems.model.table import EVIDENCE, Model, Query, hypothesis
 from problems.notation.expressions import (
+    Equation,
     Expression,
     Name,
     over,
@@ -23,6 +24,9 @@ from problems.questions.base import ProbabilityQuestion
 _UNDIVIDED = define("posterior.undivided", "That stops before dividing by the total.")()
 _WRONG_NUMERATOR = define(
     "posterior.wrong-numerator", "The top must count the cases with both H and E."
+)()
+_WRONG_DENOMINATOR = define(
+    "posterior.wrong-denominator", "The bottom must be what you already know, and that is E."
 )()
 _EXCHANGED = define("posterior.exchanged", "P(H) and P(E) have changed places.")()
 _both_uncertain = define(
@@ -36,6 +40,7 @@ class Posterior(ProbabilityQuestion):
     type = QuestionType.POSTERIOR
     label = gettext_noop("How likely a hypothesis now is")
     usual_wording = gettext_noop("Given that {seen}, what is the probability that $asked?")
+    updates_odds = True
     misconceptions = (
         "elimination-only",
         "inverse",
@@ -58,7 +63,7 @@ class Posterior(ProbabilityQuestion):
         return Query(model, hypothesis(of), given=EVIDENCE, about=of)
 
     def formula(self) -> tuple[Name, Expression]:
-        return Name("P(H|E)"), over(product(PRIOR, LIKELIHOOD), symbols.EVIDENCE)
+        return symbols.POSTERIOR, over(product(PRIOR, LIKELIHOOD), symbols.EVIDENCE)
 
     def wrong_formulas(self) -> list[tuple[Expression, Message, str]]:
         return [
@@ -76,15 +81,20 @@ class Posterior(ProbabilityQuestion):
             ("prior", evidence_unused(evidence=seen), "prior-only"),
         ]
 
-    def ratio_prompt(self, population: int) -> str:
-        among, plural = (
-            self.words.those(self.words.evidence),
-            self.words.hypotheses[self.ask.of].plural,
-        )
-        return _("Keep only the {among}. What fraction of them {plural}?").format(
-            among=among, plural=plural
-        )
+    @property
+    def formula_name(self) -> str:
+        if self.problem.given.total:  # Nothing is reversed: a table gives both pieces directly.
+            return _("The definition of conditional probability")
+        return _("Bayes’ rule")
+
+    def first_formula(self) -> tuple[Equation, list[tuple[Expression, Message, str]]]:
+        return Equation((symbols.POSTERIOR, over(symbols.BOTH, symbols.EVIDENCE))), [
+            (symbols.BOTH, _UNDIVIDED, "joint"),
+            (over(symbols.BOTH, PRIOR), _WRONG_DENOMINATOR, "inverse"),
+            (over(PRIOR, symbols.EVIDENCE), _WRONG_NUMERATOR, "prior-over-evidence"),
+        ]
 
     def prepare(self, numbers: Substitution) -> None:
-        numbers.find_evidence()
         numbers.find_likelihood()
+        numbers.find_both()
+        numbers.find_evidence()

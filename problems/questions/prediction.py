@@ -63,11 +63,9 @@ class Prediction(ProbabilityQuestion):
             ("posterior", _ON_THE_WAY, "posterior-for-prediction"),
         ]
 
-    def ratio_prompt(self, population: int) -> str:
-        among, plural = self.words.those(self.words.evidence), self.words.next.plural
-        return _("Keep only the {among}. What fraction of them {plural}?").format(
-            among=among, plural=plural
-        )
+    @property
+    def formula_name(self) -> str:
+        return _("Total probability, after the evidence")
 
     def prepare(self, numbers: Substitution) -> None:
         numbers.find_evidence()

@@ -1,21 +1,23 @@
 """Which value of one input brings the posterior to a target? Two hypotheses, one observation."""
 
 from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
 from random import Random
 
-from problems.diagrams.counts import count_table
 from problems.grading.fairness import passing
 from problems.grading.misconceptions import Method, would_pass
+from problems.grading.rounding import along_backwards
 from problems.grading.verdicts import Grade, judge
 from problems.hints import symbols
 from problems.hints.choices import (
     asking,
     readings,
 )
-from problems.hints.counting import StepBuilder, whole_population
-from problems.hints.solution import Section, Solution, counting_sections
-from problems.hints.steps import ANSWER, Choice, HintSteps, Stage, Step
+from problems.hints.counting import StepBuilder
+from problems.hints.phrasing import Said
+from problems.hints.solution import Section, Solution, working_sections
+from problems.hints.steps import ANSWER, Approach, Choice, HintSteps, Stage, Step
 from problems.messages import Message, define, gettext_noop
 from problems.messages import gettext as _
 from problems.model import ImpossibleError
@@ -27,6 +29,7 @@ from problems.notation.expressions import (
     Expression,
     Name,
     UnreadableError,
+    evaluate,
     minus,
     over,
     product,
@@ -35,7 +38,7 @@ from problems.notation.expressions import (
 from problems.notation.keys import ending_in
 from problems.notation.parse import AnswerFormat, read, read_formula
 from problems.problem import Ask, Problem, QuestionType
-from problems.questions.base import NO_ANSWERS, Earlier, Numeric
+from problems.questions.base import NO_ANSWERS, Earlier, Numeric, counts_or_tree
 from problems.questions.posterior import Posterior
 
 INPUTS = ("prior", "likelihood", "complement")
@@ -139,15 +142,31 @@ class SolveFor(Numeric):
             )
         return [Method(slug, result, ask.under) for slug, result in found if 0 <= result <= 1]
 
+    def results_carrying(self, digits: int) -> list[Decimal]:
+        return along_backwards(self.model, self.ask.under, self.ask.subject, digits)
+
     def grade(self, text: str, earlier: Earlier = NO_ANSWERS) -> Grade:
-        return judge(text, self.value, self.answer_format, methods=self.methods, wording=self.words)
+        return judge(
+            text,
+            self.value,
+            self.answer_format,
+            methods=self.methods,
+            wording=self.words,
+            carried=self.results_carrying,
+        )
 
     def unfairness(self) -> Message | None:
-        methods = passing(self.methods(), self.value, self.answer_format)
+        methods = passing(self.methods(), self.value, self.answer_format, self.results_carrying)
         return would_pass(methods[0].slug) if methods else None
 
-    def hint_steps(self) -> HintSteps:
-        return _Backwards(self).build()
+    def fitting(self) -> tuple[Approach, ...]:
+        if self.ask.subject == "prior":
+            return (Approach.ODDS,)
+        return counts_or_tree(_Backwards(self, Approach.COUNTS).population)
+
+    def all_steps(self) -> HintSteps:
+        approach = Approach.ODDS if self.ask.subject == "prior" else self.approach
+        return _Backwards(self, approach).build()
 
     def _asked(self) -> str:
         h, e = self.words.hypotheses[self.ask.under].clause, self.words.evidence.clause
@@ -164,8 +183,8 @@ class SolveFor(Numeric):
             ).format(unseen=unseen, hypothesis=h),
         }[self.ask.subject]
 
-    def solution(self) -> Solution:
-        hint_steps, model, of = self.hint_steps(), self.model, self.ask.of
+    def worked(self) -> Solution:
+        hint_steps, model, of = self.full_steps, self.model, self.ask.of
         joints = [
             product(hint_steps.written(prior), hint_steps.written(rate))
             for prior, rate in zip(model.priors, model.likelihoods, strict=True)
@@ -173,10 +192,9 @@ class SolveFor(Numeric):
         check = ending_in(
             self.query.value, self.answer_format, Name("P(H|E)"), over(joints[of], total(joints))
         )
-        table = count_table(hint_steps, hint_steps.steps) if hint_steps.groups else None
         return [
             Section(str(Stage.ASKED), self._asked(), []),
-            *counting_sections(hint_steps, table),
+            *working_sections(hint_steps),
             Section(
                 _("Check it with the formula"),
                 symbols.legend(self.query, self.words),
@@ -186,14 +204,12 @@ class SolveFor(Numeric):
 
 
 class _Backwards(StepBuilder):
-    def __init__(self, question: SolveFor) -> None:
+    def __init__(self, question: SolveFor, approach: Approach | None) -> None:
         self.question, self.ask = question, question.ask
-        super().__init__(question.problem, question.query)
+        super().__init__(question.problem, question.query, approach)
 
-    def choose_population(self) -> int | None:
-        if self.ask.subject == "prior":
-            return None
-        return whole_population([*self.model.priors, *self.model.joints])
+    def shares(self) -> list[Fraction]:
+        return [*self.model.priors, *self.model.joints]
 
     def build(self) -> HintSteps:
         h, e = self.words.hypotheses[self.of].clause, self.words.evidence.clause
@@ -206,13 +222,8 @@ class _Backwards(StepBuilder):
         which = asking(self.problem, choices, _("Which probability has to reach the target?"))
         self.add(replace(which, stage=Stage.GIVEN, label=_("What has to reach the target")))
         assert self.given.target
-        target = self.rate(
-            "target",
-            _("What is that target?"),
-            _("The target"),
-            read_formula(self.given.target),
-            [],
-        )
+        said = Said(_("What is that target?"), _("The target"))
+        target = self.rate("target", said, read_formula(self.given.target), [])
         if self.ask.subject == "prior":
             self._through_odds(target if self.ask.under == self.of else minus(ONE, target))
             return HintSteps(self.problem, self.steps, self.values, None, [], [], None)
@@ -233,71 +244,50 @@ class _Backwards(StepBuilder):
         )
 
     def _through_counts(self, target: Expression) -> HintSteps:
-        words, own, known = self.words, self.ask.under, 1 - self.ask.under
-        event, other, seen = words.hypotheses[own], words.hypotheses[known], words.evidence
+        say, own, known = self.phrasing.say, self.ask.under, 1 - self.ask.under
+        self.direct = [known]
         priors = self.stated_priors(ONE)
         priors[known] = self.prior(known, priors[known])
         likelihood = self.likelihood(known)
-        groups = self.groups(priors) if self.population else priors
+        groups = self.groups(priors)
         fixed = self.joint(known, product(groups[known], likelihood))
         share = target if known == self.of else minus(ONE, target)
-        among, cases = words.those(seen), words.cases
         if self.population:
             in_all = _(
-                "The target fixes what share of the {among} {other_plural}. If it is met, how "
-                "many {seen_plural} in all?"
-            ).format(among=among, other_plural=other.plural, seen_plural=seen.plural)
-            then = _("Then how many {event_plural} and {seen_plural}?").format(
-                event_plural=event.plural, seen_plural=seen.plural
+                "If the target is met, those are {share} of all the {those_evidence}. So how "
+                "many {evidence_plural} in all?"
             )
+            then = _("Take one count from the other. How many {those_both} does that leave?")
+            finally_ = _("What fraction is that of all the {those_hypothesis}?")
         else:
             in_all = _(
-                "The target fixes what share of the {among} {other_plural}. If it is met, what "
-                "share of all {cases} {seen_plural} in all?"
-            ).format(among=among, other_plural=other.plural, cases=cases, seen_plural=seen.plural)
-            then = _("Then what share of all {cases} {event_plural} and {seen_plural}?").format(
-                cases=cases, event_plural=event.plural, seen_plural=seen.plural
+                "If the target is met, that path is {share} of all the paths that end in "
+                "“{evidence_label}”. So what do those paths add up to?"
             )
-        overall = self._needed(
-            "total",
-            in_all,
-            _("All the {those_seen}, if the target is met").format(those_seen=words.those(seen)),
-            over(fixed, share),
-        )
-        rest = self._needed(
-            f"joint-{own}",
-            then,
-            _("The {those_event}").format(those_event=words.those(event, seen)),
-            minus(overall, fixed),
-        )
+            then = _(
+                "Take the path that you know from that total. What is left for the path through "
+                "“{hypothesis_label}” and then “{evidence_label}”?"
+            )
+            finally_ = _(
+                "Divide that path by its first branch, “{hypothesis_label}”. What is the "
+                "probability that {evidence}, if {hypothesis}?"
+            )
+        shown = formatting.percent(evaluate(share, self.values))
+        said = say(in_all, _("The total for “{evidence_label}”, if the target is met"), share=shown)
+        overall = self.amount("total", said, over(fixed, share), [])
+        said = say(then, _("What is left for “{hypothesis_label}”"), own)
+        rest = self.amount(f"joint-{own}", said, minus(overall, fixed), [])
         rate = over(rest, groups[own])
+        said = say(finally_, _("The probability that {evidence}, if {hypothesis}"), own)
         if self.ask.subject == "complement":
-            prompt = _("Of the {those_event}, what fraction {seen_plural}?").format(
-                those_event=words.those(event), seen_plural=seen.plural
-            )
-            label = _("The probability that {seen_clause}, if {event_clause}").format(
-                seen_clause=seen.clause, event_clause=event.clause
-            )
-            found = self.add(
-                Step("rate", Stage.RATIO, AnswerFormat.PROBABILITY, prompt, label, rate)
-            )
+            found = self.add(Step("rate", Stage.RATIO, AnswerFormat.PROBABILITY, *said, rate))
             self._last(
                 _("The question asks for the opposite of that. What is it?"), minus(ONE, found)
             )
         else:
-            self._last(
-                _("Of the {those_event}, what fraction {seen_plural}?").format(
-                    those_event=words.those(event), seen_plural=seen.plural
-                ),
-                rate,
-            )
-        joints: list[Expression | None] = [rest, fixed] if own == 0 else [fixed, rest]
-        return HintSteps(
-            self.problem, self.steps, self.values, self.population, groups, joints, overall
-        )
-
-    def _needed(self, id: str, prompt: str, label: str, amount: Expression) -> Name:
-        return self.add(Step(id, self.stage, self.answer_format, prompt, label, amount))
+            self._last(said.prompt, rate)
+        self.likelihoods[own] = rate
+        return self.built(groups, [rest, fixed] if own == 0 else [fixed, rest], overall)
 
     def _through_odds(self, share: Expression) -> None:
         def odds(id: str, prompt: str, label: str, expression: Expression) -> Name:
@@ -316,16 +306,25 @@ class _Backwards(StepBuilder):
         )
         ratio = odds(
             "likelihood-ratio",
-            _("How many times as likely is the evidence if {hypothesis} as otherwise?").format(
-                hypothesis=h
+            _(
+                "Find the chance that {evidence} if {hypothesis}. Divide it by the same "
+                "chance if {rival}. This is the likelihood ratio. What is it?"
+            ).format(
+                evidence=self.words.evidence.clause,
+                hypothesis=h,
+                rival=self.words.hypotheses[1 - own].clause,
             ),
             _("The likelihood ratio"),
             over(*likelihoods),
         )
         before = odds(
             "odds-before",
-            _("The evidence multiplies the odds by that ratio. What must the odds be before it?"),
+            _(
+                "The evidence multiplied the odds by that ratio. Divide by it to go back. "
+                "What were the odds before?"
+            ),
             _("The odds before the evidence"),
             over(after, ratio),
         )
-        self._last(_("What probability goes with those odds?"), over(before, total([ONE, before])))
+        prompt = _("Odds of x to y are a probability of x out of x + y. So what is the answer?")
+        self._last(prompt, over(before, total([ONE, before])))

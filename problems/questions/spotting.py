@@ -8,7 +8,7 @@ from typing import NamedTuple
 from problems.grading.verdicts import CORRECT, within_bands
 from problems.hints import symbols
 from problems.hints.solution import Line, Section, Solution
-from problems.hints.steps import FIRST_STEP, Choice, HintSteps, Stage, Step
+from problems.hints.steps import FIRST_STEP, Approach, Choice, HintSteps, Stage, Step
 from problems.messages import Message, define, gettext_noop
 from problems.messages import gettext as _
 from problems.model.shorthand import Record, one_of
@@ -194,7 +194,6 @@ class Spotting(ChoiceQuestion):
         rule, reason = product(symbols.PRIOR, symbols.LIKELIHOOD), _("By the product rule,")
         both = equation(_JOINT, rule, product(prior, likelihood), written(joint))
         if planted == "independence":
-            reason = _("H and E are independent, so")
             unlinked = product(symbols.PRIOR, symbols.EVIDENCE)
             both = equation(_JOINT, unlinked, product(prior, written(evidence)), written(joint))
         shortcuts: dict[str, list[Expression]] = {
@@ -225,7 +224,7 @@ class Spotting(ChoiceQuestion):
             ),
         ]
 
-    def hint_steps(self) -> HintSteps:
+    def all_steps(self) -> HintSteps:
         error = ERRORS[self.ask.subject]
 
         def check(line: int, advice: str, sound: Message) -> Step:
@@ -251,12 +250,14 @@ class Spotting(ChoiceQuestion):
         decided = self._decided_after(steps, _("So what, if anything, is wrong?"))
         return HintSteps(self.problem, decided, {}, None, [], [], None)
 
-    def solution(self) -> Solution:
+    def worked(self) -> Solution:
         error = ERRORS[self.ask.subject]
         title = (
             _("The error is in line {line}").format(line=error.line)
             if error.line
             else _("There is no error")
         )
-        sound = self.posterior.solution(_("What the working sets out to find"))
+        sound = self.posterior.taking(Approach.FORMULA).worked(
+            _("What the working sets out to find")
+        )
         return [Section(title, str(error.explanation), []), *sound]

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from itertools import combinations, permutations, product
 from typing import Any, Literal
 
-from problems.grading.verdicts import CORRECT, Grade, Verdict, fits
+from problems.grading.verdicts import CORRECT, Grade, Verdict, comes_from, fits
 from problems.hints.derivation import route_to
 from problems.hints.route import Route
 from problems.hints.solution import Section, Solution
@@ -219,7 +219,7 @@ class YesNoPart(DecidedPart):
         if (
             said == self.answer
             and figures
-            and any(self._shows(figures, it) for _pair, it in self._deciding())
+            and any(self._shows(figures, it, pair) for pair, it in self._deciding())
         ):
             return right
         if any(
@@ -244,15 +244,23 @@ class YesNoPart(DecidedPart):
             read = product(*(self.read_off_earlier(term, own) for term in pair))
             yield from ((one, other) for one, other in read if [one, other] != truths)
 
-    def _shows(self, typed: Sequence[Reading], figures: Figures) -> bool:
+    def _shows(self, typed: Sequence[Reading], figures: Figures, pair: Pair | None = None) -> bool:
+        """With the pair that they are the true values of, the figures may come of rounding."""
+
+        def is_right(reading: Reading, side: int) -> bool:
+            value, form = figures[side], self._figure_format
+            return fits(reading, value, form) or (
+                pair is not None
+                and comes_from(
+                    reading, value, form, partial(self.results_carrying, term=pair[side])
+                )
+            )
+
         if len(typed) == 1:  # A figure that is compared with 0 needs no partner.
             typed = [*typed, Reading(Fraction(0))]
         if not typed or (typed[0].value == typed[1].value and figures[0] != figures[1]):
             return False
-        return any(
-            all(fits(*each, self._figure_format) for each in zip(order, figures, strict=True))
-            for order in permutations(typed)
-        )
+        return any(is_right(one, 0) and is_right(other, 1) for one, other in permutations(typed))
 
 
 def _joined(sign: Literal["+", "×"], events: Sequence[Term], given: Term | None = None) -> Term:

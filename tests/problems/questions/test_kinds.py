@@ -131,7 +131,7 @@ def test_a_shown_solution_has_the_planted_error_and_no_other():
         assert conclusion.startswith(f"So the probability that {hypothesis}") != (
             question.key == "reversed"
         )
-        assert ("independent" in lines[1][0]) == (question.key == "independence")
+        assert ("P(H) × P(E) " in str(lines[1][1])) == (question.key == "independence")
         seen.add(question.key)
     assert len(seen) == 6
 

@@ -1,0 +1,79 @@
+"""Spend the steps on what is difficult, and work the rest into the steps that use them."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from problems.hints.steps import HintSteps, Need, Stage, Step
+from problems.messages import gettext as _
+from problems.notation.expressions import Expression, Name, as_text, names, substitute
+
+_DROPPED_PAST = {Need.COPIED: 0, Need.SMALL: 6, Need.REPEATED: 9, Need.PIECE: 10}
+"""Steps of each need go, in this order, if the ladder is still longer than this."""
+
+
+def shortened(full: HintSteps) -> HintSteps:
+    kept = dict(full.steps)
+    for need, length in _DROPPED_PAST.items():
+        if len(kept) > length:
+            used = {name for step in kept.values() for name in full.sources(step.id)}
+            kept = {
+                id: step
+                for id, step in kept.items()
+                if step.need is not need or (need is Need.REPEATED and id not in used)
+            }
+
+    stands_for: dict[str, Expression] = {}
+    unsaid: dict[str, Step] = {}
+    """The repeated steps whose values no prompt has supplied yet."""
+    steps: dict[str, Step] = {}
+    for id, step in full.steps.items():
+        expression = step.expression and substitute(step.expression, stands_for)
+        if id in kept:
+            supplied = [unsaid.pop(name) for name in _inputs(full, step, kept) if name in unsaid]
+            prompt = _supplying(step.prompt, supplied, stands_for)
+            steps[id], stands_for[id] = (
+                replace(step, prompt=prompt, expression=expression),
+                Name(id),
+            )
+        elif step.need is Need.REPEATED:
+            stands_for[id], unsaid[id] = full.written(full.values[id]), step
+        elif step.need is Need.COPIED and step.stage is Stage.GIVEN:
+            stands_for[id] = full.written(full.values[id])
+        elif expression:
+            stands_for[id] = expression
+
+    def cell(amount: Expression | None) -> Expression | None:
+        return amount and substitute(amount, stands_for)
+
+    return replace(
+        full,
+        steps=steps,
+        values={id: value for id, value in full.values.items() if id in steps},
+        groups=[substitute(group, stands_for) for group in full.groups],
+        joints=list(map(cell, full.joints)),
+        total=cell(full.total),
+        likelihoods=tuple(map(cell, full.likelihoods)),
+    )
+
+
+def _inputs(full: HintSteps, step: Step, kept: Mapping[str, Step]) -> list[str]:
+    """Return what a step uses, looking through the steps that are worked into it."""
+    found = []
+    for name in names(step.expression) if step.expression else ():
+        source = full.steps[name]
+        is_inside = name not in kept and source.need is not Need.REPEATED
+        found += _inputs(full, source, kept) if is_inside else [name]
+    return found
+
+
+def _supplying(prompt: str, supplied: list[Step], values: Mapping[str, Expression]) -> str:
+    """Whoever has done a calculation twice is told how the rest come out."""
+    if not supplied:
+        return prompt
+    figures = "; ".join(
+        _("“{label}”: {value}").format(label=step.about, value=as_text(values[step.id]))
+        for step in supplied
+    )
+    return _("The others are found in the same way. Here they are: {figures}. {prompt}").format(
+        figures=figures, prompt=prompt
+    )

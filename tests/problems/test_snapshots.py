@@ -15,7 +15,7 @@ def test_format_1_opens_with_the_key_and_steps_it_was_issued_with(case):
     question = question_for(problem)
 
     assert question.key == case["key"]
-    assert list(question.hint_steps().steps) == case["steps"]
+    assert list(question.with_steps([]).hint_steps().steps) == case["steps"]
     assert Problem.from_snapshot(json.loads(json.dumps(problem.snapshot()))) == problem
 
 

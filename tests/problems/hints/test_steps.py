@@ -4,7 +4,7 @@ import pytest
 
 from problems.diagrams.counts import count_table
 from problems.diagrams.trees import count_tree
-from problems.hints.counting import whole_population
+from problems.hints.populations import round_population
 from problems.hints.steps import Slip
 from problems.questions import question_for
 from problems.scenario.generation import generate
@@ -25,7 +25,7 @@ def answer(hint_steps, step, text, **slipped):
     return hint_steps.grade(hint_steps.steps[step], text, values)
 
 
-def test_the_steps_run_from_the_question_through_counts_to_the_formula(hint_steps):
+def test_the_steps_run_from_the_question_through_counts_to_the_key(hint_steps):
     assert list(hint_steps.steps) == list(SCREENING_STEPS)
     assert {answer(hint_steps, *pair).verdict for pair in SCREENING_STEPS.items()} == {"correct"}
     assert "10,000 people" in hint_steps.steps["group-0"].prompt
@@ -40,9 +40,6 @@ def test_a_given_marginal_replaces_the_other_branch():
     hint_steps = ladder_of(pinned("was-it-forecast", forecast="0.15", right="0.89", extra="0.03"))
 
     assert hint_steps.values == {
-        "prior": Fraction("0.15"),
-        "likelihood-0": Fraction("0.89"),
-        "overall": Fraction("0.18"),
         "group-0": 1500,
         "joint-0": 1335,
         "total": 1800,
@@ -66,7 +63,6 @@ def test_head_counts_are_read_straight_from_the_story():
             "The probability that the test is positive, given that the person has the condition",
             "inverse",
         ),
-        ("prior", "0.79", "wrong-figure"),
         ("likelihood-1", "95%", "swapped-error-rate"),
         ("group-0", "9,600", "complement"),
         ("joint-0", "7900", "wrong-group"),
@@ -74,7 +70,6 @@ def test_head_counts_are_read_straight_from_the_story():
         ("joint-1", "9120", "swapped-error-rate"),
         ("total", "316", "hypothesis-left-out"),
         ("answer", "316/400", "inverse"),
-        ("formula", "P(H|E) = P(H) × P(E|H)", "joint"),
     ],
 )
 def test_a_wrong_step_is_diagnosed(hint_steps, step, text, method):
@@ -85,7 +80,7 @@ def test_a_wrong_step_is_diagnosed(hint_steps, step, text, method):
 
 def test_a_count_must_be_exact(hint_steps):
     assert answer(hint_steps, "total", "795").verdict == "incorrect"
-    assert answer(hint_steps, "total", "795").message.endswith("steps 6 and 7.")
+    assert answer(hint_steps, "total", "795").message.endswith("steps 4 and 5.")
     assert answer(hint_steps, "total", "316 + 480").verdict == "correct"
 
 
@@ -94,26 +89,34 @@ def test_a_step_that_follows_from_an_earlier_slip_is_told_so(hint_steps):
 
     assert carried.verdict == "incorrect"
     assert "Your method is right" in carried.message
-    assert "step 7" in carried.message
+    assert "step 5" in carried.message
     assert "method is right" not in answer(hint_steps, "total", "817", joint_1=500).message
 
 
 def test_a_slip_is_followed_through_steps_that_were_not_answered(hint_steps):
     # 316 / (316 + 9,600 × 0.5) = 0.0618
-    assert "step 4" in answer(hint_steps, "answer", "0.062", likelihood_1="0.5").message
+    assert "step 2" in answer(hint_steps, "answer", "0.062", likelihood_1="0.5").message
 
 
 def test_a_step_that_follows_from_an_accepted_rounding_is_told_so(hint_steps):
-    rounded = {"likelihood-0": Slip(Fraction("0.7925"), accepted=True)}
+    rounded = {"likelihood-1": Slip(Fraction("0.050208"), accepted=True)}
 
     assert (
-        "step 3 was rounded"
-        in hint_steps.grade(hint_steps.steps["joint-0"], "317", rounded).message
+        "step 2 was rounded"
+        in hint_steps.grade(hint_steps.steps["joint-1"], "482", rounded).message
     )
 
 
 def test_a_rate_typed_for_a_count_is_told_so(hint_steps):
-    assert "how many people" in answer(hint_steps, "group-0", "4%").message
+    assert "how many people" in answer(hint_steps, "joint-0", "79%").message
+
+
+@pytest.mark.parametrize("text", ["0.04*0.79", "0.0316", "3.2%", "316/10000"])
+def test_a_counting_step_takes_the_right_probability(hint_steps, text):
+    result = answer(hint_steps, "joint-0", text)
+
+    assert (result.verdict, result.value) == ("correct", 316)
+    assert result.message == "That is the right probability. Out of 10,000 people, it makes 316."
 
 
 def test_a_slip_of_zero_is_no_trouble(hint_steps):
@@ -121,17 +124,19 @@ def test_a_slip_of_zero_is_no_trouble(hint_steps):
 
 
 def test_populations_are_round_and_at_most_a_million():
-    assert whole_population([Fraction(1, 2), Fraction(3, 2000)]) == 10_000
-    assert whole_population([Fraction(1, 8), Fraction(1, 3)]) == 240
-    assert whole_population([Fraction(1, 2_000_000)]) is None
+    assert round_population([Fraction(1, 2), Fraction(3, 2000)]) == 10_000
+    assert round_population([Fraction(1, 8), Fraction(1, 3)]) == 240
+    assert round_population([Fraction(1, 17), Fraction(1, 50)], in_story=8_500) == 8_500
+    assert round_population([Fraction(1, 36_001)], in_story=36_001) is None
+    assert round_population([Fraction(1, 2_000_000)]) is None
 
 
 def test_past_a_million_the_steps_use_probabilities():
     hint_steps = ladder_of(pinned("weighted-coin", "weighted", share=".15", bias=".85", tosses="4"))
 
     assert hint_steps.population is None
-    assert hint_steps.values["joint-0"] == Fraction("0.15") * Fraction("0.85") ** 4
-    assert answer(hint_steps, "joint-0", "0.078").verdict == "correct"
+    assert hint_steps.values["path-0"] == Fraction("0.15") * Fraction("0.85") ** 4
+    assert answer(hint_steps, "path-0", "0.078").verdict == "correct"
 
 
 def test_the_table_fills_in_as_steps_are_settled(hint_steps):
@@ -155,7 +160,11 @@ def test_the_solution_uses_the_students_own_numbers(hint_steps):
     solution = question_for(hint_steps.problem).solution()
 
     assert str(solution[2].lines[-1][1]) == "316/796 = 79/199 ≈ 39.7%"
-    assert str(solution[3].lines[0][1]) == "P(E) = 0.04 × 0.79 + 0.96 × 0.05 = 0.0796"
+    assert [str(line) for _words, line in solution[3].lines] == [
+        "P(H ∩ E) = P(H) × P(E|H) = 0.04 × 0.79 = 0.0316",
+        "P(E) = 0.04 × 0.79 + 0.96 × 0.05 = 0.0796",
+        "P(H|E) = P(H ∩ E)/P(E) = 0.0316/0.0796 = 79/199 ≈ 39.7%",
+    ]
 
 
 def test_a_draw_that_is_not_put_back_has_a_step_of_its_own():

@@ -154,6 +154,9 @@ def take_answer(
         _record(state, now, Action.ANSWER, step_id, **columns)
         if state.policy.keeps_drafts and state.counted[-1:] == state.submissions[-1:]:
             Draft.objects.filter(attempt=state.attempt).delete()
+        elif state.policy.keeps_drafts and step_id == ANSWER and not state.is_finished(now):
+            older = Draft.objects.filter(attempt=state.attempt, at__lte=now)
+            older.update(text=text, working=working, at=now, typed_at=now)  # it was handed back
     return state
 
 
@@ -177,9 +180,9 @@ def _graded(
     if state.hinted and result.cells and (shown := giving_away.cells_shown(state)):
         result = _without_cells(result, shown)
     value = "" if result.value is None else str(result.value)
-    method = _method_columns(state, marking) if result.verdict is not Verdict.UNREADABLE else {}
-    standing = {}
+    method, standing = {}, {}
     if step_id == ANSWER:
+        method = _method_columns(state, text, marking)
         before = _on_arrival(state, now)
         tells_more = bool(method) and _is_new_working(before, text, working, marking)
         repeats = None if tells_more else value or text
@@ -199,8 +202,11 @@ def _graded(
     }
 
 
-def _method_columns(state: AttemptState, marking: Marking) -> dict[str, object]:
-    if not (marking.lines or marking.marks or marking.broke_at):
+def _method_columns(state: AttemptState, text: str, marking: Marking) -> dict[str, object]:
+    if marking.grade.verdict is Verdict.UNREADABLE:
+        return {}
+    was_read = marking.lines or marking.marks or marking.broke_at
+    if not (was_read or is_calculation(text, state.attempt.question.answer_format)):
         return {}
     # Or revealing each step, and copying it out, would pay.
     is_copied = state.was_shown_figures and marking.grade.verdict is not Verdict.CORRECT

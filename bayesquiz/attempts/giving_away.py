@@ -99,7 +99,8 @@ def first_step(state: AttemptState, others: Sequence[AttemptState], now: datetim
     steps, answer = list(state.hint_steps.steps), state.counted[-1] if state.counted else None
     if answer and answer.marked and (value := answer.marked.wrong_value_of) is not None:
         step_id = state.attempt.question.step_for(value)
-        if step_id and not given_away_by_marking(state, answer, others, now):
+        is_secret = given_away_by_marking(state, answer, others, now)
+        if step_id and not (is_secret or given_away_by(state, None, others, now)):
             return step_id
     return next(iter(steps), None)
 

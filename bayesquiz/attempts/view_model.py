@@ -525,7 +525,7 @@ def _with_working(
     else:
         with_marks = state.policy.method_marks or not state.attempt.is_set_work
         return replace(feedback, working=marked_working(answer, with_marks=with_marks))
-    if answer.marked.broke_at and not answer.share:  # its own feedback then tells of the working
+    if answer.verdict != Verdict.CORRECT and not answer.share:  # its words may tell of the working
         unmarked = replace(unmarked, message="", mistake="", lesson="")
     return replace(unmarked, withheld=words)
 

@@ -321,7 +321,7 @@ def view_of(
         suggests_example=can_show_example and policy.support == Support.OFFER and not answers,
         can_show_solution=state.shows_key(now)
         and not (state.solution_shown or (key and key.guide)),
-        solution_gives_up=bool(home) and not (state.is_over(now) or policy.is_closed(now)),
+        solution_gives_up=bool(home) and _could_earn_more(state, now),
         solution_stake=_stake(at_stake),
         given_away=state.given_away and not state.key_shown,
         needs_marking=attempt.needs_marking,
@@ -335,6 +335,12 @@ def view_of(
         lesson=attempt.pick.get("lesson", ""),
         twin_of=attempt.twin_of,
     )
+
+
+def _could_earn_more(state: AttemptState, now: datetime) -> bool:
+    """A set that draws afresh for each try gives each attempt one, and may repeat the numbers."""
+    is_spent = state.tries_left == 0 and state.policy.tries != 1
+    return not (is_spent or state.is_solved(now) or state.key_shown or state.policy.is_closed(now))
 
 
 def _working_field(state: AttemptState, text: str) -> WorkingField | None:

@@ -1,13 +1,11 @@
 """A problem that ends unsolved always says what comes next."""
 
-from datetime import timedelta
 
 import pytest
-import time_machine
 
-from bayesquiz.attempts.models import NEVER, Attempt
+from bayesquiz.attempts.models import Attempt
 from problems import bank
-from tests.school import DUE, WRONG, words
+from tests.school import DUE, NOON, WRONG, words
 
 
 def fail(person, attempt):
@@ -65,22 +63,30 @@ def test_in_a_quiz_the_twin_waits_and_tells_nothing(school, answer):
     assert twin_of(school.ana, attempt).status_code == (302 if answer else 403)
 
 
-def test_a_quiz_whose_keys_are_never_shown_offers_the_twin_once_it_closes(school, sit):
-    desk = sit(tries=1, is_quiz=True, closes_at=DUE, key_from=NEVER)
+def test_a_quiz_whose_keys_are_never_shown_offers_the_twin_once_it_closes(school):
+    quiz = school.assign(scenarios=["screening"], tries=1, minutes=20, keys="never")
+    school.ana.post(f"/sets/{quiz.pk}/start/")
+    attempt = school.ana.open(quiz)
 
-    assert "after the quiz, in 2\xa0days." in desk.answer(WRONG)
-    with time_machine.travel(DUE + timedelta(seconds=1)):
-        assert desk.post("twin").status_code == 302
+    assert "after the quiz, in 20 minutes." in fail(school.ana, attempt)
+    assert twin_of(school.ana, attempt).status_code == 403
+    school.at(NOON, minutes=21)
+    assert twin_of(school.ana, attempt).status_code == 302
 
 
-def test_a_story_with_fixed_numbers_gives_way_to_another(sit, seeded):
-    desk = sit(next(scenario for scenario in bank.scenarios().values() if scenario.is_fixed))
-    desk.post("solution", gives_up_parts="yes")
+def test_a_teachers_story_has_no_twin_while_its_solution_is_withheld(school):
+    assignment = school.assign(scenarios=["screening"], tries=1, keys="after-close")
+    assignment.items.update(scenario="own-1", source=bank.source("screening"))
+    attempt = school.ana.open(assignment)
+    fail(school.ana, attempt)
 
-    page = desk.client.get(desk.post("twin").url).text
+    assert "another story" in school.ana.reads(twin_of(school.ana, attempt).url)
+    school.ana.act(Attempt.objects.latest("pk"), "solution", gives_up_parts="yes")
+    school.at(DUE, seconds=1)
+    twin_of(school.ana, attempt)
 
-    assert "another story" in page
-    assert Attempt.objects.get(twin_of=desk.attempt.pk).scenario != desk.attempt.scenario
+    twins = Attempt.objects.filter(twin_of=attempt.pk).order_by("pk")
+    assert [twin.scenario == "own-1" for twin in twins] == [False, True]
 
 
 def test_a_lessons_problem_leads_back_to_it(client, db):

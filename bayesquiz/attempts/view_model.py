@@ -22,7 +22,7 @@ from problems.diagrams.counts import CountTable, count_table
 from problems.diagrams.gallery import Gallery, pictures_of
 from problems.diagrams.sample_space import SampleSpace
 from problems.grading.misconceptions import MISCONCEPTIONS
-from problems.grading.verdicts import Verdict, is_unexplained
+from problems.grading.verdicts import CORRECT, Verdict, is_unexplained
 from problems.hints.solution import Solution
 from problems.hints.steps import ANSWER, Approach, Choice, Stage, follows_earlier_step
 from problems.messages import Message
@@ -58,7 +58,8 @@ class Feedback:
     """The title of the mistake that the answer matches."""
     lesson: str = ""
     """On that mistake or, if none is named, on the problem's topic."""
-    follows: bool = False
+    is_qualified: bool = False
+    """Whether it is right, but with more to say: that it follows from an earlier answer, say."""
     is_authored: bool = False
     """Whether its words may be a teacher's, with mathematics in them."""
     blanks: FilledBlanks | None = None
@@ -84,7 +85,8 @@ class OpenStep:
     typed: str
     """What its field starts with."""
     working: str | Equation
-    """Empty until the step is settled."""
+    """Empty until the step is settled, as is the reason."""
+    reason: str
     is_key: bool
     revealed: bool
     can_answer: bool
@@ -551,7 +553,8 @@ def _feedback_in_words(answer: Submission, state: AttemptState, now: datetime) -
     if is_unexplained(message):
         return Feedback(text, answer.verdict, words, lesson=SKILLS[state.attempt.skill].lesson)
     is_authored = bool(state.attempt.question.choices)
-    return Feedback(text, answer.verdict, words, follows=answer.follows, is_authored=is_authored)
+    is_qualified = answer.verdict == Verdict.CORRECT and message != CORRECT
+    return Feedback(text, answer.verdict, words, is_qualified=is_qualified, is_authored=is_authored)
 
 
 def _who_marks(state: AttemptState) -> str:
@@ -648,6 +651,7 @@ def _open_step(
         else None,
         typed=state.as_stored(step_id, last),
         working=working,
+        reason=step.reason if working else "",
         is_key=is_key,
         revealed=step_id in state.revealed,
         can_answer=waiting and not (is_key and state.is_finished(now)),

@@ -47,13 +47,13 @@ def test_the_steps_solve_it_with_hints(desk):
 
 def test_a_student_can_go_on_from_a_wrong_step_and_is_told_where_it_was(desk):
     desk.post("hint", step="asked")
-    for step in list(SCREENING_STEPS)[:6]:
+    for step in list(SCREENING_STEPS)[:4]:
         desk.post("reveal", step=step)
 
     assert "Go on with my answer" in desk.answer("500", step="joint-1")
     desk.post("hint", step="total")
-    assert "The slip is in step 7" in desk.answer("816", step="total")
-    assert "The slip is in step 7" in desk.answer("316/816")
+    assert "The slip is in step 5" in desk.answer("816", step="total")
+    assert "The slip is in step 5" in desk.answer("316/816")
     assert "The slip is in" not in desk.answer("480", step="joint-1")
     assert "Correct" in desk.answer("796", step="total")
 
@@ -148,7 +148,7 @@ def test_a_refused_form_hands_back_the_answer(desk):
 def test_issued_work_outlives_its_scenario(desk):
     with patch.object(bank, "scenarios", dict):
         assert "sensitivity of 0.79" in desk.page()
-        assert "Step 1 of 10" in desk.post("hint", step="asked").text
+        assert "Step 1 of 7" in desk.post("hint", step="asked").text
         assert "Correct" in desk.answer("79/199")
 
 

@@ -1,6 +1,5 @@
 """A problem that ends unsolved always says what comes next."""
 
-
 import pytest
 
 from bayesquiz.attempts.models import Attempt

@@ -2,16 +2,19 @@
 
 from datetime import timedelta
 from fractions import Fraction
+from importlib import import_module
 
 import pytest
 import time_machine
+from django.apps import apps
 from django.utils import timezone
 
 from bayesquiz.attempts import actions
 from bayesquiz.attempts.models import Attempt, Draft
 from bayesquiz.attempts.state import AttemptState
+from tests.assignments.test_parts import BUS_IF_LATE, LATE, with_parts
 from tests.attempts.test_secrecy import tomorrow, without_tokens
-from tests.school import words
+from tests.school import DUE, words
 
 RIGHT = (
     "0.04 × 0.79 = 0.0316\n0.96 × 0.05 = 0.048\n0.0316 + 0.048 = 0.0796\n0.0316 ÷ 0.0796 = 0.397"
@@ -115,7 +118,7 @@ def test_held_verdicts_say_nothing_of_lines_or_marks(sit):
 
     page = words(desk.post("answer", answer="0.0618", working=SLIP))
 
-    assert " ".join(SLIP.split()) in page
+    assert "".join(SLIP.splitlines()) in page
     assert "arned" not in page
     with time_machine.travel(tomorrow()):
         assert "First wrong line" in desk.page()
@@ -123,12 +126,28 @@ def test_held_verdicts_say_nothing_of_lines_or_marks(sit):
 
 def test_a_free_try_in_a_quiz_checks_no_line(sit):
     desk = sit(tries=1, is_quiz=True, closes_at=tomorrow())
+    Attempt.objects.update(assignment_id=1)
 
     page = desk.answer("0.402", working=RIGHT.replace("0.397", "0.402"))
 
     assert desk.stored("verdict", "uses_try") == [("close", False)]
     assert "mark correct" not in page
     assert "mark correct" in desk.answer("0.9")
+
+
+def test_no_line_tests_the_key_of_a_part_that_is_still_open(school):
+    ana, work = school.ana, with_parts(school, tries=3, method_marks=True)
+    attempt, pages = ana.open(work, BUS_IF_LATE), []
+    for total in ("0.18", "0.19"):
+        line = f"P(late) = {total}"
+        page = words(ana.act(attempt, "answer", answer=f"0.01{total[-1]}", working=line))
+        pages.append(page.split("Tries left")[0].replace(total[-1], ""))
+
+    assert pages[0] == pages[1]
+    assert "You will see how when you have finished" in pages[0]
+    ana.act(ana.open(work, LATE), "solution", gives_up_parts="yes")
+    school.at(DUE, days=9)
+    assert "P(late) = 0.19 First wrong line" in ana.reads(f"/problems/{attempt.pk}/")
 
 
 def test_figures_copied_from_hints_earn_no_method_marks(sit):
@@ -202,6 +221,18 @@ def test_switching_route_changes_the_steps_but_not_their_cost(sit):
     assert state_of(desk).hint_steps.population
     desk.answer("0.397")
     assert desk.outcome == "hinted"
+
+
+def test_hints_begun_before_there_were_routes_keep_their_steps(sit):
+    begun, untouched = sit(), sit()
+    begun.attempt.submissions.create(at=timezone.now(), action="hint", step="asked")
+    Attempt.objects.filter(pk=begun.attempt.pk).update(outcome="open")
+
+    migration = import_module("bayesquiz.attempts.migrations.0009_keep_begun_steps")
+    migration.keep_begun_steps(apps, None)
+
+    assert "Step 1 of 10" in begun.page()
+    assert "Step 1 of 7" in untouched.post("hint").text
 
 
 def test_the_solution_can_be_read_by_each_route(desk):

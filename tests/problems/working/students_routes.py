@@ -158,7 +158,7 @@ def _counts(story, kind, tree):
     else:
         steps += [*joints, Step("seen", "N(evidence)", " + ".join(step.name for step in joints))]
     if kind != "predictive":
-        return steps + _ending(story, kind, "seen", f"n{story.of}", "all")
+        return steps + _ending(story, kind, "seen", f"(all * {story.own_prior})", "all")
     again = " + ".join(f"j{h} * {story.next[h]}" for h in story.each)
     return [
         *steps,

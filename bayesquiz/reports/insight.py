@@ -4,14 +4,15 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from django.db import connection
+from django.db.models import Case, Count, Q, Sum, When
+from django.db.models.functions import Coalesce, Least
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from bayesquiz.assignments.cells import cell
 from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation
 from bayesquiz.assignments.syncing import hand_in_drafts
 from bayesquiz.attempts.history import Past, by_problem
@@ -26,6 +27,7 @@ from problems.hints.steps import ANSWER
 
 _MOST_SHOWN = 8
 _HABIT = 3
+_ZERO = Decimal(0)
 ENOUGH_PROBLEMS = 5
 """In one skill. An estimate starts at 10%, and before this it says little more than that."""
 
@@ -42,12 +44,17 @@ _FIRST_TRIES = f"""
     WHERE participation.assignment_id IN ({{sets}}) AND attempt.tried_at IS NOT NULL
     ORDER BY attempt.tried_at, attempt.id
 """
-_TROUBLE = f"""
-    SELECT participation.member_id, link.item_id, done.attempt_id, done.mistake,
-        done.step, done.action, done.verdict
-    FROM {_LINKS} JOIN attempts_submission done ON done.attempt_id = link.attempt_id
+_DONE = f"""
+    {_LINKS} JOIN attempts_submission done ON done.attempt_id = link.attempt_id
     WHERE participation.assignment_id IN ({{sets}}) AND NOT done.too_late
-        AND done.step <> '' AND (done.step <> '{ANSWER}' OR done.mistake <> '')
+"""
+_MISTAKES = f"""
+    SELECT done.mistake, participation.member_id, COUNT(DISTINCT done.attempt_id) FROM {_DONE}
+    AND done.step = '{ANSWER}' AND done.mistake <> '' GROUP BY 1, 2
+"""
+_HINT_STEPS = f"""
+    SELECT participation.member_id, link.item_id, link.attempt_id, done.step, done.action,
+        done.verdict FROM {_DONE} AND done.step NOT IN ('', '{ANSWER}')
 """
 
 _Made = list[tuple[str, int, int]]
@@ -102,13 +109,13 @@ def insight(course: Course, assignment: Assignment | None, now: datetime) -> Ins
     students = list(course.students)
     enrolled = {student.pk for student in students}
     working, tries = _first_tries(sets, enrolled)
-    made, worked = _trouble(sets, enrolled)
+    made = _made(sets, enrolled)
     return Insight(
         students=len(students),
         working=working,
         mistakes=_mistakes(made, working),
         parts=_parts(course, assignment, enrolled),
-        steps=_steps(worked),
+        steps=_steps(_worked(sets, enrolled)),
         skills=[_skill(skill, tries[skill]) for skill in SKILLS if skill in tries],
         needing_help=_needing_help(students, sets, made, now),
     )
@@ -169,20 +176,19 @@ def _skill(skill: str, students: list[_Tries]) -> SkillShare:
     )
 
 
-def _trouble(sets: list[Assignment], enrolled: set[int]) -> tuple[_Made, _Worked]:
-    mistakes, tried, examples = set(), set(), {}
-    for member, item, attempt, mistake, step, action, verdict in _rows(_TROUBLE, sets):
-        if member not in enrolled:
-            continue
-        if step == ANSWER:
-            mistakes.add((mistake, member, attempt))
-        elif action in steps.WORKED:
+def _made(sets: list[Assignment], enrolled: set[int]) -> _Made:
+    rows = _rows(_MISTAKES, sets)
+    return sorted(row for row in rows if row[0] in MISCONCEPTIONS and row[1] in enrolled)
+
+
+def _worked(sets: list[Assignment], enrolled: set[int]) -> _Worked:
+    tried, examples = set(), {}
+    for member, item, attempt, step, action, verdict in _rows(_HINT_STEPS, sets):
+        if member in enrolled and action in steps.WORKED:
             tried.add(((item, step), member, steps.is_stuck(action, verdict)))
             examples[item, step] = attempt, step
     headings = steps.headings(examples.values())
-    worked = {(headings[examples[step]][1], member, stuck) for step, member, stuck in tried}
-    made = Counter((slug, member) for slug, member, _attempt in mistakes if slug in MISCONCEPTIONS)
-    return [(mistake, member, count) for (mistake, member), count in sorted(made.items())], worked
+    return {(headings[examples[step]][1], member, stuck) for step, member, stuck in tried}
 
 
 def _mistakes(made: _Made, working: int) -> list[Share]:
@@ -254,25 +260,41 @@ def _needing_help(
         for slug, student, count in sorted(made, key=lambda m: m[2])
         if count >= _HABIT
     }
-    columns = [Column.of(a, now) for a in sets if a.published and (a.due_at or now) < now]
-    marks = Participation.objects.filter(assignment__in=[column.assignment for column in columns])
-    fields = ("member", "assignment", "earned", "override", "excused")
-    stored = {row[:2]: row[2:] for row in marks.values_list(*fields)}
-    cell_from, found = cache(cell), []  # a set has few different scores
+    columns = [Column.of(a, now) for a in sets if a.published]
+    columns = [c for c in columns if (c.assignment.due_at or now) < now and not c.awaits_entry]
+    with_time = {
+        column.assignment.pk: [s.pk for s in students if not column.is_past_due(s, now)]
+        for column in columns
+    }
+    still_open = Counter(chain.from_iterable(with_time.values()))
+    totals, found = _totals(columns, with_time), []
     for student in students:
-        missed, earned, possible = 0, Decimal(0), Decimal(0)
-        for column in columns:
-            if column.is_past_due(student, now):
-                own = stored.get((student.pk, column.assignment.pk), (None, None, False))
-                points, excused, _overridden = cell_from(*own, column.possible)
-                if points is not None:
-                    earned, possible = earned + points, possible + column.possible
-                elif not excused:
-                    missed += 1
+        settled, earned, possible = totals.get(student.pk, (0, _ZERO, _ZERO))
+        missed = len(columns) - still_open[student.pk] - settled
         if reasons := _reasons(missed, 2 * earned < possible, habits.get(student.pk)):
             found.append((student, reasons))
     found.sort(key=lambda entry: (-len(entry[1]), entry[0].sort_key))
     return [(student, " ".join(reasons)) for student, reasons in found]
+
+
+def _totals(
+    columns: list[Column], with_time: dict[int, list[int]]
+) -> dict[int, tuple[int, Decimal, Decimal]]:
+    """Return for each member the sets begun or excused, and the points earned and possible.
+
+    The database adds up what `cells.cell` would give. Members who still have time are left out.
+    """
+    marks = Participation.objects.filter(assignment__in=with_time)
+    for assignment, members in with_time.items():
+        marks = marks.exclude(assignment=assignment, member__in=members)
+    worth = Case(*(When(assignment=c.assignment, then=c.possible) for c in columns), default=_ZERO)
+    begun = Q(excused=False) & ~Q(earned=None, override=None)
+    totals = marks.values_list("member").annotate(
+        settled=Count("pk", filter=begun | Q(excused=True)),
+        points=Sum(Least(Coalesce("override", "earned"), worth), filter=begun, default=_ZERO),
+        possible=Sum(worth, filter=begun, default=_ZERO),
+    )
+    return {member: (settled, points, possible) for member, settled, points, possible in totals}
 
 
 def _reasons(missed: int, is_under_half: bool, habit: str | None) -> list[str]:

@@ -10,10 +10,11 @@ from django.utils import timezone
 
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.assignments.access import find_set
-from bayesquiz.assignments.models import Assignment, ItemAttempt, problems_of
+from bayesquiz.assignments.models import Item, ItemAttempt, problems_of
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.courses.access import staff_of
+from bayesquiz.courses.models import Course
 from bayesquiz.jobs.deferring import defer
 from bayesquiz.jobs.models import Title
 from bayesquiz.reports import results, steps
@@ -26,18 +27,19 @@ _ATTEMPTS_AT_ONCE = 2000
 _ON_A_PAGE = 40
 
 
-def _defer_if_large(request: UserRequest, assignment: Assignment) -> HttpResponse | None:
-    attempts = ItemAttempt.objects.filter(participation__assignment=assignment).count()
-    large = attempts > _ATTEMPTS_AT_ONCE or has_backlog(assignment.course, timezone.now())
+def _defer_if_large(request: UserRequest, course: Course, items: list[Item]) -> HttpResponse | None:
+    attempts = ItemAttempt.objects.filter(item__in=items).count()
+    large = attempts > _ATTEMPTS_AT_ONCE or has_backlog(course, timezone.now())
     return defer(request, Title.INSIGHT, when=large)
 
 
 @signed_in("GET")
 def set_results(request: UserRequest, assignment_id: int) -> HttpResponse:
     me, assignment = find_set(request, assignment_id, staff_of)
-    if later := _defer_if_large(request, assignment):
+    items = list(assignment.items.all())
+    if later := _defer_if_large(request, me.course, items):
         return later
-    works = results.work_in(assignment, timezone.now())
+    works = results.work_in(assignment, items, timezone.now())
     everything = list(chain.from_iterable(works.values()))
     context = {
         "me": me,
@@ -79,13 +81,14 @@ def _listed(works: list[Work]) -> list[_Listed]:
 def behind(request: UserRequest, assignment_id: int) -> HttpResponse:
     """List whom `figure` counts, in one `item` or the whole set. With `others`, list the rest."""
     me, assignment = find_set(request, assignment_id, staff_of)
-    items = {str(item.pk): item for item in assignment.items.all()}
-    item = items.get(request.GET.get("item", ""))
-    if "item" in request.GET and item is None:
-        raise Http404
-    if later := _defer_if_large(request, assignment):
+    items, item = list(assignment.items.all()), None
+    if "item" in request.GET:
+        if not (items := [each for each in items if str(each.pk) == request.GET["item"]]):
+            raise Http404
+        [item] = items
+    if later := _defer_if_large(request, me.course, items):
         return later
-    works = results.work_in(assignment, timezone.now())
+    works = results.work_in(assignment, items, timezone.now())
     if item:
         result = results.result_of(assignment, item, works[item])
         figures = result.headlines + result.trouble.figures

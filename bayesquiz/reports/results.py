@@ -111,15 +111,14 @@ class ItemResult(NamedTuple):
     trouble: Trouble
 
 
-def work_in(assignment: Assignment, now: datetime) -> dict[Item, list[Work]]:
+def work_in(assignment: Assignment, items: list[Item], now: datetime) -> dict[Item, list[Work]]:
     """Return every present student's work on each item, whether or not they have begun it."""
     syncing.hand_in_drafts(now, assignment=assignment)
-    course, items = assignment.course, list(assignment.items.all())
-    states = syncing.load_states(ItemAttempt.objects.filter(participation__assignment=assignment))
+    states = syncing.load_states(ItemAttempt.objects.filter(item__in=items))
     begun = {each.member_id: each for each in assignment.participations.all()}
     adjustments = syncing.adjustments_in(assignment)
     found: dict[Item, list[Work]] = {item: [] for item in items}
-    for student in sorted(course.students, key=lambda member: member.sort_key):
+    for student in sorted(assignment.course.students, key=lambda member: member.sort_key):
         seat = begun.get(student.pk)
         own, due = (states[seat.pk], seat.due_at) if seat else ({}, None)
         for entry in score(assignment, items, due, own, adjustments[student.pk]).items:

@@ -1,5 +1,6 @@
 """A twin of a problem that ended unsolved: other numbers, another key, and full help."""
 
+import secrets
 from collections.abc import Iterator
 from datetime import datetime
 
@@ -19,8 +20,11 @@ from bayesquiz.practice.tutor import Reason, freshest_first, scenarios_for
 from problems import bank
 from problems.curriculum import skill_of
 from problems.grading.verdicts import Verdict
+from problems.questions.base import Question
 from problems.scenario.examples import example_for, worth_of_copying
 from problems.scenario.schema import Scenario
+
+_DRAWS = 8
 
 
 def twin_for(left: Attempt, scenario: Scenario | None, now: datetime) -> Attempt:
@@ -50,11 +54,17 @@ def twin_for(left: Attempt, scenario: Scenario | None, now: datetime) -> Attempt
 
 
 def _with_other_numbers(left: Attempt, scenario: Scenario) -> Variant | None:
-    seed = fresh_variant(scenario).seed
-    twin = None if scenario.is_fixed else example_for(left.question, scenario, seed)
-    if twin and worth_of_copying(twin, left.question) is Verdict.INCORRECT:
-        return Variant(seed, twin, skill_of(scenario))
+    for _draw in range(0 if scenario.is_fixed else _DRAWS):
+        seed = secrets.randbits(62)
+        if not (twin := example_for(left.question, scenario, seed)):
+            break
+        if _has_another_key(twin, left.question):
+            return Variant(seed, twin, skill_of(scenario))
     return None
+
+
+def _has_another_key(twin: Question, question: Question) -> bool:
+    return twin.key != question.key and worth_of_copying(twin, question) is Verdict.INCORRECT
 
 
 def _other_stories(left: Attempt, pool: list[Scenario]) -> Iterator[Variant]:
@@ -62,5 +72,5 @@ def _other_stories(left: Attempt, pool: list[Scenario]) -> Iterator[Variant]:
     for scenario in (*pool, *bank.scenarios().values()):
         if scenario.id != left.scenario:
             variant = fresh_variant(scenario).parts[0]
-            if worth_of_copying(variant.question, left.question) is Verdict.INCORRECT:
+            if _has_another_key(variant.question, left.question):
                 yield variant

@@ -260,7 +260,7 @@ def comes_from(
         carried is not_carried
         or reading.digits == 1
         or answer_format is AnswerFormat.COUNT
-        or not is_within_reach(reading.value, key, one_in=4)
+        or not is_within_reach(reading.value, key, one_in=2)
         or (
             answer_format is AnswerFormat.PROBABILITY
             and 1 in (reading.value.denominator, key.denominator)
@@ -287,9 +287,9 @@ def _most_drift(size: Decimal, answer_format: AnswerFormat, digits: int) -> Deci
     Products and quotients err by a share of their value. Taking a rounded value from 1 errs by
     a fixed amount, which counts for more in a small probability or in long odds.
     """
-    if digits < 3:
-        return size / 6
     lost = (1 + size) ** 2 / 1000 if answer_format is AnswerFormat.ODDS else _LOST_IN_SUBTRACTING
+    if digits < 3:
+        return min(size / 2, max(size / 8, 10 * lost))
     return min(size / 10, max(size / 50, lost))
 
 

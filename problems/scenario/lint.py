@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -19,8 +18,7 @@ from problems.grading.misconceptions import would_pass
 from problems.messages import Message, define
 from problems.model import ImpossibleError
 from problems.notation import formatting
-from problems.notation.expressions import Expression, Number, UnreadableError, evaluate, names
-from problems.notation.parse import read_formula
+from problems.notation.expressions import Expression, Number, UnreadableError, names
 from problems.problem import Ask
 from problems.questions import question_for
 from problems.questions.base import BayesQuestion, Question
@@ -31,6 +29,7 @@ from problems.scenario.parts_generation import checked_parts, survey
 from problems.scenario.parts_lint import parts_warnings, twin_names
 from problems.scenario.parts_schema import PartsScenario
 from problems.scenario.schema import BayesScenario, Scenario, ScenarioError
+from problems.scenario.shortcuts import figures_in, how_often, printed, shortcuts
 from problems.scenario.validate import given_formulas
 
 DRAWS = 400
@@ -45,7 +44,6 @@ _LONGEST_LABEL = 16
 _OUT_OF_RANGE = "impossible.out-of-range"
 _DIGITS = re.compile(r"-?\b\d[\d.,/]*")
 _PLURAL_NOUN = r" (?:(?!of |in |and |or )[a-z]+ )?(?:people|[a-z]{2,}[^\Wisua]s)\b"
-_FIGURE = re.compile(r"\d[\d,]*(?:\.\d+)?(?: ?%| per ?cent|(?:/| in | out of )\d[\d,]*\b)?|\.\d+")
 
 _TOO_SLOW = define("lint.too-slow", "Its formulas take too long to work out.")
 _LONG_LABEL = define(
@@ -59,7 +57,6 @@ _UNUSED = define("lint.unused", "${name} is not used anywhere. Delete its values
 _UNSTATED = define(
     "lint.unstated", "The answer uses {text}, which the story does not seem to give."
 )
-_IN_SOME_DRAWS = define("lint.in-some-draws", "{reason} That happens in {count} of {draws} draws.")
 _ONE_VARIANT = define("lint.one-variant", "Everyone gets the same numbers.")
 _VARIANTS = define("lint.variants", "There are {count:,} variants.")
 _ABOUT_VARIANTS = define("lint.about-variants", "There are about {count:,} variants.")
@@ -228,7 +225,9 @@ def _few_answers(scenario: Scenario, keys: Iterable[object]) -> Iterator[Message
 
 def _bayes_warnings(scenario: BayesScenario, drawn: list[BayesQuestion]) -> Iterator[Message]:
     first = drawn[0]
-    yield from _passing_wrong_methods(drawn[:_DRAWS_OF_EACH_VARIANT])
+    some = drawn[:_DRAWS_OF_EACH_VARIANT]
+    easy_ways = () if scenario.is_fixed else shortcuts(some)
+    yield from dict.fromkeys([*_passing_wrong_methods(some), *easy_ways])
     if first.value is not None:
         yield from _few_answers(scenario, (question.key for question in drawn))
     if first.needs_figures_of != "none":
@@ -282,6 +281,8 @@ def _unused_parameters(
     formulas = figures + [p.formula for p in scenario.parameters.values() if p.formula is not None]
     formulas += [side for rule in scenario.require for side in (rule.left, rule.right)]
     used = set(chain(*map(names, formulas)))
+    if isinstance(scenario, BayesScenario):
+        used.update(name for ending in scenario.conclusion for name in ending.compared)
     used.update(Template(" ".join([*scenario.texts.values(), *notation])).get_identifiers())
     for name in scenario.parameters:
         if name not in used:
@@ -301,29 +302,22 @@ def _passing_wrong_methods(drawn: list[BayesQuestion]) -> Iterator[Message]:
     for question in drawn:
         reasons = [question.unfairness()]
         if question.value is not None:
-            wrong = passing(question.methods(), question.value, question.answer_format)
+            wrong = passing(
+                question.methods(),
+                question.value,
+                question.answer_format,
+                question.results_carrying,
+            )
             reasons += [would_pass(method.slug) for method in wrong]
         found.update(sorted(set(filter(None, reasons)), key=str))
     for reason, count in found.most_common():
-        if count == len(drawn):
-            yield reason
-        elif 3 * count > len(drawn):
-            yield _IN_SOME_DRAWS(reason=reason, count=count, draws=len(drawn))
-
-
-def figures_in(text: str) -> dict[Fraction, str]:
-    """Return the numbers that prose gives in digits, each as it is written."""
-    figures = {}
-    for written in (found.rstrip(",") for found in _FIGURE.findall(text)):
-        with suppress(UnreadableError):
-            figures[evaluate(read_formula(written), {})] = written
-    return figures
+        if 3 * count > len(drawn):
+            yield how_often(reason, count, len(drawn))
 
 
 def _unstated(scenario: BayesScenario, question: Question) -> Iterator[Message]:
     """Yield the figures that were typed as numbers and that the story seems not to give."""
-    problem = question.problem
-    told = figures_in(" ".join([problem.story, problem.question, *chain(*problem.table)]))
+    told = figures_in(printed(question))
     stated = {Fraction(0), Fraction(1), Fraction(1, 2), *told}
     doubtful = {
         formula.text: formula.value

@@ -8,6 +8,7 @@ from problems.notation.statements import names_in, near_twins
 from problems.questions.part import Part
 from problems.scenario.parts_generation import flaws, in_part, survey
 from problems.scenario.parts_schema import PartsScenario
+from problems.scenario.shortcuts import shortcuts
 
 _NO_ROUTE = define(
     "lint.no-route", "No steps lead from the givens to the answer, so there will be no hints."
@@ -24,6 +25,9 @@ def parts_warnings(scenario: PartsScenario, draws: Sequence[Sequence[Part]]) -> 
     yield from twin_names(scenario)
     found = Counter(flaw for draw in draws for flaw in flaws(draw).values())
     yield from (flaw for flaw, _ in found.most_common())
+    for position, part in enumerate(() if scenario.is_fixed else parts):
+        for reason in shortcuts([draw[position] for draw in draws]):
+            yield in_part(part.letter, reason)
     for part in parts:
         if part.shown_with_key and not part.has_route:
             yield in_part(part.letter, _NO_ROUTE())

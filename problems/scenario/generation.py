@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from random import Random
-from typing import overload
+from typing import NamedTuple, overload
 
 from problems.exercise import PartProblem
 from problems.messages import define
@@ -15,8 +15,10 @@ from problems.notation.expressions import Expression, UnreadableError, as_text, 
 from problems.notation.grammar import MAX_LENGTH
 from problems.problem import Ask, Given, Problem
 from problems.questions import QUESTION_TYPES, question_for
+from problems.questions.base import BayesQuestion
 from problems.scenario.conclusions import explained
 from problems.scenario.draws import Values, check_requirements, draw_values, first_usable, shuffled
+from problems.scenario.look_alikes import clearest
 from problems.scenario.parts_generation import generate_parts, illustrate_parts
 from problems.scenario.parts_schema import PartsScenario
 from problems.scenario.render import fill, wording_of
@@ -39,19 +41,34 @@ _long_working = define(
 )
 
 
+class _Draw(NamedTuple):
+    question: BayesQuestion
+    values: Values
+    words: dict[str, str]
+
+
 @overload
 def generate(scenario: BayesScenario, seed: int) -> Problem: ...
 @overload
 def generate(scenario: Scenario, seed: int) -> Problem | PartProblem: ...
 def generate(scenario: Scenario, seed: int) -> Problem | PartProblem:
-    """Return the first draw that is possible and fair. Of several parts, return the first."""
+    """Return a draw that is possible and fair. Of several parts, return the first."""
     random = Random(f"{scenario.id}:{seed}")
     if isinstance(scenario, PartsScenario):
         return generate_parts(scenario, random)
     assert isinstance(scenario, BayesScenario)
     # Chosen once, so that rejected draws do not make one answer commoner than another.
     ask = choose_ask(scenario, random)
-    return first_usable(scenario, lambda: draw(scenario, ask, random))
+    first = first_usable(
+        scenario, lambda: _usable(scenario, ask, draw_values(scenario, random), random)
+    )
+    asked = first.question.ask
+
+    def again(random: Random) -> _Draw:
+        return _usable(scenario, ask, draw_values(scenario, random), random, asked.of)
+
+    best = clearest(scenario, asked, first, again, lambda drawn: [drawn.question], random)
+    return explained(scenario, *best)
 
 
 def choose_ask(scenario: BayesScenario, random: Random) -> Ask:
@@ -67,9 +84,15 @@ def draw(scenario: BayesScenario, ask: Ask, random: Random) -> Problem:
 
 def checked(scenario: BayesScenario, ask: Ask, values: Values, random: Random) -> Problem:
     """Tell the story with these values, or raise ImpossibleError with the reason not to."""
+    return explained(scenario, *_usable(scenario, ask, values, random))
+
+
+def _usable(
+    scenario: BayesScenario, ask: Ask, values: Values, random: Random, of: int | None = None
+) -> _Draw:
     check_requirements(scenario, values)
     values = shuffled(scenario, values, random)
-    problem, words = _tell(scenario, ask, values, random)
+    problem, words = _tell(scenario, ask, values, random, of)
     if min(problem.model.priors) <= 0:
         raise ImpossibleError(_no_share())
     if not any(problem.model.joints):
@@ -78,7 +101,7 @@ def checked(scenario: BayesScenario, ask: Ask, values: Values, random: Random) -
     # Fixed numbers cannot be drawn again, so their author is told of a lenient mark instead.
     if reason := question.defect() or (None if scenario.is_fixed else question.unfairness()):
         raise ImpossibleError(reason)
-    return explained(scenario, question, values, words)
+    return _Draw(question, values, words)
 
 
 @overload
@@ -107,12 +130,14 @@ def illustrate(scenario: Scenario, chosen: Values) -> Problem | PartProblem:
 
 
 def _tell(
-    scenario: BayesScenario, ask: Ask, values: Values, random: Random
+    scenario: BayesScenario, ask: Ask, values: Values, random: Random, of: int | None = None
 ) -> tuple[Problem, dict[str, str]]:
     """Return the problem, and the words that its placeholders stood for."""
     words, stated = _written(scenario, values)
     observations = _repeated(scenario, values)
-    of = list(scenario.hypotheses).index(random.choice(scenario.ask.of)) if scenario.ask.of else 0
+    if of is None:
+        offered = scenario.ask.of
+        of = list(scenario.hypotheses).index(random.choice(offered)) if offered else 0
     ask, question_type = replace(ask, of=of), QUESTION_TYPES[ask.type]
     model = _model(scenario, values, observations)
     if scenario.ask.target:

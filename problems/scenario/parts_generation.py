@@ -33,6 +33,7 @@ from problems.scenario.draws import (
     first_usable,
     shuffled,
 )
+from problems.scenario.look_alikes import clearest
 from problems.scenario.parts_schema import PartsScenario, PartTable
 from problems.scenario.render import fill_notation, fill_prose
 from problems.scenario.schema import ScenarioError
@@ -61,21 +62,30 @@ def generate_parts(scenario: PartsScenario, random: Random) -> PartProblem:
     """Return the first part of a draw that is possible and fair."""
     outcomes = list(survey(scenario))
 
-    def draw(wanted: Outcome | None) -> PartProblem:
-        return checked_parts(scenario, draw_values(scenario, random), random, wanted)[0].problem
+    def best(wanted: Outcome | None) -> PartProblem:
+        def draw(random: Random) -> tuple[_Telling, Sequence[Part]]:
+            return _usable(scenario, draw_values(scenario, random), random, wanted)
+
+        first = first_usable(scenario, lambda: draw(random))
+        telling, parts = clearest(scenario, wanted, first, draw, lambda drawn: drawn[1], random)
+        return telling.concluded(parts)[0].problem
 
     if len(outcomes) > 1:
         # Chosen once, so that rejected draws do not make one answer commoner than another.
-        wanted = random.choice(outcomes)
         with suppress(ScenarioError):
-            return first_usable(scenario, lambda: draw(wanted))
-    return first_usable(scenario, lambda: draw(None))
+            return best(random.choice(outcomes))
+    return best(None)
 
 
-def checked_parts(
-    scenario: PartsScenario, values: Values, random: Random, wanted: Outcome | None = None
-) -> Sequence[Part]:
+def checked_parts(scenario: PartsScenario, values: Values, random: Random) -> Sequence[Part]:
     """Set the parts with these values, or raise ImpossibleError with the reason not to."""
+    telling, parts = _usable(scenario, values, random, None)
+    return telling.concluded(parts)
+
+
+def _usable(
+    scenario: PartsScenario, values: Values, random: Random, wanted: Outcome | None
+) -> tuple["_Telling", Sequence[Part]]:
     telling = _telling(scenario, values, random)
     parts = parts_of(telling.exercise())
     outcome = _outcome(scenario, parts)
@@ -88,7 +98,7 @@ def checked_parts(
         for flaw, reason in flaws(parts).items():
             if flaw not in excused:
                 raise ImpossibleError(reason)
-    return telling.concluded(parts)
+    return telling, parts
 
 
 def illustrate_parts(scenario: PartsScenario, values: Values) -> PartProblem:

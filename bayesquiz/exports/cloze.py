@@ -89,7 +89,7 @@ def _part(question: Question, weights: dict[str, int]) -> str:
 def _numbers(question: Question) -> Iterator[_Answer]:
     """Moodle takes the first answer that matches."""
     spans.check_key(question)
-    for span in spans.right_answers(spans.key_of(question), question.answer_format):
+    for span in spans.right_answers_to(question):
         yield _Answer(_span(span), True)
     for span, feedback in spans.wrong_answers(question):
         yield _Answer(_span(span), False, markup.text(feedback))

@@ -107,7 +107,7 @@ def _numbers(question: Question) -> Iterator[Element]:
     for value in traps.values():  # before the key, which their first number would match
         yield _number(Span(value, value / 10**DIGITS), wrong[value])
     yield from _units(question.answer_format, {*traps, *_denominators(question)})
-    for span in spans.right_answers(spans.key_of(question), question.answer_format):
+    for span in spans.right_answers_to(question):
         yield _number(span, str(CORRECT), right=True)
     for span, feedback in spans.wrong_answers(question):
         yield _number(span, feedback)

@@ -202,10 +202,11 @@ def numbers_for(question: Question) -> Numbers:
     spans.check_key(question)
     key, margin = spans.band(spans.key_of(question), question.answer_format)
     wrong = dict(spans.wrong_values(question))
-    power = _power(spans.accepted(key, question.answer_format), wrong, question.answer_format)
+    right = [*spans.accepted(key, question.answer_format), *spans.carried(question)]
+    power = _power(right, wrong, question.answer_format)
     steps = 10 ** (power + _PLACES)
     low, high = ceil((key - margin) * steps), floor((key + margin) * steps)
-    points = (value * steps for value in spans.roundings(key, question.answer_format))
+    points = (span.centre * steps for span in right[1:])
     return Numbers(
         power,
         _written(low),

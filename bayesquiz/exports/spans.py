@@ -10,7 +10,7 @@ from math import ceil, floor
 from typing import NamedTuple
 
 from bayesquiz.exports.pools import ExportError
-from problems.grading.verdicts import band_width, fits
+from problems.grading.verdicts import Verdict, band_width, fits
 from problems.messages import gettext
 from problems.notation import formatting
 from problems.notation.parse import AnswerFormat, Reading
@@ -75,6 +75,27 @@ def right_answers(key: Fraction, answer_format: AnswerFormat) -> list[Span]:
     spans = accepted(key, answer_format)
     shown = [Span(short)] if any(span.covers(short) for span in spans) else []
     return list(dict.fromkeys([*shown, *spans]))
+
+
+def carried(question: Question) -> list[Span]:
+    """Return the answers of two to four digits that are right only by carrying three."""
+    covered = accepted(key_of(question), question.answer_format)
+    texts = {
+        f"{formatting.significant(Fraction(result), digits):.{digits - 1}e}"
+        for result in question.results_carrying(3)
+        for digits in (2, 3, 4)
+    }
+    values = {
+        Fraction(text)
+        for text in texts
+        if not any(span.covers(Fraction(text)) for span in covered)
+        and question.grade(text).verdict is Verdict.CORRECT
+    }
+    return [Span(value) for value in sorted(values)]
+
+
+def right_answers_to(question: Question) -> list[Span]:
+    return [*right_answers(key_of(question), question.answer_format), *carried(question)]
 
 
 def wrong_answers(question: Question) -> list[tuple[Span, str]]:

@@ -274,7 +274,7 @@ def comes_from(
         if abs(value - target) > drift + slack and not reading.figure:
             return False
         return any(
-            abs(result - value) <= slack
+            -slack <= abs(result) - abs(value) < slack  # The last rounding takes a tie upwards.
             or (reading.figure and figure_fits(reading, Fraction(result), answer_format))
             for result in carried(digits)
             if abs(result - target) <= drift

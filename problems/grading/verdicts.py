@@ -1,7 +1,7 @@
 """Verdicts. The rules and their reasons are in docs/grading.md."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from decimal import Decimal, localcontext
+from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from enum import StrEnum
 from fractions import Fraction
 from typing import NamedTuple
@@ -214,7 +214,8 @@ def early_roundings(query: Query) -> Iterator[tuple[int, Fraction]]:
 
 # A band is 0.5% of the target and, for a probability, at most 5% of what it lacks of 1.
 _BANDS_IN_TARGET, _BANDS_IN_REST = 200, 20
-_HALF, _LAST_DIGITS, _LOST_IN_SUBTRACTING = Decimal("0.5"), Decimal("1e-20"), Decimal("0.005")
+_HALF, _LOST_IN_SUBTRACTING = Decimal("0.5"), Decimal("0.005")
+_DIGITS_IF_EXACT = 20
 _UNBOUNDED = (AnswerFormat.ODDS, AnswerFormat.AMOUNT)
 
 
@@ -269,12 +270,14 @@ def comes_from(
         return False
     with localcontext(WORKING):
         value, target = as_decimal(reading.value), as_decimal(key)
-        slack = _HALF.scaleb(reading.power) if reading.digits else abs(value) * _LAST_DIGITS
+        as_written = Context(prec=reading.digits or _DIGITS_IF_EXACT, rounding=ROUND_HALF_UP).plus
+        value = as_written(value)
+        slack = _HALF.scaleb(reading.power) if reading.digits else 0
         drift = _most_drift(abs(target), answer_format, digits)
         if abs(value - target) > drift + slack and not reading.figure:
             return False
         return any(
-            -slack <= abs(result) - abs(value) < slack  # The last rounding takes a tie upwards.
+            as_written(result) == value
             or (reading.figure and figure_fits(reading, Fraction(result), answer_format))
             for result in carried(digits)
             if abs(result - target) <= drift

@@ -1,8 +1,8 @@
 """The search for a short route from the givens to what is asked. See docs/grading.md."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 from heapq import heappop, heappush
@@ -14,22 +14,30 @@ from problems.hints.outcomes import OutOfReachError, Space, figure
 from problems.hints.prompts import Words
 from problems.hints.route import Fact, Route, step_id
 from problems.hints.rules import Rule
-from problems.hints.steps import ANSWER
+from problems.hints.steps import ANSWER, Approach
 from problems.hints.ways import Ways
 from problems.model import ImpossibleError
-from problems.model.limits import counting_work, spend
+from problems.model.limits import Work, counting_work, spend
 from problems.model.solving import Model
 from problems.notation.expressions import Name, Number, UnreadableError, evaluate, names, substitute
 from problems.notation.terms import Probability, Term
 
-__all__ = ["deciding_figures", "route_through", "route_to", "routes_building_on"]
+__all__ = [
+    "deciding_figures",
+    "approach_of",
+    "other_approaches",
+    "route_through",
+    "route_to",
+    "routes_building_on",
+]
 
-MAX_QUANTITIES = 1500
-"""The search gives up after looking for ways to this many, and sooner where events are large."""
-_MAX_BITS_SEARCHED = 2**26
+MAX_SEARCH_WORK = 300_000
+"""In the steps of `model.limits`. Past half of it, a search makes do with what it has found."""
+_WORK_FOR_ANOTHER_APPROACH = 40_000
 _STEPS_FOR_A_QUANTITY, _OUTCOMES_FOR_A_STEP = 300, 100
+_MOST_EXTRA_STEPS, _LONGEST_ALTERNATIVE = 3, 8
 MAX_STEPS = 16
-_COMFORTABLE_STEPS = 7
+_COMFORTABLE_STEPS, _LONGEST_LADDER = 7, 10
 _MAX_RETRIES = 6
 _MAX_LAST_STEPS = 24
 _COST_OF_AN_INPUT = 4
@@ -42,6 +50,19 @@ _MINOR = (
     {Rule.BINOMIAL, Rule.REPEATED, Rule.POISSON, Rule.HYPERGEOMETRIC, Rule.OUTCOMES},
 )
 _NO_WORDS = Words()
+
+# A route's last step says which approach it takes.
+_LAST_RULES = {
+    Approach.COUNTS: {Rule.SHARE_WITHIN, Rule.EQUALLY_LIKELY},
+    Approach.TREE: {Rule.PRODUCT, Rule.ONLY_PATH, Rule.SEPARATE_STAGES, Rule.SUM, Rule.TOTAL},
+    Approach.FORMULA: {Rule.CONDITIONAL, Rule.ODDS},
+    Approach.ODDS: {Rule.FROM_ODDS, Rule.UPDATE},
+}
+_ALTERNATIVES = {
+    Approach.COUNTS: (Approach.FORMULA,),
+    Approach.FORMULA: (Approach.COUNTS, Approach.ODDS),
+    Approach.ODDS: (Approach.FORMULA,),
+}
 
 
 def route_to(
@@ -61,19 +82,67 @@ def route_through(
 def routes_building_on(model: Model, ask: Term, known: Sequence[Term]) -> list[Route]:
     """Return the shortest route for each way to take the last step, if it uses what is known."""
     routes = []
-    with suppress(OutOfReachError, ImpossibleError), counting_work():
-        for facts in _Search(model, [ask], known).by_each_last_step():
+    with suppress(OutOfReachError, ImpossibleError), _allowing(MAX_SEARCH_WORK) as work:
+        for facts in _Search(model, [ask], known, work).by_each_last_step():
             if any(fact.rule is Rule.EARLIER for fact in facts):
                 routes.append(Route(model, tuple(facts), _NO_WORDS))
     return routes
+
+
+def approach_of(route: Route) -> Approach | None:
+    return next((a for a, rules in _LAST_RULES.items() if route.facts[-1].rule in rules), None)
+
+
+def other_approaches(usual: Route, known: Sequence[Term]) -> dict[Approach, Route]:
+    """Return the routes that reach the same key by a really different, and still short, way."""
+    last, own, found = usual.facts[-1], approach_of(usual), {}
+    wanted = _ALTERNATIVES.get(own, ()) if own else ()
+    if last.rule is Rule.EQUALLY_LIKELY:
+        wanted = (*wanted, Approach.TREE)
+    longest = min(len(usual.steps) + _MOST_EXTRA_STEPS, _LONGEST_ALTERNATIVE)
+    for approach in wanted:
+        with (
+            suppress(OutOfReachError, ImpossibleError),
+            _allowing(_WORK_FOR_ANOTHER_APPROACH) as work,
+        ):
+            search = _Search(usual.model, [last.quantity], known, work, _LAST_RULES[approach])
+            route = replace(usual, facts=tuple(search.facts(has_key=True)))
+            if len(route.steps) <= longest and _keeps_to(approach, route):
+                found[approach] = route
+    return found
+
+
+def _keeps_to(approach: Approach, route: Route) -> bool:
+    """A route that does the work in another way, and only converts the result, is no choice."""
+    used = {fact.rule for fact in route.facts[:-1]}
+    match approach:
+        case Approach.ODDS:
+            is_update = Rule.UPDATE in {*used, route.facts[-1].rule}
+            return is_update and used.isdisjoint({Rule.CONDITIONAL, Rule.SHARE_WITHIN})
+        case Approach.COUNTS:
+            return used.isdisjoint({Rule.CONDITIONAL, Rule.PRODUCT_BACKWARDS})
+        case Approach.TREE:
+            return Rule.EQUALLY_LIKELY not in used
+    return used.isdisjoint({Rule.UPDATE, Rule.SHARE_WITHIN})
+
+
+@contextmanager
+def _allowing(steps: int) -> Iterator[Work]:
+    """Allow a search so much, out of any allowance that is already being counted."""
+    with counting_work() as work:
+        whole, work.allowed = work.allowed, min(work.allowed, work.done + steps)
+        try:
+            yield work
+        finally:
+            work.allowed = whole
 
 
 def _route(
     model: Model, goals: Sequence[Term], known: Sequence[Term], words: Words, has_key: bool
 ) -> Route | None:
     try:
-        with counting_work():
-            facts = _Search(model, goals, known).facts(has_key)
+        with _allowing(MAX_SEARCH_WORK) as work:
+            facts = _Search(model, goals, known, work).facts(has_key)
     except (OutOfReachError, ImpossibleError):
         return None
     return Route(model, tuple(facts), words)
@@ -91,13 +160,20 @@ class _Unsound(Exception):
 
 
 class _Search:
-    def __init__(self, model: Model, goals: Sequence[Term], known: Sequence[Term]) -> None:
+    def __init__(
+        self,
+        model: Model,
+        goals: Sequence[Term],
+        known: Sequence[Term],
+        work: Work,
+        last_rules: Collection[Rule] = tuple(Rule),
+    ) -> None:
+        self.work, self.enough, self.last_rules = work, (work.done + work.allowed) // 2, last_rules
         self.model, self.graph = model, Graph(Space(model))
         self.ways = Ways(self.graph)
         self.asked = {self.graph.read(goal).text: goal for goal in goals}
         self.edges: list[_Edge] = []
         self.explored: set[str] = set()
-        self.limit = min(MAX_QUANTITIES, _MAX_BITS_SEARCHED // self.graph.space.size)
         for name, written in self.ways.figures.items():
             self._start_from(name, Way(Rule.GIVEN, written))
         for term in known:
@@ -118,7 +194,7 @@ class _Search:
         """Add the ways to these quantities, and return the new ones that those need."""
         needed: dict[str, None] = {}
         for name in frontier:
-            if name in self.explored or len(self.explored) >= self.limit:
+            if name in self.explored or self.work.done >= self.enough:
                 continue
             self.explored.add(name)
             spend(_STEPS_FOR_A_QUANTITY + self.graph.space.size // _OUTCOMES_FOR_A_STEP)
@@ -129,7 +205,7 @@ class _Search:
     def _add(self, name: str, way: Way) -> tuple[str, ...]:
         """Add a way to a quantity, and return the quantities that it needs."""
         inputs = tuple(dict.fromkeys([*names(way.formula), *(n.text for n in way.also)]))
-        if name in inputs:
+        if name in inputs or (name in self.asked and way.rule not in self.last_rules):
             return ()
         cost = way.rule.cost + way.extra_cost + _COST_OF_AN_INPUT * len(inputs)
         if name in self.asked and len(self.asked) > 1:
@@ -271,4 +347,18 @@ def _shortened(facts: list[Fact], goals: int) -> list[Fact]:
             facts = without({fact.id for fact in facts if fact.rule in rules and copied(fact)})
     if length() > MAX_STEPS:
         raise OutOfReachError
-    return facts
+    return _without_repeats(facts)
+
+
+def _without_repeats(facts: list[Fact]) -> list[Fact]:
+    """In a large tree or table, leave the last cells to a student who has done their like twice."""
+    steps = [fact for fact in facts if fact.is_step]
+    used = {name for fact in facts for name in fact.inputs}
+    repeats = [
+        step.id
+        for position, step in enumerate(steps)
+        if step.id not in (ANSWER, *used)
+        and [s.rule for s in steps[:position]].count(step.rule) > 1
+    ]
+    dropped = repeats[::-1][: max(0, len(steps) - _LONGEST_LADDER)]
+    return [replace(fact, is_step=False) if fact.id in dropped else fact for fact in facts]

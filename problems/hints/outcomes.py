@@ -11,12 +11,14 @@ from functools import cache, reduce
 from math import prod
 from typing import Any
 
+from problems.model.limits import spend
 from problems.model.solving import Model
 from problems.notation.expressions import Name, Number, number
 from problems.notation.terms import Among, And, Arithmetic, Call, Comparison, Not, Or, Term
 
 MAX_OUTCOMES = 2**20
 _MAX_PAIRS = 20_000
+_BITS_IN_A_STEP = 50_000
 _COUNTS_LISTED = 40
 """A count with no upper end is cut off here. No rule adds up that many outcomes."""
 
@@ -48,6 +50,11 @@ class OutOfReachError(Exception):
 
 def union(events: Iterable[Event]) -> Event:
     return reduce(operator.or_, events, 0)
+
+
+def _spend_on(operations: int, bits: int) -> None:
+    """Count the work of combining events, which grows with the number of outcomes."""
+    spend(operations * (1 + bits // _BITS_IN_A_STEP))
 
 
 def _plainly(value: Outcome) -> Outcome:
@@ -159,6 +166,7 @@ class Space:
     def _forget(self, event: Event, variable: str) -> Event:
         """Return what the event says about the other variables."""
         shifts, first = self._shifts[variable], next(iter(self.cases[variable].values()))
+        _spend_on(2 * len(shifts), self.size)
         folded = union(event >> shift for shift in shifts) & first
         return union(folded << shift for shift in shifts)
 
@@ -166,10 +174,12 @@ class Space:
         return tuple(name for name in self.cases if self._forget(event, name) != event)
 
     def outcomes(self, event: Event, variable: str) -> list[Outcome]:
+        _spend_on(len(self.cases[variable]), self.size)
         return [outcome for outcome, case in self.cases[variable].items() if case & event]
 
     def about(self, event: Event, variable: str) -> Event:
         """Return what the event says about this variable alone."""
+        _spend_on(len(self.cases[variable]), self.size)
         return union(case for case in self.cases[variable].values() if case & event)
 
     def keeping(self, event: Event, variables: Iterable[str]) -> Event:
@@ -259,6 +269,7 @@ class Space:
 def combine(sign: str, left: Values, right: Values) -> Values:
     if len(left) * len(right) > _MAX_PAIRS:
         raise OutOfReachError
+    _spend_on(len(left) * len(right), max(map(int.bit_length, left.values()), default=0))
     operation = _OPERATIONS[sign]
     combined: Values = defaultdict(int)
     for first, here in left.items():

@@ -183,7 +183,7 @@ _ENTRIES = {
         250,
     ),
     Rule.CONDITIONAL: _Entry(
-        gettext_noop("Conditional probability"),
+        gettext_noop("Conditional probability, P(A ∩ B) / P(B)"),
         gettext_noop(
             "Only the cases that meet the condition count now. Divide the probability that "
             "both things happen by the probability of the condition."

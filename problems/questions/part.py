@@ -14,10 +14,11 @@ from typing import Any, ClassVar, Self
 from problems.exercise import Exercise, PartKind, PartProblem, letter_of
 from problems.grading.rounding import along_route
 from problems.grading.verdicts import Grade, Verdict
+from problems.hints.derivation import approach_of, other_approaches
 from problems.hints.route import Route, Words
 from problems.hints.rules import Rule
 from problems.hints.solution import Section, Solution
-from problems.hints.steps import HintSteps
+from problems.hints.steps import Approach, HintSteps
 from problems.messages import Message, define
 from problems.messages import gettext as _
 from problems.model.solving import Model, solve_givens
@@ -162,7 +163,30 @@ class Part(Question):
 
     @cached_property
     def route(self) -> Route | None:
+        if self._wanted and self._wanted in self._by_approach:
+            return self._by_approach[Approach(self._wanted)]
+        return self.usual_route
+
+    @cached_property
+    def usual_route(self) -> Route | None:
+        """Marks go by this one, whichever the hints take."""
         return self.find_route()
+
+    @cached_property
+    def _by_approach(self) -> dict[Approach, Route]:
+        usual = self.usual_route if self.kind == "number" else None
+        own = usual and approach_of(usual)
+        return {own: usual, **other_approaches(usual, list(self.known))} if usual and own else {}
+
+    @property
+    def approaches(self) -> tuple[Approach, ...]:
+        return tuple(self._by_approach)
+
+    def _afresh(self) -> Self:
+        """The searches already made, and the other parts, are shared."""
+        fresh = copy(self)
+        vars(fresh).pop("route", None)
+        return fresh
 
     def find_route(self) -> Route | None:
         return None
@@ -177,7 +201,7 @@ class Part(Question):
 
     @cached_property
     def _every_route(self) -> list[Route]:
-        routes = [self.route, *(self.taking(approach).route for approach in self.approaches)]
+        routes = [self.usual_route, *self._by_approach.values()]
         return list({route.facts: route for route in routes if route}.values())
 
     @property
@@ -210,6 +234,8 @@ class Part(Question):
             return self
         restored = copy(self)
         restored.route = Route.from_json(self.model, record, self.wording)
+        if not self._wanted:
+            restored.usual_route = restored.route
         return restored
 
     # Carrying a student's own answers forward.
@@ -276,13 +302,13 @@ class Part(Question):
     @cached_property
     def _carrying(self) -> Route | None:
         """A given that was put on the wrong branch of a tree is an earlier answer too."""
-        if self.route is None:
+        if self.usual_route is None:
             return None
         facts = (
             replace(fact, rule=Rule.EARLIER) if fact.rule is Rule.GIVEN else fact
-            for fact in self.route.facts
+            for fact in self.usual_route.facts
         )
-        return replace(self.route, facts=tuple(facts))
+        return replace(self.usual_route, facts=tuple(facts))
 
     def following(self, earlier: Earlier, grade: Grade) -> Grade:
         """Return the verdict on an answer that is right by the student's earlier answers."""

@@ -250,6 +250,10 @@ class Spotting(ChoiceQuestion):
         decided = self._decided_after(steps, _("So what, if anything, is wrong?"))
         return HintSteps(self.problem, decided, {}, None, [], [], None)
 
+    @property
+    def population(self) -> int | None:
+        return None  # The solution, like the working that it checks, is in probabilities.
+
     def worked(self) -> Solution:
         error = ERRORS[self.ask.subject]
         title = (

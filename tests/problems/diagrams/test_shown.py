@@ -111,7 +111,7 @@ def test_a_product_of_fractions_is_shown_as_one(scenario):
 
 def test_twins_multiplies_two_halves():
     [question, *_] = drawn("twins")
-    hint_steps = question.hint_steps()
+    hint_steps = question.full_steps
 
     assert str(hint_steps.working(hint_steps.steps["likelihood-1"])) == "1/2 × 1/2 = 0.25"
 

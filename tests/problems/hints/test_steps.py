@@ -99,7 +99,7 @@ def test_a_slip_is_followed_through_steps_that_were_not_answered(hint_steps):
 
 
 def test_a_step_that_follows_from_an_accepted_rounding_is_told_so(hint_steps):
-    rounded = {"likelihood-1": Slip(Fraction("0.050208"), accepted=True)}
+    rounded = {"likelihood-1": Slip(Fraction(482, 9600), accepted=True)}
 
     assert (
         "step 2 was rounded"

@@ -15,6 +15,7 @@ from problems.notation import formatting
 from problems.notation.expressions import (
     Equation,
     Expression,
+    Number,
     Operation,
     UnreadableError,
     as_decimal,
@@ -22,7 +23,6 @@ from problems.notation.expressions import (
     equation,
     evaluate,
     names,
-    number,
     substitute,
 )
 from problems.notation.keys import ending_in
@@ -215,7 +215,8 @@ class HintSteps:
             return ending_in(self.values[ANSWER], step.answer_format, filled)
         value = self.values[step.id]
         if step.answer_format is AnswerFormat.ODDS:
-            return equation(filled, Operation(":", *map(number, value.as_integer_ratio())))
+            sides = (Number(Fraction(n), str(n)) for n in value.as_integer_ratio())
+            return equation(filled, Operation(":", *sides))  # 1:9,999 could not be typed back.
         is_awkward = not (self.in_fractions or formatting.terminates(value))
         roughly = formatting.decimal(value) if is_awkward else ""
         return equation(filled, self.written(value), roughly=roughly)

@@ -17,7 +17,7 @@ from problems.hints.solution import (
     asked_section,
     working_sections,
 )
-from problems.hints.steps import Approach, Choice, HintSteps, Need, Stage
+from problems.hints.steps import ANSWER, Approach, Choice, HintSteps, Need, Stage
 from problems.messages import Message, define, gettext_noop
 from problems.messages import gettext as _
 from problems.model import ImpossibleError
@@ -142,7 +142,9 @@ class MostLikely(ChoiceQuestion):
         )
         if not under.population:
             prompt = _("Compare the paths. Which possibility has the most likely one?")
-        return replace(under, counted=self.problem, steps=self._decided_after(steps, prompt))
+        values = {id: value for id, value in under.values.items() if id != ANSWER}
+        decided = self._decided_after(steps, prompt)
+        return replace(under, counted=self.problem, steps=decided, values=values)
 
     def worked(self) -> Solution:
         hint_steps, model = self.full_steps, self.model

@@ -37,12 +37,15 @@ def printed(parts):
     return [problem.story, *cells, *(part.problem.question for part in parts)]
 
 
-def by_hand(id, parts):
-    figures = [
+def figures_printed(parts):
+    return [
         Fraction(digits.replace(",", "")) / (100 if percent else 1)
         for digits, percent in FIGURE.findall(" ".join(printed(parts)))
     ]
-    return getattr(solved_by_hand, id.replace("-", "_"))(*figures)
+
+
+def by_hand(id, parts):
+    return getattr(solved_by_hand, id.replace("-", "_"))(*figures_printed(parts))
 
 
 def whole_paths(branches):

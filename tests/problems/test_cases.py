@@ -41,7 +41,7 @@ IN_THE_BANK = {
         {"prevalence": ".04", "sensitivity": ".79", "specificity": ".95"},
     ),
     "robot": ("inspection-robot", None, {"defective": "0.001", "caught": "0.98", "passed": "0.99"}),
-    "urns": ("two-urns", "a", {"red_a": "50", "red_b": "30"}),
+    "urns": ("two-urns", "a", {"red_a": "50", "red_b": "30", "faces": "3"}),
     "recession": ("recession-warning", None, {"prior": "0.2", "hit": "0.8", "false_alarm": "0.1"}),
     "coins": ("two-headed-coin", "fair", {"fair": "1", "trick": "1"}),
     "forecast-joint": ("forecast-and-cloud", None, FORECAST),

@@ -46,11 +46,12 @@ def _of_parts(scenario):
     turned = {c for c in _conditions(asks) - _conditions(given) if not c.startswith("first =")}
     overall = r"P\((\w+) \|.*\n(.*\n)*P\(\1\) ="
     three = r"binomial|hypergeometric|third|independent\((\w+, \w+, \w+|.*\|.*)\)"
+    is_one_trial = given.count("binomial") == 1 and not re.search("[<>]", asks)
     return [
-        bool(re.search(three, given)),
-        has_rates and bool(turned),
+        bool(re.search(three, given)) and not is_one_trial,
+        has_rates and bool(turned) and ") / P(" not in given,
         has_rates and bool(re.search(r":=.*(\w and \w+ \w+\)| and \(| or |first \+)", given)),
         bool(re.search(rf"P\(\w+ or |P\(not \w+ and not |{overall}", given)),
-        bool(re.search("[<>]", deciding)),
+        bool(re.search(r"[<>]=? [PE]\(", deciding)),
         any(part.instead for part in scenario.parts),
     ]

@@ -93,7 +93,8 @@ def test_every_line_of_the_formula_is_true(questions):
 
 def test_the_table_is_whole_and_adds_up(questions):
     for question in questions:
-        hint_steps = question.hint_steps()
+        with_table = "counts" if "counts" in question.approaches else "tree"
+        hint_steps = question.taking(with_table).hint_steps()
         table = count_table(hint_steps, hint_steps.steps)
         rows = [[r.with_evidence, r.without_evidence, r.total] for r in (*table.rows, table.totals)]
         for line in [*rows, *zip(*rows, strict=True)]:
@@ -145,7 +146,7 @@ def test_the_english_is_sound(every_kind):
             problem.question,
             *(s.prompt for s in question.hint_steps().steps.values()),
         ]
-        texts += [str(diagnose([method], problem.wording, "25%")) for method in question.methods()]
+        texts += [str(diagnose(method, problem.wording, "25%")) for method in question.methods()]
         for text in texts:
             assert not SLIPS_OF_ENGLISH.search(text), text
 

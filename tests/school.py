@@ -64,6 +64,11 @@ def close_to(attempt):
     return next(text for text in options if attempt.question.grade(text).verdict == "close")
 
 
+def right_top(question):
+    """A wrong answer to a screening problem, as a calculation whose numerator is right."""
+    return f"({question.model.priors[0]})*({question.model.likelihoods[0]})/0.98765"
+
+
 class School:
     def __init__(self, clock):
         self.clock, self.teacher = clock, Person("teacher", is_teacher=True)

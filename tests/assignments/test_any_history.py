@@ -10,7 +10,8 @@ import pytest
 
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.attempts.state import AttemptState
-from tests.school import DUE, NOON, close_to, words
+from problems.working.marking import mark
+from tests.school import DUE, NOON, close_to, right_top, words
 
 HOUR = timedelta(hours=1)
 
@@ -20,10 +21,14 @@ class Ledger:
 
     def __init__(self, names):
         self.terms = {"due_at": DUE, "late_until": None, "late_penalty": 20, "tries": 4}
-        self.terms |= {"close_credit": 50, "hint_cost": 20, "archived": False}
+        self.terms |= {"close_credit": 50, "hint_cost": 20, "archived": False, "method_marks": True}
         self.terms |= {("points", n): Fraction(1) for n in (0, 1)}
         self.terms |= {("void", n): False for n in (0, 1)}
+        self.terms |= {("credited", n): False for n in (0, 1)}
+        self.terms |= {("tries", n): None for n in (0, 1)}
+        self.for_method = {}
         for name in names:
+            self.terms |= {(term, name, n): None for term in ("mark", "accepted") for n in (0, 1)}
             self.terms |= {("until", name): None, ("override", name): None}
             self.terms |= {("excused", name): False, ("dropped", name): False}
         self.moves = {name: {} for name in names}
@@ -34,16 +39,22 @@ class Ledger:
     def closes(self, name):
         return max(self.due(name), self.terms["late_until"] or self.due(name))
 
+    def is_accepted(self, name, item, at):
+        until = self.terms["accepted", name, item]
+        return until is not None and at <= until
+
     def counted(self, name, item):
         """Return the answers that count, and whether the problem is over."""
         found, used, hinted, over = [], 0, False, False
-        for at, move, was_late in self.moves[name][item]:
+        tries = self.terms["tries", item] or self.terms["tries"]
+        for at, move, was_late in self.moves[name].get(item, ()):
+            missed = at > self.closes(name) and not self.is_accepted(name, item, at)
             if move == "hint":
                 hinted = True
-            elif not (was_late and (over or at > self.closes(name))):
+            elif not (was_late and (over or missed)):
                 found.append((at, move, hinted))
                 used += move != "close" or was_late
-                over = over or move == "right" or used >= self.terms["tries"]
+                over = over or move == "right" or used >= tries
         return found, over
 
     def play(self, name, item, move, now):
@@ -54,14 +65,24 @@ class Ledger:
 
     def earned(self, name, item):
         terms, on_time, best = self.terms, 0, 0
+        if terms["void", item]:
+            return terms["points", item] * terms["credited", item]
+        given, marked_at = terms["mark", name, item] or (0, NOON)
         for at, move, hinted in self.counted(name, item)[0]:
-            share = {"right": 1, "wrong": 0, "close": Fraction(terms["close_credit"], 100)}[move]
+            if at <= marked_at:
+                continue
+            share = {
+                "right": 1,
+                "wrong": 0,
+                "close": Fraction(terms["close_credit"], 100),
+                "method": self.for_method[name, item] * terms["method_marks"],
+            }[move]
             share *= 1 - Fraction(terms["hint_cost"] * hinted, 100)
             best = max(best, share)
-            if at <= self.due(name) or not terms["late_until"]:
+            if at <= self.due(name) or not terms["late_until"] or self.is_accepted(name, item, at):
                 on_time = max(on_time, share)
         share = on_time + (best - on_time) * (1 - Fraction(terms["late_penalty"], 100))
-        return 0 if terms["void", item] else share * terms["points", item]
+        return max(given, share) * terms["points", item]
 
     def cell(self, name):
         terms = self.terms
@@ -71,14 +92,15 @@ class Ledger:
             return "Excused"
         if terms["override", name] is not None:
             points = min(terms["override", name], self.possible())
-        elif self.moves[name]:
-            points = sum(self.earned(name, item) for item in self.moves[name])
+        elif self.moves[name] or terms["mark", name, 0] or terms["mark", name, 1]:
+            points = self.earned(name, 0) + self.earned(name, 1)
         else:
             return "Not started"
         return f"{int(points * 100 + Fraction(1, 2)) / 100:g}"
 
     def possible(self):
-        return sum(self.terms["points", n] for n in (0, 1) if not self.terms["void", n])
+        counting = (n for n in (0, 1) if self.terms["credited", n] or not self.terms["void", n])
+        return sum(self.terms["points", n] for n in counting)
 
     def cells(self):
         return {name: self.cell(name) for name in self.moves}
@@ -104,14 +126,15 @@ class History:
                 [],
             )
         attempt, made = self.attempts[name, item], [move for _, move, _ in ledger.moves[name][item]]
-        move = self.random.choice(
-            [m for m in ("wrong", "close", "hint", "right") if m == "wrong" or m not in made]
-        )
+        once = [move for move in ("close", "method", "hint", "right") if move not in made]
+        move, calculation = self.random.choice(["wrong", *once]), right_top(attempt.question)
+        ledger.for_method[name, item] = mark(attempt.question, calculation).credit
         if move == "hint":
-            person.act(attempt, "hint", step="asked")
+            person.act(attempt, "example")
         else:
             wrong = f"1/{10**6 + attempt.submissions.count()}"
-            person.answer(attempt, {"wrong": wrong, "close": close_to(attempt)}.get(move))
+            typed = {"wrong": wrong, "close": close_to(attempt), "method": calculation}
+            person.answer(attempt, typed.get(move))
         ledger.play(name, item, move, self.now)
 
     def a_change(self):
@@ -133,6 +156,11 @@ class History:
                 "extend",
                 "extend",
                 "override",
+                "mark",
+                "mark",
+                "accept",
+                "accept",
+                "tries",
                 "drop",
                 "archive",
             ]
@@ -148,9 +176,23 @@ class History:
         if kind == "points":
             points = pick(["0.5", "1", "2.25"])
             return item_url, {"points": points}, {("points", item): Fraction(points)}
-        if kind == "void":
-            void = not terms["void", item]
-            return item_url, {"void": "yes" if void else "no"}, {("void", item): void}
+        if kind == "void" or (terms["void", item] and kind in ("mark", "accept")):
+            how = "no" if kind != "void" else pick(["yes", "credit", "no"])
+            values = {("void", item): how != "no", ("credited", item): how == "credit"}
+            return item_url, {"void": how}, values
+        if kind == "tries":
+            tries = pick([None, 1, 3])
+            return item_url, {"tries": tries or ""}, {("tries", item): tries}
+        own_url = f"{self.url}students/{member}/items/{self.work.items.all()[item].pk}/"
+        if kind == "accept":
+            form = {"sent_at": self.now.isoformat()}
+            return f"{own_url}accept/", form, {("accepted", name, item): self.now}
+        if kind == "mark":
+            standing = (terms["mark", name, item] or [None])[0]
+            shares = {points: Fraction(points) / terms["points", item] for points in ("0", "0.4")}
+            points = pick(["", *(text for text, share in shares.items() if share != standing)])
+            given = (shares[points], self.now) if points else None
+            return f"{own_url}mark/", {"points": points}, {("mark", name, item): given}
         if kind == "extend":
             until = date if date > terms["due_at"] else None
             form = {
@@ -170,10 +212,10 @@ class History:
             return f"{self.url}students/{member}/override/", form, values
         if kind == "dates":
             values = {"due_at": date, "late_until": pick([None, date + 24 * HOUR])}
-        elif (setting := pick(["tries", "late_penalty", "close_credit", "hint_cost"])) == "tries":
-            values = {"tries": pick([1, 2, 4])}
         else:
-            values = {setting: pick([0, 20, 50, 100])}
+            options = dict.fromkeys(["late_penalty", "close_credit", "hint_cost"], (0, 20, 50, 100))
+            options |= {"tries": (1, 2, 4), "method_marks": (False, True)}
+            values = {(setting := pick(list(options))): pick(options[setting])}
         return f"{self.url}settings/", school.settings_form(self.work, **values), values
 
     def teacher_changes(self, url, form, values, may_undo=True):
@@ -198,6 +240,9 @@ class History:
         else:
             assert self.ledger.cells() == before.cells()  # or it had to be shown first
         assert school.course.changes.count() == logged + bool(old)
+        if old:
+            moved = [_mark(was) != _mark(self.ledger.cell(n)) for n, was in before.cells().items()]
+            assert school.course.changes.first().scores_changed >= sum(moved)
         if old and may_undo:
             self.log.append((school.course.changes.first(), old))
 

@@ -218,6 +218,11 @@ def test_a_penalty_that_was_charged_stays_until_the_teacher_lifts_it(penalised):
     assert school.score(school.ana) == "1"
 
 
+def test_a_set_from_before_method_marks_does_not_give_them(penalised):
+    assert not penalised.work.method_marks
+    assert penalised.assign().method_marks
+
+
 @scene
 def archived(old):
     old.course.archived_at = PAST

@@ -68,6 +68,18 @@ def test_the_gradebooks_score_goes_back_after_every_kind_of_change(campus, lms, 
     assert (len(lms.scores), lms.grade("dev")) == (7, "nothing sent")
 
 
+def test_one_problems_mark_and_full_credit_go_back_too(campus, lms, school, work):
+    first, second = work.items.all()
+    member = school.course.students.get(name__startswith="Cara")
+    school.change(work, f"students/{member.pk}/items/{first.pk}/mark", points="0.5")
+    campus.wait()
+    assert lms.grade("cara") == (0.5, 2)
+
+    school.change(work, f"items/{second.pk}/change", void="credit")
+    campus.wait()
+    assert lms.grade("cara") == (1.5, 2)
+
+
 def test_a_score_carries_the_time_of_its_answer_not_of_its_sending(campus, lms, school, work):
     school.at(DUE, seconds=-1)
     campus.cara.launch()

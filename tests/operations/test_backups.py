@@ -24,6 +24,14 @@ for part in issuing.fresh_variant(every_part()).parts:
     attempt = issuing.issue(student, part, Policy(), now, first_part=first)
     first = first or attempt
     actions.take_answer(student, attempt.pk, "answer", part.question.key, now)
+
+from bayesquiz.assignments import changes, proposals
+from bayesquiz.assignments.models import Item
+item = Item.objects.first()
+work, course = item.assignment, item.assignment.course
+member, teacher = course.students.first(), course.members.filter(role="teacher").first().user
+changes.apply(course, work, proposals.marking(item, member, item.points / 2, "", now), teacher, now)
+changes.apply(course, work, proposals.accepting(item, member, now), teacher, now)
 """
 # Every row as Django reads it, by another route than the backup's own.
 EVERYTHING = """
@@ -61,6 +69,7 @@ def test_a_site_moves_to_postgresql_and_back_whole(original, cluster, tmp_path):
     assert back.run("restore", tmp_path / "again")[0] == 0
 
     assert len(original.everything[1]["attempts.Submission"]) > 100
+    assert original.everything[1]["assignments.Adjustment"]
     assert json.loads(there.python(EVERYTHING)) == original.everything
     assert json.loads(back.python(EVERYTHING)) == original.everything
     assert (tmp_path / "again").stat().st_mode & 0o777 == 0o600

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import effects, syncing
 from bayesquiz.assignments.descriptions import Description
-from bayesquiz.assignments.effects import Edit, Effect
+from bayesquiz.assignments.effects import Edit, Effect, Tally
 from bayesquiz.assignments.models import (
     Adjustment,
     Assignment,
@@ -74,19 +74,19 @@ def apply(
 
     The edits and their log line are one short transaction. Scores and attempts follow in others.
     """
-    foreseen = preview(course, assignment, proposal, now)
+    syncing.hand_in_drafts(now, assignment__course=course)
+    tallies = [Tally(r) for r in effects.revisions(course, assignment, _differing(proposal))]
     with transaction.atomic():
         locks.change_course(course.pk)
         if not (edits := _differing(proposal)):
             return False
         revisions = list(effects.revisions(course, assignment, edits))
-        course.changes.create(
+        line = course.changes.create(
             assignment=assignment,
             by=by,
             at=now,
             **proposal.description._asdict(),
             edits=_store(edits),
-            scores_changed=sum(len(effect.scores) for effect in foreseen.effects),
         )
         for before, _after, members in revisions:
             everyone = len(members) == len(before.members)
@@ -96,6 +96,9 @@ def apply(
             )
         enqueue_once(syncing.catch_up, course.pk, at=now + _IN_CASE_CUT_OFF)
     syncing.catch_up.call(course.pk)
+    syncing.hand_in_drafts(now, assignment__course=course)  # of the attempts that it has closed
+    count = sum(tally.scores_changed(now) for tally in tallies)
+    Change.objects.filter(pk=line.pk).update(scores_changed=count)
     return True
 
 

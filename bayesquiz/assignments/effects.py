@@ -23,7 +23,7 @@ from bayesquiz.assignments.models import (
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.assignments.windows import NEVER, Schedule
 from bayesquiz.attempts.actions import as_handed_in
-from bayesquiz.attempts.models import Draft
+from bayesquiz.attempts.models import Draft, Submission
 from bayesquiz.courses.models import Course, Member
 
 Edit = tuple[Model, dict[str, Any]]
@@ -83,9 +83,19 @@ class Terms:
             archived_at and archived_at <= release,
         )
 
+    def has_cell(self, member_id: int) -> bool:
+        member = self.members[member_id]
+        return self.assignment.published and not (member.is_staff or member.dropped)
+
     def own(self, member_id: int) -> tuple[object, ...]:
         member, until = self.members[member_id], self.schedule.extended.get(member_id)
         return member.dropped, member.role, member.extra_time_percent, until
+
+
+class _Marks(NamedTuple):
+    earned: Decimal | None = None
+    override: Decimal | None = None
+    excused: bool = False
 
 
 class Revision(NamedTuple):
@@ -113,6 +123,35 @@ def revisions(
             touched |= {row.member_id for row, _ in changes.of(Adjustment, stored)}
         if touched:
             yield Revision(before, after, touched)
+
+
+class Tally:
+    """Made before a revision, it counts afterwards the scores that moved. Nothing is scored."""
+
+    def __init__(self, revision: Revision) -> None:
+        self._revision = revision
+        self._participations = Participation.objects.filter(
+            assignment=revision.before.assignment, member__in=revision.members
+        )
+        self._before = self._stored()
+
+    def _stored(self) -> dict[int, _Marks]:
+        rows = self._participations.values_list("member", "earned", "override", "excused")
+        return {row[0]: _Marks(*row[1:]) for row in rows}
+
+    def scores_changed(self, began: datetime) -> int:
+        before, after, members = self._revision
+        own_work = "attempt__item_attempt__participation"
+        since = Submission.objects.filter(at__gt=began, **{f"{own_work}__in": self._participations})
+        # What they have earned since is their own doing.
+        working = set(since.values_list(f"{own_work}__member", flat=True))
+        stored, out_of, count = self._stored(), (possible(before.items), possible(after.items)), 0
+        for pk in members:
+            old, new = self._before.get(pk, _Marks()), stored.get(pk, _Marks())
+            new = new._replace(earned=old.earned) if pk in working else new
+            was = cell(*old, out_of[0]) if before.has_cell(pk) else Cell()
+            count += was != (cell(*new, out_of[1]) if after.has_cell(pk) else Cell())
+        return count
 
 
 class Position(NamedTuple):
@@ -238,7 +277,7 @@ def _position(
     now: datetime,
 ) -> Position:
     member = terms.members[member_id]
-    if member.is_staff or member.dropped or not terms.assignment.published:
+    if not terms.has_cell(member_id):
         return Position()
     window = terms.schedule.window(member)
     mark = cell(

@@ -323,7 +323,8 @@ class Change(models.Model):
     arguments = models.JSONField(encoder=DjangoJSONEncoder, default=dict)
     undos = models.PositiveIntegerField(default=0)
     edits = models.JSONField(encoder=DjangoJSONEncoder)
-    scores_changed = models.PositiveIntegerField()
+    scores_changed = models.PositiveIntegerField(null=True)
+    """Counted once the new scores are stored, so None if the site stopped before that."""
 
     class Meta:
         ordering = ["-pk"]

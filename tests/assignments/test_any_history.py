@@ -241,8 +241,8 @@ class History:
             assert self.ledger.cells() == before.cells()  # or it had to be shown first
         assert school.course.changes.count() == logged + bool(old)
         if old:
-            moved = [_mark(was) != _mark(self.ledger.cell(n)) for n, was in before.cells().items()]
-            assert school.course.changes.first().scores_changed >= sum(moved)
+            previewed = re.findall(r"Scores that change: (\d+)", shown.text) or [0]
+            assert school.course.changes.first().scores_changed == int(previewed[0])
         if old and may_undo:
             self.log.append((school.course.changes.first(), old))
 

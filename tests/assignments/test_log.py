@@ -4,12 +4,13 @@ from datetime import timedelta
 from importlib import import_module
 
 from django.apps import apps
+from django.db.models.signals import post_save
 
-from bayesquiz.assignments import building, log
-from bayesquiz.assignments.models import Assignment
+from bayesquiz.assignments import building, changes, log, proposals
+from bayesquiz.assignments.models import Assignment, Change
 from bayesquiz.courses.models import Member
 from tests.privacy.traces import tables_with
-from tests.school import DUE
+from tests.school import DUE, NOON
 
 LATER = DUE + timedelta(days=1)
 
@@ -77,3 +78,32 @@ def test_a_waiting_follow_up_is_found_whatever_it_is_called(school):
 
     assert building.follow_up(school.course, "inverse") == made
     assert building.follow_up(school.course, "joint") != made
+
+
+def test_the_count_of_scores_includes_a_draft_that_the_change_hands_in(school):
+    work, ana = school.assign("quiz"), school.ana
+    ana.post(f"/sets/{work.pk}/start/")
+    attempt = ana.open(work)
+    ana.act(attempt, "draft", answer=attempt.question.key)
+    school.at(NOON, minutes=10)
+    school.set(work, minutes=5)
+
+    assert (school.score(ana), work.changes.get().scores_changed) == ("1", 1)
+
+
+def test_the_count_of_scores_leaves_out_an_answer_sent_during_the_change(school):
+    work = school.assign()
+    attempt = school.ana.open(work)
+    school.at(NOON, seconds=1)
+
+    def answer(**kwargs):
+        school.ana.answer(attempt)
+
+    post_save.connect(answer, sender=Change)
+    try:
+        proposal = proposals.settings(work, {"hint_cost": 5})
+        changes.apply(school.course, work, proposal, school.teacher.user, NOON)
+    finally:
+        post_save.disconnect(answer, sender=Change)
+
+    assert (school.score(school.ana), work.changes.get().scores_changed) == ("1", 0)

@@ -21,9 +21,9 @@ from bayesquiz.assignments.models import (
     Participation,
 )
 from bayesquiz.assignments.scoring import possible
-from bayesquiz.assignments.windows import NEVER, Schedule
+from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts.actions import as_handed_in
-from bayesquiz.attempts.models import Draft, Submission
+from bayesquiz.attempts.models import NEVER, Draft, Submission
 from bayesquiz.courses.models import Course, Member
 
 Edit = tuple[Model, dict[str, Any]]

@@ -12,8 +12,8 @@ from bayesquiz.assignments.cells import cell_of
 from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation
 from bayesquiz.assignments.progress import SetProgress
 from bayesquiz.assignments.scoring import possible
-from bayesquiz.assignments.windows import NEVER, Schedule
-from bayesquiz.attempts.models import Attempt, Draft
+from bayesquiz.assignments.windows import Schedule
+from bayesquiz.attempts.models import NEVER, Attempt, Draft
 from bayesquiz.common.points import points_text
 from bayesquiz.courses.models import Member
 from bayesquiz.practice.tutor import why_chosen

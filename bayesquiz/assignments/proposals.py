@@ -13,8 +13,8 @@ from bayesquiz.assignments.changes import Proposal
 from bayesquiz.assignments.descriptions import Code, Description
 from bayesquiz.assignments.effects import Edit
 from bayesquiz.assignments.models import Adjustment, Assignment, Extension, Item, Participation
-from bayesquiz.assignments.windows import NEVER, Schedule, end_of_minute
-from bayesquiz.attempts.models import Submission
+from bayesquiz.assignments.windows import Schedule, end_of_minute
+from bayesquiz.attempts.models import NEVER, Submission
 from bayesquiz.common.points import points_text
 from bayesquiz.courses.models import Course, Member
 from problems.scenario.schema import Scenario

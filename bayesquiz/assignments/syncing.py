@@ -22,9 +22,9 @@ from bayesquiz.assignments.models import (
     Participation,
 )
 from bayesquiz.assignments.scoring import score
-from bayesquiz.assignments.windows import NEVER, Schedule
+from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts import actions, issuing
-from bayesquiz.attempts.models import Attempt, Draft, Outcome, Submission
+from bayesquiz.attempts.models import NEVER, Attempt, Draft, Outcome, Submission
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.common import locks
 from bayesquiz.courses.enrolment import members_changed

@@ -10,10 +10,8 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from bayesquiz.assignments.models import Assignment, Extension, Item, Keys
-from bayesquiz.attempts.models import Policy, Support
+from bayesquiz.attempts.models import NEVER, Policy, Support
 from bayesquiz.courses.models import Member
-
-NEVER = datetime(9000, 1, 1, tzinfo=UTC)
 
 
 def end_of_minute(moment: datetime) -> datetime:

@@ -21,8 +21,7 @@ from django.utils import timezone
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import syncing
 from bayesquiz.assignments.models import Participation
-from bayesquiz.assignments.windows import NEVER
-from bayesquiz.attempts.models import Attempt
+from bayesquiz.attempts.models import NEVER, Attempt
 from bayesquiz.courses.models import Course
 from bayesquiz.operations import schema
 from bayesquiz.operations.tables import copy_rows

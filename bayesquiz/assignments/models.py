@@ -36,7 +36,7 @@ class Keys(models.TextChoices):
 
 
 def approach_choices() -> list[tuple[str, str]]:
-    usual = "", gettext("The usual one for each problem")
+    usual = "", gettext("Each problem’s usual one")
     return [usual, *((approach.value, str(approach.label)) for approach in Approach)]
 
 

@@ -131,7 +131,7 @@ def _best(
 
 def _why_nothing(assignment: Assignment, states: Sequence[AttemptState]) -> str:
     if not any(state.marks for state in states):
-        return _("No answer.")
+        return _("No answer in time.") if any(state.late for state in states) else _("No answer.")
     if any(state.explanation for state in states):
         return _("Waiting for the teacher’s mark.")
     if not assignment.is_mastery:

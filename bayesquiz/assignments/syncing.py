@@ -56,6 +56,12 @@ _OWN_SUBMISSIONS = """
     JOIN assignments_itemattempt link ON link.attempt_id = submission.attempt_id
     WHERE link.participation_id = %s ORDER BY submission.id
 """
+_OWN_ITEMS = """
+    SELECT item.*, adjustment.id AS adjustment_id FROM assignments_item item
+    LEFT JOIN assignments_adjustment adjustment
+    ON adjustment.item_id = item.id AND adjustment.member_id = %s
+    WHERE item.assignment_id = %s ORDER BY item.position, item.id
+"""
 _OWN_ADJUSTMENTS = """
     SELECT * FROM assignments_adjustment WHERE assignment_id = %s AND member_id = %s
 """
@@ -116,8 +122,11 @@ def rescore(attempt: Attempt) -> None:
     """Store the score of the attempt's set. Call it in the transaction that took the answer."""
     own = Participation.objects.filter(item_attempts=attempt.pk).select_related("assignment")
     for participation in own.select_for_update(of=["self"]):
-        items, states = list(participation.assignment.items.all()), states_of(participation)
-        values = copies(participation, items, states, adjustments_of(participation))
+        whose = [participation.member_id, participation.assignment_id]
+        items = list(Item.objects.raw(_OWN_ITEMS, whose))
+        is_adjusted = any(item.adjustment_id for item in items)  # type: ignore[attr-defined]
+        adjustments = adjustments_of(participation) if is_adjusted else {}
+        values = copies(participation, items, states_of(participation), adjustments)
         Participation.objects.filter(pk=participation.pk).update(**values)
 
 

@@ -1,6 +1,6 @@
 """The fair-variant check: no wrong method may be marked correct, and two should not agree."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
@@ -42,9 +42,9 @@ def passing(
     carried: Carried = not_carried,
 ) -> list[Method]:
     """Return the methods that would be marked correct, written exactly or rounded."""
-    results: dict[int, Iterable[Decimal]] = {}
+    results: dict[int, Sequence[Decimal]] = {}
 
-    def once(digits: int) -> Iterable[Decimal]:
+    def once(digits: int) -> Sequence[Decimal]:
         if digits not in results:
             results[digits] = carried(digits)
         return results[digits]

@@ -268,9 +268,11 @@ class StepBuilder:
             return figure
         if len(factors) > 1:
             said = said.advising(_("Multiply the chances of all the separate results."))
-            if is_first and (self.approach or self.model.alone):
+            if index == self._shown_in_detail():
                 figure = self._broken_down(index, factors)
-        is_hard = reason or len(factors) > 1 or _is_opposite(figure)
+        is_product = len(factors) > 1 and self.model.likelihoods[index] != 1
+        is_sum = isinstance(figure, Operation) and figure.sign == "+"
+        is_hard = reason or is_product or is_sum or _is_opposite(figure)
         several = _MISCOMBINED if len(factors) > 1 else ()
         self.likelihoods[index] = self.rate(
             f"likelihood-{index}",
@@ -282,6 +284,12 @@ class StepBuilder:
             sentence(self.words.hypotheses[index].label),
         )
         return self.likelihoods[index]
+
+    def _shown_in_detail(self) -> int | None:
+        """Return the first hypothesis whose product is worth breaking down."""
+        if self.approach is None:
+            return self.direct[0] if self.model.alone else None
+        return next((i for i in self.direct if self.model.likelihoods[i] not in (0, 1)), None)
 
     def _broken_down(self, index: int, factors: list[Expression]) -> Expression:
         """Give a step to each factor that takes thought, and to the start of a long product."""
@@ -378,10 +386,14 @@ class StepBuilder:
 
     # The ratio.
 
+    def from_odds(self, said: Said, odds: Expression) -> None:
+        """End with the probability that goes with these odds, shown as x out of x + y."""
+        x, y = map(number, evaluate(odds, self.values).as_integer_ratio())
+        self.answer(said, over(odds, total([ONE, odds])))
+        self.steps[ANSWER] = replace(self.steps[ANSWER], shown=over(x, total([x, y])))
+
     def answer(self, said: Said, expression: Expression) -> Name:
         stage = Stage.RATIO if self.population or self.query.given != ALWAYS else self.stage
-        if self.approach is Approach.ODDS:
-            stage = Stage.UPDATE
         return self.add(Step(ANSWER, stage, self.query.answer_format, *said, expression))
 
     def _finish(self, joints: dict[int, Expression], overall: Expression | None) -> None:

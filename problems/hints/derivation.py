@@ -23,8 +23,8 @@ from problems.notation.expressions import Name, Number, UnreadableError, evaluat
 from problems.notation.terms import Probability, Term
 
 __all__ = [
-    "deciding_figures",
     "approach_of",
+    "deciding_figures",
     "other_approaches",
     "route_through",
     "route_to",

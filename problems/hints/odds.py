@@ -1,13 +1,11 @@
 """The steps that multiply the odds by a likelihood ratio, for two hypotheses."""
 
-from dataclasses import replace
-
 from problems.grading.misconceptions import Method
 from problems.hints.counting import StepBuilder
 from problems.hints.phrasing import Said
 from problems.hints.steps import HintSteps, Stage, Step
 from problems.messages import gettext as _
-from problems.notation.expressions import ONE, Expression, evaluate, number, over, product, total
+from problems.notation.expressions import ONE, Expression, evaluate, over, product
 from problems.notation.parse import AnswerFormat
 from problems.problem import Problem
 
@@ -63,9 +61,7 @@ class OddsBuilder(StepBuilder):
                 ),
                 _("From odds to a probability"),
             )
-            id = self.answer(said, over(odds, total([ONE, odds]))).text
-            x, y = map(number, evaluate(odds, self.values).as_integer_ratio())
-            self.steps[id] = replace(self.steps[id], shown=over(x, total([x, y])))
+            self.from_odds(said, odds)
         return HintSteps(self.problem, self.steps, self.values, None, [], [], None)
 
     def _likelihood_ratio(self, rival: str) -> Expression:

@@ -38,5 +38,5 @@ def round_population(shares: Iterable[Fraction], in_story: int = 0) -> int | Non
 
 
 def is_easy_to_count(population: int) -> bool:
-    """Shares of 10,000 or 600 are easier than the probabilities. Shares of 780 are not."""
-    return _digits(population) == 1
+    """Shares of 10,000 or 8,500 are easier than the probabilities. Shares of 780 are not."""
+    return population % _SMALLEST == 0

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from problems.hints.steps import HintSteps, Need, Stage, Step
+from problems.hints.steps import HintSteps, Need, Step
 from problems.messages import gettext as _
 from problems.notation.expressions import Expression, Name, as_text, names, substitute
 
@@ -37,8 +37,6 @@ def shortened(full: HintSteps) -> HintSteps:
             )
         elif step.need is Need.REPEATED:
             stands_for[id], unsaid[id] = full.written(full.values[id]), step
-        elif step.need is Need.COPIED and step.stage is Stage.GIVEN:
-            stands_for[id] = full.written(full.values[id])
         elif expression:
             stands_for[id] = expression
 
@@ -71,9 +69,7 @@ def _supplying(prompt: str, supplied: list[Step], values: Mapping[str, Expressio
     if not supplied:
         return prompt
     figures = "; ".join(
-        _("“{label}”: {value}").format(label=step.about, value=as_text(values[step.id]))
+        _("{value} for “{label}”").format(label=step.about, value=as_text(values[step.id]))
         for step in supplied
     )
-    return _("The others are found in the same way. Here they are: {figures}. {prompt}").format(
-        figures=figures, prompt=prompt
-    )
+    return _("The same working gives {figures}. {prompt}").format(figures=figures, prompt=prompt)

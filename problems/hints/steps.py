@@ -211,6 +211,8 @@ class HintSteps:
             return step.right_choice.content
         earlier = {name: self.written(self.values[name]) for name in names(step.expression)}
         filled = step.shown or substitute(step.expression, earlier)
+        if step.stage is not Stage.GIVEN or _multiplies(filled):
+            filled = _without_percentages(filled)
         if step.id == ANSWER:
             return ending_in(self.values[ANSWER], step.answer_format, filled)
         value = self.values[step.id]
@@ -301,6 +303,20 @@ class HintSteps:
             for name in names(expression)
         }
         return evaluate(expression, values)
+
+
+def _multiplies(expression: Expression) -> bool:
+    return isinstance(expression, Operation) and expression.sign in "×^"
+
+
+def _without_percentages(expression: Expression) -> Expression:
+    """Decimals are what a student multiplies, and what a calculator takes."""
+    match expression:
+        case Operation(sign, left, right):
+            return Operation(sign, _without_percentages(left), _without_percentages(right))
+        case Number(value, text) if text.endswith("%"):
+            return as_decimal(value)
+    return expression
 
 
 def choice_named(choices: tuple[Choice, ...], text: str) -> Choice | None:

@@ -17,7 +17,7 @@ from problems.hints.choices import (
 from problems.hints.counting import StepBuilder
 from problems.hints.phrasing import Said
 from problems.hints.solution import Section, Solution, working_sections
-from problems.hints.steps import ANSWER, Approach, Choice, HintSteps, Stage, Step
+from problems.hints.steps import Approach, Choice, HintSteps, Stage, Step
 from problems.messages import Message, define, gettext_noop
 from problems.messages import gettext as _
 from problems.model import ImpossibleError
@@ -166,7 +166,7 @@ class SolveFor(Numeric):
 
     def all_steps(self) -> HintSteps:
         approach = Approach.ODDS if self.ask.subject == "prior" else self.approach
-        return _Backwards(self, approach).build()
+        return replace(_Backwards(self, approach).build(), grade_answer=self.grade)
 
     def _asked(self) -> str:
         h, e = self.words.hypotheses[self.ask.under].clause, self.words.evidence.clause
@@ -229,20 +229,6 @@ class _Backwards(StepBuilder):
             return HintSteps(self.problem, self.steps, self.values, None, [], [], None)
         return self._through_counts(target)
 
-    def _last(self, prompt: str, expression: Expression) -> None:
-        methods = tuple(self.question.methods())
-        self.add(
-            Step(
-                ANSWER,
-                Stage.RATIO,
-                AnswerFormat.PROBABILITY,
-                prompt,
-                _("The answer"),
-                expression,
-                methods,
-            )
-        )
-
     def _through_counts(self, target: Expression) -> HintSteps:
         say, own, known = self.phrasing.say, self.ask.under, 1 - self.ask.under
         self.direct = [known]
@@ -257,7 +243,10 @@ class _Backwards(StepBuilder):
                 "If the target is met, those are {share} of all the {those_evidence}. So how "
                 "many {evidence_plural} in all?"
             )
-            then = _("Take one count from the other. How many {those_both} does that leave?")
+            then = _(
+                "Take the group that you know away from that total. How many {cases} "
+                "{hypothesis_plural} and also {evidence_plural}?"
+            )
             finally_ = _("What fraction is that of all the {those_hypothesis}?")
         else:
             in_all = _(
@@ -281,11 +270,10 @@ class _Backwards(StepBuilder):
         said = say(finally_, _("The probability that {evidence}, if {hypothesis}"), own)
         if self.ask.subject == "complement":
             found = self.add(Step("rate", Stage.RATIO, AnswerFormat.PROBABILITY, *said, rate))
-            self._last(
-                _("The question asks for the opposite of that. What is it?"), minus(ONE, found)
-            )
+            prompt = _("The question asks for the opposite of that. What is it?")
+            self.answer(Said(prompt, _("The answer")), minus(ONE, found))
         else:
-            self._last(said.prompt, rate)
+            self.answer(said._replace(label=_("The answer")), rate)
         self.likelihoods[own] = rate
         return self.built(groups, [rest, fixed] if own == 0 else [fixed, rest], overall)
 
@@ -327,4 +315,4 @@ class _Backwards(StepBuilder):
             over(after, ratio),
         )
         prompt = _("Odds of x to y are a probability of x out of x + y. So what is the answer?")
-        self._last(prompt, over(before, total([ONE, before])))
+        self.from_odds(Said(prompt, _("The answer")), before)

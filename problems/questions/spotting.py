@@ -233,7 +233,9 @@ class Spotting(ChoiceQuestion):
                 Choice("sound", _("Yes, it is sound"), error.explanation if faulty else CORRECT),
                 Choice("faulty", _("No, it has an error"), CORRECT if faulty else sound),
             )
-            prompt = _("Is line {line} sound in itself? {advice}").format(line=line, advice=advice)
+            prompt = _("Look only at line {line}. Is that step sound? {advice}").format(
+                line=line, advice=advice
+            )
             id = FIRST_STEP if line == 1 else f"line-{line}"
             return Step(
                 id,

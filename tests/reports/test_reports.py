@@ -154,7 +154,9 @@ def struggling(school):
         school.ana.answer(attempt, str(attempt.question.model.likelihoods[0]))
     school.ana.act(attempt, "hint", step="asked")
     school.ana.act(attempt, "reveal", step="asked")
-    school.ana.act(attempt, "answer", step="prior", answer=str(attempt.question.model.priors[0]))
+    steps = attempt.question.hint_steps()
+    second = list(steps.steps)[1]
+    school.ana.act(attempt, "answer", step=second, answer=str(steps.values[second]))
     school.at(DUE, days=1)
     return work
 
@@ -165,7 +167,7 @@ def test_insight_counts_mistakes_steps_skills_and_who_needs_help(school, struggl
     assert [share[:3] for share in found.mistakes] == [("Reversing the condition", 1, 1)]
     assert [share[:3] for share in found.steps] == [
         ("Saying what is asked", 1, 1),
-        ("Finding the prior", 0, 1),
+        ("Counting a group", 0, 1),
     ]
     assert [share.label for share in found.skills] == ["Bayes’ rule", "Base rates and error rates"]
     [(ana, why), (ben, why_ben)] = found.needing_help
@@ -268,6 +270,9 @@ def test_the_demo_class_is_labelled_and_has_something_to_show(db, client):
     )
     assert "Reversing the condition" in page
     assert "From 24 students" in page
+    assert "Questions (3)" in page
+    results = "".join(client.get(f"/sets/{a.pk}/results/").text for a in course.assignments.all())
+    assert all(text in results for text in ("Part (b)", "figure=break", "figure=step"))
 
 
 def test_a_students_work_shows_the_words_of_the_choice_that_they_made(school):

@@ -96,12 +96,17 @@ def _draw(
     request: UserRequest, me: Member, scenario: Scenario, assignment: Assignment | None = None
 ) -> HttpResponse:
     question = question_for(generate(scenario, secrets.randbits(63)))
+    approach = assignment.approach if assignment else ""
     context = {
         "me": me,
         "question": question,
         "story": replace(Statement.of(question), exhibit=[], question=""),
         "parts": [
-            (part, replace(Statement.of(part), paragraphs=[], table=[], tree=None), key_of(part))
+            (
+                part.taking(approach),
+                replace(Statement.of(part), paragraphs=[], table=[], tree=None),
+                key_of(part),
+            )
             for part in question.parts
         ],
         "scenario": scenario,

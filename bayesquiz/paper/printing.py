@@ -193,13 +193,15 @@ def printing_pdf(
         two_sided,
         printing.requires_working,
     )
-    return pdf.build(document, map(_worksheet, counted(in_order, len(in_order))), style)
+    approach = printing.assignment.approach
+    sheets = (_worksheet(version, approach) for version in counted(in_order, len(in_order)))
+    return pdf.build(document, sheets, style)
 
 
-def _worksheet(version: Version) -> pdf.Worksheet:
+def _worksheet(version: Version, approach: str) -> pdf.Worksheet:
     draws = version.draws.order_by("number", "letter")
     problems = [
-        [pdf.Part(draw.question, draw.points) for draw in parts]
+        [pdf.Part(draw.question.taking(approach), draw.points) for draw in parts]
         for _number, parts in groupby(draws, key=lambda draw: draw.number)
     ]
     remark = "" if version.name else _("Spare")

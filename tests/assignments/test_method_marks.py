@@ -145,3 +145,12 @@ def test_the_default_route_changes_only_problems_that_are_untouched(school):
     routes = dict(Attempt.objects.values_list("pk", "approach"))
     assert routes == {begun.pk: "tree", untouched.pk: "formula"}
     assert "“Tree” → “Formula”" in school.teacher.reads(f"/sets/{work.pk}/manage/")
+
+
+@pytest.mark.parametrize("approach", ["", "odds"])
+def test_previews_and_printed_solutions_take_the_sets_route(school, approach):
+    room = Room(school, "homework", ["screening"], approach=approach)
+    preview = school.teacher.reads(f"/sets/{room.set.pk}/items/{room.set.items.get().pk}/preview/")
+
+    for solution in (preview, pages_of(room.pdf("solutions"))[0]):
+        assert ("Update the odds" in solution) == (approach == "odds")

@@ -47,7 +47,7 @@ def test_version_k_holds_what_generate_gives_for_seed_s_plus_k(tmp_path, capsys)
         (code, str(987654 + k)) for k, code in enumerate(printed)
     ]
     assert not re.search(r"98765|≈|The answer", " ".join(sheets))
-    assert " ".join(solutions).count("The same, with the formula") == 6
+    assert " ".join(solutions).count("What this means") == 6
 
 
 def test_the_documented_command_needs_no_django_and_repeats_exactly(tmp_path):

@@ -107,6 +107,9 @@ class Substitution:
         self.numbers[symbols.BOTH.text] = self.both
         if self.given.total:
             self.lines.append(equation(symbols.BOTH, self.both))
+        elif self.given.observations[0][self.of] is None:
+            rest = minus(self.evidence, *self.other_terms)
+            self.lines.append(equation(symbols.BOTH, rest, self.both))
         else:
             rule = product(symbols.PRIOR, symbols.LIKELIHOOD)
             self.lines.append(equation(symbols.BOTH, rule, self.terms[self.of], self.both))

@@ -95,6 +95,5 @@ class Posterior(ProbabilityQuestion):
         ]
 
     def prepare(self, numbers: Substitution) -> None:
-        numbers.find_likelihood()
         numbers.find_both()
         numbers.find_evidence()

@@ -17,7 +17,7 @@ from problems.hints.choices import (
 from problems.hints.counting import StepBuilder
 from problems.hints.phrasing import Said
 from problems.hints.solution import Section, Solution, working_sections
-from problems.hints.steps import Approach, Choice, HintSteps, Stage, Step
+from problems.hints.steps import ANSWER, Approach, Choice, HintSteps, Stage, Step
 from problems.messages import Message, define, gettext_noop
 from problems.messages import gettext as _
 from problems.model import ImpossibleError
@@ -274,7 +274,8 @@ class _Backwards(StepBuilder):
             self.answer(Said(prompt, _("The answer")), minus(ONE, found))
         else:
             self.answer(said._replace(label=_("The answer")), rate)
-        self.likelihoods[own] = rate
+        key = Name(ANSWER)  # The tree must not work this branch out for the student.
+        self.likelihoods[own] = minus(ONE, key) if self.ask.subject == "complement" else key
         return self.built(groups, [rest, fixed] if own == 0 else [fixed, rest], overall)
 
     def _through_odds(self, share: Expression) -> None:

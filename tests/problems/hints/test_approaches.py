@@ -237,3 +237,13 @@ def test_a_search_stops_at_its_own_limit_and_leaves_the_rest_of_an_allowance():
 
     assert work.done < 1.1 * MAX_SEARCH_WORK
     assert work.allowed == allowed
+
+
+@pytest.mark.parametrize("scenario", ["needed-specificity", "robot-specification"])
+def test_a_tree_keeps_back_the_branch_that_is_asked_for(scenario):
+    question = question_of(bank.scenarios()[scenario]).taking("tree")
+    steps = question.hint_steps()
+
+    table = count_table(steps, steps.steps.keys() - {"answer"})
+
+    assert table.branches[question.ask.under] == ("?", "?")

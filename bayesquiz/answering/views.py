@@ -290,7 +290,8 @@ def route(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
 @_owner_only
 def twin(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     left, now = standing_attempts(student).get(pk=attempt_id), timezone.now()
-    return redirect("attempt", twins.twin_for(left, _scenario_for_twin(left, now), now).pk)
+    found = twins.twin_for(left, _scenario_for_twin(left, now), now)
+    return redirect("attempt", (found or left).pk)
 
 
 def _scenario_for_twin(left: Attempt, now: datetime) -> Scenario | None:

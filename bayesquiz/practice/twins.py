@@ -4,9 +4,7 @@ import secrets
 from collections.abc import Iterator
 from datetime import datetime
 
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from bayesquiz.accounts import limits
 from bayesquiz.attempts.ending import offers_twin
@@ -27,12 +25,12 @@ from problems.scenario.schema import Scenario
 _DRAWS = 8
 
 
-def twin_for(left: Attempt, scenario: Scenario | None, now: datetime) -> Attempt:
-    """Return the twin in hand, or issue one: of the scenario if it can be, or else of its skill."""
+def twin_for(left: Attempt, scenario: Scenario | None, now: datetime) -> Attempt | None:
+    """If one is on offer, return the twin in hand, or issue one of the scenario or its skill."""
     with transaction.atomic():
         locks.student(left.student_id)
         if not offers_twin(AttemptState.load(left), now):
-            raise PermissionDenied(_("There is no twin of this problem at the moment."))
+            return None
         twins = Attempt.objects.filter(student=left.student_id, twin_of=left.pk)
         if in_hand := twins.filter(outcome__in=(Outcome.NEW, Outcome.OPEN)).first():
             return in_hand

@@ -17,9 +17,14 @@ def twin_of(person, attempt):
     return person.post(f"/problems/{attempt.pk}/twin/")
 
 
+def gets_twin(person, attempt):
+    assert twin_of(person, attempt).status_code == 302
+    return Attempt.objects.filter(twin_of=attempt.pk).exists()
+
+
 def test_when_tries_run_out_the_page_says_what_is_left(school):
     attempt = school.ana.open(school.assign(tries=2, keys="after-close"))
-    assert twin_of(school.ana, attempt).status_code == 403
+    assert not gets_twin(school.ana, attempt)
 
     page = fail(school.ana, attempt)
 
@@ -57,9 +62,9 @@ def test_in_a_quiz_the_twin_waits_and_tells_nothing(school, answer):
     page = school.ana.answer(attempt, answer)
 
     assert "twin problem with full help will be offered here in 2 days." in page
-    assert twin_of(school.ana, attempt).status_code == 403
+    assert not gets_twin(school.ana, attempt)
     school.at(DUE, seconds=1)
-    assert twin_of(school.ana, attempt).status_code == (302 if answer else 403)
+    assert gets_twin(school.ana, attempt) == (answer == WRONG)
 
 
 def test_a_quiz_whose_keys_are_never_shown_offers_the_twin_once_it_closes(school):
@@ -68,9 +73,9 @@ def test_a_quiz_whose_keys_are_never_shown_offers_the_twin_once_it_closes(school
     attempt = school.ana.open(quiz)
 
     assert "after the quiz, in 20 minutes." in fail(school.ana, attempt)
-    assert twin_of(school.ana, attempt).status_code == 403
+    assert not gets_twin(school.ana, attempt)
     school.at(NOON, minutes=21)
-    assert twin_of(school.ana, attempt).status_code == 302
+    assert gets_twin(school.ana, attempt)
 
 
 def test_a_teachers_story_has_no_twin_while_its_solution_is_withheld(school):

@@ -187,6 +187,7 @@ def test_each_role_gets_in_exactly_where_it_may(school, settings, role):
         "action": "withdraw",
         "mistake": "inverse",
         "guess": "5",
+        "approach": "tree",
         "password": "right",
     }
     if role in people:

@@ -272,7 +272,8 @@ class StepBuilder:
                 figure = self._broken_down(index, factors)
         is_product = len(factors) > 1 and self.model.likelihoods[index] != 1
         is_sum = isinstance(figure, Operation) and figure.sign == "+"
-        is_hard = reason or is_product or is_sum or _is_opposite(figure)
+        is_printed = isinstance(figure, Number) and figure.text.endswith("%")
+        is_hard = (reason and not is_printed) or is_product or is_sum or _is_opposite(figure)
         several = _MISCOMBINED if len(factors) > 1 else ()
         self.likelihoods[index] = self.rate(
             f"likelihood-{index}",

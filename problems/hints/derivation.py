@@ -29,6 +29,7 @@ __all__ = [
     "route_through",
     "route_to",
     "routes_building_on",
+    "routes_by_last_step",
 ]
 
 MAX_SEARCH_WORK = 300_000
@@ -79,14 +80,19 @@ def route_through(
     return _route(model, cells, known, words, has_key=False)
 
 
-def routes_building_on(model: Model, ask: Term, known: Sequence[Term]) -> list[Route]:
-    """Return the shortest route for each way to take the last step, if it uses what is known."""
+def routes_by_last_step(model: Model, ask: Term, known: Sequence[Term]) -> list[Route]:
+    """Return the shortest route for each way to take the last step."""
     routes = []
     with suppress(OutOfReachError, ImpossibleError), _allowing(MAX_SEARCH_WORK) as work:
         for facts in _Search(model, [ask], known, work).by_each_last_step():
-            if any(fact.rule is Rule.EARLIER for fact in facts):
-                routes.append(Route(model, tuple(facts), _NO_WORDS))
+            routes.append(Route(model, tuple(facts), _NO_WORDS))
     return routes
+
+
+def routes_building_on(model: Model, ask: Term, known: Sequence[Term]) -> list[Route]:
+    """Return those of `routes_by_last_step` that use what is known."""
+    routes = routes_by_last_step(model, ask, known)
+    return [route for route in routes if any(f.rule is Rule.EARLIER for f in route.facts)]
 
 
 def approach_of(route: Route) -> Approach | None:

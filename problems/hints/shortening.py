@@ -7,7 +7,7 @@ from problems.hints.steps import HintSteps, Need, Step
 from problems.messages import gettext as _
 from problems.notation.expressions import Expression, Name, as_text, names, substitute
 
-_DROPPED_PAST = {Need.COPIED: 0, Need.SMALL: 6, Need.REPEATED: 9, Need.PIECE: 10}
+_DROPPED_PAST = {Need.COPIED: 0, Need.SMALL: 5, Need.REPEATED: 9, Need.PIECE: 10}
 """Steps of each need go, in this order, if the ladder is still longer than this."""
 
 

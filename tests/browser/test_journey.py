@@ -27,12 +27,12 @@ def journey(page, check):
     press(page, "Hint")
     for step_id, text in SCREENING_STEPS.items():
         step = page.locator(f"#step-{step_id}")
-        if step_id in ("asked", "formula"):
+        if step_id == "asked":
             option = page.get_by_role("radio", name=text, exact=True)
             people.press(page, step.locator("label").filter(has=option).locator("span").first)
         else:
             step.get_by_role("textbox").fill(text)
-        if step_id in ("asked", "total", "formula"):
+        if step_id in ("asked", "total"):
             check(page)
         people.press(page, step.get_by_role("button", name="Check"))
         expect(step).to_contain_text("Correct")
@@ -85,9 +85,9 @@ def test_the_keyboard_follows_the_steps_and_typed_text_stays(visit):
     press(page, "Hint")
     expect(page.locator("#step-asked")).to_be_focused()
     page.get_by_role("button", name="Reveal this step").press("Enter")
-    expect(page.locator("#field-prior")).to_be_focused()
-    page.keyboard.type("4%\n")
-    expect(page.locator("#field-likelihood-0")).to_be_focused()
+    expect(page.locator("#field-likelihood-1")).to_be_focused()
+    page.keyboard.type("5%\n")
+    expect(page.locator("#field-group-0")).to_be_focused()
     expect(page.get_by_label("Your answer")).to_have_value("half done")
 
 
@@ -131,13 +131,13 @@ def test_after_going_on_from_a_wrong_step_the_focus_keeps_moving_down(visit):
     page = visit("/practice/")
     press(page, "Hint")
     press(page, "Reveal this step")
-    page.locator("#field-prior").fill("0.5")
+    page.locator("#field-likelihood-1").fill("0.5")
     page.keyboard.press("Enter")
     press(page, "Go on with my answer")
-    expect(page.locator("#field-likelihood-0")).to_be_focused()
-    page.keyboard.type("0.79\n")
+    expect(page.locator("#field-group-0")).to_be_focused()
+    page.keyboard.type("400\n")
 
-    expect(page.locator("#field-likelihood-1")).to_be_focused()
+    expect(page.locator("#field-joint-0")).to_be_focused()
 
 
 def test_typed_text_outlasts_a_visit_to_another_page(visit):

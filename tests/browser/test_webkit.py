@@ -80,7 +80,7 @@ def test_a_guest_goes_from_a_mistake_to_an_account(webkit):
     webkit.press("//button[.='Hint']", times=2)
     for step_id, text in SCREENING_STEPS.items():
         step = f"//*[@id='step-{step_id}']"
-        if step_id in ("asked", "formula"):
+        if step_id == "asked":
             choices = Attempt.objects.get().question.hint_steps().steps[step_id].choices
             webkit.press(f'{step}//label[input/@value="{choice_named(choices, text).id}"]/span')
         else:

@@ -190,14 +190,14 @@ def test_an_imagined_population_is_round(scenario):
             assert re.fullmatch(r"\d\d0{1,2}|\d0{2,6}", str(population))
 
 
-def test_ladders_are_about_five_steps_long_and_never_over_ten():
+def test_ladders_are_short_and_never_over_ten_steps():
     def lengths(questions):
         return [len(each.hint_steps().steps) for each in questions if each.has_route]
 
     everything = [question for id in bank.scenarios() for question in drawn(id)]
 
     assert mean(lengths(question for id in SINGLE for question in drawn(id))) < 7
-    assert mean(lengths(everything)) < 6
+    assert mean(lengths(everything)) < 5.5
     assert max(lengths(each for question in everything for each in in_every_way(question))) <= 10
 
 

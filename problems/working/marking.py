@@ -1,10 +1,13 @@
 """Marks an answer together with its working. The rules are in docs/working.md."""
 
+import re
 from collections.abc import Sequence
 from fractions import Fraction
+from importlib import import_module
 
-from problems.grading.verdicts import Verdict
-from problems.questions.base import NO_ANSWERS, Earlier, Question
+from problems.grading.verdicts import Grade, Verdict
+from problems.messages import define
+from problems.questions.base import NO_ANSWERS, BayesQuestion, Earlier, Question
 from problems.working.results import LineVerdict, Mark, MarkedLine, Marking, Stage
 
 __all__ = [
@@ -20,22 +23,81 @@ __all__ = [
     "takes_working",
 ]
 
-MAX_LINES, MAX_LINE_LENGTH = 30, 300
+MAX_LINES, MAX_LINE_LENGTH = 100, 1000
+
+_TOO_MANY = define("working.too-many-lines", "Working can have at most {limit} lines.")(
+    limit=MAX_LINES
+)
+_too_long = define(
+    "working.line-too-long", "A line of working can have at most {limit} characters."
+)
+_NONE, _ALL = Fraction(0), Fraction(1)
+_OPERATOR = re.compile(r"[\d)%]\s*(?:[^\d\s.,%]|\s\.)\D*\d")
+_FRACTION = re.compile(r"\s*\d+\s*/\s*\d+\s*")
+# Imported late, so that grading bare numbers does not wait for the notation and the solver.
+_EXAMINING = "problems.working.examining"
 
 
 def takes_working(question: Question) -> bool:
+    """A yes or no has boxes of its own for the figures that decide it."""
     return question.part_kind == "number"
 
 
 def event_keys(question: Question) -> list[tuple[str, str]]:
     """Return a label and the text to insert for each of the story's events."""
-    return []
+    if not takes_working(question):
+        return []
+    keys: list[tuple[str, str]] = import_module(_EXAMINING).vocabulary_of(question).keys
+    return keys
 
 
 def mark(
-    question: Question, answer: str, lines: Sequence[str] = (), earlier: Earlier = NO_ANSWERS
+    question: Question,
+    answer: str,
+    lines: Sequence[str] = (),
+    earlier: Earlier = NO_ANSWERS,
+    *,
+    is_guarded: bool = False,
 ) -> Marking:
-    grade = question.grade(answer, earlier)
-    credit = Fraction(1) if grade.verdict is Verdict.CORRECT else grade.share or Fraction(0)
-    marked = tuple(MarkedLine(line, LineVerdict.UNREADABLE) for line in lines)
-    return Marking(grade, marked, credit=credit)
+    """Grade the answer and mark its working. Too much working is refused as unreadable.
+
+    `is_guarded` is for a student who can try again: lines that are guesses then get no verdict.
+    """
+    if len(lines) > MAX_LINES:
+        return _unmarked(Grade(Verdict.UNREADABLE, None, _TOO_MANY), lines)
+    if any(len(line) > MAX_LINE_LENGTH for line in lines):
+        return _unmarked(Grade(Verdict.UNREADABLE, None, _too_long(limit=MAX_LINE_LENGTH)), lines)
+    has_lines = any(map(str.strip, lines))
+    if not takes_working(question):
+        return _unmarked(question.grade(answer, earlier), lines)._replace(shows_method=True)
+    if not has_lines:
+        grade = question.grade(answer, earlier)
+        if grade.value is None or not _may_show_method(question, answer, grade):
+            return _unmarked(grade, lines)._replace(shows_method=_is_one_figure(question, grade))
+    marking: Marking = import_module(_EXAMINING).examine(
+        question, answer, lines, earlier, is_guarded
+    )
+    return marking
+
+
+def _may_show_method(question: Question, answer: str, grade: Grade) -> bool:
+    if _FRACTION.fullmatch(answer) and isinstance(question, BayesQuestion):
+        # A fraction that is right, or a known mistake, says no more unless it is of head counts.
+        is_explained = grade.verdict is Verdict.CORRECT or bool(grade.methods)
+        return not is_explained or bool(question.problem.given.total)
+    return bool(_OPERATOR.search(answer))
+
+
+def _is_one_figure(question: Question, grade: Grade) -> bool:
+    """Return whether a right answer is all the working that there is to show."""
+    if grade.verdict is not Verdict.CORRECT or not question.problem.story:
+        return False
+    return not isinstance(question, BayesQuestion) and not (
+        import_module(_EXAMINING).plan_of(question).needs_working
+    )
+
+
+def _unmarked(grade: Grade, lines: Sequence[str]) -> Marking:
+    credit = _ALL if grade.verdict is Verdict.CORRECT else grade.share or _NONE
+    unread = tuple(MarkedLine(line, LineVerdict.UNREADABLE) for line in lines)
+    return Marking(grade, unread, credit=credit)

@@ -71,6 +71,8 @@ class Marking(NamedTuple):
     broke_at: Stage | None = None
     wrong_value_of: Fraction | None = None
     """The true value of the quantity that first went wrong, so that hints can start there."""
+    tells_of: frozenset[int] = frozenset()
+    """The other parts whose key a line is labelled with, so that its verdict would test that."""
 
     def to_json(self) -> dict[str, Any]:
         """Return everything but the grade, which is stored apart."""
@@ -88,6 +90,7 @@ class Marking(NamedTuple):
             "first_error": self.first_error,
             "broke_at": self.broke_at and self.broke_at.value,
             "wrong_value_of": None if self.wrong_value_of is None else str(self.wrong_value_of),
+            "tells_of": sorted(self.tells_of),
         }
 
     @classmethod
@@ -107,4 +110,5 @@ class Marking(NamedTuple):
             data["first_error"],
             data["broke_at"] and Stage(data["broke_at"]),
             None if data["wrong_value_of"] is None else Fraction(data["wrong_value_of"]),
+            frozenset(data["tells_of"]),
         )

@@ -1,0 +1,222 @@
+"""Takes one answer and its lines through reading, following and the mark scheme."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from problems.grading.verdicts import Grade, Verdict, is_unexplained
+from problems.messages import define
+from problems.model import ImpossibleError, TooLargeError
+from problems.model.limits import counting_work
+from problems.notation.expressions import UnreadableError
+from problems.notation.parse import Reading, read_answer
+from problems.notation.statements import names_in
+from problems.notation.terms import Term
+from problems.questions.base import BayesQuestion, Earlier, Question
+from problems.questions.part import Part
+from problems.questions.quantities import tells
+from problems.working.calculations import figure
+from problems.working.following import UNLABELLED, Judged, follow
+from problems.working.ledger import Entry, population_of
+from problems.working.part_plans import part_plan
+from problems.working.plans import Plan, approximately
+from problems.working.reading import NO_CLAIM, Claim, Reader
+from problems.working.results import LineVerdict, MarkedLine, Marking, Stage
+from problems.working.schemes import Examiner
+from problems.working.table_plans import has_stages, table_plan
+from problems.working.vocabulary import Vocabulary, part_vocabulary, table_vocabulary
+from problems.working.words import words
+
+MAX_MISSES = 3
+
+_first_wrong = define("working.first-wrong-line", "Line {number} is the first to go wrong. {fault}")
+_TOO_MUCH = define(
+    "working.too-much", "This working is too much to check. Keep to the lines that you need."
+)()
+_NOT_CHECKED = define(
+    "working.not-checked", "This line was not checked, because too many before it are wrong."
+)()
+_RIVAL = define(
+    "working.rival", "This is one of several values for one quantity, so it earns nothing."
+)()
+_WORST_FIRST = (
+    LineVerdict.INCORRECT,
+    LineVerdict.FOLLOWS,
+    LineVerdict.CORRECT,
+    LineVerdict.UNREADABLE,
+)
+
+
+def vocabulary_of(question: Question) -> Vocabulary:
+    if isinstance(question, Part):
+        return part_vocabulary(question.labels, question.model.variables, words())
+    assert isinstance(question, BayesQuestion)
+    return table_vocabulary(question.problem, words(), has_stages(question.model))
+
+
+def plan_of(question: Question) -> Plan:
+    if isinstance(question, Part) and question.term is not None:
+        return part_plan(question, question.term)
+    assert isinstance(question, BayesQuestion)
+    return table_plan(question.problem)
+
+
+def examine(
+    question: Question, answer: str, lines: Sequence[str], earlier: Earlier, is_guarded: bool
+) -> Marking:
+    plan, vocabulary = plan_of(question), vocabulary_of(question)
+    reader = Reader(plan, vocabulary, [*lines, answer])
+    try:
+        with counting_work():
+            if isinstance(question, BayesQuestion) and not vocabulary.wording:
+                _name_the_evidence(reader, lines)
+            claims = [c for n, text in enumerate(lines) for c in reader.claims(text, n)]
+            answer = answer if answer.strip() else _stated_last(plan, claims)
+        grade = question.grade(answer, earlier)
+        with counting_work():
+            claims.append(_answer_claim(question, reader, answer, grade, len(lines)))
+            population = population_of(plan, claims)
+            own = list(_own_answers(question, plan, earlier))
+            judged = follow(plan, vocabulary, claims, own, population)
+    except TooLargeError:
+        grade = question.grade(answer, earlier)
+        unread = tuple(MarkedLine(text, LineVerdict.UNREADABLE, _TOO_MUCH) for text in lines)
+        return Marking(grade, unread, credit=Fraction(grade.verdict is Verdict.CORRECT))
+    is_correct = grade.verdict is Verdict.CORRECT
+    if is_correct:
+        _excuse_guesses(judged)
+    examiner = Examiner(plan, vocabulary, judged, population)
+    marks, shows_method = examiner.marks(is_correct)
+    marked = _lines(lines, judged, examiner.rivals, is_guarded)
+    wrong = [n for n, line in enumerate(marked) if line.verdict is LineVerdict.INCORRECT]
+    first_error = wrong[0] if wrong else None
+    at_fault = first_error if wrong else None if is_correct else len(lines)
+    broken = next((each for each in judged if each.claim.line == at_fault and each.fault), None)
+    fault = broken.fault if broken else None
+    has_working = any(each.claim.sides for each in judged[:-1])
+    if not has_working and not (broken and broken.finding.right and broken.claim.sides[0].parts):
+        fault = fault if fault and fault.stage is Stage.ARITHMETIC else None
+    if fault and broken and grade.verdict is Verdict.INCORRECT:
+        side = broken.claim.sides[0]
+        if first_error is not None and is_unexplained(grade.feedback):
+            feedback = _first_wrong(number=first_error + 1, fault=fault.message)
+            grade = grade._replace(feedback=feedback)
+        elif first_error is None and side.parts and broken.finding.right:
+            has_shape = broken.finding.has_shape and not side.is_figure
+            if has_shape or is_unexplained(grade.feedback):
+                grade = grade._replace(feedback=fault.message)
+    credit = sum((mark.share for mark in marks if mark.is_earned), Fraction(0))
+    is_shown = has_working or (shows_method if is_correct else credit > 0)
+    return Marking(
+        grade,
+        marked,
+        marks if is_shown else (),
+        credit,
+        shows_method,
+        first_error,
+        fault.stage if fault else None,
+        fault.quantity.exact if fault else None,
+        frozenset(_tells_of(question, claims[:-1])),
+    )
+
+
+def _name_the_evidence(reader: Reader, lines: Sequence[str]) -> None:
+    """A record has no name for its evidence, so it is the one name that is no hypothesis."""
+    beside, anywhere = Counter[str](), Counter[str]()
+    for text in lines:
+        for start, end, head in reader.spans(text):
+            with suppress(UnreadableError):
+                names = names_in(reader.term_of(text[start:end], head))
+                unknown = [name.lower() for name in names if not name.startswith("_")]
+                anywhere.update(unknown)
+                beside.update(unknown if len(unknown) < len(names) else ())
+    if len(names_used := beside or anywhere) == 1:
+        reader.vocabulary.aliases[next(iter(names_used))] = "_e"
+
+
+def _stated_last(plan: Plan, claims: Sequence[Claim]) -> str:
+    """Return the value on the last line, if its label is what the question asks for."""
+    for claim in reversed(claims):
+        if claim.labels or not claim.continues:
+            is_asked = claim.labels[:1] == [plan.goal] and not claim.is_count
+            has_value = claims[-1].sides and not claims[-1].sides[-1].is_symbolic
+            return claims[-1].last_text if is_asked and has_value else ""
+    return ""
+
+
+def _answer_claim(question: Question, reader: Reader, text: str, grade: Grade, line: int) -> Claim:
+    claim = Claim(line, labels=[reader.plan.goal], is_count=False)
+    if grade.value is None:
+        return claim
+    read = reader.claims(text, line)
+    sides = read[0].sides if len(read) == 1 and not read[0].is_broken else []
+    value = approximately(grade.value)
+    if sides and all(not side.is_symbolic for side in sides) and sides[0].counts_as(value):
+        claim.sides = sides
+    else:  # The answer box reads spellings that a line does not, such as "one in nine".
+        reading = Reading(grade.value)
+        with suppress(UnreadableError):
+            reading = read_answer(text, question.answer_format)
+        claim.sides = [figure(reading, text.strip())]
+    return claim
+
+
+def _own_answers(question: Question, plan: Plan, earlier: Earlier) -> Iterator[Entry]:
+    if isinstance(question, Part):
+        for own in question.own_values(earlier)[:1]:
+            for term, value in own.items():
+                with suppress(ImpossibleError):
+                    quantity, written = plan.world.quantity(term), approximately(value)
+                    is_wrong = abs(written - quantity.value) > abs(quantity.value) / 200
+                    yield Entry(None, [written], quantity, is_wrong=is_wrong)
+
+
+def _excuse_guesses(judged: Sequence[Judged]) -> None:
+    """Beside a right answer, a sum with no label is not called wrong on a guess at its meaning."""
+    for each in judged[:-1]:
+        if each.is_guess:
+            each.verdict, each.fault = LineVerdict.UNREADABLE, None
+            each.feedback = each.claim.unread or UNLABELLED
+
+
+def _lines(
+    lines: Sequence[str], judged: Sequence[Judged], rivals: set[Judged], is_guarded: bool
+) -> tuple[MarkedLine, ...]:
+    marked, misses = [], 0
+    for number, text in enumerate(lines):
+        claims = [each for each in judged if each.claim.line == number]
+        if not claims:
+            marked.append(
+                MarkedLine(text, LineVerdict.UNREADABLE, NO_CLAIM if text.strip() else None)
+            )
+            continue
+        worst = min(claims, key=lambda each: _WORST_FIRST.index(each.verdict))
+        verdict, feedback = worst.verdict, worst.feedback
+        is_rival = any(each in rivals for each in claims)
+        if is_guarded and misses >= MAX_MISSES:
+            verdict, feedback = LineVerdict.UNREADABLE, _NOT_CHECKED
+        elif (
+            is_rival and is_guarded and sum(each.quantity == worst.quantity for each in rivals) > 1
+        ):
+            verdict, feedback = LineVerdict.UNREADABLE, _RIVAL
+        elif is_rival and verdict is LineVerdict.CORRECT:
+            feedback = _RIVAL
+        misses += sum(each.verdict is LineVerdict.INCORRECT or each.is_guess for each in claims)
+        marked.append(MarkedLine(text, verdict, feedback))
+    return tuple(marked)
+
+
+def _tells_of(question: Question, claims: Sequence[Claim]) -> Iterator[int]:
+    if not isinstance(question, Part):
+        return
+    named: set[Term] = {label.term for claim in claims for label in (*claim.labels, *claim.hints)}
+    nodes = (node for claim in claims for side in claim.sides for node in side.walk())
+    named |= {node.symbol.term for node in nodes if node.symbol}
+    for other in question.parts if named else ():
+        if other.position != question.position:
+            told = [
+                any(tells(question.model, term, key) for term in named) for key in other.secrets
+            ]
+            if other.is_given_away(told):
+                yield other.position

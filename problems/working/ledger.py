@@ -1,0 +1,235 @@
+"""What a student's figures stand for: the story's quantities, and their own earlier results.
+
+A calculation uses a right rule if it gives a true value once each of the student's own figures
+has been put right. So any arrangement of a rule is recognised, with no list of them.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice, product
+from typing import NamedTuple
+
+from problems.model.limits import spend
+from problems.notation.parse import AnswerFormat
+from problems.notation.terms import HeadCount, Probability
+from problems.working.calculations import Calculation
+from problems.working.plans import Plan, Quantity, apply, inputs, is_same, worked_out
+from problems.working.reading import Claim
+
+_MAX_SENSES = 24
+_ROUNDING = 1 / 20
+_SAFE_DIGITS = 3
+_LARGEST_POPULATION = 1e12
+_ANY_SMALL_POPULATION = 100
+_FIGURES_TRIED = 24
+
+
+@dataclass(slots=True, eq=False)
+class Entry:
+    """A result that later lines may use."""
+
+    claim: Claim | None
+    """None for an answer to an earlier part."""
+    values: list[float]
+    """As the student has it, the last form first."""
+    quantity: Quantity | None = None
+    scale: float = 1.0
+    is_wrong: bool = False
+    is_rough: bool = False
+    unplaced: list["Sense"] = field(default_factory=list)
+    """What it comes to if it is only part of a larger calculation, as half of a sum is."""
+
+
+class Sense(NamedTuple):
+    """One reading of a calculation, and what it comes to with true values throughout."""
+
+    value: float
+    node: Calculation
+    parts: tuple["Sense", ...] = ()
+    entry: Entry | None = None
+    is_carried: bool = False
+    """Whether a wrong value had to be put right."""
+    is_rough: bool = False
+    """Whether it rests on a value that was rounded to fewer than three digits."""
+
+    def walk(self) -> Iterator["Sense"]:
+        yield self
+        for part in self.parts:
+            yield from part.walk()
+
+
+class Ledger:
+    def __init__(self, plan: Plan, population: float | None, entries: Sequence[Entry]) -> None:
+        self.plan, self.population, self.entries = plan, population, list(entries)
+        self._senses: dict[Calculation, list[Sense]] = {}
+
+    def add(self, entry: Entry) -> None:
+        self.entries.append(entry)
+        self._senses.clear()
+
+    def scales(self, quantity: Quantity) -> tuple[float, ...]:
+        return (1.0, self.population) if self.population and quantity.is_share else (1.0,)
+
+    def meanings(self, value: float, within: float = 1e-9) -> list[tuple[Quantity, float]]:
+        """Return each quantity that has this value, with 1 or else the population it counts in."""
+        found = [(quantity, 1.0) for quantity in self.plan.worth(value, within)]
+        if size := self.population:
+            found += ((q, size) for q in self.plan.worth(value / size, within) if q.is_share)
+        return found
+
+    def is_true(self, node: Calculation, quantity: Quantity, scale: float) -> bool:
+        value = quantity.value * scale
+        if scale != 1:
+            return is_head_count(node, value)
+        if isinstance(quantity.term, HeadCount):
+            return is_same(node.value, value)
+        is_probability = isinstance(quantity.term, Probability)
+        return node.counts_as(
+            value, AnswerFormat.PROBABILITY if is_probability else AnswerFormat.AMOUNT
+        )
+
+    def source(self, node: Calculation) -> Entry | None:
+        """Return the latest result that the figure repeats."""
+        if node.symbol:
+            return self.entry_for(node.symbol)
+        if not node.is_figure:
+            return None
+        spend(len(self.entries))
+        exact = (e for e in reversed(self.entries) if any(is_same(node.value, v) for v in e.values))
+        if (found := next(exact, None)) or self.plan.is_figure(node.value):
+            return found
+        if node.digits < 2 and not (self.population and node.value > 1):
+            return None
+        return next((e for e in reversed(self.entries) if any(map(node.rounds, e.values))), None)
+
+    def entry_for(self, quantity: Quantity) -> Entry | None:
+        return next((e for e in reversed(self.entries) if e.quantity == quantity), None)
+
+    def senses(self, node: Calculation) -> list[Sense]:
+        if (found := self._senses.get(node)) is None:
+            distinct: list[Sense] = []
+            for sense in islice(self._each_sense(node), 8 * _MAX_SENSES):
+                spend(3 + len(distinct) // 4)
+                if not any(is_same(sense.value, other.value) for other in distinct):
+                    distinct.append(sense)
+            found = self._senses[node] = distinct[:_MAX_SENSES]
+        return found
+
+    def _each_sense(self, node: Calculation) -> Iterator[Sense]:
+        if node.symbol:
+            yield Sense(node.value * ((self.population or 1) if node.is_count else 1), node)
+            return
+        entry = self.source(node)
+        is_short = 0 < node.digits < _SAFE_DIGITS
+        if entry and entry.quantity and not entry.is_wrong:
+            true = entry.quantity.value * entry.scale
+            is_rough = entry.is_rough or (is_short and not is_same(node.value, true))
+            yield Sense(true, node, entry=entry, is_rough=is_rough)
+        if entry and entry.quantity and entry.is_wrong:
+            yield Sense(entry.quantity.value * entry.scale, node, entry=entry, is_carried=True)
+        for sense in entry.unplaced if entry else ():
+            yield sense._replace(node=node, parts=(), entry=entry)
+        if node.parts:
+            choices = [self.senses(part) for part in node.parts]
+            # One figure nearly always means one thing, so those readings come first.
+            for parts in _uniform_first(node.parts, choices):
+                value = apply(node.sign, [part.value for part in parts])
+                is_carried = any(part.is_carried for part in parts)
+                yield Sense(value, node, parts, None, is_carried, any(p.is_rough for p in parts))
+            return
+        yield Sense(node.value, node)
+        if not entry and not self.plan.is_figure(node.value):
+            for quantity, scale in self.meanings(node.value, _ROUNDING):
+                if quantity in self.plan.on_route and self.is_true(node, quantity, scale):
+                    yield Sense(quantity.value * scale, node, is_rough=is_short)
+
+    def sense_of(self, node: Calculation, value: float) -> Sense | None:
+        return next((sense for sense in self.senses(node) if is_same(sense.value, value)), None)
+
+    def own_value(self, node: Calculation) -> float:
+        """Return what a formula in symbols comes to with the student's own values."""
+        if node.symbol:
+            entry = self.entry_for(node.symbol)
+            share = entry.values[0] / entry.scale if entry else node.value
+            return share * ((self.population or 1) if node.is_count else 1)
+        if not node.is_symbolic:
+            return node.value
+        return apply(node.sign, [self.own_value(part) for part in node.parts])
+
+    def carried(self) -> Iterator[tuple[Quantity, float, list[Entry]]]:
+        """Yield what each route makes of the student's wrong or rough values, and which it used."""
+        own = {entry.quantity: entry for entry in self.entries if entry.quantity}
+        if not any(entry.is_wrong or entry.is_rough for entry in own.values()):
+            return
+        for route in self.plan.routes:
+            spend(10 * len(route))
+            values = {q: entry.values[0] / entry.scale for q, entry in own.items()}
+            used = {q: [entry] for q, entry in own.items()}
+            for quantity, way in route.items():
+                sources = [entry for q in inputs(way.piece) for entry in used.get(q, ())]
+                if any(entry.is_wrong or entry.is_rough for entry in sources):
+                    value = worked_out(way.piece, lambda q: values.get(q, q.value))  # noqa: B023
+                    yield quantity, value, sources
+                    values.setdefault(quantity, value)
+                    used.setdefault(quantity, list(dict.fromkeys(sources)))
+
+
+def _uniform_first(
+    nodes: Sequence[Calculation], choices: list[list[Sense]]
+) -> Iterator[tuple[Sense, ...]]:
+    yield tuple(each[0] for each in choices)
+    yield tuple(
+        next((s for s in each if is_same(s.value, node.value)), each[0])
+        for node, each in zip(nodes, choices, strict=True)
+    )
+    yield from product(*choices)
+
+
+def is_head_count(node: Calculation, value: float) -> bool:
+    """Nobody counts 89.1 people, so the nearest whole number will do."""
+    is_whole = node.reading is not None and node.value.is_integer() and node.value > 0
+    return node.counts_as(value) or (is_whole and abs(node.value - value) <= 0.5)
+
+
+def population_of(plan: Plan, claims: Sequence[Claim]) -> float | None:
+    """Return how many cases the student imagines: the size that explains most of their figures."""
+    for claim in claims:
+        if claim.labels[:1] == [plan.everyone] and claim.sides and claim.sides[-1].value > 1:
+            return claim.sides[-1].value
+    nodes = [node for claim in claims for side in claim.sides for node in side.walk()]
+    large = Counter(node.value for node in nodes if node.reading and node.value > 1)
+    if not large or plan.counts_heads:
+        return plan.population
+    factors = {part.value for node in nodes if node.sign in ("×", "/") for part in node.parts}
+    values = {node.value for node in nodes if node.value > 0 and not node.is_symbolic}
+    shares = {q.value for q in plan.on_route if q.is_share and q.value}
+    tried = [value for value, _ in large.most_common(_FIGURES_TRIED)]
+    spend(len(tried) * len(shares))
+    sizes = {*tried, *(round(value / share, 6) for value in tried for share in shares)}
+    sizes |= {10.0**power for power in range(2, 8)}
+    labelled = [(c.labels[0], c.sides[-1]) for c in claims if c.labels and c.sides]
+    labelled = [(q, side) for q, side in labelled if q.is_share and side.value > 1]
+
+    def support(size: float) -> tuple[float, bool, float]:
+        spend(3 * len(values))
+        counts = [
+            value
+            for value in values
+            if value != size
+            and not plan.is_figure(value)
+            and any(q.is_share for q in plan.worth(value / size))
+            and not plan.worth(value)
+        ]
+        is_round = size == float(f"{size:.1e}")
+        is_written = size in large and (size in factors or is_round or size == max(large))
+        score = len(counts) + 1.5 * is_written * (1 + (size == max(large))) / 2
+        score += sum(is_head_count(side, q.value * size) for q, side in labelled)
+        score += 0.5 * is_round + (size == plan.population) * 2
+        is_likely = is_written or is_round or size <= _ANY_SMALL_POPULATION or len(counts) > 2
+        return score * (is_likely or bool(labelled)), is_round, -size
+
+    whole = [size for size in sizes if 1 < size <= _LARGEST_POPULATION and size.is_integer()]
+    scored = {size: support(size) for size in (*whole, *filter(None, [plan.population]))}
+    best = max(scored, key=scored.__getitem__)
+    return best if scored[best][0] >= 1.5 else None

@@ -1,0 +1,235 @@
+"""The quantities on the way to a key, and the routes that join them."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import inf, nan, prod
+from typing import NamedTuple, Protocol
+
+from problems.notation.terms import HeadCount, Probability, Term
+from problems.working.results import Stage
+from problems.working.words import Role
+
+TOLERANCE = 1e-9
+"""Searching is done in floats. Two that are this close, relatively, are one value."""
+
+
+def approximately(value: Fraction) -> float:
+    try:
+        return float(value)
+    except OverflowError:
+        return inf
+
+
+def is_same(first: float, second: float) -> bool:
+    return abs(first - second) <= TOLERANCE * abs(second) < inf
+
+
+def apply(sign: str, values: Sequence[float]) -> float:
+    """Return the result of one operation, or NaN if it has none."""
+    try:
+        match sign:
+            case "+":
+                return sum(values)
+            case "×":
+                return prod(values)
+            case "−":
+                return values[0] - values[1]
+            case "/":
+                return values[0] / values[1]
+            case "max" | "min":
+                return (max if sign == "max" else min)(values)
+            case "abs":
+                return abs(values[0])
+        power = values[0] ** values[1]
+    except ArithmeticError:
+        return nan
+    return power if isinstance(power, float) else nan
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Quantity:
+    """Two spellings of one quantity are equal."""
+
+    key: Hashable
+    term: Term = field(compare=False)
+    exact: Fraction = field(compare=False)
+    value: float = field(compare=False, init=False)
+    is_share: bool = field(compare=False, init=False)
+    """Whether it is a share of everyone, so that a head count may stand for it."""
+
+    def __post_init__(self) -> None:
+        self.value = approximately(self.exact)
+        self.is_share = isinstance(self.term, Probability) and self.term.given is None
+
+
+_EVERYONE = Quantity("everyone", HeadCount(None), Fraction(1))
+_EVERYONE.is_share = True
+
+
+class World(Protocol):
+    def quantity(self, term: Term) -> Quantity:
+        """Raises ImpossibleError if the model gives it no one value."""
+
+
+@dataclass(slots=True, eq=False)
+class Formula:
+    sign: str
+    parts: tuple["Piece", ...]
+    value: float = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.value = apply(self.sign, [value_of(part) for part in self.parts])
+
+
+Piece = Quantity | Formula | float
+
+
+def value_of(piece: Piece) -> float:
+    return piece if isinstance(piece, float) else piece.value
+
+
+def formula(sign: str, *parts: Piece) -> Piece:
+    """Return the operation, with sums inside a sum and products inside a product laid flat."""
+    if sign not in ("+", "×"):
+        return Formula(sign, parts)
+    flat = [
+        inner
+        for part in parts
+        for inner in (part.parts if isinstance(part, Formula) and part.sign == sign else [part])
+    ]
+    return flat[0] if len(flat) == 1 else Formula(sign, tuple(flat))
+
+
+def inputs(piece: Piece) -> Iterator[Quantity]:
+    if isinstance(piece, Quantity):
+        yield piece
+    elif isinstance(piece, Formula):
+        for part in piece.parts:
+            yield from inputs(part)
+
+
+def worked_out(piece: Piece, value: Callable[[Quantity], float]) -> float:
+    if isinstance(piece, Formula):
+        return apply(piece.sign, [worked_out(part, value) for part in piece.parts])
+    return piece if isinstance(piece, float) else value(piece)
+
+
+class Way(NamedTuple):
+    """One rule that gives a quantity."""
+
+    stage: Stage
+    piece: Piece
+    is_minor: bool = False
+    """Whether it is too slight for a mark, unless it is the last step."""
+
+
+Route = dict[Quantity, Way]
+"""Each quantity comes after those that it uses, and the one asked for comes last."""
+
+
+def route_to(goal: Quantity, ways: Mapping[Quantity, Way], stated: Iterable[Quantity]) -> Route:
+    route: Route = {}
+    seen = set(stated)
+
+    def visit(quantity: Quantity) -> None:
+        seen.add(quantity)
+        if way := ways.get(quantity):
+            for source in inputs(way.piece):
+                if source not in seen:
+                    visit(source)
+            route[quantity] = way
+
+    visit(goal)
+    return route
+
+
+class Plan:
+    """All that marking knows of one question. It holds no words, and never changes."""
+
+    def __init__(
+        self,
+        world: World,
+        goal: Quantity,
+        routes: Iterable[Route],
+        *,
+        stated: Iterable[Quantity],
+        figures: Iterable[float],
+        others: Iterable[Quantity],
+        roles: Mapping[Role, Quantity],
+        spare: Iterable[tuple[Quantity, Way]] = (),
+        population: float | None = None,
+        target: Quantity | None = None,
+    ) -> None:
+        self.world, self.goal, self.roles, self.population = world, goal, roles, population
+        self.everyone = roles.get(Role.EVERYONE) or _EVERYONE
+        self.target = target
+        """What an equation in the unknown sets out, where the question asks for an input."""
+        self.routes = [route for route in routes if route]
+        """The usual one first."""
+        self.stated = dict.fromkeys(stated)
+        self.figures = sorted({*figures, *(quantity.value for quantity in self.stated)})
+        """The numbers that can be copied from the story or from an earlier part."""
+        self.ways: dict[Quantity, list[Way]] = {}
+        steps = [step for route in self.routes for step in route.items()]
+        self.on_route = dict.fromkeys(
+            [*(q for q, _ in steps), goal, *(q for _, way in steps for q in inputs(way.piece))]
+        )
+        for quantity, way in (*steps, *spare):
+            known = self.ways.setdefault(quantity, [])
+            if all(_shape(way.piece) != _shape(other.piece) for other in known):
+                known.append(way)
+        self.quantities = list(
+            dict.fromkeys([*self.on_route, *self.stated, self.everyone, *others])
+        )
+        self.counts_heads = any(isinstance(quantity.term, HeadCount) for quantity in self.stated)
+        self._sorted = sorted(enumerate(self.quantities), key=lambda pair: pair[1].value)
+        self._values = [quantity.value for _, quantity in self._sorted]
+
+    @property
+    def needs_working(self) -> bool:
+        """Whether we know of a calculation that a student could be asked to show."""
+        return bool(self.routes) and isinstance(self.routes[0][self.goal].piece, Formula)
+
+    def worth(self, value: float, within: float = TOLERANCE) -> list[Quantity]:
+        """Return the quantities that have this value, those on a route first."""
+        gap = abs(value) * within
+        if not gap < inf:
+            return []
+        start, end = bisect_left(self._values, value - gap), bisect_right(self._values, value + gap)
+        return [quantity for _, quantity in sorted(self._sorted[start:end])]
+
+    def is_figure(self, value: float) -> bool:
+        position = bisect_left(self.figures, value - abs(value) * TOLERANCE)
+        return position < len(self.figures) and is_same(self.figures[position], value)
+
+    def meanings(self, role: Role) -> list[Quantity]:
+        """Return what a word such as "top" or "total" may stand for, the likeliest first."""
+        found = [self.roles[role]] if role in self.roles else []
+        if role is Role.ANSWER:
+            return [self.goal]
+        if role is Role.EVERYONE:
+            return [self.everyone]
+        if role is Role.TOTAL:
+            totals = (q for q in self.on_route if self.stage_of(q) is Stage.TOTAL)
+            return [*found, *totals, self.everyone]
+        if role in (Role.TOP, Role.BOTTOM):
+            fractions = (way.piece for way in self.ways.get(self.goal, ()))
+            halves = (
+                piece.parts[role is Role.BOTTOM]
+                for piece in fractions
+                if isinstance(piece, Formula) and piece.sign == "/"
+            )
+            return [*(half for half in halves if isinstance(half, Quantity)), *found]
+        return found
+
+    def stage_of(self, quantity: Quantity) -> Stage:
+        ways = self.ways.get(quantity)
+        if quantity in self.stated:
+            return Stage.GIVEN
+        return ways[0].stage if ways else Stage.OTHER
+
+
+def _shape(piece: Piece) -> Hashable:
+    return (piece.sign, *map(_shape, piece.parts)) if isinstance(piece, Formula) else piece

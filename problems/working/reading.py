@@ -1,0 +1,296 @@
+"""From a typed line to the claims that it makes. Nothing here says whether they are true."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from math import isfinite
+
+from problems.messages import Message, define
+from problems.model import ImpossibleError, TooLargeError, UndeterminedError
+from problems.notation import normalise
+from problems.notation.expressions import Name, UnreadableError
+from problems.notation.statements import names_in, read_term, spell
+from problems.notation.terms import HeadCount, Probability, Term
+from problems.working.calculations import Calculation, calculation, operation
+from problems.working.plans import Plan, Quantity, is_same
+from problems.working.vocabulary import Vocabulary, plain_phrase
+from problems.working.words import Role
+
+NO_CLAIM = define("working.no-claim", "There is nothing on this line that can be checked.")()
+_unknown_event = define(
+    "working.unknown-event", "“{text}” cannot be read. The story’s events are: {names}."
+)
+_not_fixed = define("working.not-fixed", "The story does not fix {text}.")
+_NO_VALUE = define("working.no-value", "That calculation has no value.")()
+
+_NAMES_LISTED = 12
+_SIGNS = re.compile(r"\\approx|\\simeq|[-=]+>|~=|[≈≃≅→⇒⟹＝]|(?<=[\d)%] )~|(?<=[\d)%])~|==")
+_SEPARATOR = re.compile(r";|(?<=[\d%)]),\s+|(?<=[\d%])\.\s+(?=[^\W\d])")
+_COMMAS = re.compile(r"\d+(?:,\d+)+")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
+_SURE_DECIMAL_COMMA = re.compile(r"(?<![\d.,(])0,\d")
+_FRACTION = re.compile(r"(?<![\d./^e])(?<!\^ )(?<!\d )\d+/\d+(?![\d./%]| ?\^)")
+_WHOLE_OF = re.compile(r"(?<![\d./])(\d+) +of +(?=\d)")
+_PLACEHOLDER = re.compile(r"_s\d+_")
+_WORD = re.compile(r"(?<![\w\\])(?!e ?\^|(?:max|min|abs)\()[^\W\d_][\w'-]*|(?<=\d)[^\W\d_]{2,}")
+_UNKNOWN = re.compile(r"(?<![^\W\d])[a-df-z](?!\w)")
+_TIMES_X = re.compile(r"(?<=[\d)%_]) ?x ?(?=[\d(._])")
+_ASIDE = re.compile(r"\s\([^\W\d_]{2}[^()]*\)")
+_THREE_WAYS = re.compile(r":.*:")
+
+
+@dataclass(slots=True, eq=False)
+class Claim:
+    """That some calculations are equal, and perhaps which quantity they give."""
+
+    line: int
+    sides: list[Calculation] = field(default_factory=list)
+    labels: list[Quantity] = field(default_factory=list)
+    """What its label may mean, the likeliest first."""
+    is_count: bool | None = None
+    """None if the label would suit a head count and a probability alike."""
+    hints: list[Quantity] = field(default_factory=list)
+    """What the words beside a figure may mean. They are too loose to make it wrong."""
+    continues: bool = False
+    last_text: str = ""
+    unread: Message | None = None
+    """Why a symbol in it could not be read."""
+    is_broken: bool = False
+    """Whether some of its arithmetic could not be read, so that the rest cannot be trusted."""
+
+
+class Reader:
+    def __init__(self, plan: Plan, vocabulary: Vocabulary, lines: Sequence[str]) -> None:
+        self.plan, self.vocabulary, self.words = plan, vocabulary, vocabulary.words
+        self.has_decimal_commas = any(map(_SURE_DECIMAL_COMMA.search, lines))
+        self._symbols: dict[str, Calculation] = {}
+        self._unread: dict[str, Message] = {}
+        self._placeholders: dict[str, str] = {}
+
+    def claims(self, text: str, line: int) -> list[Claim]:
+        text = text.translate(str.maketrans("", "", normalise.INVISIBLE + "$"))
+        if numbering := self.words.numbering.match(text):
+            text = text[numbering.end() :]
+        text = self.words.equals.sub("=", _SIGNS.sub("=", self._without_symbols(text)))
+        text = re.sub(r"\d[;,] ?\d+[)\]]", lambda pair: pair[0].replace(" ", ""), text)
+        pieces = [each for each in re.split(_SEPARATOR, self._counted(text)) if each.strip()]
+        return [claim for piece in pieces for claim in self._chain(piece, line)]
+
+    @staticmethod
+    def _counted(text: str) -> str:
+        """Work out C(5, 2) and 5! first, since their commas and letters mean nothing else."""
+        with suppress(UnreadableError):
+            if (worked := normalise.with_counts_worked_out(text.lower())) != text.lower():
+                return worked
+        return text
+
+    # Symbols
+
+    def spans(self, text: str) -> Iterator[tuple[int, int, re.Match[str]]]:
+        """Yield where each symbol such as P(…) starts and ends."""
+        end = 0
+        while head := self.words.symbol.search(text, end):
+            depth = 0
+            for end in range(head.end() - 1, len(text)):
+                depth += (text[end] in "([{") - (text[end] in ")]}")
+                if not depth:
+                    break
+            end += 1
+            yield head.start(), end, head
+
+    def _without_symbols(self, text: str) -> str:
+        pieces, done = [], 0
+        for start, end, head in self.spans(text):
+            pieces += text[done:start], self._placeholder(text[start:end], head)
+            done = end
+        text = "".join(pieces) + text[done:]
+        return re.sub(r"(?<=[\d)])(?= _s)|(?<=_ ) *(?=_s|\()", "*", text)
+
+    def _placeholder(self, text: str, head: re.Match[str]) -> str:
+        if text not in self._placeholders:
+            name = self._placeholders[text] = f"_s{len(self._placeholders)}_"
+            try:
+                self._symbols[name] = self._symbol(self.term_of(text, head))
+            except TooLargeError:
+                raise
+            except UndeterminedError:
+                self._unread[name] = _not_fixed(text=text)
+            except (UnreadableError, ImpossibleError):
+                names = ", ".join(label for label, _ in self.vocabulary.keys[:_NAMES_LISTED])
+                self._unread[name] = _unknown_event(text=text, names=names)
+        return f" {self._placeholders[text]} "
+
+    def term_of(self, text: str, head: re.Match[str]) -> Term:
+        """Return a symbol with the model's names. Raises UnreadableError."""
+        function, bracket = head[0][:-1].strip(), head[0][-1]
+        inside = text[len(head[0]) : -1].removesuffix("\\right")
+        if "_" in function:
+            inside += " | " + function.partition("_")[2].removesuffix("\\left")
+        inside = re.sub(r"\\(?:text|math[a-z]+)\{([^{}]*)\}", r"\1", inside)
+        if not text.endswith({"(": ")", "[": "]", "{": "}"}[bracket]):
+            return read_term(text)
+        name = "odds" if head["odds"] else "N" if head["count"] else "P"
+        name = "E" if function.lower() == "e" else name
+        if self.words.roles.get(plain_phrase(inside)) is Role.EVERYONE and name == "N":
+            return HeadCount(None)
+        # The notation has further spellings of its own, such as + and a bar, which give names.
+        term = read_term(f"{name}({self.vocabulary.in_notation(inside)})")
+        if any(each.lower() in self.vocabulary.aliases for each in names_in(term)):
+            term = read_term(
+                f"{name}({self.vocabulary.in_notation(spell(term)[len(name) + 1 : -1])})"
+            )
+        return term
+
+    def _symbol(self, term: Term) -> Calculation:
+        try:
+            quantity, is_count = self.plan.world.quantity(term), False
+        except ImpossibleError as error:
+            if isinstance(error, TooLargeError) or not isinstance(term, HeadCount):
+                raise
+            # The story counts nobody, so the student has picked a population.
+            share = self.plan.world.quantity(Probability(term.event)) if term.event else None
+            quantity, is_count = share or self.plan.everyone, True
+        return Calculation(
+            quantity.value, term, symbol=quantity, is_count=is_count, is_symbolic=True
+        )
+
+    # Sides
+
+    def _chain(self, text: str, line: int) -> Iterator[Claim]:
+        head, colon, tail = text.partition(":")
+        if colon and "=" not in head and self._is_label(head):
+            text = f"{head}={tail}"
+        texts = [side.strip().rstrip(" .,") for side in text.split("=")]
+        claim = Claim(line, continues=len(texts) > 1 and not texts[0])
+        texts = [side for side in texts if side]
+        for position, side in enumerate(texts):
+            is_last = position + 1 == len(texts)
+            found = self._side(claim, side, is_first=not position, is_last=is_last)
+            if found is None:
+                continue
+            if not is_last and "%" in texts[position + 1]:
+                found = _without_hundred(found)
+            if claim.sides and _runs_on(claim.sides[-1], found):
+                yield Claim(line, claim.sides, continues=claim.continues)
+                claim.sides, claim.continues = [], False
+            claim.sides.append(found)
+            claim.last_text = side
+        yield claim
+
+    def _is_label(self, text: str) -> bool:
+        is_named = plain_phrase(text) in self.vocabulary.aliases
+        if is_named or _PLACEHOLDER.fullmatch(text.strip()):
+            return True
+        return bool(_WORD.search(self.words.operator.sub("", text))) and not (
+            text.rstrip()[-1].isdigit() and not self._label(text) and len(text.split()) > 2
+        )
+
+    def _side(self, claim: Claim, text: str, is_first: bool, is_last: bool) -> Calculation | None:
+        """Return the side's arithmetic, or else note on the claim what the side says."""
+        symbols = _PLACEHOLDER.findall(text)
+        if unread := next((self._unread[name] for name in symbols if name in self._unread), None):
+            claim.unread = unread
+            return None
+        if not symbols and re.search(r"[^\W\d_]", text) and (labels := self._label(text)):
+            claim.labels = claim.labels or labels
+            return None
+        try:
+            found, spare = self._arithmetic(text)
+        except UnreadableError as error:
+            if not _WORD.search(self.words.operator.sub("", text)) and re.search(r"\d", text):
+                claim.unread = error.message
+                claim.is_broken = True
+            return None
+        if found.symbol and not claim.labels:
+            claim.labels, claim.is_count = [found.symbol], found.is_count
+            return None
+        if spare and found.reading and is_first and not is_last and not text[0].isdigit():
+            return None  # The figure is part of a label, as in "Test 2".
+        if spare:
+            claim.hints += self._label(spare)
+        return found
+
+    def _label(self, text: str) -> list[Quantity]:
+        plan, phrase = self.plan, plain_phrase(text)
+        if phrase not in self.vocabulary.aliases:
+            bare = " ".join(word for word in phrase.split() if word not in self.words.fillers)
+            if role := self.words.roles.get(phrase) or self.words.roles.get(bare):
+                return plan.meanings(role)
+            if plan.target and _UNKNOWN.fullmatch(bare):
+                return [plan.goal]
+            first, _, rest = bare.partition(" ")
+            if self.words.roles.get(first) in (Role.TOTAL, Role.EVERYONE) and rest:
+                text = rest
+        with suppress(UnreadableError, ImpossibleError):
+            event = self.vocabulary.in_notation(text, is_loose=True)
+            if re.search(r"[^\W\d]", event):
+                term = read_term(f"P({event})")
+                found = [plan.world.quantity(term)]
+                with suppress(ImpossibleError):
+                    if isinstance(term, Probability) and term.given is None:
+                        found.append(plan.world.quantity(HeadCount(term.event)))
+                return found
+        return []
+
+    def _arithmetic(self, written: str) -> tuple[Calculation, str]:
+        """Return the arithmetic in the text, and the words that were left out of it."""
+        spare: list[str] = []
+
+        def set_aside(match: re.Match[str]) -> str:
+            spare.append(match[0])
+            return " "
+
+        def named(match: re.Match[str]) -> str:
+            is_phrase = " " in match[0] and match[0].lower() in self.vocabulary.aliases
+            return set_aside(match) if is_phrase else match[0]
+
+        text = _COMMAS.sub(self._without_commas, _ASIDE.sub("", written))
+        text = re.sub(r"\.{2,}|…|[✓✔]", "", re.sub(r"(?<![\d.])0·(?=\d)", "0.", text))
+        text, symbols = normalise.in_plain_symbols(text), self._symbols
+        if re.search("[a-z]{2}|[a-df-rt-z]", text):
+            text = self.vocabulary.alias.sub(named, text).replace("exp(", "e^(")
+            if self.plan.target:
+                goal = self.plan.goal
+                unknown = Calculation(goal.value, Name("x"), symbol=goal, is_symbolic=True)
+                symbols = symbols | {"_x_": unknown}
+                text = _UNKNOWN.sub(" _x_ ", _TIMES_X.sub("*", text))
+                text = re.sub(r"(?<=[\d)%])(?= _x)|(?<=_x_) (?=\()", "*", text)
+            text = self.words.operator.sub(lambda word: f" {self.words.operators[word[0]]} ", text)
+            text = _WORD.sub(lambda word: word[0] if word[0] == "of" else set_aside(word), text)
+            text = re.sub(r"^(?:\s|of\b|/(?=\s+\d+\s*$))+|(?:\s|\bof)+$", "", text)
+            text = _WHOLE_OF.sub(r"\1 / ", text).replace(" of ", " * ")
+        if _THREE_WAYS.search(text) or (spare and re.match(r"\s*[-+]", text)):
+            raise UnreadableError(NO_CLAIM)
+        # In 1/3 × 3/4 ÷ 1/2, the spacing says that the fractions come first.
+        text = _FRACTION.sub(r"(\g<0>)", " ".join(text.split()))
+        found = calculation(read_term(text), symbols)
+        if not isfinite(found.value):
+            raise UnreadableError(_NO_VALUE)
+        return found, " ".join(spare)
+
+    def _without_commas(self, number: re.Match[str]) -> str:
+        text = number[0]
+        is_percentage = number.string[number.end() :].lstrip().startswith("%")
+        is_decimal = is_percentage or (self.has_decimal_commas and not text.endswith("00"))
+        if _THOUSANDS.fullmatch(text) and (text.count(",") > 1 or not is_decimal):
+            return text.replace(",", "")
+        return text.replace(",", ".")
+
+
+def _without_hundred(side: Calculation) -> Calculation:
+    """In 9/98 × 100 = 9.2%, the 100 stands for 100%."""
+    if side.sign != "×" or side.parts[-1].value != 100:
+        return side
+    rest = list(side.parts[:-1])
+    return rest[0] if len(rest) == 1 else operation("×", rest, side.term)
+
+
+def _runs_on(before: Calculation, side: Calculation) -> bool:
+    """Return whether the side starts a new sum from the last, as in 2 × 3 = 6 + 1 = 7."""
+    if not (before.parts and side.parts) or before.is_symbolic or side.counts_as(before.value):
+        return False
+    first = side.parts[0]
+    while first.parts and not is_same(first.value, before.value):
+        first = first.parts[0]
+    return not side.is_figure and first.counts_as(before.value)

@@ -1,0 +1,291 @@
+"""Method marks: which steps of a route the working shows, and what each is worth."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from problems.messages import Message, define
+from problems.working.calculations import Calculation
+from problems.working.following import Judged
+from problems.working.ledger import Sense
+from problems.working.plans import Formula, Plan, Quantity, Route, Way, inputs, is_same, value_of
+from problems.working.results import LineVerdict, Mark, Stage
+from problems.working.vocabulary import Vocabulary
+
+_product = define("mark.product", "The product for {quantity}")
+_total = define("mark.total", "Adding up {quantity}")
+_finding = define("mark.finding", "Finding {quantity}")
+_NUMERATOR = define("mark.numerator", "The right numerator")()
+_QUOTIENT = define("mark.quotient", "Dividing by the total")()
+_METHOD = define("mark.method", "A right method for the answer")()
+_EQUATION = define("mark.equation", "An equation for the unknown")()
+_ANSWER = define("mark.answer", "The answer")()
+
+_MARKS_FOR_PRODUCTS = 2
+_STRAYS_ALLOWED = 1
+_SMALL_WHOLE = 12
+_SOUND = (LineVerdict.CORRECT, LineVerdict.FOLLOWS)
+
+_Marks = list[tuple[Message, Fraction, bool]]
+
+
+class Examiner:
+    def __init__(
+        self, plan: Plan, vocabulary: Vocabulary, judged: Sequence[Judged], population: float | None
+    ) -> None:
+        self.plan, self.vocabulary, self.population = plan, vocabulary, population
+        self.judged, self.answer = judged, judged[-1]
+        self._by_claim = {each.claim: each for each in judged}
+        self.committed = self._behind([self.answer])
+        self.rivals = self._rivals()
+
+    def _behind(self, ends: Sequence[Judged]) -> set[Judged]:
+        found, waiting = set(ends), list(ends)
+        while waiting:
+            for entry in waiting.pop().uses:
+                if entry.claim and (source := self._by_claim[entry.claim]) not in found:
+                    found.add(source)
+                    waiting.append(source)
+        return found
+
+    def _rivals(self) -> set[Judged]:
+        """Return the claims that give one quantity several values, but for the one that is used."""
+        groups = defaultdict(list)
+        for each in self.judged:
+            if each.quantity and each.entry and not each.claim.continues:
+                groups[each.quantity].append(each)
+        rivals = set()
+        for group in groups.values():
+            if self.answer in group and len(group) == 2 and group[0].claim.sides[0].parts:
+                continue  # One calculation, and an answer that may be miscopied from it.
+            values = [e.entry.values[0] / e.scale for e in group if e.entry]
+            if max(values) - min(values) > abs(max(values)) / 20 or (
+                len({each.verdict is LineVerdict.CORRECT for each in group}) > 1
+                and max(values) != min(values)
+            ):
+                used = [each for each in group if each in self.committed]
+                rivals |= {each for each in group if used != [each] and each is not self.answer}
+        return rivals
+
+    def _counted(self, route: Route) -> list[Judged]:
+        """Return the claims that can earn marks. Among guesses, only what is built on counts."""
+        needed = {*route, *(q for way in route.values() for q in inputs(way.piece))}
+        loose = [each for each in self.judged if each not in self.committed and each.calculation]
+        strays = [
+            each
+            for each in loose
+            if each in self.rivals
+            or (each.quantity not in needed and not self._is_slight(each))
+            or (each.verdict is LineVerdict.INCORRECT and not each.has_rule and each.is_guess)
+        ]
+        wrong = sum(each.verdict not in _SOUND for each in loose)
+        ends = []
+        for each in loose:
+            if each in self.rivals or each.quantity not in needed:
+                continue
+            is_product = self.plan.stage_of(each.quantity) is Stage.PRODUCT
+            is_shown = each.is_labelled and (bool(each.claim.sides[0].parts) or wrong < 2)
+            if is_shown and not is_product:
+                ends.append(each)
+            elif len(strays) <= _STRAYS_ALLOWED * each.is_labelled and (is_shown or wrong < 2):
+                ends.append(each)
+        kept = self.committed | self._behind(ends)
+        return [each for each in self.judged if each in kept and each not in self.rivals]
+
+    def _is_slight(self, each: Judged) -> bool:
+        """Return whether it only copies a figure or takes one from 1."""
+        if each.verdict is not LineVerdict.CORRECT or not each.quantity:
+            return False
+        return each.quantity == self.plan.everyone or self._is_copied(each.quantity.value)
+
+    def _is_copied(self, value: float) -> bool:
+        return self.plan.is_figure(value) or self.plan.is_figure(1 - value)
+
+    # What the claims show
+
+    def _is_grounded(self, sense: Sense) -> bool:
+        """Return whether a calculation is made of the story's figures and the student's results."""
+        plan = self.plan
+
+        def is_known(part: Sense) -> bool:
+            if part.entry:
+                return part.entry.quantity != plan.goal
+            if part.parts:
+                return self._is_copied(part.value) or all(map(is_known, part.parts))
+            if self._is_copied(part.value) or part.value == self.population:
+                return True
+            is_small = part.value.is_integer() and abs(part.value) <= _SMALL_WHOLE
+            return is_small or any(q != plan.goal for q in self._meanings(part.value))
+
+        whole = sense.node
+        return (
+            bool(sense.parts)
+            and not whole.is_figure
+            and all(map(is_known, sense.parts))
+            and (
+                not any(
+                    part.node.is_figure and is_same(part.value, sense.value) for part in sense.parts
+                )
+            )
+        )
+
+    def _meanings(self, value: float) -> list[Quantity]:
+        found = self.plan.worth(value)
+        if self.population:
+            found += (q for q in self.plan.worth(value / self.population) if q.is_share)
+        return found
+
+    def _has_true_start(self, each: Judged) -> bool:
+        """A right rule on figures that are all made up shows nothing of this problem."""
+        sources = self._behind([each])
+        return (
+            any(
+                source.verdict is LineVerdict.CORRECT or source.finding.right
+                for source in sources - {each}
+            )
+            or any(
+                not part.is_carried and not part.parts and self._meanings(part.value)
+                for sense in each.senses
+                for part in sense.walk()
+                if part.value != 1
+            )
+            or not all(sense.is_carried for sense in each.senses)
+        )
+
+    def _shown(self, each: Judged) -> Iterator[Quantity]:
+        plan, side = self.plan, each.calculation
+        if side is None:
+            return
+        yield from each.finding.sound if each.finding.wrong else ()
+        inner = [part for sense in each.senses for part in sense.walk() if part is not sense]
+        for part in (*inner, *each.pieces):
+            if not part.entry and not part.node.is_symbolic and self._is_worked(part):
+                yield from (q for q in self._meanings(part.value) if q != plan.goal)
+        if not (each.has_rule and each.quantity and self._has_true_start(each)):
+            return
+        for sense in each.senses:
+            if sense.node.is_symbolic or (sense.entry and not sense.parts):
+                continue
+            by_rule = bool(sense.node.parts) and not each.finding.wrong and each.finding.right > 0
+            if each.quantity == plan.goal and each.scale == 1:
+                if by_rule or self._is_grounded(sense) or (sense.is_carried and not sense.parts):
+                    yield plan.goal
+            elif by_rule or self._is_worked(sense, each.is_labelled):
+                if each.quantity != plan.goal:
+                    yield each.quantity
+                if not each.is_labelled or each.scale != 1:
+                    yield from (q for q in self._meanings(sense.value) if q != plan.goal)
+
+    def _is_worked(self, sense: Sense, is_labelled: bool = False) -> bool:
+        """Return whether the value could not have been copied, nor well have been guessed."""
+        node = sense.node
+        if not node.is_figure:
+            return not self._is_copied(sense.value) or self._is_grounded(sense)
+        if self._is_copied(node.value):
+            return False
+        return is_labelled or node.digits >= 3 or is_same(node.value, sense.value)
+
+    # Marks
+
+    def _marks(self, route: Route) -> _Marks:
+        counted = self._counted(route)
+        shown = {quantity for each in counted for quantity in self._shown(each)}
+        # A true value, or a right calculation, shows the steps behind it that are not written out.
+        tried = {each.quantity for each in counted if not each.has_rule}
+        tried |= {fault.quantity for each in counted for fault in each.finding.faults}
+        tried |= {each.quantity for each in self.rivals}
+        for quantity, way in reversed(route.items()):
+            if quantity in shown:
+                shown |= {source for source in inputs(way.piece) if source not in tried}
+        steps = {q: way for q, way in route.items() if q == self.plan.goal or _has_mark(way)}
+        products = Counter(way.stage for way in steps.values())[Stage.PRODUCT]
+        marks: _Marks = []
+        for quantity, way in steps.items():
+            weight = Fraction(1)
+            if way.stage is Stage.PRODUCT and quantity != self.plan.goal:
+                weight = min(weight, Fraction(_MARKS_FOR_PRODUCTS, products))
+            if quantity == self.plan.goal and way.stage is Stage.QUOTIENT:
+                has_top = quantity in shown or any(
+                    each.quantity == quantity and each.finding.has_top and self._has_top(each, way)
+                    for each in counted
+                )
+                marks += (_NUMERATOR, weight, has_top), (_QUOTIENT, weight, quantity in shown)
+            else:
+                marks.append((self._purpose(quantity, way), weight, quantity in shown))
+        return marks
+
+    def _has_top(self, each: Judged, way: Way) -> bool:
+        """Return whether the top is this route's, and not that of another route's fraction."""
+        side, rule = each.calculation, way.piece
+        if side is None or side.sign != "/" or not isinstance(rule, Formula):
+            return False
+        value, top = value_of(rule.parts[0]), side.parts[0]
+        values = (value, value * (self.population or 1))
+        return bool(top.parts) or any(
+            sense.node is top and any(is_same(sense.value, v) for v in values)
+            for sense in each.pieces
+        )
+
+    def _purpose(self, quantity: Quantity, way: Way) -> Message:
+        name = self.vocabulary.name(quantity.term)
+        if way.stage is Stage.PRODUCT:
+            return _product(quantity=name)
+        return (_total if way.stage is Stage.TOTAL else _finding)(quantity=name)
+
+    def _schemes(self) -> Iterator[_Marks]:
+        yield from map(self._marks, self.plan.routes)
+        counted = [each for each in self.judged if each not in self.rivals]
+        target, one = self.plan.target, Fraction(1)
+        has_method = any(self.plan.goal in self._shown(each) for each in counted)
+        if target:
+            has_equation = any(
+                each.verdict is LineVerdict.CORRECT and _is_equation(each.claim.sides, self.plan)
+                for each in counted
+            )
+            yield [(_EQUATION, one, has_equation or has_method), (_METHOD, one, has_method)]
+        elif not self.plan.routes:
+            yield [(_METHOD, one, has_method)]
+
+    def marks(self, is_correct: bool) -> tuple[tuple[Mark, ...], bool]:
+        """Return the marks by the route that earns most, and whether they show a method."""
+
+        def share(marks: _Marks, spare: int = 1) -> Fraction:
+            earned = sum(weight for _, weight, is_earned in marks if is_earned)
+            return earned / (sum(weight for _, weight, _ in marks) + Fraction(spare))
+
+        schemes = list(self._schemes())
+        # Every route has all its marks once the last step is shown, so the written steps decide.
+        written = {each.quantity for each in self.judged}
+        taken = [len(written & route.keys()) for route in self.plan.routes] + [0]
+        _, best = max(
+            enumerate(schemes),
+            key=lambda pair: (
+                share(pair[1], 0) == 1 and taken[pair[0]] + 1,
+                share(pair[1], 0) == 1 or share(pair[1]),
+            ),
+        )
+        total = sum(weight for _, weight, _ in best) + 1
+        marks = [
+            Mark(purpose, weight / total, earned or is_correct) for purpose, weight, earned in best
+        ]
+        shows_method = 2 * share(best, 0) >= 1 or not self.plan.needs_working
+        return (*marks, Mark(_ANSWER, Fraction(1) / total, is_correct)), shows_method
+
+
+def _has_mark(way: Way) -> bool:
+    """A product with 0 or 1, or a total of one term, takes no working out."""
+    rule = way.piece
+    if isinstance(rule, Formula) and rule.sign in ("+", "×"):
+        neutral = 0 if rule.sign == "+" else 1
+        if not rule.value or sum(value_of(part) != neutral for part in rule.parts) < 2:
+            return False
+    return not way.is_minor and not isinstance(rule, Quantity)
+
+
+def _is_equation(sides: Sequence[Calculation], plan: Plan) -> bool:
+    """Return whether the unknown is set among the story's figures, and not just given a value."""
+    nodes = [node for side in sides for node in side.walk()]
+    figures = {node.value for node in nodes if node.reading and node.value != 1}
+    has_unknown = any(node.symbol == plan.goal for node in nodes)
+    known = [v for v in figures if plan.is_figure(v) or plan.is_figure(1 - v) or plan.worth(v)]
+    return has_unknown and len(known) >= 2

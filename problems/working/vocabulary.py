@@ -1,0 +1,166 @@
+"""The names that a student may use for a question's events, and how we name them back."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from problems.messages import Message, define, verbatim
+from problems.notation.expressions import Name
+from problems.notation.spelling import show
+from problems.notation.terms import And, Arithmetic, HeadCount, Not, Probability, Term
+from problems.problem import Problem, Wording
+from problems.working.words import Words, any_of
+
+_those = define("working.those", "the {those}")
+_ratio = define("working.likelihood-ratio", "the likelihood ratio")
+_everyone = define("working.everyone", "the number in all")
+
+_SAFE_TO_TYPE = re.compile(r"[^()\[\]{}|;=]+")
+_WORD = re.compile(r"[^\W\d]\w*")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+def plain_phrase(text: str) -> str:
+    return " ".join(text.lower().replace("’", "'").split())
+
+
+class Vocabulary:
+    def __init__(
+        self,
+        words: Words,
+        aliases: Mapping[str, str],
+        labels: Mapping[str, str],
+        keys: Sequence[tuple[str, str]],
+        wording: Wording | None = None,
+    ) -> None:
+        self.words, self.labels, self.keys, self.wording = words, labels, list(keys), wording
+        self.aliases = {plain_phrase(phrase): event for phrase, event in aliases.items() if phrase}
+        """Each phrase, and its event in the notation."""
+
+    @property
+    def alias(self) -> re.Pattern[str]:
+        return _pattern((*self.aliases, *self.words.connectives))
+
+    def in_notation(self, text: str, *, is_loose: bool = False) -> str:
+        """Return the text of an event with the model's names, and the notation's connectives."""
+
+        def replaced(match: re.Match[str]) -> str:
+            phrase = plain_phrase(match[0])
+            if phrase in self.aliases and not (
+                phrase in self.words.fillers and match[0].islower() and is_loose
+            ):
+                return f"({self.aliases[phrase]})"
+            return self.words.connectives.get(phrase, match[0])
+
+        text = self.alias.sub(replaced, " ".join(text.replace("’", "'").split()))
+        text = re.sub(r"\bnot[-_]\s*|\bnot(?=\()", "not ", text)
+        if is_loose:
+            spare = self.words.fillers
+            if self.wording:
+                spare |= {*self.wording.cases.lower().split(), self.wording.pronoun}
+            text = _WORD.sub(lambda word: "" if word[0].lower() in spare else word[0], text)
+            text = re.sub(r"^\s*and\b", "", text)
+            text = re.sub(r"\)\s*\+?\s*(?=\(|not )", ") and ", text)
+        return re.sub(r"\((\w+)\)", r" \1 ", text)
+
+    def name(self, term: Term) -> Message:
+        """Return words that can stand in a sentence for the quantity."""
+        match term:
+            case Probability(And((Name(first), Name("_e"))), None) if (
+                self.wording and first.startswith("_h")
+            ):
+                case = self.wording.hypotheses[int(first[2:])]
+                return _those(those=self.wording.those(case, self.wording.evidence))
+            case HeadCount(None) | Probability(Not(And((_, Not())))) if not self._is_named(term):
+                return _everyone()
+        return self.symbol(term)
+
+    @staticmethod
+    def _is_named(term: Term) -> bool:
+        match term:
+            case Probability(Not(And((first, Not(second))))):
+                return first != second
+        return False
+
+    def symbol(self, term: Term) -> Message:
+        match term:
+            case Arithmetic("/", Probability(event), Probability(other)) if event == other:
+                return _ratio()
+        return verbatim(text=show(term, self.labels))
+
+
+@lru_cache(maxsize=256)
+def _pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
+    return any_of(phrases, edge=r"[^\W]")
+
+
+def table_vocabulary(problem: Problem, words: Words, is_staged: bool) -> Vocabulary:
+    """Later names override earlier ones, so the story's own win over the usual letters."""
+    wording, ids = problem.wording, problem.model.hypotheses
+    aliases = dict.fromkeys(words.hypothesis, f"_h{problem.ask.of}")
+    aliases |= dict.fromkeys(words.evidence, "_e")
+    for h in range(len(ids)):
+        for numbered in (f"h{h + 1}", f"h_{h + 1}", f"h{h + 1}".translate(_SUBSCRIPTS)):
+            aliases[numbered] = f"_h{h}"
+    named: dict[str, str] = {}
+    if is_staged:
+        stages = range(len(problem.model.observations))
+        aliases |= {f"e{n + 1}": f"_o{n}" for n in stages}
+        aliases |= {f"e{n + 1}".translate(_SUBSCRIPTS): f"_o{n}" for n in stages}
+        named |= {f"_o{n}": f"E{n + 1}".translate(_SUBSCRIPTS) for n in stages}
+        for n, label in enumerate(wording.observations):
+            if label:
+                is_repeated = wording.observations.count(label) > 1
+                named[f"_o{n}"] = f"{label} {n + 1}" if is_repeated else label
+                aliases.setdefault(label, f"_o{n}")
+                aliases[f"{label}{n + 1}"] = f"_o{n}"
+    if problem.model.next:
+        aliases |= dict.fromkeys([*words.next, wording.next.clause, wording.next.plural], "_n")
+        named["_n"] = wording.next.label
+    aliases |= dict.fromkeys([wording.evidence.clause, wording.evidence.plural], "_e")
+    for h, (id, phrase) in enumerate(zip(ids, wording.hypotheses, strict=True)):
+        aliases |= dict.fromkeys([id, id.replace("_", " "), *phrase], f"_h{h}")
+    cases = {f"_h{h}": phrase.label for h, phrase in enumerate(wording.hypotheses)}
+    labels = cases | {"_e": wording.evidence.label, "not _e": wording.no_evidence} | named
+    for event, label in reversed(labels.items()):
+        aliases |= dict.fromkeys([label, label.replace(" ", "_")], event)
+    keys = [
+        (label, label if _SAFE_TO_TYPE.fullmatch(label) else _letter(event))
+        for event, label in labels.items()
+        if label and aliases[label] == event
+    ]
+    has_story = bool(problem.given.priors)
+    return Vocabulary(words, aliases, labels, keys, wording if has_story else None)
+
+
+def _letter(event: str) -> str:
+    """Return "H1" for "_h0", and so on."""
+    if event[-1].isdigit():
+        return f"{'H' if event[1] == 'h' else 'E'}{int(event[2:]) + 1}"
+    return {"_e": "E", "not _e": "not E", "_n": "N"}[event]
+
+
+def part_vocabulary(
+    labels: Mapping[str, str], variables: Mapping[str, Sequence[object]], words: Words
+) -> Vocabulary:
+    outcomes = {
+        name: [each for each in listed if isinstance(each, str)]
+        for name, listed in variables.items()
+    }
+    every = [each for listed in outcomes.values() for each in listed]
+    names = dict.fromkeys([*variables, *every])
+    aliases = {name.replace("_", " "): name for name in names if "_" in name}
+    for name, listed in outcomes.items():
+        aliases |= {f"{name} {each}": f"{name} = {each}" for each in listed}
+    taken = {name.lower() for name in (*names, *labels)}
+    aliases |= {label: event for event, label in labels.items() if label.lower() not in taken}
+    keys = {}
+    for event in (*names, *(event for event in labels if "=" not in event)):
+        label = labels.get(event) or event.replace("_", " ")
+        if listed := outcomes.get(event):
+            if any(every.count(each) > 1 for each in listed):
+                keys[label] = f"{event} = "
+            continue
+        is_read_back = label.lower() == event.lower() or aliases.get(label) == event
+        keys[label] = label if is_read_back and _SAFE_TO_TYPE.fullmatch(label) else event
+    return Vocabulary(words, aliases, labels, list(keys.items()))

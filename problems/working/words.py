@@ -1,0 +1,121 @@
+"""Every word that is read in a line of working, other than the story's own names for its events.
+
+Each entry lists spellings with commas between them. A translation adds to the English ones.
+"""
+
+import re
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from functools import lru_cache
+from typing import NamedTuple
+
+from problems.messages import gettext, gettext_noop
+
+
+class Role(Enum):
+    """A name for a quantity that says what it is for, and not which event it is about."""
+
+    ANSWER = gettext_noop("answer, final answer, ans, result")
+    TOP = gettext_noop("top, numerator, top line")
+    BOTTOM = gettext_noop("bottom, denominator, bottom line")
+    TOTAL = gettext_noop("total, sum, total probability, marginal likelihood")
+    EVERYONE = gettext_noop("all, everyone, population, n, imagine, suppose, assume, take")
+    PRIOR = gettext_noop("prior, prior probability, base rate")
+    LIKELIHOOD = gettext_noop("likelihood")
+    POSTERIOR = gettext_noop("posterior, posterior probability")
+    PRIOR_ODDS = gettext_noop("prior odds, pre-test odds, pretest odds, odds before")
+    RATIO = gettext_noop("likelihood ratio, lr, bayes factor")
+    POSTERIOR_ODDS = gettext_noop("posterior odds, post-test odds, odds after, new odds")
+
+
+_CONNECTIVES = {
+    "and": gettext_noop("and, but, with, then"),
+    "or": gettext_noop("or"),
+    "not": gettext_noop("not, no, non"),
+    "|": gettext_noop("given, given that, if"),
+}
+_OPERATORS = {
+    "*": gettext_noop("x, times, multiplied by"),
+    "/": gettext_noop("over, divided by, out of, in"),
+    "+": gettext_noop("plus"),
+    "-": gettext_noop("minus"),
+    ":": gettext_noop("to"),
+    "%": gettext_noop("percent, per cent"),
+    "of": gettext_noop("of"),
+}
+_FILLERS = gettext_noop(
+    "so, therefore, thus, hence, the, a, an, is, are, who, that, of, them, both, about, roughly, "
+    "approx, approximately, number, probability, chance, people, cases"
+)
+_EQUALS = gettext_noop("equals, gives, makes")
+_STEP = gettext_noop("step, line")
+_EVIDENCE = gettext_noop("evidence, E")
+_HYPOTHESIS = gettext_noop("hypothesis, H")
+_NEXT = gettext_noop("next, N")
+_ODDS = gettext_noop("odds")
+_ALL = (
+    *(role.value for role in Role),
+    *_CONNECTIVES.values(),
+    *_OPERATORS.values(),
+    *(_FILLERS, _EQUALS, _STEP, _EVIDENCE, _HYPOTHESIS, _NEXT, _ODDS),
+)
+
+
+def any_of(phrases: Iterable[str], edge: str = r"\w") -> re.Pattern[str]:
+    """Match whole phrases, the longest first."""
+    listed = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True))) or "(?!)"
+    return re.compile(rf"(?<!{edge})(?:{listed})(?!{edge})", re.IGNORECASE)
+
+
+class Words(NamedTuple):
+    """One language's words, in lower case."""
+
+    roles: Mapping[str, Role]
+    connectives: Mapping[str, str]
+    operators: Mapping[str, str]
+    operator: re.Pattern[str]
+    fillers: frozenset[str]
+    equals: re.Pattern[str]
+    numbering: re.Pattern[str]
+    symbol: re.Pattern[str]
+    """The start of a quantity such as P(…), up to its bracket."""
+    odds: tuple[str, ...]
+    evidence: tuple[str, ...]
+    hypothesis: tuple[str, ...]
+    next: tuple[str, ...]
+
+
+def words() -> Words:
+    return _words(tuple(map(gettext, _ALL)))
+
+
+@lru_cache(maxsize=8)
+def _words(translated: tuple[str, ...]) -> Words:
+    local = dict(zip(_ALL, translated, strict=True))
+
+    def spelt(entry: str) -> tuple[str, ...]:
+        return tuple(word.strip().lower() for word in f"{entry},{local[entry]}".split(","))
+
+    operators = {word: sign for sign, entry in _OPERATORS.items() for word in spelt(entry)}
+    step, odds = ("|".join(map(re.escape, spelt(entry))) for entry in (_STEP, _ODDS))
+    return Words(
+        roles={word: role for role in Role for word in spelt(role.value)},
+        connectives={word: sign for sign, entry in _CONNECTIVES.items() for word in spelt(entry)},
+        operators=operators,
+        operator=any_of(operators, edge=r"[^\W\d]"),
+        fillers=frozenset(spelt(_FILLERS)),
+        equals=any_of(spelt(_EQUALS)),
+        numbering=re.compile(
+            rf"\s*(?:(?:{step}) ?\d+[.):]?|\(?[a-h]\)|\d{{1,2}}[.)](?! *[-+*/×÷=])|[-•*∴])\s+",
+            re.IGNORECASE,
+        ),
+        symbol=re.compile(
+            rf"(?<![^\W\d])(?:\\?(?:prob|pr|[pрρ])(?:_[^\s(]+)?|(?P<odds>{odds}|o)|(?P<count>n)|e)"
+            r" ?(?:\\left)?[(\[{]",
+            re.IGNORECASE,
+        ),
+        odds=spelt(_ODDS),
+        evidence=spelt(_EVIDENCE),
+        hypothesis=spelt(_HYPOTHESIS),
+        next=spelt(_NEXT),
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
+from math import prod
 from random import Random
 from typing import TypeVar
 
@@ -14,6 +15,8 @@ from problems.scenario.schema import Scenario
 
 _MOST_REDRAWS, _TRIAL_DRAWS = 3, 6
 _TRIES_FOR_A_DRAW = 4
+_VARIANTS_TO_SPARE = 200
+"""With fewer, being choosy would give neighbours the same numbers."""
 
 Drawn = TypeVar("Drawn")
 _Pairs = set[tuple[int, str, str]]
@@ -39,7 +42,8 @@ def clearest(
             for pair in look_alikes(question.methods(), question.answer_format)
         }
 
-    if scenario.is_fixed or not (found := alike(first)):
+    variants = prod(parameter.size for parameter in scenario.parameters.values())
+    if variants < _VARIANTS_TO_SPARE or not (found := alike(first)):
         return first
     # Some agree on every draw, as the prior and the joint do when a likelihood is 1.
     key = f"look-alikes of {asked}"

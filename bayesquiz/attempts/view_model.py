@@ -617,7 +617,7 @@ def help_for(state: AttemptState, others: Sequence[AttemptState], now: datetime)
         go_on_to=state.next_step() if stuck and last and last.id != ANSWER and not lock else None,
         lock=_stake(lock.parts, lock.step_id) if lock and not state.solution_shown else None,
         solution=question.solution() if state.solution_shown else None,
-        table=count_table(state.hint_steps, state.settled) if shows_table else None,
+        table=count_table(state.hint_steps, state.settled - {ANSWER}) if shows_table else None,
         gallery=pictures_of(question) if state.solution_shown and all_known else None,
         approaches=routes if len(routes) > 1 else [],
         approach=question.approach if routes else None,

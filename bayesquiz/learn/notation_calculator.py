@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from math import prod
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -22,8 +21,6 @@ from problems.questions.part import model_of
 
 MAX_QUESTIONS = 10
 MAX_CHARACTERS = 6_000  # the page's address holds them, at up to nine bytes each
-# Past these, the search for the working could take seconds.
-_OUTCOMES_WORKED, _OUTCOMES_OF_ONE_VARIABLE = 50_000, 200
 EXAMPLE = {
     "given": "P(ill) = 1%\nP(positive | ill) = 90%\nP(not positive | not ill) = 91%",
     "ask": "P(positive)\nP(ill | positive)",
@@ -101,9 +98,6 @@ def _key(model: Model, text: str, term: Term | str) -> Answer:
 
 
 def _working(givens: tuple[str, ...], text: str, model: Model, term: Term) -> Solution | None:
-    sizes = [len(outcomes) for outcomes in model.variables.values()]
-    if prod(sizes) > _OUTCOMES_WORKED or max(sizes, default=0) > _OUTCOMES_OF_ONE_VARIABLE:
-        return None
     kind: PartKind = "yes-no" if isinstance(model.value(term), bool) else "number"
     with suppress(ImpossibleError):  # the key stands without it
         question = question_for(bare_part(givens, text, kind))

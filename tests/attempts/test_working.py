@@ -7,6 +7,7 @@ from importlib import import_module
 import pytest
 import time_machine
 from django.apps import apps
+from django.db import connection
 from django.utils import timezone
 
 from bayesquiz.attempts import actions
@@ -229,7 +230,7 @@ def test_hints_begun_before_there_were_routes_keep_their_steps(sit):
     Attempt.objects.filter(pk=begun.attempt.pk).update(outcome="open")
 
     migration = import_module("bayesquiz.attempts.migrations.0009_keep_begun_steps")
-    migration.keep_begun_steps(apps, None)
+    migration.keep_begun_steps(apps, connection.schema_editor())
 
     assert "Step 1 of 10" in begun.page()
     assert "Step 1 of 7" in untouched.post("hint").text

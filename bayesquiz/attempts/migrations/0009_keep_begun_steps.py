@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import Exists, OuterRef, Q
 
 
-def keep_begun_steps(apps, schema_editor):
+def keep_begun_steps(apps: Any, schema_editor: Any) -> None:
     """An empty record stands for the one ladder that every problem had before there were routes."""
-    attempts = apps.get_model("attempts", "Attempt").objects
+    attempts = apps.get_model("attempts", "Attempt").objects.using(schema_editor.connection.alias)
     hints = apps.get_model("attempts", "Submission").objects.filter(
         attempt=OuterRef("pk"), action__in=("hint", "reveal")
     )

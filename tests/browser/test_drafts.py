@@ -133,7 +133,7 @@ def test_without_javascript_the_answer_field_keeps_its_text_through_the_hints(vi
     field(page).fill("316/")
     press(page, page.get_by_role("button", name="Hint"))
     press(page, page.get_by_role("button", name="Reveal this step"))
-    expect(page.locator("#step-prior")).to_be_visible()
+    expect(page.locator("#step-likelihood-1")).to_be_visible()
     expect(field(page)).to_have_value("316/")
 
     field(page).fill("1/977")

@@ -301,8 +301,10 @@ class BayesQuestion(Question):
 
     def with_steps(self, record: Any) -> Self:
         """These steps follow from the approach. The only record, `[]`, asks for the long ladder."""
-        if record is None:
-            return self
+        return self if record is None else self.with_long_ladder()
+
+    def with_long_ladder(self) -> Self:
+        """Return it with every step, counted out of any population that comes out whole."""
         restored = self._afresh()
         restored._has_one_ladder = True
         return restored

@@ -48,7 +48,7 @@ class ChoiceQuestion(BayesQuestion):
         """The posterior question that lies under this one."""
         posterior = Posterior(replace(self.problem, ask=Ask(Posterior.type, self.ask.of)))
         if self._has_one_ladder:
-            return posterior.with_steps([])
+            return posterior.with_long_ladder()
         is_drawn = self._wanted in (Approach.COUNTS, Approach.TREE)  # These need a table or a tree.
         return posterior.taking(self._wanted) if is_drawn else posterior
 

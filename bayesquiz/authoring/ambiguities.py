@@ -15,10 +15,11 @@ from problems.notation.expressions import Expression, Number, Operation, names
 from problems.notation.parse import AnswerFormat
 from problems.notation.statements import format_of, read_statement, read_term
 from problems.notation.terms import Arithmetic, Comparison, Draw, Probability, Standard
-from problems.scenario.lint import LintReport, figures_in, lint
+from problems.scenario.lint import LintReport, lint
 from problems.scenario.parts_schema import PartsScenario
 from problems.scenario.render import with_any_figures
 from problems.scenario.schema import BayesScenario, Scenario, ScenarioError
+from problems.scenario.shortcuts import figures_in
 from problems.scenario.validate import Faults, given_formulas
 
 _SMALL_PERCENTAGES = {

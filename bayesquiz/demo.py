@@ -35,13 +35,14 @@ _SETS = [  # with the days from now at which each is due
 ]
 _HABITS = ("inverse", "inverse", "ignored-prior", "joint")
 _SLIPS = ("total", "total", "rate", "point")
-_WITH_PARTS = {"conditional": ["two-alarms"]}
+# A problem with parts, and a fifth in one skill so that its mastery can be estimated.
+_EXTRA = {"conditional": ["two-alarms"], "first-steps": ["two-urns"]}
 _QUESTIONS = (
-    "I do not see which group the question is about. Where do I start?",
     "Why is my first answer wrong? I used the figures in the story.",
     "Is there a quicker way to do this one?",
     "How many digits should I keep as I go?",
 )
+_ASKED = "I do not see which group the question is about. Where do I start?"
 _REPLY = "Start from what you are told has happened, and count only those cases."
 _COMMENT = "Before you work it out, guess roughly how big the answer should be."
 
@@ -75,7 +76,7 @@ def simulate_class(now: datetime) -> dict[str, tuple[str, str]]:
         title, scenarios = READY_MADE[code]
         due = (now + timedelta(days=days)).replace(hour=17, minute=0, second=0, microsecond=0)
         made = building.create_set(
-            course, str(title), preset, scenarios + _WITH_PARTS.get(code, []), due
+            course, str(title), preset, scenarios + _EXTRA.get(code, []), due
         )
         Assignment.objects.filter(pk=made.pk).update(published=True)
         for member, ability, habit in students[days > 0 :]:  # the first has something left to do
@@ -98,7 +99,7 @@ def _answer(question: Question, right: bool, habit: str, random: Random) -> tupl
     if question.choices:
         return str(random.choice([c for c in question.choices if c.is_right == right])), ""
     assert question.value is not None
-    if isinstance(question, Posterior) and random.random() < 0.6:
+    if isinstance(question, Posterior) and not question.problem.table and random.random() < 0.5:
         return _worked(question, "" if right else random.choice(_SLIPS))
     methods = [method for method in question.methods() if method.value <= 1]
     usual = [method for method in methods if method.slug == habit and random.random() < 0.7]
@@ -161,17 +162,20 @@ def _take_hints(attempt: Attempt, at: datetime, random: Random) -> None:
 
 def _exchange_remarks(course: Course, now: datetime) -> None:
     """The first student has a reply and a comment to read, and the teacher questions to answer."""
-    teacher, students = course.members.get(role=Role.TEACHER), list(course.students)
-    slipped = Attempt.objects.filter(first_try=False, is_choice=False, first_part=None)
-    for student, text in zip(students, _QUESTIONS, strict=False):
-        own = slipped.filter(student=student.user_id).order_by("pk")
-        if not (attempt := own.last()):
-            continue
-        writing.ask(student, attempt, text, now - timedelta(hours=3))
-        if student == students[0]:
-            at, answered = now - timedelta(hours=2), own[0]
-            writing.reply(teacher, attempt, attempt.remarks.get().pk, _REPLY, at)
-            writing.comment(teacher, answered, answered.submissions.earliest("pk"), _COMMENT, at)
+    teacher, (first, *others) = (
+        course.members.get(role=Role.TEACHER),
+        course.students.order_by("pk"),
+    )
+    answered = Attempt.objects.filter(is_choice=False, first_part=None).order_by("first_try", "pk")
+    if own := list(answered.filter(student=first.user_id)):
+        at = now - timedelta(hours=4)
+        writing.ask(first, own[0], _ASKED, at)
+        writing.reply(teacher, own[0], own[0].remarks.get().pk, _REPLY, at + timedelta(hours=1))
+        writing.comment(teacher, own[1], own[1].submissions.earliest("pk"), _COMMENT, at)
+    slips = ((m, answered.filter(student=m.user_id, first_try=False).first()) for m in others)
+    slipped = ((member, attempt) for member, attempt in slips if attempt)
+    for text, (student, attempt) in zip(_QUESTIONS, slipped, strict=False):
+        writing.ask(student, attempt, text, now - timedelta(hours=2))
 
 
 def _play_lab(member: Member, weight: float, now: datetime, random: Random) -> None:

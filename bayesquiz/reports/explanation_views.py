@@ -6,6 +6,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -77,6 +78,11 @@ def queue(request: UserRequest, assignment_id: int, item_id: int) -> HttpRespons
         }
         return render(request, "reports/explanations.html", context)
     if (answer := by_id.get(request.GET["answer"])) is None:
+        for attempt, member in explanations.overruled(me.course, item).items():
+            if str(attempt) == request.GET["answer"]:  # its mark is changed where it was given
+                return redirect(
+                    f"{reverse('student_work', args=[assignment.pk, member])}#item-{item.pk}"
+                )
         raise Http404
     onward = explanations.next_waiting(answers, answer.attempt_id)
     form = MarkForm(item, request.POST or None)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import log, syncing
 from bayesquiz.assignments.descriptions import Code, Description
-from bayesquiz.assignments.models import Assignment, Item, ItemAttempt
+from bayesquiz.assignments.models import Adjustment, Assignment, Item, ItemAttempt
 from bayesquiz.assignments.scoring import to_hundredths
 from bayesquiz.attempts import actions
 from bayesquiz.attempts.models import Action, Attempt, Outcome, Submission
@@ -47,12 +47,29 @@ def _written(course: Course) -> QuerySet[ItemAttempt]:
     )
 
 
+def _is_overruled() -> Exists:
+    """Whether staff have set the item's mark since it was answered. No other would count."""
+    answers = Submission.objects.filter(attempt=OuterRef(OuterRef("pk")), action=Action.ANSWER)
+    changed = Adjustment.objects.filter(
+        item=OuterRef("item"),
+        member=OuterRef("participation__member"),
+        marked_at__gte=answers.order_by("-pk").values("at")[:1],
+    )
+    return Exists(changed.exclude(share=""))
+
+
+def overruled(course: Course, item: Item) -> dict[int, int]:
+    """Return the member whose each such answer is, by attempt."""
+    found = _written(course).filter(_is_overruled(), item=item)
+    return dict(found.values_list("pk", "participation__member"))
+
+
 def queues(course: Course, sets: list[Assignment]) -> list[Queue]:
     """Return each question of these sets that has been given an explanation."""
     items = Item.objects.filter(assignment__in=sets, void=False)
     counts = (
         _written(course)
-        .filter(item__in=items.values("pk"))
+        .filter(~_is_overruled(), item__in=items.values("pk"))
         .values_list("item")
         .annotate(
             waiting=Count("pk", filter=Q(attempt__outcome=Outcome.AWAITING)), total=Count("pk")
@@ -69,7 +86,7 @@ def points_for(mark: Submission, item: Item) -> Decimal:
 
 def answers_to(course: Course, item: Item) -> list[Answer]:
     """The order is that in which the problems were opened, so marking does not change it."""
-    written = _written(course).filter(item=item)
+    written = _written(course).filter(~_is_overruled(), item=item)
     given = Submission.objects.filter(
         attempt__in=written.filter(attempt__outcome=Outcome.MARKED).values("pk"), action=Action.MARK
     )

@@ -1,6 +1,9 @@
 """One student's work in a set, as staff are shown it."""
 
+from dataclasses import replace
 from typing import NamedTuple
+
+from django.utils.translation import gettext as _
 
 from bayesquiz.assignments.models import problems_of
 from bayesquiz.assignments.progress import SetProgress
@@ -8,9 +11,10 @@ from bayesquiz.assignments.scoring import ItemScore
 from bayesquiz.attempts.blanks_view import FilledBlanks, filled
 from bayesquiz.attempts.models import Action, Submission
 from bayesquiz.attempts.state import AttemptState
-from bayesquiz.attempts.working_view import MarkedWorking, marked_working
+from bayesquiz.attempts.working_view import Line, MarkedWorking, marked_working
 from problems.hints.steps import ANSWER, Approach
 from problems.questions.statement import Statement
+from problems.working.marking import LineVerdict
 
 
 class Done(NamedTuple):
@@ -75,5 +79,11 @@ def _done(state: AttemptState, submission: Submission) -> Done:
         return Done(submission, step)
     if (blanks := state.attempt.question.blanks) and not step:
         return Done(submission, step, blanks=filled(blanks, submission.text, submission.cells))
-    working = marked_working(submission, with_marks=state.policy.method_marks)
+    if working := marked_working(submission, with_marks=state.policy.method_marks):
+        working = replace(working, lines=list(map(_for_staff, working.lines)))
     return Done(submission, step, state.as_shown(submission.step, submission.text), None, working)
+
+
+def _for_staff(line: Line) -> Line:
+    follows = line.verdict == LineVerdict.FOLLOWS and not line.is_first_error
+    return replace(line, heading=_("Follows from their slip")) if follows else line

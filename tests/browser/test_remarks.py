@@ -9,7 +9,6 @@ from tests.browser.test_teaching import enter, follow, press
 
 def test_a_question_is_asked_corrected_and_replied_to(visit, device, accessible, monkeypatch):
     monkeypatch.setattr("bayesquiz.demo.STUDENTS", 1)
-    monkeypatch.setattr("bayesquiz.demo._QUESTIONS", ())
     logins = simulate_class(timezone.now())
     student, teacher = visit("/classes/", **device), visit("/classes/", **device)
     enter(student, *logins["student"])
@@ -39,13 +38,13 @@ def test_a_question_is_asked_corrected_and_replied_to(visit, device, accessible,
     accessible(teacher)
     follow(teacher, "Questions (1)")
     accessible(teacher)
-    follow(teacher, "Simulated student 01")
+    follow(teacher, "Simulated student 01: The factory")
     accessible(teacher)
     teacher.get_by_label("Your reply").fill("All of them.")
     press(teacher, "Send the reply")
     expect(teacher.get_by_role("status")).to_contain_text("Your reply is sent")
 
     follow(student, "Classes")
-    follow(student, "Your teacher has replied")
+    follow(student, "Your teacher has replied about “The factory")
     expect(student.locator("#remarks")).to_contain_text("All of them.")
     accessible(student)

@@ -184,3 +184,13 @@ def test_a_derived_hint_step_is_reported_in_words(marker, school):
     assert share[:3] == (step.label, 1, 1)
     page = school.teacher.reads(f"/sets/{marker.set.pk}/students/{school.ana.member.pk}/")
     assert step.prompt in page
+
+
+def test_an_explanation_whose_mark_was_changed_leaves_the_queue(marker, school):
+    attempt, work = marker.written(school.ana), f"students/{school.ana.member.pk}"
+    school.change(marker.set, f"{work}/items/{marker.item.pk}/mark", points="1")
+
+    assert "to be marked" not in school.teacher.reads(f"/sets/{marker.set.pk}/manage/")
+    assert f"/{work}/" in school.teacher.get(marker.url, {"answer": attempt.pk}).url
+    school.change(marker.set, f"{work}/items/{marker.item.pk}/mark")
+    assert "to be marked" in school.teacher.reads(f"/sets/{marker.set.pk}/manage/")

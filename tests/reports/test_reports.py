@@ -268,7 +268,9 @@ def test_the_demo_class_is_labelled_and_has_something_to_show(db, client):
     assert all(
         name.startswith("Simulated") for name in course.students.values_list("name", flat=True)
     )
-    assert "Reversing the condition" in page
+    assert "Make a follow-up set" in page
+    assert "Too early to say" in page
+    assert "with enough work" in page
     assert "From 24 students" in page
     assert "Questions (3)" in page
     results = "".join(client.get(f"/sets/{a.pk}/results/").text for a in course.assignments.all())

@@ -20,7 +20,7 @@ def reversed_condition(attempt):
 
 
 def with_a_wrong_total(attempt):
-    """Return an answer whose products are right, and whose total adds a bare likelihood."""
+    """Return an answer whose products are right, and whose total is twice what it should be."""
     model = attempt.question.model
     (ill, well), (hit, alarm) = model.priors, model.likelihoods
     top, rest = ill * hit, well * alarm

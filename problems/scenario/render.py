@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from string import Template
 
 from problems.exercise import Reasons
@@ -22,7 +23,12 @@ _FULL_STOP = re.compile(r"(?<=[\w%)”])(?<!\.\w)\.$")  # but not that of “p.m
 def fill(text: str, words: Mapping[str, str]) -> str:
     if "$" not in text:
         return text
-    filled = _SIGN_SAID_TWICE.sub("", Template(text).substitute(words))
+    return _tidied(Template(text).substitute(words))
+
+
+@lru_cache(maxsize=1024)  # Short phrases come out the same on most draws.
+def _tidied(text: str) -> str:
+    filled = _SIGN_SAID_TWICE.sub("", text)
     return _A_BEFORE_VOWEL_SOUND.sub(r"\1n ", _AN_BEFORE_OTHER_FIGURE.sub(r"\1 ", filled))
 
 

@@ -110,12 +110,9 @@ def test_the_usual_question_says_what_was_seen(kind):
 
 def test_phrases_typed_as_sentences_fit_into_the_hints():
     changed = {"hypotheses.0.clause": "You are ill.", "evidence.clause": "Ann rings at 5 p.m."}
-    prompts = [prompt for prompt, _ in preview(changed)["draws"][0]["steps"]]
+    _, asked = preview(changed)["draws"][0]["steps"][0]
 
-    assert (
-        "Suppose that you are ill. What is then the probability that Ann rings at 5 p.m.?"
-        in prompts
-    )
+    assert "that you are ill, given that Ann rings at 5 p.m." in str(asked)
 
 
 @pytest.mark.parametrize(

@@ -202,7 +202,7 @@ def same_test_new_place(sensitivity, specificity, ward, pharmacy):
 
 def accurate_but_useless(sensitivity, specificity, prevalence):
     accuracy = prevalence * sensitivity + (1 - prevalence) * specificity
-    return [accuracy, "The honest" if accuracy > 1 - prevalence else "The second", None]
+    return [accuracy, "The real" if accuracy > 1 - prevalence else "The fake", None]
 
 
 def before_and_after_the_test(before, ratio):

@@ -92,7 +92,7 @@ OF_A_PART = {
     "more than Ada": lambda d: d.key > d.told[0],
     "fewer than Ada": lambda d: d.key < d.told[0],
     "more than either has": lambda d: d.key > max(d.told),
-    "honest app is right more": lambda d: d.keys[0] > 1 - d.told[2],
+    "real app is right more": lambda d: d.keys[0] > 1 - d.told[2],
     "fake app is right more": lambda d: d.keys[0] < 1 - d.told[2],
     "still needs a scan": lambda d: d.told[2] <= d.keys[1] < d.told[0],
     "needs no scan": lambda d: d.keys[1] < d.told[2] < d.told[0],

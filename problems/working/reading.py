@@ -1,6 +1,7 @@
 """From a typed line to the claims that it makes. Nothing here says whether they are true."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,8 +11,9 @@ from problems.messages import Message, define
 from problems.model import ImpossibleError, TooLargeError, UndeterminedError
 from problems.notation import normalise
 from problems.notation.expressions import Name, UnreadableError
-from problems.notation.statements import names_in, read_term, spell
-from problems.notation.terms import HeadCount, Probability, Term
+from problems.notation.parse import AnswerFormat, read
+from problems.notation.statements import format_of, names_in, read_term, spell
+from problems.notation.terms import HeadCount, Odds, Probability, Term
 from problems.working.calculations import Calculation, calculation, operation
 from problems.working.plans import Plan, Quantity, is_same
 from problems.working.vocabulary import Vocabulary, plain_phrase
@@ -26,6 +28,12 @@ _NO_VALUE = define("working.no-value", "That calculation has no value.")()
 
 _NAMES_LISTED = 12
 _SIGNS = re.compile(r"\\approx|\\simeq|[-=]+>|~=|[≈≃≅→⇒⟹＝]|(?<=[\d)%] )~|(?<=[\d)%])~|==")
+_COMPARISON = re.compile(r"(!=|=/=|<=|>=|[≠≤≥<>])")
+_RELATION = re.compile(r"independent|exclusive|disjoint|⊥", re.IGNORECASE)
+_NEXT_CLAIM = re.compile(r"(?<=[\d%)])(?: {3,}| *(?:[-=]+>|[→⇒⟹∴]| ([^\W\d_]+)) +)(?=_s\d+_ *[=≈])")
+_LATEX = {r"\times": "×", r"\cdot": "×", r"\div": "÷", r"\%": "%", r"\neq": "≠", "&=": "="}
+_LATEX_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
+_DECORATION = re.compile(r"^\s*\*\*|(?:\*\*|\\\\|(?<=%)!+)\s*$|\\[(),;]")
 _SEPARATOR = re.compile(r";|(?<=[\d%)]),\s+|(?<=[\d%])\.\s+(?=[^\W\d])")
 _COMMAS = re.compile(r"\d+(?:,\d+)+")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
@@ -58,6 +66,8 @@ class Claim:
     """Why a symbol in it could not be read."""
     is_broken: bool = False
     """Whether some of its arithmetic could not be read, so that the rest cannot be trusted."""
+    statement: Term | None = None
+    """A yes or no that it asserts, such as `independent(a, b)`, in the model's names."""
 
 
 class Reader:
@@ -70,12 +80,91 @@ class Reader:
 
     def claims(self, text: str, line: int) -> list[Claim]:
         text = text.translate(str.maketrans("", "", normalise.INVISIBLE + "$"))
+        text = _DECORATION.sub(" ", text)
         if numbering := self.words.numbering.match(text):
             text = text[numbering.end() :]
-        text = self.words.equals.sub("=", _SIGNS.sub("=", self._without_symbols(text)))
+        text = self._with_plain_signs(self._without_symbols(text))
         text = re.sub(r"\d[;,] ?\d+[)\]]", lambda pair: pair[0].replace(" ", ""), text)
+        if relation := self._relation(text):
+            return [Claim(line, statement=relation)]
         pieces = [each for each in re.split(_SEPARATOR, self._counted(text)) if each.strip()]
-        return [claim for piece in pieces for claim in self._chain(piece, line)]
+        return [claim for piece in pieces for claim in self._compared(piece, line)]
+
+    def name_the_evidence(self, lines: Sequence[str]) -> None:
+        """A record has no name for its evidence, so it is the one name that is no hypothesis.
+
+        Of "positive" and "negative" together, it is the one that is conditioned on.
+        """
+        beside, anywhere, conditions = Counter[str](), Counter[str](), Counter[str]()
+        for text in lines:
+            for start, end, head in self.spans(text):
+                with suppress(UnreadableError):
+                    names = names_in(term := self.term_of(text[start:end], head))
+                    unknown = [name.lower() for name in names if not name.startswith("_")]
+                    anywhere.update(unknown)
+                    beside.update(unknown if len(unknown) < len(names) else ())
+                    if isinstance(term, Probability | Odds) and term.given:
+                        conditions.update(name.lower() for name in names_in(term.given))
+        used, opposites = beside or anywhere, self.words.opposites
+        if pair := [name for name in opposites if name in anywhere and opposites[name] in anywhere]:
+            seen = max(pair, key=lambda name: (conditions[name], anywhere[name]))
+            self.vocabulary.aliases |= {seen: "_e", opposites[seen]: "not _e"}
+        elif len(used) == 1:
+            self.vocabulary.aliases[next(iter(used))] = "_e"
+
+    def _with_plain_signs(self, text: str) -> str:
+        """Leave `=` wherever two things are said to be equal, and `;` between claims."""
+
+        def between_claims(gap: re.Match[str]) -> str:
+            is_operator = (gap[1] or "").lower() in self.words.operators
+            return gap[0] if is_operator or "=" not in text[: gap.start()] else "; "
+
+        for command, sign in _LATEX.items():
+            text = text.replace(command, sign)
+        while (plain := _LATEX_FRACTION.sub(r"((\1)/(\2))", text)) != text:
+            text = plain
+        text = _NEXT_CLAIM.sub(between_claims, text)
+        text = self.words.restated.sub(_restated, self.words.precision.sub("", text))
+        text = self.words.equals.sub("=", _SIGNS.sub("=", self.words.is_.sub(" = ", text)))
+        return re.sub(r"(?<=[\d)])(?= +_s)|(?<=_ ) *(?=_s|\()", "*", text)
+
+    # Yes or no
+
+    def _relation(self, text: str) -> Term | None:
+        """Return what a line such as "so A and B are not independent" asserts."""
+        if not _RELATION.search(text):
+            return None
+        first, _, rest = text.strip().partition(" ")
+        for each in (text, rest) if first.lower() in self.words.fillers else (text,):
+            with suppress(UnreadableError):
+                term = read_term(self.vocabulary.in_notation(each))
+                if format_of(term) is AnswerFormat.YES_NO:
+                    return term
+        return None
+
+    def _compared(self, text: str, line: int) -> Iterator[Claim]:
+        """In `P(a) = 0.1 ≠ 0.2 = P(b)`, the chains are claims, and so is the sign between them."""
+        pieces = _COMPARISON.split(text)
+        if len(pieces) != 3:
+            yield from self._chain(text, line)
+            return
+        left, sign, right = pieces
+        for chain in (left, right):
+            if "=" in chain:
+                yield from self._chain(chain, line)
+        sides = [left.rpartition("=")[2], sign.replace("=/=", "!="), right.partition("=")[0]]
+        written = {name: symbol for symbol, name in self._placeholders.items()}
+
+        def spelt(name: re.Match[str]) -> str:
+            known = self._symbols.get(name[0])
+            return spell(known.term) if known else written.get(name[0], name[0])
+
+        try:
+            term = read_term(_PLACEHOLDER.sub(spelt, " ".join(sides)))
+        except UnreadableError as error:
+            yield Claim(line, unread=error.message)
+        else:
+            yield Claim(line, statement=term)
 
     @staticmethod
     def _counted(text: str) -> str:
@@ -104,8 +193,7 @@ class Reader:
         for start, end, head in self.spans(text):
             pieces += text[done:start], self._placeholder(text[start:end], head)
             done = end
-        text = "".join(pieces) + text[done:]
-        return re.sub(r"(?<=[\d)])(?= _s)|(?<=_ ) *(?=_s|\()", "*", text)
+        return "".join(pieces) + text[done:]
 
     def _placeholder(self, text: str, head: re.Match[str]) -> str:
         if text not in self._placeholders:
@@ -276,6 +364,16 @@ class Reader:
         if _THOUSANDS.fullmatch(text) and (text.count(",") > 1 or not is_decimal):
             return text.replace(",", "")
         return text.replace(",", ".")
+
+
+def _restated(figures: re.Match[str]) -> str:
+    """Only figures that agree are one value said twice: 0.1 (0.9) is a product."""
+    with suppress(UnreadableError):
+        first, second = (read(text, AnswerFormat.AMOUNT).value for text in figures.groups())
+        if figures[1] != figures[2] and abs(first - second) <= first / 20:
+            is_product = "(" in figures[0] and figures[0].count("%") != 1
+            return figures[0] if is_product else f"{figures[1]} = {figures[2]}"
+    return figures[0]
 
 
 def _without_hundred(side: Calculation) -> Calculation:

@@ -154,6 +154,10 @@ def part_vocabulary(
         aliases |= {f"{name} {each}": f"{name} = {each}" for each in listed}
     taken = {name.lower() for name in (*names, *labels)}
     aliases |= {label: event for event, label in labels.items() if label.lower() not in taken}
+    for name in names:
+        opposite = words.opposites.get(name.lower())
+        if opposite and opposite not in taken | {*map(str.lower, aliases)}:
+            aliases[opposite] = f"not {name}"
     keys = {}
     for event in (*names, *(event for event in labels if "=" not in event)):
         label = labels.get(event) or event.replace("_", " ")

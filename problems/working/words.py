@@ -48,6 +48,15 @@ _FILLERS = gettext_noop(
     "approx, approximately, number, probability, chance, people, cases"
 )
 _EQUALS = gettext_noop("equals, gives, makes")
+_IS = gettext_noop("is, is about, is roughly, is approximately, is equal to")
+_RESTATED = gettext_noop("or, i.e., ie, that is, which is")
+_PRECISION = gettext_noop(
+    "s.f., s.f, sf, sig figs, sig. figs., sig fig, significant figures, significant digits, "
+    "d.p., d.p, dp, decimal places, decimal place"
+)
+_ROUNDED = gettext_noop("to, correct to, rounded to")
+_POSITIVE = gettext_noop("positive")
+_NEGATIVE = gettext_noop("negative")
 _STEP = gettext_noop("step, line")
 _EVIDENCE = gettext_noop("evidence, E")
 _HYPOTHESIS = gettext_noop("hypothesis, H")
@@ -58,6 +67,7 @@ _ALL = (
     *_CONNECTIVES.values(),
     *_OPERATORS.values(),
     *(_FILLERS, _EQUALS, _STEP, _EVIDENCE, _HYPOTHESIS, _NEXT, _ODDS),
+    *(_IS, _RESTATED, _PRECISION, _ROUNDED, _POSITIVE, _NEGATIVE),
 )
 
 
@@ -76,6 +86,13 @@ class Words(NamedTuple):
     operator: re.Pattern[str]
     fillers: frozenset[str]
     equals: re.Pattern[str]
+    is_: re.Pattern[str]
+    """As in "P(ill) is 0.01", from the end of the symbol."""
+    restated: re.Pattern[str]
+    """A figure and then another that may be the same, as in "0.25 or 25%"."""
+    precision: re.Pattern[str]
+    """A note such as "(3 s.f.)"."""
+    opposites: Mapping[str, str]
     numbering: re.Pattern[str]
     symbol: re.Pattern[str]
     """The start of a quantity such as P(…), up to its bracket."""
@@ -97,7 +114,12 @@ def _words(translated: tuple[str, ...]) -> Words:
         return tuple(word.strip().lower() for word in f"{entry},{local[entry]}".split(","))
 
     operators = {word: sign for sign, entry in _OPERATORS.items() for word in spelt(entry)}
-    step, odds = ("|".join(map(re.escape, spelt(entry))) for entry in (_STEP, _ODDS))
+    step, odds, is_, restated, precision, rounded = (
+        "|".join(map(re.escape, sorted(spelt(entry), key=len, reverse=True)))
+        for entry in (_STEP, _ODDS, _IS, _RESTATED, _PRECISION, _ROUNDED)
+    )
+    figure = r"[\d.,/]*\d ?%?"
+    positive = dict(zip(spelt(_POSITIVE), spelt(_NEGATIVE), strict=False))
     return Words(
         roles={word: role for role in Role for word in spelt(role.value)},
         connectives={word: sign for sign, entry in _CONNECTIVES.items() for word in spelt(entry)},
@@ -105,6 +127,14 @@ def _words(translated: tuple[str, ...]) -> Words:
         operator=any_of(operators, edge=r"[^\W\d]"),
         fillers=frozenset(spelt(_FILLERS)),
         equals=any_of(spelt(_EQUALS)),
+        is_=re.compile(rf"(?<=\d_) +(?:{is_}) +(?=[-\d.(_])", re.IGNORECASE),
+        restated=re.compile(
+            rf"(?<![\d.,/])({figure}),? +(?:(?:{restated}) +|\()({figure})\)?\.?\s*$", re.IGNORECASE
+        ),
+        precision=re.compile(
+            rf"(?:,? +| ?\()(?:(?:{rounded}) )?\d{{1,2}} ?(?:{precision})(?!\w)\)?", re.IGNORECASE
+        ),
+        opposites=positive | {negative: word for word, negative in positive.items()},
         numbering=re.compile(
             rf"\s*(?:(?:{step}) ?\d+[.):]?|\(?[a-h]\)|\d{{1,2}}[.)](?! *[-+*/×÷=])|[-•*∴])\s+",
             re.IGNORECASE,

@@ -129,12 +129,24 @@ def slips(route, style, random):
                 script = write(changed, style, step.name if factor != 1 else "", factor)
             except ZeroDivisionError:
                 continue
-            if _is_plausible(changed, script, right) and all(
-                differs(script.values[name], right.values[name])
-                for name in (step.name, route[-1].name)
+            # With no name beside it, a lone figure says nothing that could be wrong.
+            is_silent = not style.in_notation and _is_one_figure(changed, step.name)
+            if (
+                not is_silent
+                and _is_plausible(changed, script, right)
+                and all(
+                    differs(script.values[name], right.values[name])
+                    for name in (step.name, route[-1].name)
+                )
             ):
                 users = [script.positions[name] for name in _users(changed, step.name)]
                 yield Slip(kind, script, script.positions[step.name], users)
+
+
+def _is_one_figure(route, name):
+    return any(
+        step.name == name and re.fullmatch(r"\(?[\w.]+(/\d+\))?", step.sum) for step in route
+    )
 
 
 def _is_plausible(route, script, right):
@@ -179,7 +191,8 @@ def _ways_to_slip(route, step, random):
             text = re.sub(uses, _bracketed(found[1]), step.sum)
             yield "forgotten complement", instead(text, without=other.name), 1
 
-    if not whole and (shorter := re.sub(r" [+-] [^-+()]+(?=\)?$)", "", step.sum)) != step.sum:
+    shorter = re.sub(r"(?<!\(1) [+-] [^-+()]+(?=\)?$)", "", step.sum)
+    if not whole and shorter != step.sum:
         yield "term left out", instead(shorter), 1
 
     if step.swapped:

@@ -266,11 +266,11 @@ class StepBuilder:
         if is_one_of_many and self.approach is None:
             self.likelihoods[index] = figure
             return figure
-        if len(factors) > 1:
-            said = said.advising(_("Multiply the chances of all the separate results."))
-            if index == self._shown_in_detail():
-                figure = self._broken_down(index, factors)
         is_product = len(factors) > 1 and self.model.likelihoods[index] != 1
+        if is_product:
+            said = said.advising(_("Multiply the chances of all the separate results."))
+        if len(factors) > 1 and index == self._shown_in_detail():
+            figure = self._broken_down(index, factors)
         is_sum = isinstance(figure, Operation) and figure.sign == "+"
         is_printed = isinstance(figure, Number) and figure.text.endswith("%")
         is_hard = (reason and not is_printed) or is_product or is_sum or _is_opposite(figure)

@@ -233,6 +233,11 @@ class Tree(Phrasing):
                 "Keep only the paths that end in “{evidence_label}”. Write the odds: the path "
                 "through “{hypothesis_label}”, against the rest."
             )
+        elif self.problem.given.evidence:
+            prompt = _(
+                "You know that {evidence}, and the story gives the overall probability of that. "
+                "Divide the path through “{hypothesis_label}” by it."
+            )
         else:
             prompt = _(
                 "You know that {evidence}, so only the paths that end in “{evidence_label}” "

@@ -23,6 +23,7 @@ from problems.notation.terms import (
     HeadCount,
     Independent,
     Not,
+    Odds,
     Or,
     Probability,
     Term,
@@ -128,6 +129,12 @@ class Words:
                 return _(
                     "What is {quantity}, the probability that {event}, given that {condition}?"
                 ).format(quantity=shown, event=self.clause(event), condition=self.clause(given))
+            case Odds(event, None) if clause := self.clause(event):
+                return _("What are the odds that {event}?").format(event=clause)
+            case Odds(event, given) if self.clause(event) and self.clause(given):
+                return _("What are the odds that {event}, given that {condition}?").format(
+                    event=self.clause(event), condition=self.clause(given)
+                )
         return _("What is {quantity}?").format(quantity=shown)
 
     def reading(self, ask: Term) -> Step | None:

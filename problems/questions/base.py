@@ -34,6 +34,7 @@ from problems.hints.solution import (
 from problems.hints.steps import Approach, Choice, HintSteps
 from problems.messages import Message
 from problems.messages import gettext as _
+from problems.model.events import ALWAYS
 from problems.model.shorthand import Record
 from problems.model.table import Model, Query
 from problems.notation import formatting
@@ -439,7 +440,8 @@ class ProbabilityQuestion(Numeric):
     def fitting(self) -> tuple[Approach, ...]:
         asks_for_odds = self.answer_format is AnswerFormat.ODDS
         if self.problem.given.total:
-            return (Approach.COUNTS,) if asks_for_odds else (Approach.COUNTS, Approach.FORMULA)
+            divides = self.query.given != ALWAYS and not asks_for_odds
+            return (Approach.COUNTS, Approach.FORMULA) if divides else (Approach.COUNTS,)
         drawn = counts_or_tree(StepBuilder(self.problem, self.query, Approach.COUNTS).population)
         odds = [Approach.ODDS] if self.updates_odds and can_update_odds(self.problem) else []
         return (*odds, *drawn) if asks_for_odds else (*drawn, Approach.FORMULA, *odds)

@@ -48,8 +48,7 @@ def clearest(
     # Some agree on every draw, as the prior and the joint do when a likelihood is 1.
     key = f"look-alikes of {asked}"
     if key not in scenario.findings:
-        trials = [alike(drawn) for drawn in _usable(draw, Random(0), _TRIAL_DRAWS)]
-        scenario.findings[key] = set.intersection(*trials) if trials else set()
+        scenario.findings[key] = _in_all(map(alike, _usable(draw, Random(0), _TRIAL_DRAWS)))
     unavoidable: _Pairs = scenario.findings[key]
     best, fewest = first, len(found - unavoidable)
     others = _usable(draw, random, _MOST_REDRAWS)
@@ -57,6 +56,13 @@ def clearest(
         if (count := len(alike(other) - unavoidable)) < fewest:
             best, fewest = other, count
     return best
+
+
+def _in_all(trials: Iterator[_Pairs]) -> _Pairs:
+    common = next(trials, set())
+    while common and (found := next(trials, None)) is not None:
+        common &= found
+    return common
 
 
 def _usable(draw: Callable[[Random], Drawn], random: Random, count: int) -> Iterator[Drawn]:

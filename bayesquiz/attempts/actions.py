@@ -31,20 +31,24 @@ from problems.messages import define
 from problems.notation.parse import is_calculation
 from problems.questions.base import Earlier, Question
 from problems.scenario.examples import worth_of_copying
-from problems.working.marking import MAX_LINE_LENGTH, MAX_LINES, Marking, mark, takes_working
+from problems.working.marking import Marking, mark, takes_working
 
 MAX_ANSWERS = 500
 MAX_STORED_TEXT = 1000
 MAX_STORED_CELL = 250
 MAX_EXPLANATION = 5000
-MAX_STORED_WORKING = (MAX_LINES + 1) * (MAX_LINE_LENGTH + 1)
-"""More than can be marked, so that working which has been cut is always handed back."""
+MAX_WORKING = 5000
+MAX_STORED_WORKING = MAX_WORKING + 1
+"""So that working which has been cut is always handed back."""
 SHARE_WITHOUT_METHOD = Fraction(1, 4)
 
 Typed = str | Mapping[str, str]
 """An answer, or what is in each of its boxes, by id."""
 
 _UNFINISHED = define("work-it-out", "Work that out, and give one number or one fraction.")()
+_TOO_MUCH_WORKING = define(
+    "too-much-working", "Working can have at most {limit} characters. Shorten it and send it again."
+)(limit=MAX_WORKING)
 NEEDS_WORKING = define(
     "needs-working",
     "Your teacher wants to see how you got this. Write your sums under “Show your working”, "
@@ -285,14 +289,18 @@ def _mark(state: AttemptState, text: str, working: str, own: Earlier, sent: bool
     refusal = unfinished(question, text, state.policy.final_number)
     if sent and (refusal or not text.strip()):
         return Marking(refusal or question.grade(text, own))
-    marking = mark(question, "" if refusal else text, lines, own)
+    if sent and len(working) > MAX_WORKING:
+        return Marking(Grade(Verdict.UNREADABLE, None, _TOO_MUCH_WORKING))
+    marking = mark(
+        question, "" if refusal else text, lines, own, is_guarded=state.attempt.is_set_work
+    )
     result = marking.grade
     if result.verdict is Verdict.UNREADABLE:
         if sent or not marking.credit:
             return Marking(refusal or result)
         # When time runs out, working earns its marks without an answer.
         return marking._replace(grade=result._replace(verdict=Verdict.INCORRECT))
-    if state.policy.requires_working and takes_working(question) and not state.worked_a_step:
+    if state.policy.requires_working and not state.worked_a_step and has_sums_to_show(question):
         shows_sums = len(_FIGURE.findall(working)) > 1
         if sent and not (shows_sums or is_calculation(text, question.answer_format)):
             return Marking(Grade(Verdict.UNREADABLE, None, NEEDS_WORKING))
@@ -302,6 +310,13 @@ def _mark(state: AttemptState, text: str, working: str, own: Earlier, sent: bool
     if is_a_step and result.verdict is not Verdict.CORRECT and text and not marking.broke_at:
         return marking._replace(grade=_grade_step(state, ANSWER, text))
     return marking
+
+
+def has_sums_to_show(question: Question) -> bool:
+    """Working cannot be required of an answer that is read straight off the story."""
+    if not takes_working(question) or question.value is None:
+        return False
+    return not mark(question, f"{float(question.value):.15f}").shows_method
 
 
 def _without_method(marking: Marking) -> Marking:

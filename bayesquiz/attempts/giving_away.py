@@ -90,13 +90,12 @@ def given_away_by_marking(
     """
     if not (others and answer.marked and state.attempt.is_set_work):
         return []
-    named = frozenset(getattr(answer.marked, "tells_of", ()))
     with_figures = [
         part
         for part in others
         if part.attempt.question.part_kind != "choice" and not part.attempt.needs_marking
     ]
-    return at_stake(with_figures, named | shown_by(state, None, others, now), now)
+    return at_stake(with_figures, answer.marked.tells_of | shown_by(state, None, others, now), now)
 
 
 def first_step(state: AttemptState, others: Sequence[AttemptState], now: datetime) -> str | None:

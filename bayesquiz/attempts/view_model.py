@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from bayesquiz.attempts import giving_away
-from bayesquiz.attempts.actions import NEEDS_WORKING
+from bayesquiz.attempts.actions import NEEDS_WORKING, has_sums_to_show
 from bayesquiz.attempts.blanks_view import FilledBlanks, filled
 from bayesquiz.attempts.ending import Ending, ending_of
 from bayesquiz.attempts.models import Action, Attempt, Draft, Submission, Support
@@ -350,7 +350,8 @@ def _working_field(state: AttemptState, text: str) -> WorkingField | None:
     if not takes_working(question):
         return None
     earns_marks = policy.method_marks and not state.was_shown_figures
-    return WorkingField(text, event_keys(question), policy.requires_working, earns_marks)
+    is_required = policy.requires_working and has_sums_to_show(question)
+    return WorkingField(text, event_keys(question), is_required, earns_marks)
 
 
 def _has_examples(attempt: Attempt) -> bool:

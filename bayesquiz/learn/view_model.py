@@ -136,7 +136,8 @@ def _asking(problem: PartProblem, ask: str) -> PartProblem:
 def view_of(lesson: Lesson, sliders: list[Slider]) -> ProblemView | ExerciseView:
     problem = lesson.problem_with(sliders)
     if isinstance(problem, Problem):
-        return ProblemView(question_for(problem))
+        # A lesson counts the story's own cases, such as 9,000 islanders and one culprit.
+        return ProblemView(question_for(problem).with_long_ladder())
     assert lesson.example
     return ExerciseView(problem, lesson.example, lesson.values_with(sliders))
 

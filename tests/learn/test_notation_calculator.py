@@ -26,10 +26,10 @@ def test_each_question_gets_its_answer_or_its_own_reason(calculate):
     assert "Events found: A, B" in page
 
 
-def test_the_working_is_shown_unless_the_sample_space_is_large(calculate):
+def test_the_working_is_shown_even_for_a_large_sample_space(calculate):
     small, large = (calculate(f"x ~ binomial({n}, 1/2)", "P(x = 0)") for n in (4, 400))
 
-    assert ("The working" in small, "The working" in large) == (True, False)
+    assert ("The working" in small, "The working" in large) == (True, True)
     assert "116 = 6.25%" in small.replace("=", " = ").replace("  ", " ")
 
 

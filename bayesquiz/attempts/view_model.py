@@ -1,9 +1,10 @@
 """What a student may see of an attempt. Templates get this and nothing else of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from fractions import Fraction
+from functools import partial
 
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -100,8 +101,8 @@ class OpenStep:
 @dataclass(frozen=True, slots=True)
 class WorkingField:
     text: str
-    events: list[tuple[str, str]]
-    """The label of each event's key, and what it types."""
+    events: Callable[[], list[tuple[str, str]]]
+    """The label of each event's key, and what it types. Only a whole page works them out."""
     is_required: bool
     earns_marks: bool
 
@@ -351,7 +352,7 @@ def _working_field(state: AttemptState, text: str) -> WorkingField | None:
         return None
     earns_marks = policy.method_marks and not state.was_shown_figures
     is_required = policy.requires_working and has_sums_to_show(question)
-    return WorkingField(text, event_keys(question), is_required, earns_marks)
+    return WorkingField(text, partial(event_keys, question), is_required, earns_marks)
 
 
 def _has_examples(attempt: Attempt) -> bool:

@@ -61,7 +61,7 @@ class Vocabulary:
             text = _WORD.sub(lambda word: "" if word[0].lower() in spare else word[0], text)
             text = re.sub(r"^\s*and\b", "", text)
             text = re.sub(r"\)\s*\+?\s*(?=\(|not )", ") and ", text)
-        return re.sub(r"\((\w+)\)", r" \1 ", text)
+        return re.sub(r"(?<!\w)\((\w+)\)", r" \1 ", text)
 
     def name(self, term: Term) -> Message:
         """Return words that can stand in a sentence for the quantity."""

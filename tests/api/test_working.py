@@ -86,7 +86,7 @@ def test_questions_without_method_marks_still_give_a_verdict_for_each_line(send)
         ([["0.5"]], "working[0] must be text"),
         ([True], "working[0] must be text"),
         (["1 = 1"] * (MAX_LINES + 1), f"more than {MAX_LINES} lines"),
-        (["", "1" * (MAX_LINE_LENGTH + 1)], f"working[1] is longer than {MAX_LINE_LENGTH}"),
+        (["", "1" * (MAX_LINE_LENGTH + 1)], f"working[1] is longer than {MAX_LINE_LENGTH:,}"),
     ],
 )
 def test_malformed_working_is_an_error_for_that_record_alone(send, working, cause):

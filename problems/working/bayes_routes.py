@@ -5,7 +5,7 @@ Counts and a tree are the first of these, in other units or another layout.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 
 from problems.model import ImpossibleError
 from problems.notation.terms import And, Arithmetic, Not, Odds, Probability, Term
@@ -169,9 +169,9 @@ class Bayes:
         if len(self.seen) > 1:
             routes.append(self.by_stages)
             for order in (self.seen, self.seen[::-1]):
-                routes.append(lambda ways, seen=order: self.by_updates(ways, seen))  # type: ignore[misc]
+                routes.append(partial(self.by_updates, seen=order))
                 if len(self.cases) == 2:
-                    routes.append(lambda ways, seen=order: self.by_each_ratio(ways, seen))  # type: ignore[misc]
+                    routes.append(partial(self.by_each_ratio, seen=order))
         for add in (*routes, self.by_posterior, self.by_complement, self.by_no_evidence):
             ways: Ways = {}
             with suppress(ImpossibleError):
@@ -197,8 +197,20 @@ class Bayes:
         ways.setdefault(top, Way(Stage.TOTAL, formula("+", *terms)))
         yield ways | {goal: Way(Stage.QUOTIENT, formula("/", top, total))}
 
-    def backwards(self, unknown: str, under: Term) -> Ways:
-        """From the posterior to the prior or the likelihood that gives it, through the odds."""
+    def backwards(self, unknown: str, under: Term) -> Iterator[Ways]:
+        """From the posterior to the prior or the likelihood that gives it."""
+        ways = self._back_through_odds(unknown, under)
+        yield ways
+        if unknown != "prior":
+            ways, other = dict(ways), self.rest if under == self.asked else self.asked
+            known, total = self._joint(ways, other), self.p(self.evidence)
+            ways[total] = Way(Stage.OTHER, formula("/", known, self.p(other, self.evidence)))
+            joint, rate = self.p(both(under, self.evidence)), self.p(self.evidence, under)
+            ways[joint] = Way(Stage.OTHER, formula("−", total, known))
+            ways[rate] = Way(Stage.OTHER, formula("/", joint, self.p(under)))
+            yield ways
+
+    def _back_through_odds(self, unknown: str, under: Term) -> Ways:
         ways: Ways = {}
         after, before, ratio = self.odds(self.evidence), self.odds(), self.ratio(self.evidence)
         posterior, rest = self.p(self.asked, self.evidence), self.p(self.rest, self.evidence)

@@ -56,8 +56,8 @@ def vocabulary_of(question: Question) -> Vocabulary:
 
 
 def plan_of(question: Question) -> Plan:
-    if isinstance(question, Part) and question.term is not None:
-        return part_plan(question, question.term)
+    if isinstance(question, Part):
+        return part_plan(question)
     assert isinstance(question, BayesQuestion)
     return table_plan(question.problem)
 
@@ -72,7 +72,8 @@ def examine(
             if isinstance(question, BayesQuestion) and not vocabulary.wording:
                 _name_the_evidence(reader, lines)
             claims = [c for n, text in enumerate(lines) for c in reader.claims(text, n)]
-            answer = answer if answer.strip() else _stated_last(plan, claims)
+            if not answer.strip() and question.value is not None:
+                answer = _stated_last(plan, claims)
         grade = question.grade(answer, earlier)
         with counting_work():
             claims.append(_answer_claim(question, reader, answer, grade, len(lines)))
@@ -87,38 +88,50 @@ def examine(
     if is_correct:
         _excuse_guesses(judged)
     examiner = Examiner(plan, vocabulary, judged, population)
-    marks, shows_method = examiner.marks(is_correct)
     marked = _lines(lines, judged, examiner.rivals, is_guarded)
-    wrong = [n for n, line in enumerate(marked) if line.verdict is LineVerdict.INCORRECT]
-    first_error = wrong[0] if wrong else None
-    at_fault = first_error if wrong else None if is_correct else len(lines)
-    broken = next((each for each in judged if each.claim.line == at_fault and each.fault), None)
-    fault = broken.fault if broken else None
-    has_working = any(each.claim.sides for each in judged[:-1])
-    if not has_working and not (broken and broken.finding.right and broken.claim.sides[0].parts):
-        fault = fault if fault and fault.stage is Stage.ARITHMETIC else None
-    if fault and broken and grade.verdict is Verdict.INCORRECT:
-        side = broken.claim.sides[0]
-        if first_error is not None and is_unexplained(grade.feedback):
-            feedback = _first_wrong(number=first_error + 1, fault=fault.message)
-            grade = grade._replace(feedback=feedback)
-        elif first_error is None and side.parts and broken.finding.right:
-            has_shape = broken.finding.has_shape and not side.is_figure
-            if has_shape or is_unexplained(grade.feedback):
-                grade = grade._replace(feedback=fault.message)
-    credit = sum((mark.share for mark in marks if mark.is_earned), Fraction(0))
-    is_shown = has_working or (shows_method if is_correct else credit > 0)
-    return Marking(
+    wrong = (n for n, line in enumerate(marked) if line.verdict is LineVerdict.INCORRECT)
+    marking = Marking(
         grade,
         marked,
-        marks if is_shown else (),
-        credit,
-        shows_method,
-        first_error,
-        fault.stage if fault else None,
-        fault.quantity.exact if fault else None,
-        frozenset(_tells_of(question, claims[:-1])),
+        credit=Fraction(1) if is_correct else grade.share or Fraction(0),
+        shows_method=True,
+        first_error=next(wrong, None),
+        tells_of=frozenset(_tells_of(question, claims[:-1])),
     )
+    if question.value is None:
+        return marking
+    marks, shows_method = examiner.marks(is_correct)
+    credit = sum((mark.share for mark in marks if mark.is_earned), Fraction(0))
+    has_lines = any(claim.sides for claim in claims[:-1])
+    is_shown = has_lines or (shows_method if is_correct else credit > 0)
+    marking = marking._replace(
+        marks=marks if is_shown else (), credit=credit, shows_method=shows_method
+    )
+    return _with_fault(marking, judged, has_lines)
+
+
+def _with_fault(marking: Marking, judged: Sequence[Judged], has_lines: bool) -> Marking:
+    """Add where the working breaks, and say so if that tells more than the grade does."""
+    grade, line = marking.grade, marking.first_error
+    if line is None and grade.verdict is Verdict.CORRECT:
+        return marking
+    at_fault = judged[-1:] if line is None else [e for e in judged if e.claim.line == line]
+    broken = next((each for each in at_fault if each.fault), None)
+    if not broken or not (fault := broken.fault):
+        return marking
+    side = broken.claim.sides[0] if broken.claim.sides else None
+    is_read = bool(side and side.parts and broken.finding.right)
+    if not (has_lines or is_read):
+        return marking
+    feedback, is_news = grade.feedback, is_unexplained(grade.feedback)
+    if line is not None and is_news:
+        feedback = _first_wrong(number=line + 1, fault=fault.message)
+    elif line is None and is_read and side:
+        has_structure = broken.finding.has_shape and not side.is_figure
+        feedback = fault.message if is_news or has_structure else feedback
+    if grade.verdict is Verdict.INCORRECT:
+        grade = grade._replace(feedback=feedback)
+    return marking._replace(grade=grade, broke_at=fault.stage, wrong_value_of=fault.quantity.exact)
 
 
 def _name_the_evidence(reader: Reader, lines: Sequence[str]) -> None:
@@ -147,7 +160,7 @@ def _stated_last(plan: Plan, claims: Sequence[Claim]) -> str:
 
 def _answer_claim(question: Question, reader: Reader, text: str, grade: Grade, line: int) -> Claim:
     claim = Claim(line, labels=[reader.plan.goal], is_count=False)
-    if grade.value is None:
+    if grade.value is None or question.value is None:
         return claim
     read = reader.claims(text, line)
     sides = read[0].sides if len(read) == 1 and not read[0].is_broken else []

@@ -61,6 +61,7 @@ class Finding(NamedTuple):
     """The first."""
     sound: frozenset[Quantity] = frozenset()
     """The quantities whose own rule is used rightly, whatever went wrong before it."""
+    unsound: frozenset[Quantity] = frozenset()
     has_shape: bool = False
     """Whether it is the same operation as the rule's."""
     has_top: bool = False
@@ -96,14 +97,30 @@ class Comparer:
                     finding = self._formula(node, way.piece, quantity, way.stage)
                     if finding.closeness > found.closeness:
                         found = finding
+            if (counted := self._as_head_count(node, quantity)).closeness > found.closeness:
+                found = counted
+            if found.wrong and quantity not in found.sound:
+                found = found._replace(unsound=found.unsound | {quantity})
             self._found[node, quantity] = found
         return found
+
+    def _as_head_count(self, node: Calculation, quantity: Quantity) -> Finding:
+        """Compare with the rule that turns a share into a count, or a count into a share."""
+        size = self.ledger.population
+        if not size or not quantity.is_share or len(node.parts) != 2 or node.sign not in "×/":
+            return Finding()
+        for rest, whole in (node.parts, node.parts[::-1]) if node.sign == "×" else (node.parts,):
+            if whole.value == size:
+                found = self._piece(rest, quantity, quantity, Stage.OTHER)
+                scale = size if node.sign == "×" else 1.0
+                return found._replace(right=found.right + 1, has_shape=True, scale=scale)
+        return Finding()
 
     def _scale(self, node: Calculation, piece: Piece) -> float | None:
         """Return the scale at which the calculation is the piece, if it is."""
         spend(4)
         value, size = value_of(piece), self.ledger.population
-        counts = size and (piece.is_share if isinstance(piece, Quantity) else True)
+        counts = size and (not isinstance(piece, Quantity) or piece.is_share)
         for scale in (1.0, size) if size and counts else (1.0,):
             if self.ledger.sense_of(node, value * scale):
                 return scale
@@ -247,6 +264,7 @@ def _joined(pieces: Sequence[Finding], owner: Quantity, has_shape: bool) -> Find
         wrong=sum(min(piece.wrong, 1) for piece in pieces),
         fault=faults[0] if faults else None,
         sound=sound | {owner} if is_sound else sound,
+        unsound=frozenset(quantity for piece in pieces for quantity in piece.unsound),
         has_shape=has_shape,
         scale=max((piece.scale for piece in pieces), default=1.0),
         others=tuple(faults[1:]),

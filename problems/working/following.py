@@ -43,6 +43,8 @@ class Judged:
     """How each side was read, as far as the sides are right or follow."""
     has_rule: bool = False
     """Whether the method is right for the quantity, whatever the arithmetic."""
+    has_true_input: bool = False
+    """Whether a value that follows, with no calculation shown, also rests on a true one."""
     finding: Finding = field(default_factory=Finding)
     """How its calculation compares with the quantity's rules."""
     pieces: list[Sense] = field(default_factory=list)
@@ -170,12 +172,15 @@ class _Pass:
         self, now: Judged, side: Calculation, meanings: Sequence[Meaning], is_strict: bool = False
     ) -> bool:
         """Accept the side if it has the value that a route makes of the student's own."""
-        for quantity, value, sources in self.ledger.carried() if meanings else ():
+        for quantity, value, sources, has_true_input in self.ledger.carried(
+            [quantity for quantity, _ in meanings]
+        ):
             for scale in (s for q, s in meanings if q == quantity and not side.is_symbolic):
                 if is_strict and not is_same(side.value, value * scale):
                     continue
                 if value != 0 and self._comes_to(side, value * scale, scale):
                     now.uses += sources
+                    now.has_true_input = has_true_input
                     is_carried = any(entry.is_wrong for entry in sources)
                     sense = Sense(quantity.value * scale, side, is_carried=is_carried)
                     why = _FOLLOWS if is_carried else _ROUGH
@@ -247,11 +252,14 @@ class _Pass:
         if not side.parts:
             return
         plan = self.plan
-        findings = [(self.comparer.by_rule(side, q), q) for q in plan.ways if q not in plan.stated]
+        findings = [(self.comparer.by_rule(side, q), q) for q in plan.on_route | plan.ways]
 
         def likelihood(pair: tuple[Finding, Quantity]) -> float:
             finding, quantity = pair
-            return finding.closeness - (quantity in claimed) - (quantity not in plan.on_route)
+            value = abs(quantity.value * finding.scale)
+            nearness = min(value, abs(side.value)) / (max(value, abs(side.value)) or 1)
+            doubts = (quantity in claimed) + (quantity not in plan.on_route)
+            return finding.closeness - doubts + nearness / 4
 
         finding, quantity = max(findings, key=likelihood, default=(Finding(), plan.goal))
         if finding.right:
@@ -304,19 +312,16 @@ class _Pass:
                 if meaning and not is_wrong:
                     self._after_a_formula(now, before, side, meaning)
             elif self._agree(before, side, now.scale):
-                if now.has_rule and not is_wrong and meaning and side.parts:
-                    now.senses += filter(
-                        None,
-                        [self.ledger.sense_of(side, now.senses[0].value)] if now.senses else [],
-                    )
+                if now.senses and not is_wrong and side.parts:
+                    now.senses += filter(None, [self.ledger.sense_of(side, now.senses[0].value)])
             elif not is_wrong and meaning and self.ledger.is_true(side, *meaning[0]):
                 now.verdict, now.feedback = LineVerdict.CORRECT, None
             elif not is_wrong or now.is_guess:
                 self._slip(now, before, side)
             before = side
-        if now.verdict is LineVerdict.FOLLOWS and now.quantity and not before.is_symbolic:
-            if self.ledger.is_true(before, now.quantity, now.scale):
-                now.verdict, now.feedback = LineVerdict.CORRECT, None
+        follows = now.verdict is LineVerdict.FOLLOWS and not before.is_symbolic
+        if follows and now.quantity and self.ledger.is_true(before, now.quantity, now.scale):
+            now.verdict, now.feedback = LineVerdict.CORRECT, None
 
     def _after_a_formula(
         self, now: Judged, before: Calculation, side: Calculation, meaning: list[Meaning]
@@ -357,6 +362,7 @@ class _Pass:
             now.quantity is not None
             and 0 < last.digits < 3
             and not is_same(last.value, now.quantity.value * now.scale)
+            and not (len(values) > 1 and is_same(*values))
         )
         is_wrong = now.verdict is not LineVerdict.CORRECT and now.feedback is not _ROUGH
         now.entry = Entry(now.claim, values, now.quantity, now.scale, is_wrong, is_rough)
@@ -385,8 +391,11 @@ class _Pass:
             holder = self.ledger.entry_for(quantity)
             finding = self.comparer.by_rule(source.calculation, quantity)
             is_near = finding.has_shape and finding.right >= 1
-            is_open = source.quantity is None or source.is_guess
-            if (is_open or is_near) and (not holder or holder.is_wrong):
+            # A line with only a figure on it is there to say what that figure is.
+            is_repeat = source.calculation.is_figure and (bool(source.uses) or is_answer)
+            is_idle = source.quantity not in self.plan.on_route
+            is_free = not holder or holder.is_wrong or holder.scale != source.scale
+            if source.is_guess or (is_free and (is_idle or is_repeat or is_near)):
                 self.intents[source.claim] = quantity
 
     def _settle_guesses(self) -> None:

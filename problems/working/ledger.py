@@ -14,14 +14,14 @@ from problems.model.limits import spend
 from problems.notation.parse import AnswerFormat
 from problems.notation.terms import HeadCount, Probability
 from problems.working.calculations import Calculation
-from problems.working.plans import Plan, Quantity, apply, inputs, is_same, worked_out
+from problems.working.plans import Plan, Quantity, apply, inputs, is_same, opposite_key, worked_out
 from problems.working.reading import Claim
 
 _MAX_SENSES = 24
 _ROUNDING = 1 / 20
 _SAFE_DIGITS = 3
 _LARGEST_POPULATION = 1e12
-_ANY_SMALL_POPULATION = 100
+_LEAST_ROUND_POPULATION = 10
 _FIGURES_TRIED = 24
 
 
@@ -57,6 +57,13 @@ class Sense(NamedTuple):
         yield self
         for part in self.parts:
             yield from part.walk()
+
+
+class Carried(NamedTuple):
+    quantity: Quantity
+    value: float
+    sources: list[Entry]
+    has_true_input: bool
 
 
 class Ledger:
@@ -124,7 +131,7 @@ class Ledger:
         is_short = 0 < node.digits < _SAFE_DIGITS
         if entry and entry.quantity and not entry.is_wrong:
             true = entry.quantity.value * entry.scale
-            is_rough = entry.is_rough or (is_short and not is_same(node.value, true))
+            is_rough = entry.is_rough or (is_short and not is_same(node.value, entry.values[-1]))
             yield Sense(true, node, entry=entry, is_rough=is_rough)
         if entry and entry.quantity and entry.is_wrong:
             yield Sense(entry.quantity.value * entry.scale, node, entry=entry, is_carried=True)
@@ -157,11 +164,15 @@ class Ledger:
             return node.value
         return apply(node.sign, [self.own_value(part) for part in node.parts])
 
-    def carried(self) -> Iterator[tuple[Quantity, float, list[Entry]]]:
+    def carried(self, wanted: Sequence[Quantity]) -> Iterator[Carried]:
         """Yield what each route makes of the student's wrong or rough values, and which it used."""
         own = {entry.quantity: entry for entry in self.entries if entry.quantity}
         if not any(entry.is_wrong or entry.is_rough for entry in own.values()):
             return
+        opposites = {opposite_key(quantity): entry for quantity, entry in own.items()}
+        for quantity in wanted:
+            if (entry := opposites.get(quantity.key)) and (entry.is_wrong or entry.is_rough):
+                yield Carried(quantity, 1 - entry.values[0] / entry.scale, [entry], False)
         for route in self.plan.routes:
             spend(10 * len(route))
             values = {q: entry.values[0] / entry.scale for q, entry in own.items()}
@@ -169,8 +180,11 @@ class Ledger:
             for quantity, way in route.items():
                 sources = [entry for q in inputs(way.piece) for entry in used.get(q, ())]
                 if any(entry.is_wrong or entry.is_rough for entry in sources):
-                    value = worked_out(way.piece, lambda q: values.get(q, q.value))  # noqa: B023
-                    yield quantity, value, sources
+                    value = worked_out(way.piece, values)
+                    has_true_input = any(
+                        q not in own or not own[q].is_wrong for q in inputs(way.piece)
+                    )
+                    yield Carried(quantity, value, sources, has_true_input)
                     values.setdefault(quantity, value)
                     used.setdefault(quantity, list(dict.fromkeys(sources)))
 
@@ -194,13 +208,19 @@ def is_head_count(node: Calculation, value: float) -> bool:
 
 def population_of(plan: Plan, claims: Sequence[Claim]) -> float | None:
     """Return how many cases the student imagines: the size that explains most of their figures."""
+    if plan.population or plan.counts_heads:
+        return plan.population
     for claim in claims:
         if claim.labels[:1] == [plan.everyone] and claim.sides and claim.sides[-1].value > 1:
             return claim.sides[-1].value
     nodes = [node for claim in claims for side in claim.sides for node in side.walk()]
+    # A likelihood ratio may be large too, but it counts nobody.
+    spend(len(nodes) ** 2 // 20)
+    ratios = [node.value for node in nodes if node.sign == "/" and not node.is_figure]
+    nodes = [node for node in nodes if node.value <= 1 or not any(map(node.rounds, ratios))]
     large = Counter(node.value for node in nodes if node.reading and node.value > 1)
-    if not large or plan.counts_heads:
-        return plan.population
+    if not large:
+        return None
     factors = {part.value for node in nodes if node.sign in ("×", "/") for part in node.parts}
     values = {node.value for node in nodes if node.value > 0 and not node.is_symbolic}
     shares = {q.value for q in plan.on_route if q.is_share and q.value}
@@ -223,13 +243,13 @@ def population_of(plan: Plan, claims: Sequence[Claim]) -> float | None:
         ]
         is_round = size == float(f"{size:.1e}")
         is_written = size in large and (size in factors or is_round or size == max(large))
-        score = len(counts) + 1.5 * is_written * (1 + (size == max(large))) / 2
+        score = len(counts) + 0.75 * is_written * (1 + (size == max(large)))
         score += sum(is_head_count(side, q.value * size) for q, side in labelled)
-        score += 0.5 * is_round + (size == plan.population) * 2
-        is_likely = is_written or is_round or size <= _ANY_SMALL_POPULATION or len(counts) > 2
+        score += 0.5 * is_round
+        is_likely = len(counts) > 2 or (size >= _LEAST_ROUND_POPULATION and (is_written or is_round))
         return score * (is_likely or bool(labelled)), is_round, -size
 
     whole = [size for size in sizes if 1 < size <= _LARGEST_POPULATION and size.is_integer()]
-    scored = {size: support(size) for size in (*whole, *filter(None, [plan.population]))}
+    scored = {size: support(size) for size in whole}
     best = max(scored, key=scored.__getitem__)
     return best if scored[best][0] >= 1.5 else None

@@ -45,7 +45,8 @@ def takes_working(question: Question) -> bool:
 
 def event_keys(question: Question) -> list[tuple[str, str]]:
     """Return a label and the text to insert for each of the story's events."""
-    if not takes_working(question):
+    # Lines beside a choice or a yes or no get verdicts, though they earn nothing.
+    if not takes_working(question) and not (has_lines and question.has_one_try):
         return []
     keys: list[tuple[str, str]] = import_module(_EXAMINING).vocabulary_of(question).keys
     return keys

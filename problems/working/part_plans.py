@@ -6,15 +6,14 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, product
 
-from problems.hints.derivation import route_to as hint_route
-from problems.hints.derivation import routes_building_on
+from problems.hints.derivation import routes_by_last_step
 from problems.hints.outcomes import OutOfReachError, Space
-from problems.hints.route import Fact
+from problems.hints.route import Fact, Route
 from problems.hints.rules import Rule
 from problems.model import ImpossibleError
 from problems.model.limits import counting_work
 from problems.model.solving import Model
-from problems.notation.expressions import Expression, Name, Number
+from problems.notation.expressions import Name, Number
 from problems.notation.terms import (
     And,
     Arithmetic,
@@ -30,13 +29,13 @@ from problems.notation.terms import (
 from problems.questions.part import Part, model_of
 from problems.working.bayes_routes import Bayes, Ways
 from problems.working.plans import (
-    Piece,
+    EVERYONE,
     Plan,
     Quantity,
     Way,
     approximately,
-    formula,
     inputs,
+    piece_of,
     route_to,
 )
 from problems.working.results import Stage
@@ -91,8 +90,28 @@ class GeneralWorld:
         return self._key(plain) if isinstance(term, Name) and plain != term else plain
 
 
-def part_plan(part: Part, ask: Term) -> Plan:
-    return _plan(part.text.given, ask, tuple(part.known))
+def part_plan(part: Part) -> Plan:
+    if part.kind == "number" and part.term is not None:
+        return _plan(part.text.given, part.term, tuple(part.known))
+    return _plan_with_no_goal(part.text.given)
+
+
+@lru_cache(maxsize=64)
+def _plan_with_no_goal(given: tuple[str, ...]) -> Plan:
+    """Lines can be checked against the model even where the answer is no number."""
+    model = model_of(given)
+    world, others = GeneralWorld(model), list[Quantity]()
+    with counting_work(_WORK_FOR_EXTRAS):
+        others += _values(world, _table(model))
+    stated = list(_values(world, _stated_terms(model)))
+    return Plan(
+        world, EVERYONE, [], stated=stated, figures=_figures(model), others=others, roles={}
+    )
+
+
+def _figures(model: Model) -> Iterator[float]:
+    terms = (term for line in model.statements for term in walk(line))
+    return (approximately(term.value) for term in terms if isinstance(term, Number))
 
 
 @lru_cache(maxsize=256)
@@ -100,11 +119,11 @@ def _plan(given: tuple[str, ...], ask: Term, known: tuple[Term, ...]) -> Plan:
     model = model_of(given)
     world = GeneralWorld(model)
     goal = world.quantity(ask)
-    found = [hint_route(model, ask, known), *routes_building_on(model, ask, known)]
+    found = routes_by_last_step(model, ask, known)
     if known:  # A student may start again from the story.
-        found.append(hint_route(model, ask))
+        found += routes_by_last_step(model, ask, ())
     stated = list(_values(world, [*known, *_stated_terms(model)]))
-    routes = [_ways(world, route.facts, stated) for route in found if route]
+    routes = [_ways(world, route.facts, stated) for route in sorted(found, key=_length)]
     others: list[Quantity] = []
     roles: dict[Role, Quantity] = {}
     spare: list[tuple[Quantity, Way]] = []
@@ -118,18 +137,21 @@ def _plan(given: tuple[str, ...], ask: Term, known: tuple[Term, ...]) -> Plan:
     others += _values(world, _opposites([goal, *stated, *(q for ways in routes for q in ways)]))
     if goal in stated:
         routes = [{goal: Way(Stage.GIVEN, goal.value)}]
-    numbers = (term for line in model.statements for term in walk(line) if isinstance(term, Number))
     return Plan(
         world,
         goal,
         # What an earlier part asked for is copied, so it has no mark here. Its way is still read.
         (route_to(goal, ways, stated) for ways in routes),
         stated=stated,
-        figures=(approximately(number.value) for number in numbers),
+        figures=_figures(model),
         others=[*(quantity for ways in routes for quantity in ways), *others],
         roles=roles,
         spare=[*(item for ways in routes for item in ways.items()), *spare],
     )
+
+
+def _length(route: Route) -> int:
+    return len(route.steps)
 
 
 def _values(world: GeneralWorld, terms: Iterator[Term] | list[Term]) -> Iterator[Quantity]:
@@ -153,15 +175,6 @@ def _opposites(quantities: list[Quantity]) -> Iterator[Term]:
 def _ways(world: GeneralWorld, facts: tuple[Fact, ...], stated: list[Quantity]) -> Ways:
     """Return a hint route's facts as ways, and add what it copies to `stated`."""
     quantities: dict[str, Quantity] = {}
-
-    def piece(expression: Expression) -> Piece:
-        if isinstance(expression, Name):
-            return quantities[expression.text]
-        if isinstance(expression, Number):
-            return approximately(expression.value)
-        sign = expression.sign.replace(":", "/")
-        return formula(sign, piece(expression.left), piece(expression.right))
-
     ways: Ways = {}
     for fact in facts:
         if fact.rule in _COUNTED:  # The model has no head count for outcomes.
@@ -173,7 +186,7 @@ def _ways(world: GeneralWorld, facts: tuple[Fact, ...], stated: list[Quantity]) 
             stated.append(quantity)
         else:
             stage = _STAGES.get(fact.rule, Stage.OTHER)
-            ways[quantity] = Way(stage, piece(fact.formula), fact.rule in _MINOR)
+            ways[quantity] = Way(stage, piece_of(fact.formula, quantities), fact.rule in _MINOR)
     return ways
 
 

@@ -1,12 +1,13 @@
 """The quantities on the way to a key, and the routes that join them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import inf, nan, prod
 from typing import NamedTuple, Protocol
 
+from problems.notation.expressions import Expression, Name, Number
 from problems.notation.terms import HeadCount, Probability, Term
 from problems.working.results import Stage
 from problems.working.words import Role
@@ -64,8 +65,16 @@ class Quantity:
         self.is_share = isinstance(self.term, Probability) and self.term.given is None
 
 
-_EVERYONE = Quantity("everyone", HeadCount(None), Fraction(1))
-_EVERYONE.is_share = True
+EVERYONE = Quantity("everyone", HeadCount(None), Fraction(1))
+EVERYONE.is_share = True
+
+
+def opposite_key(quantity: Quantity) -> Hashable:
+    """Return the key of a probability's complement. Its own is the kind, event and condition."""
+    match quantity.key:
+        case (kind, int(event), int(given)) if kind is Probability:
+            return kind, given ^ event, given
+    return None
 
 
 class World(Protocol):
@@ -102,6 +111,17 @@ def formula(sign: str, *parts: Piece) -> Piece:
     return flat[0] if len(flat) == 1 else Formula(sign, tuple(flat))
 
 
+def piece_of(expression: Expression, named: Mapping[str, Quantity]) -> Piece:
+    if isinstance(expression, Name):
+        return named[expression.text]
+    if isinstance(expression, Number):
+        return approximately(expression.value)
+    left, right = piece_of(expression.left, named), piece_of(expression.right, named)
+    if expression.sign == "−" and isinstance(left, Formula) and left.sign == "−":
+        return formula("−", left.parts[0], formula("+", left.parts[1], right))
+    return formula(expression.sign.replace(":", "/"), left, right)
+
+
 def inputs(piece: Piece) -> Iterator[Quantity]:
     if isinstance(piece, Quantity):
         yield piece
@@ -110,10 +130,11 @@ def inputs(piece: Piece) -> Iterator[Quantity]:
             yield from inputs(part)
 
 
-def worked_out(piece: Piece, value: Callable[[Quantity], float]) -> float:
+def worked_out(piece: Piece, values: Mapping[Quantity, float]) -> float:
+    """Return the value with these in place of the true ones."""
     if isinstance(piece, Formula):
-        return apply(piece.sign, [worked_out(part, value) for part in piece.parts])
-    return piece if isinstance(piece, float) else value(piece)
+        return apply(piece.sign, [worked_out(part, values) for part in piece.parts])
+    return piece if isinstance(piece, float) else values.get(piece, piece.value)
 
 
 class Way(NamedTuple):
@@ -163,7 +184,7 @@ class Plan:
         target: Quantity | None = None,
     ) -> None:
         self.world, self.goal, self.roles, self.population = world, goal, roles, population
-        self.everyone = roles.get(Role.EVERYONE) or _EVERYONE
+        self.everyone = roles.get(Role.EVERYONE) or EVERYONE
         self.target = target
         """What an equation in the unknown sets out, where the question asks for an input."""
         self.routes = [route for route in routes if route]

@@ -22,7 +22,7 @@ _EQUATION = define("mark.equation", "An equation for the unknown")()
 _ANSWER = define("mark.answer", "The answer")()
 
 _MARKS_FOR_PRODUCTS = 2
-_STRAYS_ALLOWED = 1
+_STRAYS_ALLOWED, _MOST_TRIES = 1, 2
 _SMALL_WHOLE = 12
 _SOUND = (LineVerdict.CORRECT, LineVerdict.FOLLOWS)
 
@@ -56,15 +56,17 @@ class Examiner:
                 groups[each.quantity].append(each)
         rivals = set()
         for group in groups.values():
-            if self.answer in group and len(group) == 2 and group[0].claim.sides[0].parts:
-                continue  # One calculation, and an answer that may be miscopied from it.
+            if self.answer in group and (len(group) > 1 and all(map(_is_calculated, group[:-1]))):
+                group.pop()  # The answer may be miscopied from the calculation.
             values = [e.entry.values[0] / e.scale for e in group if e.entry]
             if max(values) - min(values) > abs(max(values)) / 20 or (
                 len({each.verdict is LineVerdict.CORRECT for each in group}) > 1
                 and max(values) != min(values)
             ):
-                used = [each for each in group if each in self.committed]
-                rivals |= {each for each in group if used != [each] and each is not self.answer}
+                # A student may correct one calculation by another, and go on from that.
+                used = [each for each in group if each in self.committed and _is_calculated(each)]
+                kept = used if len(used) == 1 and len(group) <= _MOST_TRIES else []
+                rivals |= {each for each in group if each not in kept and each is not self.answer}
         return rivals
 
     def _counted(self, route: Route) -> list[Judged]:
@@ -84,10 +86,8 @@ class Examiner:
             if each in self.rivals or each.quantity not in needed:
                 continue
             is_product = self.plan.stage_of(each.quantity) is Stage.PRODUCT
-            is_shown = each.is_labelled and (bool(each.claim.sides[0].parts) or wrong < 2)
-            if is_shown and not is_product:
-                ends.append(each)
-            elif len(strays) <= _STRAYS_ALLOWED * each.is_labelled and (is_shown or wrong < 2):
+            is_shown = each.is_labelled and (_is_calculated(each) or wrong < 2)
+            if (is_shown and not is_product) or (len(strays) <= _STRAYS_ALLOWED * each.is_labelled and (is_shown or wrong < 2)):
                 ends.append(each)
         kept = self.committed | self._behind(ends)
         return [each for each in self.judged if each in kept and each not in self.rivals]
@@ -114,19 +114,15 @@ class Examiner:
                 return self._is_copied(part.value) or all(map(is_known, part.parts))
             if self._is_copied(part.value) or part.value == self.population:
                 return True
-            is_small = part.value.is_integer() and abs(part.value) <= _SMALL_WHOLE
-            return is_small or any(q != plan.goal for q in self._meanings(part.value))
+            return _is_small_whole(part.value) or any(q != plan.goal for q in self._meanings(part.value))
 
-        whole = sense.node
+        if sense.node.is_figure or not sense.parts:
+            return False
+        figures = [part for part in sense.walk() if part.node.is_figure]
         return (
-            bool(sense.parts)
-            and not whole.is_figure
-            and all(map(is_known, sense.parts))
-            and (
-                not any(
-                    part.node.is_figure and is_same(part.value, sense.value) for part in sense.parts
-                )
-            )
+            all(map(is_known, sense.parts))
+            and not all(_is_small_whole(part.value) for part in figures)
+            and not any(is_same(part.value, sense.value) for part in figures)
         )
 
     def _meanings(self, value: float) -> list[Quantity]:
@@ -137,27 +133,26 @@ class Examiner:
 
     def _has_true_start(self, each: Judged) -> bool:
         """A right rule on figures that are all made up shows nothing of this problem."""
-        sources = self._behind([each])
-        return (
-            any(
-                source.verdict is LineVerdict.CORRECT or source.finding.right
-                for source in sources - {each}
-            )
-            or any(
-                not part.is_carried and not part.parts and self._meanings(part.value)
-                for sense in each.senses
-                for part in sense.walk()
-                if part.value != 1
-            )
-            or not all(sense.is_carried for sense in each.senses)
-        )
+        for source in self._behind([each]):
+            leaves = (part for sense in source.senses for part in sense.walk() if not part.parts)
+            if source.has_true_input or (source.finding.wrong and source.finding.right >= 1):
+                return True
+            if any(not leaf.is_carried and leaf.value != 1 for leaf in leaves):
+                return True
+        return False
 
     def _shown(self, each: Judged) -> Iterator[Quantity]:
         plan, side = self.plan, each.calculation
-        if side is None:
+        if side is None or (each.quantity in plan.stated and each.quantity != plan.goal):
+            return
+        if side.is_figure and any(
+            self._by_claim.get(e.claim) in self.rivals for e in each.uses if e.claim
+        ):
             return
         yield from each.finding.sound if each.finding.wrong else ()
         inner = [part for sense in each.senses for part in sense.walk() if part is not sense]
+        if side.is_figure and each.quantity != plan.goal:
+            inner = []
         for part in (*inner, *each.pieces):
             if not part.entry and not part.node.is_symbolic and self._is_worked(part):
                 yield from (q for q in self._meanings(part.value) if q != plan.goal)
@@ -180,7 +175,7 @@ class Examiner:
         """Return whether the value could not have been copied, nor well have been guessed."""
         node = sense.node
         if not node.is_figure:
-            return not self._is_copied(sense.value) or self._is_grounded(sense)
+            return self._is_grounded(sense) or (is_labelled and not self._is_copied(sense.value))
         if self._is_copied(node.value):
             return False
         return is_labelled or node.digits >= 3 or is_same(node.value, sense.value)
@@ -192,7 +187,7 @@ class Examiner:
         shown = {quantity for each in counted for quantity in self._shown(each)}
         # A true value, or a right calculation, shows the steps behind it that are not written out.
         tried = {each.quantity for each in counted if not each.has_rule}
-        tried |= {fault.quantity for each in counted for fault in each.finding.faults}
+        tried |= {quantity for each in counted for quantity in each.finding.unsound}
         tried |= {each.quantity for each in self.rivals}
         for quantity, way in reversed(route.items()):
             if quantity in shown:
@@ -248,28 +243,36 @@ class Examiner:
 
     def marks(self, is_correct: bool) -> tuple[tuple[Mark, ...], bool]:
         """Return the marks by the route that earns most, and whether they show a method."""
-
-        def share(marks: _Marks, spare: int = 1) -> Fraction:
-            earned = sum(weight for _, weight, is_earned in marks if is_earned)
-            return earned / (sum(weight for _, weight, _ in marks) + Fraction(spare))
-
         schemes = list(self._schemes())
         # Every route has all its marks once the last step is shown, so the written steps decide.
         written = {each.quantity for each in self.judged}
         taken = [len(written & route.keys()) for route in self.plan.routes] + [0]
-        _, best = max(
-            enumerate(schemes),
-            key=lambda pair: (
-                share(pair[1], 0) == 1 and taken[pair[0]] + 1,
-                share(pair[1], 0) == 1 or share(pair[1]),
-            ),
-        )
-        total = sum(weight for _, weight, _ in best) + 1
-        marks = [
-            Mark(purpose, weight / total, earned or is_correct) for purpose, weight, earned in best
-        ]
-        shows_method = 2 * share(best, 0) >= 1 or not self.plan.needs_working
-        return (*marks, Mark(_ANSWER, Fraction(1) / total, is_correct)), shows_method
+
+        def merit(position: int) -> tuple[bool, Fraction | int]:
+            earned, possible = _count(schemes[position])
+            return (
+                (True, taken[position]) if earned == possible else (False, earned / (possible + 1))
+            )
+
+        best = schemes[max(range(len(schemes)), key=merit)]
+        earned, possible = _count(best)
+        marks = [Mark(why, weight / (possible + 1), won or is_correct) for why, weight, won in best]
+        marks.append(Mark(_ANSWER, 1 / (possible + 1), is_correct))
+        return tuple(marks), 2 * earned >= possible or not self.plan.needs_working
+
+
+def _count(marks: _Marks) -> tuple[Fraction, Fraction]:
+    """Return how many marks are earned, and how many there are."""
+    earned = sum((weight for _, weight, is_earned in marks if is_earned), Fraction(0))
+    return earned, sum((weight for _, weight, _ in marks), Fraction(0))
+
+
+def _is_small_whole(value: float) -> bool:
+    return value.is_integer() and abs(value) <= _SMALL_WHOLE
+
+
+def _is_calculated(each: Judged) -> bool:
+    return any(side.parts and not side.is_symbolic for side in each.claim.sides)
 
 
 def _has_mark(way: Way) -> bool:

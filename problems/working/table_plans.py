@@ -11,19 +11,31 @@ from operator import and_, or_
 from problems.model import ImpossibleError
 from problems.model.limits import spend
 from problems.model.table import NO_EVIDENCE, Model, Row, in_common
-from problems.notation.expressions import Name, UnreadableError, evaluate
+from problems.notation.expressions import Name
 from problems.notation.parse import read_formula
 from problems.notation.terms import And, Arithmetic, Not, Odds, Or, Probability, Term
 from problems.problem import Ask, Problem, QuestionType
 from problems.working.bayes_routes import Bayes, Ways, both
-from problems.working.plans import Plan, Quantity, Way, formula, route_to
+from problems.working.plans import (
+    Formula,
+    Piece,
+    Plan,
+    Quantity,
+    Way,
+    formula,
+    inputs,
+    opposite_key,
+    piece_of,
+    route_to,
+    value_of,
+)
 from problems.working.results import Stage
 
 MAX_HYPOTHESES, MAX_OBSERVATIONS = 12, 6
 """Past these, a route has the other hypotheses as one, or the observations as one."""
 
 EVIDENCE, NEXT = Name("_e"), Name("_n")
-_FIGURE = re.compile(r"\d[\d,]*(?:\.\d+)?%?(?:/\d+)?")
+_FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?%?(?:/\d+(?:,\d{3})*)?")
 _ONE_MINUS = re.compile(r"1 [−-] [^ ]+")
 
 
@@ -141,13 +153,13 @@ def _plan(
         cases, of = [cases[of], Not(cases[of])], 0
     bayes = Bayes(world, cases, seen if has_stages(model) else [EVIDENCE], EVIDENCE, of)
     goal = _goal(bayes, ask, under)
-    stated, derived = _stated(bayes, model, texts, evidence, total)
-    population = _value(total) if total else None
+    story = _Story(bayes, model, texts, evidence, total)
+    stated, derived, population = story.stated, story.derived, story.population
     target = bayes.p(bayes.asked, EVIDENCE) if ask.type is QuestionType.SOLVE_FOR else None
     routes: list[Ways]
     if target:
-        stated = [target, *(each for each in stated if not _tells(each, goal))]
-        routes = [bayes.backwards(ask.subject, under)]
+        stated = [target, *(each for each in stated if each.key != opposite_key(goal))]
+        routes = list(bayes.backwards(ask.subject, under))
     elif ask.type is QuestionType.PREDICTIVE:
         routes = list(bayes.predictions(NEXT))
     else:
@@ -158,7 +170,7 @@ def _plan(
         derived[goal] = Way(Stage.QUOTIENT, formula("/", goal.value * population, population))
     stated = [each for each in stated if each != goal]
     complements = list(bayes.complements())
-    slight = {q: way for q, way in complements if way.piece.parts[1] in stated}  # type: ignore[union-attr]
+    slight = {q: way for q, way in complements if set(inputs(way.piece)) <= set(stated)}
     written = [text for text in (*(t for row in texts for t in row), evidence, total) if text]
     return Plan(
         world,
@@ -168,16 +180,10 @@ def _plan(
         figures=(value for text in written for value in _figures_in(text)),
         others=bayes.table(),
         roles=bayes.roles(),
-        spare=[*complements, *(item for ways in routes[:1] for item in ways.items())],
+        spare=[*story.sums, *complements, *(item for ways in routes[:1] for item in ways.items())],
         population=population,
         target=target,
     )
-
-
-def _tells(quantity: Quantity, goal: Quantity) -> bool:
-    """Return whether it is the goal or its complement."""
-    (_, event, given), (_, asked, condition) = quantity.key, goal.key  # type: ignore[misc]
-    return given == condition and event in (asked, given ^ asked)  # type: ignore[has-type]
 
 
 def _goal(bayes: Bayes, ask: Ask, under: Term) -> Quantity:
@@ -197,54 +203,71 @@ def _goal(bayes: Bayes, ask: Ask, under: Term) -> Quantity:
     return bayes.p(bayes.asked, EVIDENCE)
 
 
-def _stated(
-    bayes: Bayes, model: Model, texts: tuple[_Texts, ...], evidence: str | None, total: str | None
-) -> tuple[list[Quantity], Ways]:
-    """Return what the story states, and the ways to what it gives only as a calculation."""
-    stated: list[Quantity] = []
-    derived: Ways = {}
+class _Story:
+    """What the story states. A record states every prior and likelihood."""
 
-    def add(text: str | None, event: Term | None, given: Term | None = None) -> None:
-        if text is None or event is None:
+    def __init__(
+        self,
+        bayes: Bayes,
+        model: Model,
+        texts: tuple[_Texts, ...],
+        evidence: str | None,
+        total: str | None,
+    ) -> None:
+        self.bayes, self.population = bayes, value_of(_piece(total)) if total else None
+        self.stated: list[Quantity] = []
+        self.derived: Ways = {}
+        """The ways to what the story gives only in pieces."""
+        self.sums: list[tuple[Quantity, Way]] = []
+        """How a stated quantity is made of the story's figures, as a prior may be of counts."""
+        cases, seen = bayes.cases, bayes.seen
+        is_told = len(texts) == len(seen) + 1 and len(texts[0]) == len(cases)
+        priors, *rows = texts if is_told else [("",) * len(cases)] * (len(seen) + 1)
+        for h, case in enumerate(cases):
+            self._add(priors[h], case)
+            for n, new in enumerate(seen):
+                if total:
+                    self._add(rows[n][h], And((case, new)))
+                    continue
+                self._add(rows[n][h], new, both(case, *seen[:n]))
+                if n and not model.alone:
+                    self._add(rows[n][h], new, case)
+            if model.next:
+                self._add("", NEXT, case)
+        self._add(evidence, EVIDENCE)
+        if total:
+            self.sums.append((bayes.p(None), Way(Stage.GIVEN, _piece(total))))
+        if evidence and len(cases) == 2 and None in rows[0]:
+            h = rows[0].index(None)
+            self._by_difference(cases[h], cases[1 - h])
+
+    def _add(self, text: str | None, event: Term, given: Term | None = None) -> None:
+        if text is None:
             return
         with suppress(ImpossibleError):
-            if not total and _ONE_MINUS.fullmatch(text):
-                event = Not(event)
-            elif total and not _FIGURE.fullmatch(text) and event not in bayes.cases:
-                derived[bayes.p(event)] = Way(Stage.OTHER, _value(text) / _value(total))
-                return
-            stated.append(bayes.p(event, given))
-
-    is_whole = len(texts) == len(bayes.seen) + 1 and len(texts[0]) == len(bayes.cases)
-    for h, case in enumerate(bayes.cases):
-        add(texts[0][h] if is_whole else "", case)
-        for n, new in enumerate(bayes.seen):
-            text = texts[n + 1][h] if is_whole else ""
-            if total:
-                add(text, both(case, new))
+            if not self.population and _ONE_MINUS.fullmatch(text):
+                event, text = Not(event), ""
+            quantity = self.bayes.p(event, given)
+            piece = _piece(text) if text else None
+            if isinstance(piece, Formula) and self.population and event not in self.bayes.cases:
+                self.derived[quantity] = Way(Stage.OTHER, quantity.value)
             else:
-                add(text, new, both(case, *bayes.seen[:n]))
-                if n and not model.alone:
-                    add(text, new, case)
-        if model.next:
-            add("", NEXT, case)
-    add(evidence, EVIDENCE)
-    if evidence and len(bayes.cases) == 2:
-        for case, other in (bayes.cases, bayes.cases[::-1]):
-            if is_whole and texts[1][bayes.cases.index(case)] is None:
-                rest = formula("−", bayes.p(EVIDENCE), bayes.p(both(other, EVIDENCE)))
-                derived[bayes.p(both(case, EVIDENCE))] = Way(Stage.OTHER, rest)
-                rate = formula("/", bayes.p(both(case, EVIDENCE)), bayes.p(case))
-                derived[bayes.p(EVIDENCE, case)] = Way(Stage.OTHER, rate)
-    return stated, derived
+                self.stated.append(quantity)
+            if isinstance(piece, Formula):
+                self.sums.append((quantity, Way(Stage.GIVEN, piece)))
+
+    def _by_difference(self, case: Term, other: Term) -> None:
+        p = self.bayes.p
+        joint, rest = p(both(case, EVIDENCE)), p(both(other, EVIDENCE))
+        self.derived[joint] = Way(Stage.OTHER, formula("−", p(EVIDENCE), rest))
+        with suppress(ImpossibleError):
+            self.derived[p(EVIDENCE, case)] = Way(Stage.OTHER, formula("/", joint, p(case)))
 
 
-@lru_cache(maxsize=1024)
-def _value(text: str) -> float:
-    return float(evaluate(read_formula(text), {}))
+def _piece(text: str) -> Piece:
+    return piece_of(read_formula(text), {})
 
 
 def _figures_in(text: str) -> Iterator[float]:
     for figure in _FIGURE.findall(text):
-        with suppress(UnreadableError):
-            yield from map(_value, {figure, *figure.split("/")})
+        yield from (value_of(_piece(each)) for each in {figure, *figure.split("/")})

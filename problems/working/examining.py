@@ -1,45 +1,33 @@
 """Takes one answer and its lines through reading, following and the mark scheme."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
 from problems.grading.verdicts import Grade, Verdict, is_unexplained
-from problems.messages import define
 from problems.model import ImpossibleError, TooLargeError
 from problems.model.limits import counting_work
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import Reading, read_answer
-from problems.notation.statements import names_in
 from problems.notation.terms import Term
 from problems.questions.base import BayesQuestion, Earlier, Question
 from problems.questions.part import Part
 from problems.questions.quantities import tells
-from problems.working.calculations import figure
-from problems.working.following import UNLABELLED, Judged, follow
+from problems.working import messages
+from problems.working.calculations import Calculation, figure
+from problems.working.following import Judged, follow
 from problems.working.ledger import Entry, population_of
 from problems.working.part_plans import part_plan
 from problems.working.plans import Plan, approximately
-from problems.working.reading import NO_CLAIM, Claim, Reader
-from problems.working.results import LineVerdict, MarkedLine, Marking, Stage
-from problems.working.schemes import Examiner
+from problems.working.reading import Claim, Reader
+from problems.working.results import LineVerdict, MarkedLine, Marking
+from problems.working.schemes import SMALL_WHOLE, Examiner
 from problems.working.table_plans import has_stages, table_plan
 from problems.working.vocabulary import Vocabulary, part_vocabulary, table_vocabulary
 from problems.working.words import words
 
 MAX_MISSES = 3
 
-_first_wrong = define("working.first-wrong-line", "Line {number} is the first to go wrong. {fault}")
-_TOO_MUCH = define(
-    "working.too-much", "This working is too much to check. Keep to the lines that you need."
-)()
-_NOT_CHECKED = define(
-    "working.not-checked", "This line was not checked, because too many before it are wrong."
-)()
-_RIVAL = define(
-    "working.rival", "This is one of several values for one quantity, so it earns nothing."
-)()
 _WORST_FIRST = (
     LineVerdict.INCORRECT,
     LineVerdict.FOLLOWS,
@@ -70,19 +58,23 @@ def examine(
     try:
         with counting_work():
             if isinstance(question, BayesQuestion) and not vocabulary.wording:
-                _name_the_evidence(reader, lines)
+                reader.name_the_evidence(lines)
             claims = [c for n, text in enumerate(lines) for c in reader.claims(text, n)]
             if not answer.strip() and question.value is not None:
                 answer = _stated_last(plan, claims)
         grade = question.grade(answer, earlier)
         with counting_work():
-            claims.append(_answer_claim(question, reader, answer, grade, len(lines)))
             population = population_of(plan, claims)
+            claims.append(_answer_claim(question, reader, answer, grade, len(lines), population))
+            if not all(side.is_figure for side in claims[-1].sides):
+                population = population_of(plan, claims)
             own = list(_own_answers(question, plan, earlier))
             judged = follow(plan, vocabulary, claims, own, population)
     except TooLargeError:
         grade = question.grade(answer, earlier)
-        unread = tuple(MarkedLine(text, LineVerdict.UNREADABLE, _TOO_MUCH) for text in lines)
+        unread = tuple(
+            MarkedLine(text, LineVerdict.UNREADABLE, messages.TOO_MUCH) for text in lines
+        )
         return Marking(grade, unread, credit=Fraction(grade.verdict is Verdict.CORRECT))
     is_correct = grade.verdict is Verdict.CORRECT
     if is_correct:
@@ -125,27 +117,13 @@ def _with_fault(marking: Marking, judged: Sequence[Judged], has_lines: bool) -> 
         return marking
     feedback, is_news = grade.feedback, is_unexplained(grade.feedback)
     if line is not None and is_news:
-        feedback = _first_wrong(number=line + 1, fault=fault.message)
+        feedback = messages.first_wrong(number=line + 1, fault=fault.message)
     elif line is None and is_read and side:
         has_structure = broken.finding.has_shape and not side.is_figure
         feedback = fault.message if is_news or has_structure else feedback
     if grade.verdict is Verdict.INCORRECT:
         grade = grade._replace(feedback=feedback)
     return marking._replace(grade=grade, broke_at=fault.stage, wrong_value_of=fault.quantity.exact)
-
-
-def _name_the_evidence(reader: Reader, lines: Sequence[str]) -> None:
-    """A record has no name for its evidence, so it is the one name that is no hypothesis."""
-    beside, anywhere = Counter[str](), Counter[str]()
-    for text in lines:
-        for start, end, head in reader.spans(text):
-            with suppress(UnreadableError):
-                names = names_in(reader.term_of(text[start:end], head))
-                unknown = [name.lower() for name in names if not name.startswith("_")]
-                anywhere.update(unknown)
-                beside.update(unknown if len(unknown) < len(names) else ())
-    if len(names_used := beside or anywhere) == 1:
-        reader.vocabulary.aliases[next(iter(names_used))] = "_e"
 
 
 def _stated_last(plan: Plan, claims: Sequence[Claim]) -> str:
@@ -158,13 +136,17 @@ def _stated_last(plan: Plan, claims: Sequence[Claim]) -> str:
     return ""
 
 
-def _answer_claim(question: Question, reader: Reader, text: str, grade: Grade, line: int) -> Claim:
+def _answer_claim(
+    question: Question, reader: Reader, text: str, grade: Grade, line: int, population: float | None
+) -> Claim:
     claim = Claim(line, labels=[reader.plan.goal], is_count=False)
     if grade.value is None or question.value is None:
         return claim
     read = reader.claims(text, line)
     sides = read[0].sides if len(read) == 1 and not read[0].is_broken else []
     value = approximately(grade.value)
+    if len(sides) == 1 and sides[0].is_figure and grade.verdict is not Verdict.CORRECT:
+        sides = sides if _is_of_head_counts(sides[0], reader.plan, population) else []
     if sides and all(not side.is_symbolic for side in sides) and sides[0].counts_as(value):
         claim.sides = sides
     else:  # The answer box reads spellings that a line does not, such as "one in nine".
@@ -173,6 +155,18 @@ def _answer_claim(question: Question, reader: Reader, text: str, grade: Grade, l
             reading = read_answer(text, question.answer_format)
         claim.sides = [figure(reading, text.strip())]
     return claim
+
+
+def _is_of_head_counts(fraction: Calculation, plan: Plan, population: float | None) -> bool:
+    """Any other wrong fraction is only a number, whose top or bottom may be right by luck."""
+
+    def is_count(value: float) -> bool:
+        counts = plan.worth(value / population) if population else plan.worth(value)
+        return plan.is_figure(value) or bool(counts)
+
+    values = [part.value for part in fraction.parts]
+    is_counted = bool(population) or plan.counts_heads
+    return is_counted and max(values, default=0) > SMALL_WHOLE and all(map(is_count, values))
 
 
 def _own_answers(question: Question, plan: Plan, earlier: Earlier) -> Iterator[Entry]:
@@ -190,7 +184,7 @@ def _excuse_guesses(judged: Sequence[Judged]) -> None:
     for each in judged[:-1]:
         if each.is_guess:
             each.verdict, each.fault = LineVerdict.UNREADABLE, None
-            each.feedback = each.claim.unread or UNLABELLED
+            each.feedback = each.claim.unread or messages.UNLABELLED
 
 
 def _lines(
@@ -201,20 +195,22 @@ def _lines(
         claims = [each for each in judged if each.claim.line == number]
         if not claims:
             marked.append(
-                MarkedLine(text, LineVerdict.UNREADABLE, NO_CLAIM if text.strip() else None)
+                MarkedLine(
+                    text, LineVerdict.UNREADABLE, messages.NO_CLAIM if text.strip() else None
+                )
             )
             continue
         worst = min(claims, key=lambda each: _WORST_FIRST.index(each.verdict))
         verdict, feedback = worst.verdict, worst.feedback
         is_rival = any(each in rivals for each in claims)
         if is_guarded and misses >= MAX_MISSES:
-            verdict, feedback = LineVerdict.UNREADABLE, _NOT_CHECKED
+            verdict, feedback = LineVerdict.UNREADABLE, messages.NOT_CHECKED
         elif (
             is_rival and is_guarded and sum(each.quantity == worst.quantity for each in rivals) > 1
         ):
-            verdict, feedback = LineVerdict.UNREADABLE, _RIVAL
+            verdict, feedback = LineVerdict.UNREADABLE, messages.RIVAL
         elif is_rival and verdict is LineVerdict.CORRECT:
-            feedback = _RIVAL
+            feedback = messages.RIVAL
         misses += sum(each.verdict is LineVerdict.INCORRECT or each.is_guess for each in claims)
         marked.append(MarkedLine(text, verdict, feedback))
     return tuple(marked)

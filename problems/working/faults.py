@@ -1,46 +1,17 @@
-"""Sets a wrong calculation beside the right ones, piece by piece, to find where they part.
-
-No message holds a true value: they quote the student's figures and name quantities.
-"""
+"""Sets a wrong calculation beside the right ones, piece by piece, to find where they part."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from problems.messages import Message, define
 from problems.model.limits import spend
+from problems.working import messages
 from problems.working.calculations import Calculation, operation
 from problems.working.ledger import Ledger
 from problems.working.plans import Formula, Piece, Quantity, formula, is_same, value_of
 from problems.working.results import Stage
 from problems.working.vocabulary import Vocabulary
 
-is_not = define("working.is-not", "{figure} is not right for {quantity}.")
-_is_wrong_formula = define("working.wrong-formula", "That formula does not give {quantity}.")
-_is_another = define("working.is-another", "{figure} is {actual}, but this needs {quantity}.")
-_not_taken_from_one = define(
-    "working.not-taken-from-one",
-    "This needs {quantity}, and {figure} is the chance of the opposite.",
-)
-_not_multiplied = define(
-    "working.not-multiplied", "{figure} is only {actual}. It has to be multiplied by {missing}."
-)
-_factor_missing = define("working.factor-missing", "The product leaves out {missing}.")
-_term_missing = define("working.term-missing", "The total leaves out {missing}.")
-_bottom_lacks = define("working.bottom-lacks", "The bottom leaves out {missing}.")
-_not_in_sum = define("working.not-in-sum", "{figure} does not belong in that sum.")
-_not_in_product = define("working.not-in-product", "{figure} does not belong in that product.")
-_wrong_figure = define("working.wrong-figure", "{figure} is not the right figure there.")
-_top_is_right = define("working.top-is-right", "The top is right. {fault}")
-_bottom_is_right = define("working.bottom-is-right", "The bottom is right. {fault}")
-_UPSIDE_DOWN = define("working.upside-down", "The fraction is upside down.")()
-_OTHER_ORDER = define("working.other-order", "The subtraction is the wrong way round.")()
-_SOMETHING_MISSING = define("working.something-missing", "Part of the calculation is missing.")()
-_WRONG_OPERATION = {
-    "×": define("working.multiply", "Those are the right figures, but they must be multiplied.")(),
-    "+": define("working.add", "Those are the right figures, but they must be added.")(),
-    "/": define("working.divide", "Those are the right figures, but this step divides.")(),
-    "−": define("working.subtract", "Those are the right figures, but this step subtracts.")(),
-}
 _NEUTRAL = {"+": 0.0, "×": 1.0}
 _MOST_PAIRED = 6
 
@@ -133,20 +104,20 @@ class Comparer:
             return self.by_rule(node, piece)
         if isinstance(piece, Formula) and (found := self._formula(node, piece, owner, stage)).right:
             return found._replace(sound=found.sound - {owner})
-        return Finding(0, 1, Fault(stage, owner, _wrong_figure(figure=node.text)))
+        return Finding(0, 1, Fault(stage, owner, messages.wrong_figure(figure=node.text)))
 
-    def _wrong_figure(self, node: Calculation, quantity: Quantity) -> Finding:
+    def messages.wrong_figure(self, node: Calculation, quantity: Quantity) -> Finding:
         plan, name = self.plan, self.vocabulary.name
         words = {"figure": node.text, "quantity": name(quantity.term)}
-        message, stage = is_not(**words), plan.stage_of(quantity)
+        message, stage = messages.is_not(**words), plan.stage_of(quantity)
         # To say what a figure is would confirm it, so only what can be copied is named.
         actual = [q for q in plan.worth(node.value) if q in plan.stated and q != plan.goal]
         if node.is_symbolic:
-            message = _is_wrong_formula(quantity=words["quantity"])
+            message = messages.is_wrong_formula(quantity=words["quantity"])
         elif actual and quantity != plan.goal and is_same(node.value, 1 - quantity.value):
-            message, stage = _not_taken_from_one(**words), Stage.COMPLEMENT
+            message, stage = messages.not_taken_from_one(**words), Stage.COMPLEMENT
         elif len(actual) == 1 and node.is_figure:
-            message = _is_another(actual=self.vocabulary.symbol(actual[0].term), **words)
+            message = messages.is_another(actual=self.vocabulary.symbol(actual[0].term), **words)
         return Finding(0, 1, Fault(stage, quantity, message, node))
 
     def _formula(self, node: Calculation, rule: Formula, owner: Quantity, stage: Stage) -> Finding:
@@ -158,7 +129,7 @@ class Comparer:
         else:
             found = Finding()
         if node.sign != rule.sign and self._has_pieces(node.parts, rule.parts):
-            message = _WRONG_OPERATION.get(rule.sign, _SOMETHING_MISSING)
+            message = messages.WRONG_OPERATION.get(rule.sign, messages.SOMETHING_MISSING)
             return Finding(len(rule.parts), 1, Fault(stage, owner, message))
         return found
 
@@ -211,7 +182,7 @@ class Comparer:
             spare.remove(each)
             del wanted[position]
         for each in spare:
-            message = (_not_in_sum if sign == "+" else _not_in_product)(figure=each.text)
+            message = (messages.not_in_sum if sign == "+" else messages.not_in_product)(figure=each.text)
             found.append(Finding(0, 1, Fault(stage, owner, message)))
         for piece in wanted:
             if value_of(piece) != _NEUTRAL[sign]:
@@ -221,21 +192,21 @@ class Comparer:
 
     def _lacking(self, node: Calculation, rule: Formula, piece: Piece) -> Message:
         if not isinstance(piece, Quantity):
-            return _SOMETHING_MISSING
+            return messages.SOMETHING_MISSING
         if rule.sign == "+":
-            return _term_missing(missing=self.vocabulary.name(piece.term))
+            return messages.term_missing(missing=self.vocabulary.name(piece.term))
         missing = self.vocabulary.symbol(piece.term)
         present = [part for part in rule.parts if isinstance(part, Quantity) and part != piece]
         if node.sign != "×" and len(present) == 1:
             actual = self.vocabulary.symbol(present[0].term)
-            return _not_multiplied(figure=node.text, actual=actual, missing=missing)
-        return _factor_missing(missing=missing)
+            return messages.not_multiplied(figure=node.text, actual=actual, missing=missing)
+        return messages.factor_missing(missing=missing)
 
     def _in_order(self, node: Calculation, rule: Formula, owner: Quantity, stage: Stage) -> Finding:
         pairs = list(zip(node.parts, rule.parts, strict=True))
         top, bottom = (self._piece(each, piece, owner, stage) for each, piece in pairs)
         if top.wrong and bottom.wrong and self._has_pieces(node.parts, rule.parts):
-            message = {"/": _UPSIDE_DOWN, "−": _OTHER_ORDER}.get(rule.sign, _SOMETHING_MISSING)
+            message = {"/": messages.UPSIDE_DOWN, "−": messages.OTHER_ORDER}.get(rule.sign, messages.SOMETHING_MISSING)
             return Finding(2, 1, Fault(stage, owner, message), has_shape=True)
         found = _joined([top, bottom], owner, has_shape=True)
         if rule.sign != "/":
@@ -245,12 +216,12 @@ class Comparer:
             if not top.wrong:
                 message = fault.message
                 if message.code == "working.term-missing":
-                    message = _bottom_lacks(**message.arguments)
-                fault = fault._replace(message=_top_is_right(fault=message))
+                    message = messages.bottom_lacks(**message.arguments)
+                fault = fault._replace(message=messages.top_is_right(fault=message))
             elif not top.is_attempt:
                 fault = fault._replace(stage=Stage.NUMERATOR)
             if top.wrong and not bottom.wrong:
-                fault = fault._replace(message=_bottom_is_right(fault=fault.message))
+                fault = fault._replace(message=messages.bottom_is_right(fault=fault.message))
         return found._replace(fault=fault, has_top=top.is_attempt, scale=1.0)
 
 

@@ -3,24 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from problems.messages import Message, define
+from problems.messages import Message
+from problems.model import ImpossibleError, TooLargeError
+from problems.notation.terms import Term
+from problems.working import messages
 from problems.working.calculations import Calculation
-from problems.working.faults import Comparer, Fault, Finding, is_not
+from problems.working.faults import Comparer, Fault, Finding
 from problems.working.ledger import Entry, Ledger, Sense, is_head_count
 from problems.working.plans import Plan, Quantity, is_same
-from problems.working.reading import NO_CLAIM, Claim
+from problems.working.reading import Claim
 from problems.working.results import LineVerdict, Stage
 from problems.working.vocabulary import Vocabulary
-
-_FOLLOWS = define("working.follows", "This follows rightly from your earlier figures.")()
-_ROUGH = define("working.rough", "The method is right, but a figure in it was rounded too far.")()
-_arithmetic = define("working.arithmetic", "{calculation} does not come to {figure}.")
-_too_round = define("working.too-round", "{figure} is rounded too far. Keep three digits.")
-_SIDES_DIFFER = define("working.sides-differ", "The two sides are not equal.")()
-_NOT_A_STEP = define("working.not-a-step", "This calculation gives nothing that the story needs.")()
-UNLABELLED = define(
-    "working.unlabelled", "It is not clear what this works out. Say which probability it is."
-)()
 
 _MAX_PASSES = 4
 _ROUNDING = 1 / 20
@@ -103,8 +96,11 @@ class _Pass:
     def _judge(self, now: Judged, before: Judged | None) -> None:
         claim = now.claim
         labels, is_count, sides = claim.labels, claim.is_count, claim.sides
+        if claim.statement is not None:
+            self._as_statement(now, claim.statement)
+            return
         if claim.is_broken or not sides:
-            now.feedback = claim.unread or NO_CLAIM
+            now.feedback = claim.unread or messages.NO_CLAIM
             return
         nodes = (node for side in sides for node in side.walk())
         now.uses = list(dict.fromkeys(filter(None, map(self.ledger.source, nodes))))
@@ -128,6 +124,22 @@ class _Pass:
             self._as_unlabelled(now, first)
         self._check_chain(now, first, sides[1:])
 
+    def _as_statement(self, now: Judged, statement: Term) -> None:
+        """Judge a comparison, or a claim that events are independent or exclusive."""
+        try:
+            holds = self.plan.world.holds(statement)
+        except TooLargeError:
+            raise
+        except ImpossibleError:
+            now.feedback = messages.NO_CLAIM
+            return
+        now.verdict = LineVerdict.CORRECT if holds else LineVerdict.INCORRECT
+        if not holds:
+            now.feedback, now.fault = (
+                messages.NOT_SO,
+                Fault(Stage.OTHER, self.plan.goal, messages.NOT_SO),
+            )
+
     def _scaled(self, labels: Sequence[Quantity], is_count: bool | None) -> Iterator[Meaning]:
         for quantity in labels:
             scales = self.ledger.scales(quantity)
@@ -148,7 +160,7 @@ class _Pass:
         now.uses += filter(None, [before.entry])
         now.verdict = before.verdict
         if before.verdict in (LineVerdict.INCORRECT, LineVerdict.FOLLOWS):
-            now.verdict, now.feedback = LineVerdict.FOLLOWS, _FOLLOWS
+            now.verdict, now.feedback = LineVerdict.FOLLOWS, messages.FOLLOWS
         self._check_chain(now, last, now.claim.sides)
         return True
 
@@ -162,10 +174,12 @@ class _Pass:
                 is_rough = not is_true and sense is not None and sense.is_rough
                 verdict = LineVerdict.FOLLOWS if is_rough else LineVerdict.CORRECT
                 sense = sense or Sense(quantity.value * scale, side)
-                return self._accepted(now, (quantity, scale), sense, verdict, _ROUGH)
+                return self._accepted(now, (quantity, scale), sense, verdict, messages.ROUGH)
         for quantity, scale in meanings:
             if sense := ledger.sense_of(side, quantity.value * scale):
-                return self._accepted(now, (quantity, scale), sense, LineVerdict.FOLLOWS, _FOLLOWS)
+                return self._accepted(
+                    now, (quantity, scale), sense, LineVerdict.FOLLOWS, messages.FOLLOWS
+                )
         return self._carry(now, side, meanings)
 
     def _carry(
@@ -183,7 +197,7 @@ class _Pass:
                     now.has_true_input = has_true_input
                     is_carried = any(entry.is_wrong for entry in sources)
                     sense = Sense(quantity.value * scale, side, is_carried=is_carried)
-                    why = _FOLLOWS if is_carried else _ROUGH
+                    why = messages.FOLLOWS if is_carried else messages.ROUGH
                     return self._accepted(now, (quantity, scale), sense, LineVerdict.FOLLOWS, why)
         return False
 
@@ -212,8 +226,12 @@ class _Pass:
     def _reject(self, now: Judged, side: Calculation, meaning: Meaning, finding: Finding) -> None:
         quantity = meaning[0]
         (now.quantity, now.scale), now.verdict = meaning, LineVerdict.INCORRECT
-        general = is_not(figure=side.text, quantity=self.vocabulary.name(quantity.term))
+        general = messages.is_not(figure=side.text, quantity=self.vocabulary.name(quantity.term))
         now.fault = finding.fault or Fault(self.plan.stage_of(quantity), quantity, general)
+        earlier = self.ledger.entry_for(now.fault.quantity)
+        if earlier and not earlier.is_wrong and now.fault.stage is not Stage.NUMERATOR:
+            # They had that quantity right, so the slip is in the step that uses it.
+            now.fault = now.fault._replace(stage=self.plan.stage_of(quantity), quantity=quantity)
         now.finding, now.feedback = finding, now.fault.message
         now.pieces = [s for part in side.parts for n in part.walk() for s in self.ledger.senses(n)]
 
@@ -248,7 +266,7 @@ class _Pass:
         return bool(side.parts) and not self.comparer.by_rule(side, quantity).wrong
 
     def _guess(self, now: Judged, side: Calculation, claimed: set[Quantity | None]) -> None:
-        now.is_guess, now.feedback = True, now.claim.unread or UNLABELLED
+        now.is_guess, now.feedback = True, now.claim.unread or messages.UNLABELLED
         if not side.parts:
             return
         plan = self.plan
@@ -272,12 +290,12 @@ class _Pass:
         first, *others = now.claim.sides
         true = self.ledger.senses(first)[0]
         if not others:
-            now.feedback = NO_CLAIM
+            now.feedback = messages.NO_CLAIM
             return
         if meanings := [m for m in self.ledger.meanings(true.value) if m[0] in self.plan.on_route]:
             is_target = (self.plan.target, 1.0) in meanings
             meaning = (self.plan.target, 1.0) if is_target and self.plan.target else meanings[0]
-            self._accepted(now, meaning, true, LineVerdict.CORRECT, _FOLLOWS)
+            self._accepted(now, meaning, true, LineVerdict.CORRECT, messages.FOLLOWS)
             self._check_chain(now, first, others)
             return
         values = [self.ledger.senses(side)[0].value for side in now.claim.sides]
@@ -288,10 +306,10 @@ class _Pass:
                 for side, value in zip(others, found[1:], strict=True)
             ):
                 now.verdict = verdict
-                now.feedback = _FOLLOWS if verdict is LineVerdict.FOLLOWS else None
+                now.feedback = messages.FOLLOWS if verdict is LineVerdict.FOLLOWS else None
                 return
-        now.verdict, now.feedback = LineVerdict.INCORRECT, _SIDES_DIFFER
-        now.fault = Fault(Stage.OTHER, self.plan.goal, _SIDES_DIFFER)
+        now.verdict, now.feedback = LineVerdict.INCORRECT, messages.SIDES_DIFFER
+        now.fault = Fault(Stage.OTHER, self.plan.goal, messages.SIDES_DIFFER)
 
     def _comes_to(self, side: Calculation, value: float, scale: float) -> bool:
         return is_head_count(side, value) if scale != 1 else side.counts_as(value)
@@ -332,16 +350,16 @@ class _Pass:
                 now.verdict = verdict
         elif side.counts_as(self.ledger.own_value(before)):
             sense = Sense(meaning[0][0].value * meaning[0][1], side, is_carried=True)
-            self._accepted(now, meaning[0], sense, LineVerdict.FOLLOWS, _FOLLOWS)
+            self._accepted(now, meaning[0], sense, LineVerdict.FOLLOWS, messages.FOLLOWS)
         else:
             now.senses.clear()
             self._as_labelled(now, side, meaning)
 
     def _slip(self, now: Judged, before: Calculation, side: Calculation) -> None:
         if now.verdict is not LineVerdict.INCORRECT:
-            message = _arithmetic(calculation=before.text, figure=side.text)
+            message = messages.arithmetic(calculation=before.text, figure=side.text)
             if side.rounds(before.value):
-                message = _too_round(figure=side.text)
+                message = messages.too_round(figure=side.text)
             now.fault = Fault(Stage.ARITHMETIC, now.quantity or self.plan.goal, message)
             now.verdict, now.feedback = LineVerdict.INCORRECT, message
         now.is_guess = False
@@ -358,13 +376,13 @@ class _Pass:
         values = [last.value]
         if len(numeric) > 1 and self._agree(numeric[-2], last, now.scale):
             values.append(numeric[-2].value)
-        is_rough = now.feedback is _ROUGH or (
+        is_rough = now.feedback is messages.ROUGH or (
             now.quantity is not None
             and 0 < last.digits < 3
             and not is_same(last.value, now.quantity.value * now.scale)
             and not (len(values) > 1 and is_same(*values))
         )
-        is_wrong = now.verdict is not LineVerdict.CORRECT and now.feedback is not _ROUGH
+        is_wrong = now.verdict is not LineVerdict.CORRECT and now.feedback is not messages.ROUGH
         now.entry = Entry(now.claim, values, now.quantity, now.scale, is_wrong, is_rough)
         if now.is_guess:
             now.entry.unplaced = list(self.ledger.senses(numeric[0]))
@@ -416,12 +434,12 @@ class _Pass:
                     source.verdict = (
                         LineVerdict.FOLLOWS if sense.is_carried else LineVerdict.CORRECT
                     )
-                    source.feedback = _FOLLOWS if sense.is_carried else None
+                    source.feedback = messages.FOLLOWS if sense.is_carried else None
                     source.quantity = source.fault = None
                     source.senses, source.is_guess = [sense], False
                 elif (
                     source.verdict is LineVerdict.UNREADABLE
                     and now.verdict is LineVerdict.INCORRECT
                 ):
-                    source.verdict, source.feedback = LineVerdict.INCORRECT, _NOT_A_STEP
-                    source.fault = Fault(Stage.OTHER, self.plan.goal, _NOT_A_STEP)
+                    source.verdict, source.feedback = LineVerdict.INCORRECT, messages.NOT_A_STEP
+                    source.fault = Fault(Stage.OTHER, self.plan.goal, messages.NOT_A_STEP)

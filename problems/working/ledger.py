@@ -246,7 +246,9 @@ def population_of(plan: Plan, claims: Sequence[Claim]) -> float | None:
         score = len(counts) + 0.75 * is_written * (1 + (size == max(large)))
         score += sum(is_head_count(side, q.value * size) for q, side in labelled)
         score += 0.5 * is_round
-        is_likely = len(counts) > 2 or (size >= _LEAST_ROUND_POPULATION and (is_written or is_round))
+        is_likely = len(counts) > 2 or (
+            size >= _LEAST_ROUND_POPULATION and (is_written or is_round)
+        )
         return score * (is_likely or bool(labelled)), is_round, -size
 
     whole = [size for size in sizes if 1 < size <= _LARGEST_POPULATION and size.is_integer()]

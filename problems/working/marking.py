@@ -6,8 +6,8 @@ from fractions import Fraction
 from importlib import import_module
 
 from problems.grading.verdicts import Grade, Verdict
-from problems.messages import define
 from problems.questions.base import NO_ANSWERS, BayesQuestion, Earlier, Question
+from problems.working import messages
 from problems.working.results import LineVerdict, Mark, MarkedLine, Marking, Stage
 
 __all__ = [
@@ -25,12 +25,6 @@ __all__ = [
 
 MAX_LINES, MAX_LINE_LENGTH = 100, 1000
 
-_TOO_MANY = define("working.too-many-lines", "Working can have at most {limit} lines.")(
-    limit=MAX_LINES
-)
-_too_long = define(
-    "working.line-too-long", "A line of working can have at most {limit} characters."
-)
 _NONE, _ALL = Fraction(0), Fraction(1)
 _OPERATOR = re.compile(r"[\d)%]\s*(?:[^\d\s.,%]|\s\.)\D*\d")
 _FRACTION = re.compile(r"\s*\d+\s*/\s*\d+\s*")
@@ -45,8 +39,7 @@ def takes_working(question: Question) -> bool:
 
 def event_keys(question: Question) -> list[tuple[str, str]]:
     """Return a label and the text to insert for each of the story's events."""
-    # Lines beside a choice or a yes or no get verdicts, though they earn nothing.
-    if not takes_working(question) and not (has_lines and question.has_one_try):
+    if not takes_working(question):
         return []
     keys: list[tuple[str, str]] = import_module(_EXAMINING).vocabulary_of(question).keys
     return keys
@@ -65,15 +58,18 @@ def mark(
     `is_guarded` is for a student who can try again: lines that are guesses then get no verdict.
     """
     if len(lines) > MAX_LINES:
-        return _unmarked(Grade(Verdict.UNREADABLE, None, _TOO_MANY), lines)
+        return _unmarked(Grade(Verdict.UNREADABLE, None, messages.too_many(limit=MAX_LINES)), lines)
     if any(len(line) > MAX_LINE_LENGTH for line in lines):
-        return _unmarked(Grade(Verdict.UNREADABLE, None, _too_long(limit=MAX_LINE_LENGTH)), lines)
+        return _unmarked(
+            Grade(Verdict.UNREADABLE, None, messages.too_long(limit=MAX_LINE_LENGTH)), lines
+        )
     has_lines = any(map(str.strip, lines))
-    if not takes_working(question):
+    # Lines beside a choice or a yes or no get verdicts, though they earn nothing.
+    if not takes_working(question) and not (has_lines and question.has_one_try):
         return _unmarked(question.grade(answer, earlier), lines)._replace(shows_method=True)
     if not has_lines:
         grade = question.grade(answer, earlier)
-        if grade.value is None or not _may_show_method(question, answer, grade):
+        if grade.value is None or not _may_show_method(question, answer):
             return _unmarked(grade, lines)._replace(shows_method=_is_one_figure(question, grade))
     marking: Marking = import_module(_EXAMINING).examine(
         question, answer, lines, earlier, is_guarded
@@ -81,11 +77,9 @@ def mark(
     return marking
 
 
-def _may_show_method(question: Question, answer: str, grade: Grade) -> bool:
+def _may_show_method(question: Question, answer: str) -> bool:
     if _FRACTION.fullmatch(answer) and isinstance(question, BayesQuestion):
-        # A fraction that is right, or a known mistake, says no more unless it is of head counts.
-        is_explained = grade.verdict is Verdict.CORRECT or bool(grade.methods)
-        return not is_explained or bool(question.problem.given.total)
+        return bool(question.problem.given.total)  # Or else it is only a number.
     return bool(_OPERATOR.search(answer))
 
 

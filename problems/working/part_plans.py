@@ -35,6 +35,7 @@ from problems.working.plans import (
     Way,
     approximately,
     inputs,
+    kind_of,
     piece_of,
     route_to,
 )
@@ -76,14 +77,17 @@ class GeneralWorld:
     def quantity(self, term: Term) -> Quantity:
         return Quantity(term=term, exact=Fraction(self.model.value(term)), key=self._key(term))
 
+    def holds(self, statement: Term) -> bool:
+        return bool(self.model.value(statement))
+
     def _key(self, term: Term) -> Hashable:
         with suppress(OutOfReachError, ArithmeticError, TypeError):
             match term:
                 case Probability(of, condition) | Odds(of, condition) if self._space:
                     given = self._space.event(condition)
-                    return type(term), self._space.event(of) & given, given
+                    return kind_of(term), self._space.event(of) & given, given
                 case HeadCount(of) if self._space:
-                    return HeadCount, self._space.event(of)
+                    return kind_of(term), self._space.event(of)
                 case Arithmetic("/", Probability() as left, Probability() as right):
                     return self._key(left), self._key(right)
         plain = self.model.canonical(term)

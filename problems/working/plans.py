@@ -69,10 +69,14 @@ EVERYONE = Quantity("everyone", HeadCount(None), Fraction(1))
 EVERYONE.is_share = True
 
 
+def kind_of(term: Term) -> str:
+    return type(term).__name__
+
+
 def opposite_key(quantity: Quantity) -> Hashable:
     """Return the key of a probability's complement. Its own is the kind, event and condition."""
     match quantity.key:
-        case (kind, int(event), int(given)) if kind is Probability:
+        case (kind, int(event), int(given)) if kind == Probability.__name__:
             return kind, given ^ event, given
     return None
 
@@ -80,6 +84,9 @@ def opposite_key(quantity: Quantity) -> Hashable:
 class World(Protocol):
     def quantity(self, term: Term) -> Quantity:
         """Raises ImpossibleError if the model gives it no one value."""
+
+    def holds(self, statement: Term) -> bool:
+        """Raises ImpossibleError if the model does not decide it."""
 
 
 @dataclass(slots=True, eq=False)

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from problems.messages import Message, define
+from problems.messages import Message
+from problems.working import messages
 from problems.working.calculations import Calculation
 from problems.working.following import Judged
 from problems.working.ledger import Sense
@@ -12,18 +13,9 @@ from problems.working.plans import Formula, Plan, Quantity, Route, Way, inputs, 
 from problems.working.results import LineVerdict, Mark, Stage
 from problems.working.vocabulary import Vocabulary
 
-_product = define("mark.product", "The product for {quantity}")
-_total = define("mark.total", "Adding up {quantity}")
-_finding = define("mark.finding", "Finding {quantity}")
-_NUMERATOR = define("mark.numerator", "The right numerator")()
-_QUOTIENT = define("mark.quotient", "Dividing by the total")()
-_METHOD = define("mark.method", "A right method for the answer")()
-_EQUATION = define("mark.equation", "An equation for the unknown")()
-_ANSWER = define("mark.answer", "The answer")()
-
 _MARKS_FOR_PRODUCTS = 2
 _STRAYS_ALLOWED, _MOST_TRIES = 1, 2
-_SMALL_WHOLE = 12
+SMALL_WHOLE = 12
 _SOUND = (LineVerdict.CORRECT, LineVerdict.FOLLOWS)
 
 _Marks = list[tuple[Message, Fraction, bool]]
@@ -87,7 +79,8 @@ class Examiner:
                 continue
             is_product = self.plan.stage_of(each.quantity) is Stage.PRODUCT
             is_shown = each.is_labelled and (_is_calculated(each) or wrong < 2)
-            if (is_shown and not is_product) or (len(strays) <= _STRAYS_ALLOWED * each.is_labelled and (is_shown or wrong < 2)):
+            is_tidy = len(strays) <= (_STRAYS_ALLOWED if each.is_labelled else 0)
+            if (is_shown and not is_product) or (is_tidy and (is_shown or wrong < 2)):
                 ends.append(each)
         kept = self.committed | self._behind(ends)
         return [each for each in self.judged if each in kept and each not in self.rivals]
@@ -114,7 +107,9 @@ class Examiner:
                 return self._is_copied(part.value) or all(map(is_known, part.parts))
             if self._is_copied(part.value) or part.value == self.population:
                 return True
-            return _is_small_whole(part.value) or any(q != plan.goal for q in self._meanings(part.value))
+            return _is_small_whole(part.value) or any(
+                q != plan.goal for q in self._meanings(part.value)
+            )
 
         if sense.node.is_figure or not sense.parts:
             return False
@@ -204,7 +199,10 @@ class Examiner:
                     each.quantity == quantity and each.finding.has_top and self._has_top(each, way)
                     for each in counted
                 )
-                marks += (_NUMERATOR, weight, has_top), (_QUOTIENT, weight, quantity in shown)
+                marks += (
+                    (messages.FOR_NUMERATOR, weight, has_top),
+                    (messages.FOR_QUOTIENT, weight, quantity in shown),
+                )
             else:
                 marks.append((self._purpose(quantity, way), weight, quantity in shown))
         return marks
@@ -224,8 +222,10 @@ class Examiner:
     def _purpose(self, quantity: Quantity, way: Way) -> Message:
         name = self.vocabulary.name(quantity.term)
         if way.stage is Stage.PRODUCT:
-            return _product(quantity=name)
-        return (_total if way.stage is Stage.TOTAL else _finding)(quantity=name)
+            return messages.for_product(quantity=name)
+        return (messages.for_total if way.stage is Stage.TOTAL else messages.for_finding)(
+            quantity=name
+        )
 
     def _schemes(self) -> Iterator[_Marks]:
         yield from map(self._marks, self.plan.routes)
@@ -237,9 +237,12 @@ class Examiner:
                 each.verdict is LineVerdict.CORRECT and _is_equation(each.claim.sides, self.plan)
                 for each in counted
             )
-            yield [(_EQUATION, one, has_equation or has_method), (_METHOD, one, has_method)]
+            yield [
+                (messages.FOR_EQUATION, one, has_equation or has_method),
+                (messages.FOR_METHOD, one, has_method),
+            ]
         elif not self.plan.routes:
-            yield [(_METHOD, one, has_method)]
+            yield [(messages.FOR_METHOD, one, has_method)]
 
     def marks(self, is_correct: bool) -> tuple[tuple[Mark, ...], bool]:
         """Return the marks by the route that earns most, and whether they show a method."""
@@ -257,7 +260,7 @@ class Examiner:
         best = schemes[max(range(len(schemes)), key=merit)]
         earned, possible = _count(best)
         marks = [Mark(why, weight / (possible + 1), won or is_correct) for why, weight, won in best]
-        marks.append(Mark(_ANSWER, 1 / (possible + 1), is_correct))
+        marks.append(Mark(messages.FOR_ANSWER, 1 / (possible + 1), is_correct))
         return tuple(marks), 2 * earned >= possible or not self.plan.needs_working
 
 
@@ -268,7 +271,7 @@ def _count(marks: _Marks) -> tuple[Fraction, Fraction]:
 
 
 def _is_small_whole(value: float) -> bool:
-    return value.is_integer() and abs(value) <= _SMALL_WHOLE
+    return value.is_integer() and abs(value) <= SMALL_WHOLE
 
 
 def _is_calculated(each: Judged) -> bool:

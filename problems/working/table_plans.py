@@ -1,19 +1,31 @@
 """The plan for a question that is stated as priors and likelihoods."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
 from itertools import compress
-from operator import and_, or_
+from math import prod
+from operator import and_, eq, ge, gt, le, lt, ne, or_
 
 from problems.model import ImpossibleError
 from problems.model.limits import spend
 from problems.model.table import NO_EVIDENCE, Model, Row, in_common
-from problems.notation.expressions import Name
+from problems.notation.expressions import Name, Number, Operation, UnreadableError, evaluate
 from problems.notation.parse import read_formula
-from problems.notation.terms import And, Arithmetic, Not, Odds, Or, Probability, Term
+from problems.notation.terms import (
+    And,
+    Arithmetic,
+    Comparison,
+    Exclusive,
+    Independent,
+    Not,
+    Odds,
+    Or,
+    Probability,
+    Term,
+)
 from problems.problem import Ask, Problem, QuestionType
 from problems.working.bayes_routes import Bayes, Ways, both
 from problems.working.plans import (
@@ -24,6 +36,7 @@ from problems.working.plans import (
     Way,
     formula,
     inputs,
+    kind_of,
     opposite_key,
     piece_of,
     route_to,
@@ -36,6 +49,14 @@ MAX_HYPOTHESES, MAX_OBSERVATIONS = 12, 6
 
 EVIDENCE, NEXT = Name("_e"), Name("_n")
 _FIGURE = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?%?(?:/\d+(?:,\d{3})*)?")
+_COMPARISONS: dict[str, Callable[[Fraction, Fraction], bool]] = {
+    "=": eq,
+    "!=": ne,
+    "<": lt,
+    "<=": le,
+    ">": gt,
+    ">=": ge,
+}
 _ONE_MINUS = re.compile(r"1 [−-] [^ ]+")
 
 
@@ -93,6 +114,33 @@ class TableWorld:
         spend(1 + len(self._weights) // 8)
         return sum(compress(self._weights, map("1".__eq__, reversed(f"{event:b}"))))
 
+    def holds(self, statement: Term) -> bool:
+        match statement:
+            case Not(inner):
+                return not self.holds(inner)
+            case Comparison(sign, left, right):
+                return _COMPARISONS[sign](self._value(left), self._value(right))
+            case Independent((first, second), given):
+                together, *each = (
+                    Probability(e, given) for e in (And((first, second)), first, second)
+                )
+                return self._value(together) == prod(map(self._value, each))
+            case Exclusive((first, second)):
+                return not self._value(Probability(And((first, second))))
+        raise ImpossibleError(NO_EVIDENCE)
+
+    def _value(self, term: Term) -> Fraction:
+        match term:
+            case Number(value):
+                return value
+            case Arithmetic(sign, left, right):
+                sides = (Number(self._value(side), "") for side in (left, right))
+                try:
+                    return evaluate(Operation(sign, *sides), {})
+                except UnreadableError as error:
+                    raise ImpossibleError(error.message) from None
+        return self.quantity(term).exact
+
     def quantity(self, term: Term) -> Quantity:
         try:
             match term:
@@ -101,7 +149,7 @@ class TableWorld:
                     event = self._event(of) & given
                     whole = given ^ event if isinstance(term, Odds) else given
                     value = Fraction(self._weight(event), self._weight(whole))
-                    return Quantity((type(term), event, given), term, value)
+                    return Quantity((kind_of(term), event, given), term, value)
                 case Arithmetic("/", left, right):
                     top, bottom = self.quantity(left), self.quantity(right)
                     return Quantity((top.key, bottom.key), term, top.exact / bottom.exact)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from problems.messages import Message, define
+from problems.messages import Message
 from problems.model.limits import spend
 from problems.working import messages
 from problems.working.calculations import Calculation, operation
@@ -106,7 +106,7 @@ class Comparer:
             return found._replace(sound=found.sound - {owner})
         return Finding(0, 1, Fault(stage, owner, messages.wrong_figure(figure=node.text)))
 
-    def messages.wrong_figure(self, node: Calculation, quantity: Quantity) -> Finding:
+    def _wrong_figure(self, node: Calculation, quantity: Quantity) -> Finding:
         plan, name = self.plan, self.vocabulary.name
         words = {"figure": node.text, "quantity": name(quantity.term)}
         message, stage = messages.is_not(**words), plan.stage_of(quantity)
@@ -182,7 +182,9 @@ class Comparer:
             spare.remove(each)
             del wanted[position]
         for each in spare:
-            message = (messages.not_in_sum if sign == "+" else messages.not_in_product)(figure=each.text)
+            message = (messages.not_in_sum if sign == "+" else messages.not_in_product)(
+                figure=each.text
+            )
             found.append(Finding(0, 1, Fault(stage, owner, message)))
         for piece in wanted:
             if value_of(piece) != _NEUTRAL[sign]:
@@ -206,7 +208,9 @@ class Comparer:
         pairs = list(zip(node.parts, rule.parts, strict=True))
         top, bottom = (self._piece(each, piece, owner, stage) for each, piece in pairs)
         if top.wrong and bottom.wrong and self._has_pieces(node.parts, rule.parts):
-            message = {"/": messages.UPSIDE_DOWN, "−": messages.OTHER_ORDER}.get(rule.sign, messages.SOMETHING_MISSING)
+            message = {"/": messages.UPSIDE_DOWN, "−": messages.OTHER_ORDER}.get(
+                rule.sign, messages.SOMETHING_MISSING
+            )
             return Finding(2, 1, Fault(stage, owner, message), has_shape=True)
         found = _joined([top, bottom], owner, has_shape=True)
         if rule.sign != "/":

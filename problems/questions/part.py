@@ -113,7 +113,7 @@ class Part(Question):
         """What is asked, if it is one thing."""
         return read_term(self.text.ask) if self.text.ask else None
 
-    @property
+    @cached_property
     def labels(self) -> dict[str, str]:
         events = self.problem.exercise.events
         labels = {name: event.label for name, event in events.items() if event.label}
@@ -185,7 +185,8 @@ class Part(Question):
     def _afresh(self) -> Self:
         """The searches already made, and the other parts, are shared."""
         fresh = copy(self)
-        vars(fresh).pop("route", None)
+        for cached in ("route", "_hint_steps"):
+            vars(fresh).pop(cached, None)
         return fresh
 
     def find_route(self) -> Route | None:
@@ -209,6 +210,10 @@ class Part(Question):
         return bool(self.hint_steps().steps)
 
     def hint_steps(self) -> HintSteps:
+        return self._hint_steps
+
+    @cached_property
+    def _hint_steps(self) -> HintSteps:
         if self.route is None:
             return HintSteps(None, {}, {}, None, [], [], None)
         return self.route.hint_steps(
@@ -232,7 +237,7 @@ class Part(Question):
     def with_steps(self, record: Any) -> Self:
         if not record:
             return self
-        restored = copy(self)
+        restored = self._afresh()
         restored.route = Route.from_json(self.model, record, self.wording)
         if not self._wanted:
             restored.usual_route = restored.route

@@ -482,7 +482,11 @@ def open_hints(student_id: int, attempt_id: int, now: datetime) -> AttemptState:
         if not state.hinted:
             if giving_away.lock_on(state, others, now):
                 raise PermissionDenied(_("That step is not open yet."))
-            _record(state, now, Action.HINT, giving_away.first_step(state, others, now) or "")
+            error = giving_away.first_error(state, others, now)
+            if error is not None and (step_id := state.attempt.question.step_for(error)):
+                _record(state, now, Action.HINT, step_id, text=str(error))
+            else:
+                _record(state, now, Action.HINT, state.next_step() or "")
     return state
 
 

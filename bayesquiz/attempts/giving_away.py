@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
+from fractions import Fraction
 from typing import NamedTuple
 
 from bayesquiz.attempts.models import Submission
@@ -98,15 +99,14 @@ def given_away_by_marking(
     return at_stake(with_figures, answer.marked.tells_of | shown_by(state, None, others, now), now)
 
 
-def first_step(state: AttemptState, others: Sequence[AttemptState], now: datetime) -> str | None:
-    """Return where the hints begin: at the first error in the latest answer, if it may be told."""
-    steps, answer = list(state.hint_steps.steps), state.counted[-1] if state.counted else None
-    if answer and answer.marked and (value := answer.marked.wrong_value_of) is not None:
-        step_id = state.attempt.question.step_for(value)
-        is_secret = given_away_by_marking(state, answer, others, now)
-        if step_id and not (is_secret or given_away_by(state, None, others, now)):
-            return step_id
-    return next(iter(steps), None)
+def first_error(
+    state: AttemptState, others: Sequence[AttemptState], now: datetime
+) -> Fraction | None:
+    """Return the true value of what first went wrong in the latest answer, if hints may say."""
+    answer = state.counted[-1] if state.counted else None
+    if not (answer and answer.marked) or given_away_by_marking(state, answer, others, now):
+        return None
+    return None if given_away_by(state, None, others, now) else answer.marked.wrong_value_of
 
 
 def open_routes(

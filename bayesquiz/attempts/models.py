@@ -202,6 +202,7 @@ class Action(models.TextChoices):
     GUESS = "guess"
     EXAMPLE = "example"
     HINT = "hint"
+    """If hints begin at an error, its text is the true value that the student got wrong."""
     REVEAL = "reveal"
     SOLUTION = "solution"
     WITHDRAW = "withdraw"

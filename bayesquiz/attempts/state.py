@@ -65,7 +65,7 @@ class AttemptState:
         self.tried_at: datetime | None = None
         self._solved_as: Outcome | None = None
         self._opened: set[str] = set()
-        self._started_at = ""
+        self._first_error: Fraction | None = None
         self.revealed: set[str] = set()
         self.was_shown_figures = False
         self.worked_a_step = False
@@ -112,8 +112,9 @@ class AttemptState:
             case Action.EXAMPLE:
                 self.example_shown = True
             case Action.HINT:
-                if not self.hinted:
-                    self.hinted, self._started_at = True, step
+                self.hinted = True
+                if submission.text:
+                    self._first_error = Fraction(submission.text)
                 self._opened.add(step)
             case Action.REVEAL:
                 self.revealed.add(step)
@@ -295,8 +296,13 @@ class AttemptState:
 
     def skipped_steps(self) -> list[str]:
         """Return the open steps before the student's first error, if the hints began there."""
-        steps = list(self.hint_steps.steps)
-        return steps[: steps.index(self._started_at)] if self._started_at in steps else []
+        if self._first_error is None:
+            return []
+        steps, start = (
+            list(self.hint_steps.steps),
+            self.attempt.question.step_for(self._first_error),
+        )
+        return steps[: steps.index(start)] if start else []
 
     def next_step(self) -> str | None:
         """Return the first step that is not open yet."""

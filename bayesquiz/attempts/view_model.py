@@ -156,6 +156,8 @@ class Help:
     """To read again beside the latest step."""
     steps: list[OpenStep]
     step_count: int
+    population: str
+    """How many cases the steps count, if they do."""
     go_on_to: str | None
     """The next step, offered to a student who wants to carry on from a wrong value."""
     lock: Stake | None
@@ -610,12 +612,14 @@ def help_for(state: AttemptState, others: Sequence[AttemptState], now: datetime)
     all_known = len(others) + 1 == len(question.parts) and giving_away.are_known(others, now)
     last = steps[-1] if steps else None
     stuck = last and last.feedback and last.feedback.verdict != Verdict.UNREADABLE
+    population = state.hint_steps.population if state.hinted else None
     routes = giving_away.open_routes(state, others, now)
     in_play = state.policy.method_marks and not (state.was_shown_figures or state.is_finished(now))
     return Help(
         statement=Statement.of(question),
         steps=steps,
         step_count=len(state.hint_steps.steps) if state.hinted else 0,
+        population=formatting.plain(Fraction(population)) if population else "",
         go_on_to=state.next_step() if stuck and last and last.id != ANSWER and not lock else None,
         lock=_stake(lock.parts, lock.step_id) if lock and not state.solution_shown else None,
         solution=question.solution() if state.solution_shown else None,

@@ -61,9 +61,10 @@ def test_a_slip_is_found_and_helped_and_the_last_try_leads_to_a_twin(
     button(page, "Tree").press("Enter")
     expect(button(page, "Tree")).to_have_attribute("aria-pressed", "true")
     page.reload()
-    page.locator("#field-joint-1").fill("0.96*0.05")
-    page.locator("#field-joint-1").press("Enter")
-    expect(page.locator("#step-joint-1")).to_contain_text("Correct")
+    step = page.locator("#help section > .steps > li").first
+    step.get_by_role("textbox").fill("0.96*0.05")
+    step.get_by_role("textbox").press("Enter")
+    expect(step).to_contain_text("Correct")
     expect(working).to_have_value(SLIP)
 
     answer.fill("0.5")

@@ -536,7 +536,10 @@ def _with_working(
         words = _("That did not use a try, so you will see how the working is marked at the end.")
     else:
         with_marks = state.policy.method_marks or not state.attempt.is_set_work
-        return replace(feedback, working=marked_working(answer, with_marks=with_marks))
+        working = marked_working(answer, with_marks=with_marks)
+        if working and state.attempt.is_set_work and not state.is_finished(now):
+            working = working.earned_only()
+        return replace(feedback, working=working)
     if answer.verdict != Verdict.CORRECT and not answer.share:  # its words may tell of the working
         unmarked = replace(unmarked, message="", mistake="", lesson="")
     return replace(unmarked, withheld=words)

@@ -1,6 +1,6 @@
 """An answer's working as it is shown: each line's verdict, and what each mark was for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from django.utils.translation import gettext_lazy
@@ -10,7 +10,7 @@ from problems.working.marking import LineVerdict
 
 _HEADINGS = {
     LineVerdict.CORRECT: gettext_lazy("Right"),
-    LineVerdict.FOLLOWS: gettext_lazy("Follows from your slip"),
+    LineVerdict.FOLLOWS: gettext_lazy("Follows on"),
     LineVerdict.INCORRECT: gettext_lazy("Not right"),
     LineVerdict.UNREADABLE: gettext_lazy("Not checked"),
 }
@@ -29,7 +29,7 @@ class Line:
 @dataclass(frozen=True, slots=True)
 class MethodMark:
     purpose: str
-    percent: int
+    share: Fraction
     is_earned: bool
 
 
@@ -41,6 +41,12 @@ class MarkedWorking:
     """Of the points, before the cost of hints or of lateness."""
     was_shown_figures: bool = False
     """Whether its marks were lost because a hint had revealed a figure."""
+    has_more_marks: bool = False
+
+    def earned_only(self) -> "MarkedWorking":
+        """What the other marks are for spells out the method, as a hint would."""
+        earned = tuple(mark for mark in self.marks if mark.is_earned)
+        return replace(self, marks=earned, has_more_marks=earned != self.marks)
 
 
 def unmarked_working(answer: Submission) -> MarkedWorking | None:
@@ -67,5 +73,5 @@ def marked_working(answer: Submission, *, with_marks: bool = True) -> MarkedWork
     credit = Fraction(answer.credit)
     if credit != marking.credit:
         return MarkedWorking(lines, was_shown_figures=True)
-    marks = (MethodMark(str(why), round(100 * share), won) for why, share, won in marking.marks)
+    marks = (MethodMark(str(why), share, won) for why, share, won in marking.marks)
     return MarkedWorking(lines, tuple(marks), round(100 * credit))

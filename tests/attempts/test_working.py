@@ -42,7 +42,7 @@ def test_each_line_has_its_verdict_and_each_mark_its_purpose(desk):
 
     assert "0.04 × 0.79 = 0.0316 Right" in page
     assert "0.96 × 0.05 = 0.48 First wrong line" in page
-    assert "0.0316 + 0.48 = 0.5116 Follows from your slip" in page
+    assert "0.0316 + 0.48 = 0.5116 Follows on" in page
     assert "Earned" in page
     assert "Not earned" in page
     assert 0 < Fraction(desk.stored("credit")[0]) < 1
@@ -56,6 +56,17 @@ def test_a_typed_calculation_earns_marks_for_its_right_pieces(sit):
 
     assert "matches no common mistake" not in page
     assert [0 < mark.share < 1 for mark in state_of(desk).method_marks] == [True]
+
+
+def test_in_a_set_the_marks_that_were_missed_are_no_free_hint(sit):
+    desk = sit(tries=2, method_marks=True)
+    Attempt.objects.update(assignment_id=1)
+
+    page = desk.answer("0.0316", working="0.04 × 0.79 = 0.0316")
+
+    assert "Earned" in page
+    assert "Not earned" not in page
+    assert "Not earned" in desk.answer("0.9")
 
 
 def test_working_stays_text(desk):

@@ -287,9 +287,10 @@ class AttemptState:
         """Return the steps reached: each opens on request, or when the one before is settled."""
         if not self.hinted or self.policy.support == Support.NONE:
             return []
-        reached, settled = self.skipped_steps(), self.settled
-        for step_id in list(self.hint_steps.steps)[len(reached) :]:
-            if reached and step_id not in self._opened and reached[-1] not in settled:
+        steps, settled = list(self.hint_steps.steps), self.settled
+        reached = steps[: len(self.skipped_steps()) + 1]
+        for step_id in steps[len(reached) :]:
+            if step_id not in self._opened and reached[-1] not in settled:
                 break
             reached.append(step_id)
         return reached

@@ -20,13 +20,16 @@ from problems.model.solving import cost_of
 from problems.notation.expressions import UnreadableError
 from problems.notation.statements import MAX_LINE_LENGTH
 from problems.records.givens import notated
-from problems.records.operations import is_notated
+from problems.records.operations import is_notated, working_lines
 
 MAX_BATCH_SIZE = 400_000
 GENERATED, WORKED = 500, 2_000
 """The size of one generated problem, without and with its steps and solution."""
 
 _ASKED = 3
+_WORKING, _LINE, _LINE_CHARACTER = 2_000, 500, 16
+_MARKED_FIGURE, _MARKED_STEP = 30, 5
+"""Looking for a method starts by laying out the routes, which costs more in a larger problem."""
 _RECORD, _FIGURE, _CHARACTER, _DIGIT, _SQUARED_DIGITS_IN_A_POINT = 50, 3, 12, 3, 800
 
 
@@ -35,11 +38,12 @@ def size_of(record: object) -> int:
     if not isinstance(record, dict):
         return _RECORD
     answer = as_typed(record.get("answer")) or ""
+    shown = _CHARACTER * calculated_length(answer) + _size_of_working(record)
     if is_notated(record):
-        size = _RECORD + _CHARACTER * calculated_length(answer) + _size_of_givens(record)
+        size = _RECORD + shown + _size_of_givens(record, _MARKED_STEP if shown else 1)
         return min(size, MAX_BATCH_SIZE)
     figures = _figures(record)
-    size = _RECORD + _FIGURE * len(figures) + _CHARACTER * calculated_length(answer)
+    size = _RECORD + shown + (_MARKED_FIGURE if shown else _FIGURE) * len(figures)
     if size >= MAX_BATCH_SIZE:
         return MAX_BATCH_SIZE
     texts = Counter(filter(None, map(as_typed, figures)))
@@ -54,14 +58,23 @@ def size_of(record: object) -> int:
     return min(size, MAX_BATCH_SIZE)
 
 
-def _size_of_givens(record: Record) -> int:
+def _size_of_working(record: Record) -> int:
+    try:
+        lines = working_lines(record.get("working"))
+    except RecordError:
+        return 0
+    size = sum(_LINE + _LINE_CHARACTER * len(line) for line in lines)
+    return size and _WORKING + size
+
+
+def _size_of_givens(record: Record, step: int) -> int:
     ask = record.get("ask")
     reading = _ASKED * min(len(ask), MAX_LINE_LENGTH) if isinstance(ask, str) else 0
     try:
         given, _, term = notated(record)
     except RecordError:
         return reading
-    return reading + cost_of(given, term)
+    return reading + step * cost_of(given, term)
 
 
 def fitting_a_batch(records: list[object]) -> list[int]:

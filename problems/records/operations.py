@@ -6,8 +6,9 @@ from fractions import Fraction
 from importlib import import_module
 from typing import Any
 
+from problems.grading.verdicts import Verdict
 from problems.messages import gettext as _
-from problems.model.shorthand import Record, RecordError, as_typed
+from problems.model.shorthand import Record, RecordError, as_typed, calculated_length
 from problems.notation import formatting, keys
 from problems.notation.parse import AnswerFormat
 from problems.questions import question_for
@@ -17,6 +18,8 @@ from problems.records.results import Grade, feedback_on_lines, marks_of
 from problems.working.marking import MAX_LINE_LENGTH, MAX_LINES, Marking, mark
 
 Answer = str | bool | int | float | Fraction | Decimal
+
+_FULL = Fraction(1)
 
 
 def solve(record: Mapping[str, Any]) -> Fraction | str:
@@ -46,7 +49,15 @@ def _marking(
         answer = record.get("answer")
     if isinstance(answer, bool) and question.answer_format is AnswerFormat.YES_NO:
         answer = keys.written(answer)
-    return mark(question, answer_text(answer), lines)
+    text = answer_text(answer)
+    if not lines:
+        # Most records have no method to look for, and looking costs far more than grading.
+        result = question.grade(text)
+        if result.verdict is Verdict.CORRECT:
+            return Marking(result, credit=_FULL)
+        if "priors" in record and not calculated_length(text):
+            return Marking(result)
+    return mark(question, text, lines)
 
 
 def answer_text(answer: Answer | None) -> str:

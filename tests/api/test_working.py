@@ -120,3 +120,14 @@ def test_a_drawn_problem_takes_working():
 
     assert graded.lines == ("correct", "correct")
     assert 0 < graded.credit < 1
+
+
+def test_working_takes_up_room_in_a_batch(api):
+    plain, worked = SHORTHAND | {"answer": "0.05"}, SHORTHAND | SLIPPED
+    taken = [
+        sum("error" not in result for result in api.post("grade/batch", [each] * 100).json())
+        for each in (plain, worked)
+    ]
+
+    assert taken[0] == 100
+    assert 60 <= taken[1] < 70

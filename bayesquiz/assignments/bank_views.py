@@ -102,13 +102,10 @@ def _draw(
         "question": question,
         "story": replace(Statement.of(question), exhibit=[], question=""),
         "parts": [
-            (
-                part.taking(approach),
-                replace(Statement.of(part), paragraphs=[], table=[], tree=None),
-                key_of(part),
-            )
+            (part, replace(Statement.of(part), paragraphs=[], table=[], tree=None), key_of(part))
             for part in question.parts
         ],
+        "solved": [part.taking(approach) for part in question.parts if not part.needs_marking],
         "scenario": scenario,
         "set": assignment,
     }

@@ -133,7 +133,8 @@ class History:
             person.act(attempt, "example")
         else:
             wrong = f"1/{10**6 + attempt.submissions.count()}"
-            typed = {"wrong": wrong, "close": close_to(attempt), "method": calculation}
+            close = f"{float(Fraction(close_to(attempt))):.9f}"  # a fraction could show a method
+            typed = {"wrong": wrong, "close": close, "method": calculation}
             person.answer(attempt, typed.get(move))
         ledger.play(name, item, move, self.now)
 

@@ -220,7 +220,7 @@ def test_every_ready_made_set_can_be_published_and_solved(school, name):
 
 
 def test_a_set_cannot_rest_on_problems_that_a_wrong_method_passes(school):
-    work = school.assign(scenarios=["two-boxes", "two-urns"], published=False)
+    work = school.assign(scenarios=["two-boxes", "two-sweets"], published=False)
     url = f"/sets/{work.pk}/"
     assert school.teacher.post(f"{url}arrange/", {"action": "publish"}).status_code == 409
     school.teacher.post(f"{url}bank/", {"scenario": "clinic-test"})

@@ -38,12 +38,13 @@ def size_of(record: object) -> int:
     if not isinstance(record, dict):
         return _RECORD
     answer = as_typed(record.get("answer")) or ""
-    shown = _CHARACTER * calculated_length(answer) + _size_of_working(record)
+    working = _size_of_working(record)
+    shown = _CHARACTER * calculated_length(answer) + working
     if is_notated(record):
         size = _RECORD + shown + _size_of_givens(record, _MARKED_STEP if shown else 1)
         return min(size, MAX_BATCH_SIZE)
     figures = _figures(record)
-    size = _RECORD + shown + (_MARKED_FIGURE if shown else _FIGURE) * len(figures)
+    size = _RECORD + shown + (_MARKED_FIGURE if working else _FIGURE) * len(figures)
     if size >= MAX_BATCH_SIZE:
         return MAX_BATCH_SIZE
     texts = Counter(filter(None, map(as_typed, figures)))

@@ -7,29 +7,25 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from math import isfinite
 
-from problems.messages import Message, define
+from problems.messages import Message
 from problems.model import ImpossibleError, TooLargeError, UndeterminedError
 from problems.notation import normalise
 from problems.notation.expressions import Name, UnreadableError
 from problems.notation.parse import AnswerFormat, read
 from problems.notation.statements import format_of, names_in, read_term, spell
-from problems.notation.terms import HeadCount, Odds, Probability, Term
-from problems.working.calculations import Calculation, calculation, operation
+from problems.notation.terms import HeadCount, Not, Odds, Probability, Term
+from problems.working import messages
+from problems.working.calculations import Calculation, calculation, figure, operation
 from problems.working.plans import Plan, Quantity, is_same
 from problems.working.vocabulary import Vocabulary, plain_phrase
 from problems.working.words import Role
-
-NO_CLAIM = define("working.no-claim", "There is nothing on this line that can be checked.")()
-_unknown_event = define(
-    "working.unknown-event", "“{text}” cannot be read. The story’s events are: {names}."
-)
-_not_fixed = define("working.not-fixed", "The story does not fix {text}.")
-_NO_VALUE = define("working.no-value", "That calculation has no value.")()
 
 _NAMES_LISTED = 12
 _SIGNS = re.compile(r"\\approx|\\simeq|[-=]+>|~=|[≈≃≅→⇒⟹＝]|(?<=[\d)%] )~|(?<=[\d)%])~|==")
 _COMPARISON = re.compile(r"(!=|=/=|<=|>=|[≠≤≥<>])")
 _RELATION = re.compile(r"independent|exclusive|disjoint|⊥", re.IGNORECASE)
+_DENIAL = re.compile(r"\bare not\b|\baren[’']t\b", re.IGNORECASE)
+_ONE_IN = re.compile(r"1 [^\W\d]+ [\d.]+")
 _NEXT_CLAIM = re.compile(r"(?<=[\d%)])(?: {3,}| *(?:[-=]+>|[→⇒⟹∴]| ([^\W\d_]+)) +)(?=_s\d+_ *[=≈])")
 _LATEX = {r"\times": "×", r"\cdot": "×", r"\div": "÷", r"\%": "%", r"\neq": "≠", "&=": "="}
 _LATEX_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
@@ -134,12 +130,13 @@ class Reader:
         """Return what a line such as "so A and B are not independent" asserts."""
         if not _RELATION.search(text):
             return None
+        text, denials = _DENIAL.subn("are", text)
         first, _, rest = text.strip().partition(" ")
         for each in (text, rest) if first.lower() in self.words.fillers else (text,):
             with suppress(UnreadableError):
                 term = read_term(self.vocabulary.in_notation(each))
                 if format_of(term) is AnswerFormat.YES_NO:
-                    return term
+                    return Not(term) if denials else term
         return None
 
     def _compared(self, text: str, line: int) -> Iterator[Claim]:
@@ -189,7 +186,8 @@ class Reader:
             yield head.start(), end, head
 
     def _without_symbols(self, text: str) -> str:
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for start, end, head in self.spans(text):
             pieces += text[done:start], self._placeholder(text[start:end], head)
             done = end
@@ -203,10 +201,10 @@ class Reader:
             except TooLargeError:
                 raise
             except UndeterminedError:
-                self._unread[name] = _not_fixed(text=text)
+                self._unread[name] = messages.not_fixed(text=text)
             except (UnreadableError, ImpossibleError):
                 names = ", ".join(label for label, _ in self.vocabulary.keys[:_NAMES_LISTED])
-                self._unread[name] = _unknown_event(text=text, names=names)
+                self._unread[name] = messages.unknown_event(text=text, names=names)
         return f" {self._placeholders[text]} "
 
     def term_of(self, text: str, head: re.Match[str]) -> Term:
@@ -323,6 +321,10 @@ class Reader:
 
     def _arithmetic(self, written: str) -> tuple[Calculation, str]:
         """Return the arithmetic in the text, and the words that were left out of it."""
+        if _ONE_IN.fullmatch(written):  # As in an answer, the 11 of "1 in 11" may be rounded.
+            with suppress(UnreadableError):
+                if (reading := read(written)).figure:
+                    return figure(reading, written), ""
         spare: list[str] = []
 
         def set_aside(match: re.Match[str]) -> str:
@@ -349,12 +351,12 @@ class Reader:
             text = re.sub(r"^(?:\s|of\b|/(?=\s+\d+\s*$))+|(?:\s|\bof)+$", "", text)
             text = _WHOLE_OF.sub(r"\1 / ", text).replace(" of ", " * ")
         if _THREE_WAYS.search(text) or (spare and re.match(r"\s*[-+]", text)):
-            raise UnreadableError(NO_CLAIM)
+            raise UnreadableError(messages.NO_CLAIM)
         # In 1/3 × 3/4 ÷ 1/2, the spacing says that the fractions come first.
         text = _FRACTION.sub(r"(\g<0>)", " ".join(text.split()))
         found = calculation(read_term(text), symbols)
         if not isfinite(found.value):
-            raise UnreadableError(_NO_VALUE)
+            raise UnreadableError(messages.NO_VALUE)
         return found, " ".join(spare)
 
     def _without_commas(self, number: re.Match[str]) -> str:

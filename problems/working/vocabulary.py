@@ -4,16 +4,13 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
-from problems.messages import Message, define, verbatim
+from problems.messages import Message, verbatim
 from problems.notation.expressions import Name
 from problems.notation.spelling import show
 from problems.notation.terms import And, Arithmetic, HeadCount, Not, Probability, Term
 from problems.problem import Problem, Wording
+from problems.working import messages
 from problems.working.words import Words, any_of
-
-_those = define("working.those", "the {those}")
-_ratio = define("working.likelihood-ratio", "the likelihood ratio")
-_everyone = define("working.everyone", "the number in all")
 
 _SAFE_TO_TYPE = re.compile(r"[^()\[\]{}|;=]+")
 _WORD = re.compile(r"[^\W\d]\w*")
@@ -70,9 +67,9 @@ class Vocabulary:
                 self.wording and first.startswith("_h")
             ):
                 case = self.wording.hypotheses[int(first[2:])]
-                return _those(those=self.wording.those(case, self.wording.evidence))
+                return messages.those(those=self.wording.those(case, self.wording.evidence))
             case HeadCount(None) | Probability(Not(And((_, Not())))) if not self._is_named(term):
-                return _everyone()
+                return messages.everyone()
         return self.symbol(term)
 
     @staticmethod
@@ -85,7 +82,7 @@ class Vocabulary:
     def symbol(self, term: Term) -> Message:
         match term:
             case Arithmetic("/", Probability(event), Probability(other)) if event == other:
-                return _ratio()
+                return messages.ratio()
         return verbatim(text=show(term, self.labels))
 
 
@@ -161,8 +158,8 @@ def part_vocabulary(
     keys = {}
     for event in (*names, *(event for event in labels if "=" not in event)):
         label = labels.get(event) or event.replace("_", " ")
-        if listed := outcomes.get(event):
-            if any(every.count(each) > 1 for each in listed):
+        if results := outcomes.get(event):
+            if any(every.count(each) > 1 for each in results):
                 keys[label] = f"{event} = "
             continue
         is_read_back = label.lower() == event.lower() or aliases.get(label) == event

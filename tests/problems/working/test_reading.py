@@ -22,6 +22,7 @@ P(ill | positive) = 0.09174... ≈ 0.092
 P(ill | positive) = 0.0917 or 9.17%
 P(ill | positive) = 0.0917 (9.17%)
 P(ill | positive) = 0.0917 i.e. 9.17%
+P(ill | positive) = 1 in 10.9
 P(ill | positive) = 9 out of 98
 P(ill | positive) is about 9.2 percent
 P(ill | positive) = 9.17 x 10⁻²
@@ -81,6 +82,19 @@ def test_of_two_results_the_one_conditioned_on_is_a_records_evidence():
     lines = ["P(positive | ill) = 0.1", "P(ill | negative) = 0.0917"]
 
     assert problems.grade(SHORTHAND, "0.0917", lines).lines == ("correct", "correct")
+
+
+@pytest.mark.parametrize(
+    ("line", "verdict"),
+    [
+        ("P(ill and positive) = 0.009 ≠ 0.000981 = P(ill)P(positive)", "correct"),
+        ("P(ill | positive) > P(positive | ill)", "incorrect"),
+        ("so ill and positive are not independent", "correct"),
+        ("independent(ill, positive)", "incorrect"),
+    ],
+)
+def test_a_line_may_assert_a_yes_or_no(line, verdict):
+    assert problems.grade(NOTATED, "0.5", [line]).lines == (verdict,)
 
 
 def test_functions_inside_an_event_are_read():

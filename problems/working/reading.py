@@ -12,8 +12,8 @@ from problems.model import ImpossibleError, TooLargeError, UndeterminedError
 from problems.notation import normalise
 from problems.notation.expressions import Name, UnreadableError
 from problems.notation.parse import AnswerFormat, read
-from problems.notation.statements import format_of, names_in, read_term, spell
-from problems.notation.terms import HeadCount, Not, Odds, Probability, Term
+from problems.notation.statements import format_of, names_in, read_statement, read_term, spell
+from problems.notation.terms import Definition, Draw, HeadCount, Not, Odds, Probability, Term
 from problems.working import messages
 from problems.working.calculations import Calculation, calculation, figure, operation
 from problems.working.plans import Plan, Quantity, is_same
@@ -73,12 +73,15 @@ class Reader:
         self._symbols: dict[str, Calculation] = {}
         self._unread: dict[str, Message] = {}
         self._placeholders: dict[str, str] = {}
+        self._open: set[str] = set()
 
     def claims(self, text: str, line: int) -> list[Claim]:
         text = text.translate(str.maketrans("", "", normalise.INVISIBLE + "$"))
         text = _DECORATION.sub(" ", text)
         if numbering := self.words.numbering.match(text):
             text = text[numbering.end() :]
+        if _sets_up_a_model(text):
+            return []
         text = self._with_plain_signs(self._without_symbols(text))
         text = re.sub(r"\d[;,] ?\d+[)\]]", lambda pair: pair[0].replace(" ", ""), text)
         if relation := self._relation(text):
@@ -139,9 +142,15 @@ class Reader:
                     return Not(term) if denials else term
         return None
 
+    def _is_about_open_quantities(self, text: str) -> bool:
+        """The story may fix a ratio, as in P(A) = 2 P(B), and neither of its quantities."""
+        return text.count("=") == 1 and len(self._open.intersection(_PLACEHOLDER.findall(text))) > 1
+
     def _compared(self, text: str, line: int) -> Iterator[Claim]:
         """In `P(a) = 0.1 ≠ 0.2 = P(b)`, the chains are claims, and so is the sign between them."""
         pieces = _COMPARISON.split(text)
+        if len(pieces) == 1 and self._is_about_open_quantities(text):
+            pieces = re.split("(=)", text)
         if len(pieces) != 3:
             yield from self._chain(text, line)
             return
@@ -201,6 +210,7 @@ class Reader:
             except TooLargeError:
                 raise
             except UndeterminedError:
+                self._open.add(name)
                 self._unread[name] = messages.not_fixed(text=text)
             except (UnreadableError, ImpossibleError):
                 names = ", ".join(label for label, _ in self.vocabulary.keys[:_NAMES_LISTED])
@@ -366,6 +376,14 @@ class Reader:
         if _THOUSANDS.fullmatch(text) and (text.count(",") > 1 or not is_decimal):
             return text.replace(",", "")
         return text.replace(",", ".")
+
+
+def _sets_up_a_model(text: str) -> bool:
+    """A draw such as `X ~ B(10, 0.5)`, or a definition, is full of figures but states no value."""
+    if "~" in text or ":=" in text:
+        with suppress(UnreadableError):
+            return isinstance(read_statement(text), Draw | Definition)
+    return False
 
 
 def _restated(figures: re.Match[str]) -> str:

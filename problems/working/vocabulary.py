@@ -50,7 +50,7 @@ class Vocabulary:
             return self.words.connectives.get(phrase, match[0])
 
         text = self.alias.sub(replaced, " ".join(text.replace("’", "'").split()))
-        text = re.sub(r"\bnot[-_]\s*|\bnot(?=\()", "not ", text)
+        text = re.sub(r"(?<!\()\bnot[-_]\s*|\bnot(?=\()", "not ", text)
         if is_loose:
             spare = self.words.fillers
             if self.wording:
@@ -146,7 +146,9 @@ def part_vocabulary(
     }
     every = [each for listed in outcomes.values() for each in listed]
     names = dict.fromkeys([*variables, *every])
-    aliases = {name.replace("_", " "): name for name in names if "_" in name}
+    aliases = {name: name for name in names if "_" in name}
+    # "not warming" is the opposite of `warming`, even beside an outcome called `not_warming`.
+    aliases |= {name.replace("_", " "): name for name in aliases if not name.startswith("not_")}
     for name, listed in outcomes.items():
         aliases |= {f"{name} {each}": f"{name} = {each}" for each in listed}
     taken = {name.lower() for name in (*names, *labels)}

@@ -3,6 +3,7 @@
 import pytest
 
 import problems
+from tests.support import cases
 
 NOTATED = {
     "given": ["P(ill) = 1%", "P(positive | ill) = 90%", "P(not positive | not ill) = 91%"],
@@ -102,3 +103,17 @@ def test_functions_inside_an_event_are_read():
     lines = ["P(count(red) = 0) = 2/5 * 1/4 = 0.1", "P(count(red) >= 1) = 0.1"]
 
     assert problems.grade(record, "0.1", lines).lines == ("correct", "incorrect")
+
+
+def test_a_copied_given_is_never_wrong_and_earns_nothing():
+    for case in cases("exercises"):
+        if "key" in case:
+            graded = problems.grade(case, "", case["given"])
+            unread = [
+                line
+                for line, verdict in zip(case["given"], graded.lines, strict=True)
+                if verdict != "correct" and (verdict != "unreadable" or line[:2] in ("P(", "N("))
+            ]
+
+            assert unread == [], case["id"]
+            assert graded.credit == 0 or graded.verdict == "correct", case["id"]

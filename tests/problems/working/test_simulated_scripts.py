@@ -1,7 +1,7 @@
 """Untidy working for records, with the verdicts and credit that docs/notation.md promises.
 
-In `scripts.txt`, each script has a title, then its record, answer and credit, and then each line
-after its verdict. The scripts are model-written and model-labelled.
+In `students_scripts.txt`, each script has a title, then its record, answer and credit, then each
+line after its verdict. The scripts are model-written and model-labelled.
 """
 
 from fractions import Fraction
@@ -24,7 +24,7 @@ CREDIT = {
     "less": lambda credit: credit < 1,
     "none": lambda credit: credit == 0,
 }
-_BLOCKS = Path(__file__).with_name("scripts.txt").read_text(encoding="utf-8").split("\n\n")
+_BLOCKS = Path(__file__).with_name("students_scripts.txt").read_text(encoding="utf-8").split("\n\n")
 SCRIPTS = {title[2:]: rest for title, *rest in map(str.splitlines, _BLOCKS)}
 
 

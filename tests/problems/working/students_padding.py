@@ -3,7 +3,7 @@
 from fractions import Fraction
 from itertools import combinations
 
-from tests.problems.working.students import STYLES, differs, exactly, to_three_digits, write
+from tests.problems.working.students import NUMBER, STYLES, differs, exactly, to_three_digits, write
 
 
 def wrong_answer(key, random):
@@ -11,6 +11,17 @@ def wrong_answer(key, random):
         guess = Fraction(random.randrange(11, 989), 1000) * max(1, int(abs(key)))
         if differs(guess, key):
             return exactly(guess)
+
+
+def invented(route, random):
+    """Return the route with a made-up value wherever the story's figures should come in."""
+    made_up = [
+        step._replace(sum=str(random.randrange(101, 499) / 1000))
+        if set(NUMBER.findall(step.sum)) - {"1"}
+        else step
+        for step in route
+    ]
+    return write(made_up, STYLES[1])
 
 
 def paddings(route, givens, figures, idle, random, most):

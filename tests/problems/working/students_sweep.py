@@ -6,6 +6,7 @@ For a longer run, with examples of each miss: python -m tests.problems.working.s
 import sys
 from collections import Counter, defaultdict
 from fractions import Fraction
+from itertools import chain
 from random import Random
 
 from problems import bank
@@ -14,8 +15,8 @@ from problems.questions import question_for
 from problems.scenario.generation import generate
 from problems.working.marking import MAX_LINES, mark
 from tests.problems.working import students_parts
-from tests.problems.working.students import NUMBER, STYLES, exactly, needed, slips, write
-from tests.problems.working.students_padding import paddings, wrong_answer
+from tests.problems.working.students import NUMBER, STYLES, differs, exactly, needed, slips, write
+from tests.problems.working.students_padding import invented, paddings, wrong_answer
 from tests.problems.working.students_routes import as_decimals, routes
 
 
@@ -119,11 +120,16 @@ def padded_working(seeds):
             random = Random(f"{question.problem.scenario} {question.letter} {seed}")
             route = next(iter(routes_through(question).values()))
             givens, idle = _givens(question), _idle(question)
-            figures = _figures(givens)
+            figures = _figures(question)
             for kind, lines in paddings(route, givens, figures, idle, random, MAX_LINES).items():
                 answer = wrong_answer(question.value, random)
                 marking = mark(question, answer, lines)
                 earned.add(kind, marking.credit, _shown(question, seed, answer, marking))
+            script = invented(route, random)
+            if differs(Fraction(script.answer), question.value):
+                marking = mark(question, script.answer, script.lines)
+                example = _shown(question, seed, script.answer, marking)
+                earned.add("invented values", marking.credit, example)
     return earned
 
 
@@ -137,12 +143,20 @@ def _givens(question):
     for name, text in zip(names, given.observations[0], strict=True):
         if len(given.observations) == 1:
             stated[f"{letter}(evidence {joiner} {name})"] = text
-    return [f"{quantity} = {as_decimals(text)}" for quantity, text in stated.items() if text]
+    figures = {quantity: as_decimals(text) for quantity, text in stated.items() if text}
+    # What takes a sum to find is a step of the route, and no copy.
+    copied = [f"{quantity} = {text}" for quantity, text in figures.items() if " " not in text]
+    return copied or [f"P({names[0]} or not {names[0]}) = 1"]
 
 
-def _figures(givens):
+def _figures(question):
     """The story's figures and their complements."""
-    printed = NUMBER.findall(as_decimals(" ".join(givens).replace("..", " ")))
+    if isinstance(question.problem, PartProblem):
+        texts = question.text.given
+    else:
+        given = question.problem.given
+        texts = filter(None, chain(given.priors, *given.observations, [given.evidence]))
+    printed = NUMBER.findall(as_decimals(" ".join(texts).replace("..", " ")))
     values = [Fraction(text) for text in printed if text not in ("0", "1")] or [Fraction(1)]
     return list(map(exactly, dict.fromkeys(values + [1 - value for value in values if value < 1])))
 

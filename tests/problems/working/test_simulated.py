@@ -39,4 +39,4 @@ def test_random_and_padded_working_earns_next_to_nothing():
     earned = sweep.padded_working(SEEDS)
 
     assert earned.share < Fraction(2, 100), earned.report()
-    assert len(earned.tried) == 8
+    assert len(earned.tried) == 9

@@ -24,7 +24,9 @@ _DRAWS_TO_EXPOSE = 6
 
 _REASONS = {
     "asked": gettext_lazy("You asked for one like this."),
-    "twin": gettext_lazy("This is a twin of a problem that you did not solve. It counts for no marks."),
+    "twin": gettext_lazy(
+        "This is a twin of a problem that you did not solve. It counts for no marks."
+    ),
     "same-skill": gettext_lazy(
         "The one that you did not solve has no twin to offer, so this is another story that "
         "practises “{skill}”. It counts for no marks."

@@ -137,6 +137,14 @@ class History:
             typed = {"wrong": wrong, "close": close, "method": calculation}
             person.answer(attempt, typed.get(move))
         ledger.play(name, item, move, self.now)
+        is_late = self.now > ledger.due(name) and not (terms["dropped", name] or terms["archived"])
+        if is_late and not terms["void", item] and self.random.random() < 0.5:
+            form, values = {"sent_at": self.now.isoformat()}, {("accepted", name, item): self.now}
+            self.teacher_changes(f"{self.work_url(name, item)}accept/", form, values)
+
+    def work_url(self, name, item):
+        member, items = self.people[name].member, self.work.items.all()
+        return f"{self.url}students/{member.pk}/items/{items[item].pk}/"
 
     def a_change(self):
         """Return where it is posted, its form, and the terms that it sets."""
@@ -154,13 +162,12 @@ class History:
                 "dates",
                 "points",
                 "void",
+                "void",
                 "extend",
                 "extend",
                 "override",
                 "mark",
                 "mark",
-                "accept",
-                "accept",
                 "tries",
                 "drop",
                 "archive",
@@ -177,23 +184,20 @@ class History:
         if kind == "points":
             points = pick(["0.5", "1", "2.25"])
             return item_url, {"points": points}, {("points", item): Fraction(points)}
-        if kind == "void" or (terms["void", item] and kind in ("mark", "accept")):
-            how = "no" if kind != "void" else pick(["yes", "credit", "no"])
+        if kind == "void" or (terms["void", item] and kind == "mark"):
+            how = "no" if kind != "void" else pick(["yes", "credit", "credit", "no"])
             values = {("void", item): how != "no", ("credited", item): how == "credit"}
             return item_url, {"void": how}, values
         if kind == "tries":
             tries = pick([None, 1, 3])
             return item_url, {"tries": tries or ""}, {("tries", item): tries}
-        own_url = f"{self.url}students/{member}/items/{self.work.items.all()[item].pk}/"
-        if kind == "accept":
-            form = {"sent_at": self.now.isoformat()}
-            return f"{own_url}accept/", form, {("accepted", name, item): self.now}
         if kind == "mark":
             standing = (terms["mark", name, item] or [None])[0]
             shares = {points: Fraction(points) / terms["points", item] for points in ("0", "0.4")}
             points = pick(["", *(text for text, share in shares.items() if share != standing)])
             given = (shares[points], self.now) if points else None
-            return f"{own_url}mark/", {"points": points}, {("mark", name, item): given}
+            values = {("mark", name, item): given}
+            return f"{self.work_url(name, item)}mark/", {"points": points}, values
         if kind == "extend":
             until = date if date > terms["due_at"] else None
             form = {

@@ -5,6 +5,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from problems.grading.verdicts import Grade, Verdict, is_unexplained
+from problems.messages import Message
 from problems.model import ImpossibleError, TooLargeError
 from problems.model.limits import counting_work
 from problems.notation.expressions import UnreadableError
@@ -80,7 +81,7 @@ def examine(
     if is_correct:
         _excuse_guesses(judged)
     examiner = Examiner(plan, vocabulary, judged, population)
-    marked = _lines(lines, judged, examiner.rivals, is_guarded)
+    marked = _lines(lines, judged, examiner, is_guarded)
     wrong = (n for n, line in enumerate(marked) if line.verdict is LineVerdict.INCORRECT)
     marking = Marking(
         grade,
@@ -188,32 +189,37 @@ def _excuse_guesses(judged: Sequence[Judged]) -> None:
 
 
 def _lines(
-    lines: Sequence[str], judged: Sequence[Judged], rivals: set[Judged], is_guarded: bool
+    lines: Sequence[str], judged: Sequence[Judged], examiner: Examiner, is_guarded: bool
 ) -> tuple[MarkedLine, ...]:
     marked, misses = [], 0
     for number, text in enumerate(lines):
         claims = [each for each in judged if each.claim.line == number]
-        if not claims:
-            marked.append(
-                MarkedLine(
-                    text, LineVerdict.UNREADABLE, messages.NO_CLAIM if text.strip() else None
-                )
-            )
-            continue
-        worst = min(claims, key=lambda each: _WORST_FIRST.index(each.verdict))
-        verdict, feedback = worst.verdict, worst.feedback
-        is_rival = any(each in rivals for each in claims)
-        if is_guarded and misses >= MAX_MISSES:
+        worst = min(claims, key=lambda each: _WORST_FIRST.index(each.verdict), default=None)
+        verdict = worst.verdict if worst else LineVerdict.UNREADABLE
+        feedback = worst.feedback if worst else messages.NO_CLAIM if text.strip() else None
+        withheld = [why for each in claims if is_guarded and (why := _withheld(each, examiner))]
+        if is_guarded and claims and misses >= MAX_MISSES:
             verdict, feedback = LineVerdict.UNREADABLE, messages.NOT_CHECKED
-        elif (
-            is_rival and is_guarded and sum(each.quantity == worst.quantity for each in rivals) > 1
-        ):
-            verdict, feedback = LineVerdict.UNREADABLE, messages.RIVAL
-        elif is_rival and verdict is LineVerdict.CORRECT:
+        elif withheld:
+            verdict, feedback = LineVerdict.UNREADABLE, withheld[0]
+        elif verdict is LineVerdict.CORRECT and not examiner.rivals.isdisjoint(claims):
             feedback = messages.RIVAL
-        misses += sum(each.verdict is LineVerdict.INCORRECT or each.is_guess for each in claims)
+        if not withheld:  # Or else the place where checking stops would tell which guess is right.
+            misses += sum(each.verdict is LineVerdict.INCORRECT or each.is_guess for each in claims)
         marked.append(MarkedLine(text, verdict, feedback))
     return tuple(marked)
+
+
+def _withheld(each: Judged, examiner: Examiner) -> Message | None:
+    """Return why a claim gets no verdict, if it is a bare guess that a verdict would test."""
+    sides = each.claim.sides
+    if not sides or not all(side.is_figure for side in sides):
+        return None
+    if each.is_labelled:
+        return messages.RIVAL if each in examiner.rivals else None
+    is_copied = examiner.plan.is_figure(sides[0].value) or sides[0].value == examiner.population
+    is_built_on = each in examiner.committed or each.claim.continues or each.claim.hints
+    return None if is_copied or is_built_on else messages.UNLABELLED
 
 
 def _tells_of(question: Question, claims: Sequence[Claim]) -> Iterator[int]:

@@ -107,7 +107,7 @@ class Comparer:
         return Finding(0, 1, Fault(stage, owner, messages.wrong_figure(figure=node.text)))
 
     def _wrong_figure(self, node: Calculation, quantity: Quantity) -> Finding:
-        plan, name = self.plan, self.vocabulary.name
+        plan, name = self.plan, self.vocabulary.symbol
         words = {"figure": node.text, "quantity": name(quantity.term)}
         message, stage = messages.is_not(**words), plan.stage_of(quantity)
         # To say what a figure is would confirm it, so only what can be copied is named.
@@ -118,6 +118,7 @@ class Comparer:
             message, stage = messages.not_taken_from_one(**words), Stage.COMPLEMENT
         elif len(actual) == 1 and node.is_figure:
             message = messages.is_another(actual=self.vocabulary.symbol(actual[0].term), **words)
+            stage = Stage.GIVEN if stage is Stage.COMPLEMENT else stage
         return Finding(0, 1, Fault(stage, quantity, message, node))
 
     def _formula(self, node: Calculation, rule: Formula, owner: Quantity, stage: Stage) -> Finding:

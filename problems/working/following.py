@@ -226,14 +226,16 @@ class _Pass:
     def _reject(self, now: Judged, side: Calculation, meaning: Meaning, finding: Finding) -> None:
         quantity = meaning[0]
         (now.quantity, now.scale), now.verdict = meaning, LineVerdict.INCORRECT
-        general = messages.is_not(figure=side.text, quantity=self.vocabulary.name(quantity.term))
+        general = messages.is_not(figure=side.text, quantity=self.vocabulary.symbol(quantity.term))
         now.fault = finding.fault or Fault(self.plan.stage_of(quantity), quantity, general)
         earlier = self.ledger.entry_for(now.fault.quantity)
         if earlier and not earlier.is_wrong and now.fault.stage is not Stage.NUMERATOR:
             # They had that quantity right, so the slip is in the step that uses it.
             now.fault = now.fault._replace(stage=self.plan.stage_of(quantity), quantity=quantity)
         now.finding, now.feedback = finding, now.fault.message
-        now.pieces = [s for part in side.parts for n in part.walk() for s in self.ledger.senses(n)]
+        # A calculation that stops short, as a product with no division does, is a piece itself.
+        pieces = side.parts if finding.has_shape or side.is_figure else [side]
+        now.pieces = [s for piece in pieces for n in piece.walk() for s in self.ledger.senses(n)]
 
     def _as_unlabelled(self, now: Judged, side: Calculation) -> None:
         plan, ledger = self.plan, self.ledger
@@ -245,6 +247,8 @@ class _Pass:
         found = [m for sense in ledger.senses(side) for m in ledger.meanings(sense.value)]
         if side.is_figure:
             found += ledger.meanings(side.value, _ROUNDING) if side.reading else ()
+        if side.sign != "+":
+            found = [meaning for meaning in found if meaning != (plan.everyone, 1.0)]
         claimed = {entry.quantity for entry in ledger.entries}
         on_route = sorted(
             (meaning for meaning in found if meaning[0] in plan.on_route),
@@ -258,9 +262,20 @@ class _Pass:
             self._accept(now, side, by_rule[:1])
             or self._accept(now, side, on_route)
             or self._carry(now, side, list(self._scaled(later, None)), is_strict=bool(side.parts))
-            or self._accept(now, side, others)
+            or (not self._has_foreign_figure(side) and self._accept(now, side, others))
         ):
             self._guess(now, side, claimed)
+
+    def _has_foreign_figure(self, node: Calculation) -> bool:
+        """Return whether a calculation holds a decimal that comes from nowhere."""
+        return any(
+            part.reading
+            and part is not node
+            and not part.value.is_integer()
+            and not (self.plan.is_figure(part.value) or self.ledger.source(part))
+            and not any(self.ledger.meanings(sense.value) for sense in self.ledger.senses(part))
+            for part in node.walk()
+        )
 
     def _uses_rule(self, side: Calculation, quantity: Quantity) -> bool:
         return bool(side.parts) and not self.comparer.by_rule(side, quantity).wrong
@@ -411,9 +426,11 @@ class _Pass:
             is_near = finding.has_shape and finding.right >= 1
             # A line with only a figure on it is there to say what that figure is.
             is_repeat = source.calculation.is_figure and (bool(source.uses) or is_answer)
+            # It may be true of something else by chance: off the route, or by none of its rules.
             is_idle = source.quantity not in self.plan.on_route
+            is_chance = finding.has_shape and finding.right and (is_idle or source.finding.wrong)
             is_free = not holder or holder.is_wrong or holder.scale != source.scale
-            if source.is_guess or (is_free and (is_idle or is_repeat or is_near)):
+            if source.is_guess or is_chance or (is_free and (is_idle or is_repeat or is_near)):
                 self.intents[source.claim] = quantity
 
     def _settle_guesses(self) -> None:

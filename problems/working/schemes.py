@@ -63,14 +63,12 @@ class Examiner:
 
     def _counted(self, route: Route) -> list[Judged]:
         """Return the claims that can earn marks. Among guesses, only what is built on counts."""
-        needed = {*route, *(q for way in route.values() for q in inputs(way.piece))}
+        needed = _needed(route)
         loose = [each for each in self.judged if each not in self.committed and each.calculation]
         strays = [
             each
             for each in loose
-            if each in self.rivals
-            or (each.quantity not in needed and not self._is_slight(each))
-            or (each.verdict is LineVerdict.INCORRECT and not each.has_rule and each.is_guess)
+            if each in self.rivals or (each.quantity not in needed and not self._is_slight(each))
         ]
         wrong = sum(each.verdict not in _SOUND for each in loose)
         ends = []
@@ -144,7 +142,7 @@ class Examiner:
             self._by_claim.get(e.claim) in self.rivals for e in each.uses if e.claim
         ):
             return
-        yield from each.finding.sound if each.finding.wrong else ()
+        yield from () if each.has_rule else each.finding.sound
         inner = [part for sense in each.senses for part in sense.walk() if part is not sense]
         if side.is_figure and each.quantity != plan.goal:
             inner = []
@@ -177,16 +175,26 @@ class Examiner:
 
     # Marks
 
+    def _shown_on(self, route: Route, counted: Sequence[Judged]) -> set[Quantity]:
+        """A step also shows those behind it that were not written, unless it took another route."""
+        needed = _needed(route)
+        shown: set[Quantity] = set()
+        vouching: set[Quantity] = set()
+        for each in counted:
+            shown.update(found := list(self._shown(each)))
+            failed = (q for source in self._behind([each]) for q in _failed(source))
+            if all(q in needed or q not in self.plan.on_route for q in failed):
+                vouching.update(found)
+        tried = {q for each in counted for q in _failed(each)}
+        tried.update(each.quantity for each in self.rivals if each.quantity)
+        for quantity, way in reversed(route.items()):
+            if quantity in vouching:
+                vouching.update(source for source in inputs(way.piece) if source not in tried)
+        return shown | vouching
+
     def _marks(self, route: Route) -> _Marks:
         counted = self._counted(route)
-        shown = {quantity for each in counted for quantity in self._shown(each)}
-        # A true value, or a right calculation, shows the steps behind it that are not written out.
-        tried = {each.quantity for each in counted if not each.has_rule}
-        tried |= {quantity for each in counted for quantity in each.finding.unsound}
-        tried |= {each.quantity for each in self.rivals}
-        for quantity, way in reversed(route.items()):
-            if quantity in shown:
-                shown |= {source for source in inputs(way.piece) if source not in tried}
+        shown = self._shown_on(route, counted)
         steps = {q: way for q, way in route.items() if q == self.plan.goal or _has_mark(way)}
         products = Counter(way.stage for way in steps.values())[Stage.PRODUCT]
         marks: _Marks = []
@@ -268,6 +276,18 @@ def _count(marks: _Marks) -> tuple[Fraction, Fraction]:
     """Return how many marks are earned, and how many there are."""
     earned = sum((weight for _, weight, is_earned in marks if is_earned), Fraction(0))
     return earned, sum((weight for _, weight, _ in marks), Fraction(0))
+
+
+def _needed(route: Route) -> set[Quantity]:
+    return {*route, *(quantity for way in route.values() for quantity in inputs(way.piece))}
+
+
+def _failed(each: Judged) -> Iterator[Quantity]:
+    """Yield what the claim sets out to find, and finds by a wrong method."""
+    if each.verdict is LineVerdict.INCORRECT and not each.has_rule:
+        yield from each.finding.unsound
+        if each.quantity and each.quantity not in each.finding.sound:
+            yield each.quantity
 
 
 def _is_small_whole(value: float) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import e, isfinite
 
-from problems.grading.verdicts import fits
+from problems.grading.verdicts import figure_fits, fits
 from problems.notation.expressions import Name, Number, UnreadableError
 from problems.notation.grammar import NOT_ARITHMETIC
 from problems.notation.parse import AnswerFormat, Reading, read
@@ -57,7 +57,8 @@ class Calculation:
         if not abs(self.value - value) <= _WITHIN_REACH * abs(value) or not isfinite(value):
             return False
         reading = self.reading or Reading(Fraction(self.value))
-        return fits(reading, Fraction(f"{value:.12e}"), answer_format)
+        target = Fraction(f"{value:.12e}")
+        return fits(reading, target, answer_format) or figure_fits(reading, target, answer_format)
 
     def rounds(self, value: float) -> bool:
         """Return whether it is the value, rounded or cut short to however few digits it has."""

@@ -167,7 +167,7 @@ class _Pass:
     def _accept(self, now: Judged, side: Calculation, meanings: Sequence[Meaning]) -> bool:
         """Accept the side if it is true of one of these, or follows for one."""
         ledger = self.ledger
-        for quantity, scale in meanings:
+        for quantity, scale in sorted(meanings, key=lambda each: not ledger.is_true(side, *each)):
             sense = ledger.sense_of(side, quantity.value * scale)
             is_true = not side.is_symbolic and ledger.is_true(side, quantity, scale)
             if is_true or (sense and not sense.is_carried):

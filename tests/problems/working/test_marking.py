@@ -300,3 +300,28 @@ def test_every_message_is_defined_where_a_fresh_process_finds_it():
     files = Path(working.__file__).parent.glob("*.py")
 
     assert [file.name for file in files if "define(" in file.read_text("utf-8")] == ["messages.py"]
+
+
+def test_equal_priors_do_not_turn_products_into_a_route_by_odds():
+    rates = Fraction(6, 10), Fraction(3, 11)
+    model = Model(("first", "second"), (Fraction(1, 2),) * 2, (rates,))
+    question = question_for(Problem.bare(model, Ask(QuestionType.POSTERIOR)))
+    lines = ["0.5 * 0.6 = 0.3", "0.5 * 3/11 = 3/22", "0.3 + 3/11 = 63/110", "0.3 / (63/110)"]
+
+    marking = mark(question, "0.524", lines)
+
+    assert earned(marking) == ["product", "product", "numerator", "quotient"]
+    assert (verdicts(marking), marking.broke_at) == ("ccif", Stage.TOTAL)
+
+
+def test_a_head_count_from_a_table_is_followed_into_the_quotient():
+    model = Model(
+        ("bus", "walk"), (Fraction(2, 5), Fraction(3, 5)), ((Fraction(3, 8), Fraction(1, 10)),)
+    )
+    given = Given(["80", "120"], [["30", "12"]], total="200")
+    question = question_for(Problem(model, Ask(QuestionType.POSTERIOR), given, WORDING))
+
+    marking = mark(question, "30/52", ["30 + 12 = 52"])
+
+    assert (verdicts(marking), earned(marking)) == ("i", ["total", "numerator", "quotient"])
+    assert mark(question, "30/42").shows_method

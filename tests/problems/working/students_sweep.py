@@ -69,10 +69,10 @@ def _kind(*words, style):
     return ", ".join([*words, "notation" if style.in_notation else "plain sums"])
 
 
-def right_routes(seeds, styles=lambda random: STYLES):
+def right_routes(seeds):
     """Count the right scripts that lose credit, or have a line that is not called correct."""
     marked_down = Count()
-    for seed, question, name, route, style, _ in _scripts(seeds, styles):
+    for seed, question, name, route, style, _ in _scripts(seeds):
         script = write(route, style)
         assert style.rounds or Fraction(script.answer) == question.value, (question.problem, route)
         marking = mark(question, script.answer, script.lines)
@@ -82,10 +82,12 @@ def right_routes(seeds, styles=lambda random: STYLES):
     return marked_down
 
 
-def slipped_routes(seeds, styles=lambda random: STYLES):
-    """Count the slips that are not found, and those that are not followed through."""
+def slipped_routes(seeds, share=1):
+    """Count the slips that are not found, and those not followed, in a share of the scripts."""
     missed, not_at_once, not_followed = Count(), Count(), Count()
-    for seed, question, _, route, style, random in _scripts(seeds, styles):
+    for seed, question, _, route, style, random in _scripts(seeds):
+        if random.random() >= share:
+            continue
         for slip in slips(route, style, random):
             marking = mark(question, slip.script.answer, slip.script.lines)
             kind = _kind(slip.kind, style=style)
@@ -103,16 +105,16 @@ def slipped_routes(seeds, styles=lambda random: STYLES):
     return missed, not_at_once, not_followed
 
 
-def _scripts(seeds, styles):
+def _scripts(seeds):
     for seed in seeds:
         for question in numeric_questions(seed):
             random = Random(f"{question.problem.scenario} {question.letter} {seed}")
             for name, route in routes_through(question).items():
-                for style in styles(random):
+                for style in STYLES:
                     yield seed, question, name, route, style, random
 
 
-def padded_working(seeds):
+def padded_working(seeds, share=1):
     """Add up the credit of working that shows no method, beside a wrong answer."""
     earned = Count()
     for seed in seeds:
@@ -122,6 +124,8 @@ def padded_working(seeds):
             givens, idle = _givens(question), _idle(question)
             figures = _figures(question)
             for kind, lines in paddings(route, givens, figures, idle, random, MAX_LINES).items():
+                if "pairwise" in kind and random.random() >= share:  # They are slow to mark.
+                    continue
                 answer = wrong_answer(question.value, random)
                 marking = mark(question, answer, lines)
                 earned.add(kind, marking.credit, _shown(question, seed, answer, marking))

@@ -1,16 +1,11 @@
-"""Simulated students over the whole bank. `students_sweep` runs more draws and every style."""
+"""Simulated students over the whole bank. `students_sweep` runs more draws, and every script."""
 
 from fractions import Fraction
 
 from problems import bank
 from tests.problems.working import students_sweep as sweep
-from tests.problems.working.students import STYLES
 
 SEEDS = [0]
-
-
-def one_style(random):
-    return [random.choice(STYLES)]
 
 
 def test_the_students_reach_every_scenario_that_asks_for_a_number():
@@ -28,7 +23,7 @@ def test_a_right_route_is_never_marked_down():
 
 
 def test_the_first_wrong_line_is_found_and_its_value_followed_through():
-    missed, _, not_followed = sweep.slipped_routes(SEEDS, one_style)
+    missed, _, not_followed = sweep.slipped_routes(SEEDS, share=0.15)
 
     assert missed.share <= Fraction(2, 100), missed.report()
     assert not_followed.share <= Fraction(2, 100), not_followed.report()
@@ -36,7 +31,7 @@ def test_the_first_wrong_line_is_found_and_its_value_followed_through():
 
 
 def test_random_and_padded_working_earns_next_to_nothing():
-    earned = sweep.padded_working(SEEDS)
+    earned = sweep.padded_working(SEEDS, share=0.1)
 
     assert earned.share < Fraction(2, 100), earned.report()
     assert len(earned.tried) == 9

@@ -393,7 +393,7 @@ _CATALOGUE = (
         gettext_noop("Leaving out a possibility"),
         gettext_noop("List every way the evidence could come about before you add."),
         define(
-            "hypothesis-left-out", "Did you leave out the {those_h}? Some of them also {e_plural}."
+            "hypothesis-left-out", "Did you leave out the {those_h}? Some of them {e_plural} too."
         ),
         lesson="many-hypotheses",
         rewrite=_leaving_one_out,
@@ -422,7 +422,7 @@ _CATALOGUE = (
         define(
             "elimination-only",
             "Did you cross out what is now impossible and share its chance among the rest? "
-            "Ask also how likely it was, under each of them, that {e}.",
+            "For each possibility that is left, you also need the chance that {e}.",
         ),
         lesson="many-hypotheses",
         rewrite=_only_eliminating,
@@ -584,7 +584,7 @@ _CATALOGUE = (
         gettext_noop("Update first, then predict with the posterior."),
         define(
             "prediction-from-prior",
-            "{you} is the prediction before anything is observed. Did you leave out that "
+            "{you} is the prediction before anything is observed. Did you forget that "
             "{e}? It changes how likely each possibility is.",
         ),
         lesson="bayes-and-laplace",
@@ -634,7 +634,7 @@ _CATALOGUE = (
         ),
         define(
             "target-for-input",
-            "{you} is the target itself. Did you expect the input to match it? The two are "
+            "{you} is the target itself. Did you expect the answer to equal it? The two are "
             "shares of different groups of {cases}.",
         ),
         lesson="base-rates",

@@ -86,7 +86,7 @@ def _is_copied(figure: Expression) -> bool:
     return False
 
 
-def _is_opposite(figure: Expression) -> bool:
+def is_opposite(figure: Expression) -> bool:
     return isinstance(figure, Operation) and figure.sign == "−" and figure.left == ONE
 
 
@@ -246,7 +246,7 @@ class StepBuilder:
         about: str = "",
     ) -> Name:
         """A figure that needs a reason is not simply copied, however plain it looks."""
-        if _is_opposite(figure):
+        if is_opposite(figure):
             said = said.advising(_("The story gives the opposite, so work it out from that."))
         if _is_copied(figure) and not reason:
             need = Need.COPIED
@@ -273,7 +273,7 @@ class StepBuilder:
             figure = self._broken_down(index, factors)
         is_sum = isinstance(figure, Operation) and figure.sign == "+"
         is_printed = isinstance(figure, Number) and figure.text.endswith("%")
-        is_hard = (reason and not is_printed) or is_product or is_sum or _is_opposite(figure)
+        is_hard = (reason and not is_printed) or is_product or is_sum or is_opposite(figure)
         several = _MISCOMBINED if len(factors) > 1 else ()
         self.likelihoods[index] = self.rate(
             f"likelihood-{index}",

@@ -1,7 +1,7 @@
 """The steps that multiply the odds by a likelihood ratio, for two hypotheses."""
 
 from problems.grading.misconceptions import Method
-from problems.hints.counting import StepBuilder
+from problems.hints.counting import StepBuilder, is_opposite
 from problems.hints.phrasing import Said
 from problems.hints.steps import HintSteps, Stage, Step
 from problems.messages import gettext as _
@@ -30,8 +30,8 @@ class OddsBuilder(StepBuilder):
         priors = self.stated_priors(ONE)
         said = say(
             _(
-                "At the start, with no evidence yet, what are the odds that {hypothesis}? Set "
-                "the chance of that against the chance that {rival}."
+                "At the start, with no evidence yet, what are the odds that {hypothesis}? Write "
+                "them as x:y, where x is the chance of that and y is the chance that {rival}."
             ),
             _("The odds at the start"),
             rival=rival,
@@ -90,6 +90,10 @@ class OddsBuilder(StepBuilder):
                 rival=rival,
                 result=self.phrasing.result(turn),
             )
+            if any(map(is_opposite, pair)):
+                said = said.advising(
+                    _("Where the story gives the opposite of a chance, take it from 1 first.")
+                )
             ratios[pair] = self._step(f"ratio-{turn}", said, over(*pair))
         return self.multiplied([ratios[pair] for pair in pairs])
 
@@ -99,7 +103,4 @@ class OddsBuilder(StepBuilder):
         wrong = (
             [Method(reversal, 1 / evaluate(expression, self.values), self.of)] if reversal else []
         )
-        reason = "" if reversal else " ".join(filter(None, self.problem.reasons.likelihoods))
-        return self.add(
-            Step(id, Stage.UPDATE, answer_format, *said, expression, tuple(wrong), reason=reason)
-        )
+        return self.add(Step(id, Stage.UPDATE, answer_format, *said, expression, tuple(wrong)))

@@ -151,7 +151,10 @@ class Counts(Phrasing):
 
     def joint(self, index: int, is_first: bool) -> Said:
         prompt = _("Look only at the {those_hypothesis}. How many of them {evidence_plural}?")
-        return self.say(prompt, "{those_both}", index)
+        said = self.say(prompt, "{those_both}", index)
+        if is_first or self.problem.given.total:
+            return said
+        return said.advising(_("You need the size of this group first."))
 
     def remainder(self, index: int) -> Said:
         return self.say(
@@ -177,8 +180,8 @@ class Counts(Phrasing):
     def onward_total(self) -> Said:
         return self.say(
             _(
-                "In all, how many of the {those_evidence} {next_plural}? Find how many do in "
-                "each group, and add."
+                "Look only at the {those_evidence}. In all, how many of them {next_plural}? "
+                "Find the number in each group, and add."
             ),
             _("Of all the {those_evidence}, those {pronoun} {next_plural}"),
         )
@@ -250,8 +253,8 @@ class Formula(Phrasing):
     def joint(self, index: int, is_first: bool) -> Said:
         if self.problem.given.total:
             prompt = _(
-                "What is P({letter} ∩ E)? Count the {those_both}, and divide by the number of "
-                "all the {cases}."
+                "What is P({letter} ∩ E)? Count the {those_both}, and divide by the total "
+                "number of {cases}."
             )
         elif is_first:
             prompt = _(
@@ -268,8 +271,8 @@ class Formula(Phrasing):
     def total(self) -> Said:
         prompt = (
             _(
-                "What is P(E)? Count all the {those_evidence}, and divide by the number of all "
-                "the {cases}."
+                "What is P(E)? Count all the {those_evidence}, and divide by the total number "
+                "of {cases}."
             )
             if self.problem.given.total
             else _(

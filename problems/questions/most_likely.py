@@ -141,7 +141,7 @@ class MostLikely(ChoiceQuestion):
             those=those
         )
         if not under.population:
-            prompt = _("Compare the paths. Which possibility has the most likely one?")
+            prompt = _("Compare the paths. Which one has the highest probability?")
         values = {id: value for id, value in under.values.items() if id != ANSWER}
         decided = self._decided_after(steps, prompt)
         return replace(under, counted=self.problem, steps=decided, values=values)

@@ -263,6 +263,10 @@ class _Backwards(StepBuilder):
             )
         shown = formatting.percent(evaluate(share, self.values))
         said = say(in_all, _("The total for “{evidence_label}”, if the target is met"), share=shown)
+        if known != self.of:
+            why = _("The figure of {share} is what the target of {target} leaves over.")
+            aim = formatting.percent(evaluate(target, self.values))
+            said = said.advising(why.format(share=shown, target=aim))
         overall = self.amount("total", said, over(fixed, share), [])
         said = say(then, _("What is left for “{hypothesis_label}”"), own)
         rest = self.amount(f"joint-{own}", said, minus(overall, fixed), [])

@@ -230,12 +230,13 @@ class Spotting(ChoiceQuestion):
         def check(line: int, advice: str, sound: Message) -> Step:
             faulty = line == error.line
             choices = (
-                Choice("sound", _("Yes, it is sound"), error.explanation if faulty else CORRECT),
+                Choice("sound", _("Yes, it is correct"), error.explanation if faulty else CORRECT),
                 Choice("faulty", _("No, it has an error"), CORRECT if faulty else sound),
             )
-            prompt = _("Look only at line {line}. Is that step sound? {advice}").format(
-                line=line, advice=advice
-            )
+            prompt = _(
+                "Look only at line {line}, and trust any lines above it. Is that step "
+                "correct? {advice}"
+            ).format(line=line, advice=advice)
             id = FIRST_STEP if line == 1 else f"line-{line}"
             return Step(
                 id,

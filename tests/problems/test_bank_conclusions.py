@@ -52,6 +52,7 @@ OF_ONE_QUESTION = {
     "most of them lose": lambda d: max(d.rates) < HALF,
     "twice as|half as": lambda d: max(d.rates) == 2 * min(d.rates),
     "common in urn": lambda d: d.rates[0] > d.rates[1],
+    "with a loaded die than|with a fair die than": lambda d: d.rates[0] > d.rates[1],
     "warning sign": lambda d: d.rates[0] > d.rates[1],
 }
 
@@ -187,6 +188,18 @@ def test_what_a_question_concludes_is_true(id):
     for (question,) in drawn(id)[0]:
         problem = question.problem
         assert_true(problem.conclusion, OF_ONE_QUESTION, figures_of_one_question(problem))
+
+
+@pytest.mark.parametrize("id", SINGLE)
+def test_a_starting_chance_is_called_rough_only_where_it_can_be(id):
+    exact = {"about ": [], "": []}
+    for (question,) in drawn(id)[0]:
+        problem = question.problem
+        if start := re.search(rf"from (about |){FIGURE} to", problem.conclusion):
+            exact[start[1]].append(value_of(start[2]) == figures_of_one_question(problem).before)
+
+    assert all(exact[""])
+    assert set(exact["about "]) != {True}
 
 
 @pytest.mark.parametrize("id", EXERCISES)

@@ -187,7 +187,8 @@ def test_an_imagined_population_is_round(scenario):
     for question in drawn(scenario):
         population = question.taking("counts").hint_steps().population
         if population and not question.problem.given.total:
-            assert re.fullmatch(r"\d\d0{1,2}|\d0{2,6}", str(population))
+            is_the_storys = scenario == "which-press" and population % 500 == 0
+            assert is_the_storys or re.fullmatch(r"\d\d0{1,2}|\d0{2,6}", str(population))
 
 
 def test_ladders_are_short_and_never_over_ten_steps():
@@ -247,3 +248,35 @@ def test_a_tree_keeps_back_the_branch_that_is_asked_for(scenario):
     table = count_table(steps, steps.steps.keys() - {"answer"})
 
     assert table.branches[question.ask.under] == ("?", "?")
+
+
+def drawn_from(scenario_id, seed):
+    return question_for(generate(bank.scenarios()[scenario_id], seed))
+
+
+def test_a_story_that_has_its_own_total_is_counted_out_of_it():
+    question = drawn_from("which-press", 1)
+
+    assert all(f"makes {n}" in question.problem.story for n in ("2,000", "4,000", "5,000"))
+    assert question.taking("counts").population == 11_000
+
+
+def test_counts_are_not_the_usual_way_when_long_decimals_need_a_huge_population():
+    question = drawn_from("weighted-coin", 1)
+
+    assert question.taking("counts").population == 800_000
+    assert question.approach == "tree"
+
+
+def test_a_likelihood_ratio_is_not_explained_by_a_product_that_it_does_not_use():
+    steps = drawn_from("two-witnesses", 1).taking("odds").hint_steps()
+    step = steps.steps["ratio-0"]
+
+    assert "multiply" not in str(steps.grade(step, "77", {}).feedback).lower()
+    assert "take it from 1" in step.prompt
+
+
+def test_a_share_that_is_the_rest_of_the_target_is_explained():
+    prompts = [s.prompt for s in drawn_from("robot-specification", 1).hint_steps().steps.values()]
+
+    assert any("99% is what the target of 1% leaves over" in prompt for prompt in prompts)

@@ -352,7 +352,7 @@ _CATALOGUE = (
         define(
             "last-observation-only",
             "Did you use just one observation? The last one by itself gives {you}, but "
-            "they all count.",
+            "every one counts.",
         ),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(_seeing(q, _alone(m)[-1]), h)],
@@ -364,7 +364,7 @@ _CATALOGUE = (
         gettext_noop("Every observation counts: multiply their likelihoods."),
         define(
             "first-observation-only",
-            "Did you stop after the first observation? That gives {you}, but they all count.",
+            "Did you stop after the first observation? That gives {you}, but every one counts.",
         ),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: (
@@ -554,7 +554,7 @@ _CATALOGUE = (
         gettext_noop("Odds in favour put the cases for first."),
         define(
             "odds-reversed",
-            "Did you give the odds against? The question wants the {those_h} first.",
+            "Did you give the odds against? Put the chance that {h} on the left.",
         ),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(_ratio(Fraction(1), q.value), h)],

@@ -255,3 +255,7 @@ def test_a_blind_tenth_is_not_close_to_the_rate_of_defaults():
     verdicts = [question.grade("0.1").verdict for (question,) in drawn("credit-grades")[0]]
 
     assert verdicts.count("incorrect") > 0.85 * len(verdicts)
+
+
+def test_a_half_is_named_as_a_mistake_when_the_host_is_careless():
+    assert all(question.grade("0.5").methods for (question,) in drawn("careless-host")[0])

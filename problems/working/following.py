@@ -110,7 +110,9 @@ class _Pass:
             labels, is_count = before.claim.labels, before.claim.is_count
             claim.labels, claim.is_count = labels, is_count
         now.is_labelled = bool(labels)
-        if claim.unread and not labels and len(sides) == 1 and not sides[0].parts:
+        # A calculation under the student's own letters can still be judged by its figures.
+        is_bare = len(sides) == 1 and not sides[0].parts
+        if claim.unread and not labels and (is_bare or claim.unread.code == "working.not-fixed"):
             now.feedback = claim.unread
             return
         labels = labels or ([self.intents[claim]] if claim in self.intents else [])
@@ -207,6 +209,7 @@ class _Pass:
         (now.quantity, now.scale), now.verdict, now.has_rule = meaning, verdict, True
         now.feedback = why if verdict is LineVerdict.FOLLOWS else None
         now.senses.append(sense)
+        now.uses += (part.entry for part in sense.walk() if part.entry)
         if sense.node.parts and not sense.node.is_symbolic:
             now.finding = self.comparer.by_rule(sense.node, meaning[0])
         return True
@@ -377,6 +380,8 @@ class _Pass:
                 message = messages.too_round(figure=side.text)
             now.fault = Fault(Stage.ARITHMETIC, now.quantity or self.plan.goal, message)
             now.verdict, now.feedback = LineVerdict.INCORRECT, message
+        if all(each.reading for each in now.claim.sides) and not now.claim.continues:
+            now.has_rule = False  # It is only a list of values.
         now.is_guess = False
 
     def _record(self, now: Judged) -> None:

@@ -17,7 +17,7 @@ from problems.working.calculations import Calculation
 from problems.working.plans import Plan, Quantity, apply, inputs, is_same, opposite_key, worked_out
 from problems.working.reading import Claim
 
-_MAX_SENSES = 24
+_MAX_SENSES, _MAX_SOURCES = 24, 3
 _ROUNDING = 1 / 20
 _SAFE_DIGITS = 3
 _LARGEST_POPULATION = 1e12
@@ -97,18 +97,21 @@ class Ledger:
         )
 
     def source(self, node: Calculation) -> Entry | None:
-        """Return the latest result that the figure repeats."""
+        return next(iter(self.sources(node)), None)
+
+    def sources(self, node: Calculation) -> list[Entry]:
+        """Return the results that the figure may repeat, the latest first."""
         if node.symbol:
-            return self.entry_for(node.symbol)
+            return [*filter(None, [self.entry_for(node.symbol)])]
         if not node.is_figure:
-            return None
+            return []
         spend(len(self.entries))
-        exact = (e for e in reversed(self.entries) if any(is_same(node.value, v) for v in e.values))
-        if (found := next(exact, None)) or self.plan.is_figure(node.value):
-            return found
-        if node.digits < 2 and not (self.population and node.value > 1):
-            return None
-        return next((e for e in reversed(self.entries) if any(map(node.rounds, e.values))), None)
+        latest = self.entries[::-1]
+        found = [e for e in latest if any(is_same(node.value, value) for value in e.values)]
+        may_be_rounded = node.digits >= 2 or (self.population and node.value > 1)
+        if not found and may_be_rounded and not self.plan.is_figure(node.value):
+            found = [entry for entry in latest if any(map(node.rounds, entry.values))]
+        return found[:_MAX_SOURCES]
 
     def entry_for(self, quantity: Quantity) -> Entry | None:
         return next((e for e in reversed(self.entries) if e.quantity == quantity), None)
@@ -127,16 +130,18 @@ class Ledger:
         if node.symbol:
             yield Sense(node.value * ((self.population or 1) if node.is_count else 1), node)
             return
-        entry = self.source(node)
+        entries = self.sources(node)
         is_short = 0 < node.digits < _SAFE_DIGITS
-        if entry and entry.quantity and not entry.is_wrong:
-            true = entry.quantity.value * entry.scale
-            is_rough = entry.is_rough or (is_short and not is_same(node.value, entry.values[-1]))
-            yield Sense(true, node, entry=entry, is_rough=is_rough)
-        if entry and entry.quantity and entry.is_wrong:
-            yield Sense(entry.quantity.value * entry.scale, node, entry=entry, is_carried=True)
-        for sense in entry.unplaced if entry else ():
-            yield sense._replace(node=node, parts=(), entry=entry)
+        for entry in entries:
+            if entry.quantity and entry.is_wrong:
+                yield Sense(entry.quantity.value * entry.scale, node, entry=entry, is_carried=True)
+            elif entry.quantity:
+                is_rough = entry.is_rough or (
+                    is_short and not is_same(node.value, entry.values[-1])
+                )
+                yield Sense(entry.quantity.value * entry.scale, node, (), entry, is_rough=is_rough)
+            for sense in entry.unplaced:
+                yield sense._replace(node=node, parts=(), entry=entry)
         if node.parts:
             choices = [self.senses(part) for part in node.parts]
             # One figure nearly always means one thing, so those readings come first.
@@ -146,7 +151,7 @@ class Ledger:
                 yield Sense(value, node, parts, None, is_carried, any(p.is_rough for p in parts))
             return
         yield Sense(node.value, node)
-        if not entry and not self.plan.is_figure(node.value):
+        if not entries and not self.plan.is_figure(node.value):
             for quantity, scale in self.meanings(node.value, _ROUNDING):
                 if quantity in self.plan.on_route and self.is_true(node, quantity, scale):
                     yield Sense(quantity.value * scale, node, is_rough=is_short)
@@ -182,7 +187,8 @@ class Ledger:
                 if any(entry.is_wrong or entry.is_rough for entry in sources):
                     value = worked_out(way.piece, values)
                     has_true_input = any(
-                        q not in own or not own[q].is_wrong for q in inputs(way.piece)
+                        not any(entry.is_wrong for entry in used.get(q, ()))
+                        for q in inputs(way.piece)
                     )
                     yield Carried(quantity, value, sources, has_true_input)
                     values.setdefault(quantity, value)
@@ -247,7 +253,7 @@ def population_of(plan: Plan, claims: Sequence[Claim]) -> float | None:
         score += sum(is_head_count(side, q.value * size) for q, side in labelled)
         score += 0.5 * is_round
         is_likely = len(counts) > 2 or (
-            size >= _LEAST_ROUND_POPULATION and (is_written or is_round)
+            size >= _LEAST_ROUND_POPULATION and (is_written or (is_round and len(counts) > 1))
         )
         return score * (is_likely or bool(labelled)), is_round, -size
 

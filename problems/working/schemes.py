@@ -128,7 +128,8 @@ class Examiner:
         """A right rule on figures that are all made up shows nothing of this problem."""
         for source in self._behind([each]):
             leaves = (part for sense in source.senses for part in sense.walk() if not part.parts)
-            if source.has_true_input or (source.finding.wrong and source.finding.right >= 1):
+            is_half_right = source.finding.wrong and source.finding.is_attempt
+            if source.has_true_input or is_half_right:
                 return True
             if any(not leaf.is_carried and leaf.value != 1 for leaf in leaves):
                 return True

@@ -154,8 +154,9 @@ def test_a_true_sum_is_wrong_once_it_is_used_for_something_else(question):
         ["P(ill | positive) = 0.0917"],
         ["P(ill | positive) = P(ill) * P(positive | ill) / P(positive)"],
         ["P(ill and positive) = 0.3", "P(positive) = 0.6", "P(ill | positive) = 0.3 / 0.6"],
+        ["P(ill and positive) = 0.1", "P(not ill and positive) = 0.1", "P(positive) = 0.1 + 0.1"],
+        ["P(ill and positive) = 0.009 = 0.09 = 0.9"],
     ],
-    ids=["givens", "complements", "idle", "shotgun", "rivals", "hedge", "formula", "made up"],
 )
 def test_working_that_shows_no_method_earns_nothing(question, lines):
     assert mark(question, "0.5", lines).credit == 0

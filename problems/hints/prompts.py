@@ -20,6 +20,7 @@ from problems.notation.terms import (
     Call,
     Comparison,
     Exclusive,
+    Expectation,
     HeadCount,
     Independent,
     Not,
@@ -106,8 +107,10 @@ class Words:
             case HeadCount(None):
                 return _("How many are there in all?")
             case HeadCount(event) if event:
-                return _("What is {quantity}, the number who fit “{event}”?").format(
-                    quantity=shown, event=self.show(event)
+                return _("How many fit “{event}”?").format(event=self.show(event))
+            case Expectation(Name() as amount, None):
+                return _("What is {quantity}, the expected value of “{amount}”?").format(
+                    quantity=shown, amount=self.show(amount)
                 )
             case Call("choose", (Number(text=n), Number(text=k))):
                 return _("In how many ways can you choose {k} out of {n}?").format(k=k, n=n)

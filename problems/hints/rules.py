@@ -185,8 +185,8 @@ _ENTRIES = {
     Rule.CONDITIONAL: _Entry(
         gettext_noop("Conditional probability, P(A ∩ B) / P(B)"),
         gettext_noop(
-            "Only the cases that meet the condition count now. Divide the probability that "
-            "both things happen by the probability of the condition."
+            "Only the cases that fit what comes after the bar count now. Divide the probability "
+            "that both things happen by the probability of what comes after the bar."
         ),
     ),
     Rule.INDEPENDENT: _Entry(
@@ -204,19 +204,19 @@ _ENTRIES = {
     ),
     Rule.IRRELEVANT: _Entry(
         gettext_noop("Independence"),
-        gettext_noop("Ask whether knowing the condition changes the chance at all."),
+        gettext_noop("Ask whether knowing what comes after the bar changes the chance at all."),
         50,
     ),
     Rule.SHARE: _Entry(
         gettext_noop("A share of everyone"),
-        gettext_noop("Divide the number who fit by the number in all."),
+        gettext_noop("Divide the number that fit by the number in all."),
         70,
     ),
     Rule.SHARE_WITHIN: _Entry(
         gettext_noop("A share of one group"),
         gettext_noop(
-            "Look only at the group that meets the condition. Divide the number of them who "
-            "fit by the size of that group."
+            "Look only at the group named after the bar. Count those in it that fit, and divide "
+            "by the size of that group."
         ),
         70,
     ),
@@ -232,7 +232,10 @@ _ENTRIES = {
     ),
     Rule.FROM_ODDS: _Entry(
         gettext_noop("From odds to a probability"),
-        gettext_noop("Odds of x to y are a probability of x out of x + y."),
+        gettext_noop(
+            "Odds of x to y are a probability of x out of x + y. With the odds as one number, "
+            "that is odds / (1 + odds)."
+        ),
         150,
     ),
     Rule.UPDATE: _Entry(
@@ -393,8 +396,8 @@ _ENTRIES = {
     Rule.LINEARITY: _Entry(
         gettext_noop("Expected value, piece by piece"),
         gettext_noop(
-            "The expected value of a sum is the sum of the expected values. Fixed amounts "
-            "stay as they are."
+            "Find the expected value of each piece, then put the pieces together. A fixed amount "
+            "stays as it is."
         ),
         110,
     ),

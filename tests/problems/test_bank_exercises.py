@@ -9,7 +9,9 @@ import pytest
 
 from problems import bank
 from problems.curriculum import skill_of
+from problems.hints.rules import Rule
 from problems.notation.expressions import Equation, evaluate, names
+from problems.notation.statements import names_in, read_statement
 from problems.questions import question_for
 from tests.problems import solved_by_hand
 from tests.problems.english import SLIPS_OF_ENGLISH
@@ -136,6 +138,20 @@ def test_stories_say_what_they_assume(id):
         assert "made up" in story
     if re.search(r"independent|binomial|, \w+ ~ pick\(\w+:", " ".join(scenario.given)):
         assert "independent" in story
+
+
+def test_every_name_has_a_label_to_translate(id):
+    scenario = EXERCISES[id]
+    labelled = {name for name, event in scenario.events.items() if event.label}
+    for part in drawn(id)[0]:
+        named = {name for line in part.text.given for name in names_in(read_statement(line))}
+        outcomes = {o for each in part.model.variables.values() for o in each if isinstance(o, str)}
+
+        assert named | outcomes | set(part.model.variables) <= labelled
+
+
+def test_no_advice_says_condition_which_stories_use_for_an_illness():
+    assert [rule for rule in Rule if re.search(r"\bcondition\b", rule.advice)] == []
 
 
 def test_labels_fit_the_diagrams(id):

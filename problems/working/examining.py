@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from problems.grading.verdicts import Grade, Verdict, is_unexplained
+from problems.grading.verdicts import CORRECT, Grade, Verdict, is_unexplained
 from problems.messages import Message
 from problems.model import ImpossibleError, TooLargeError
 from problems.model.limits import counting_work
@@ -77,6 +77,8 @@ def examine(
             MarkedLine(text, LineVerdict.UNREADABLE, messages.TOO_MUCH) for text in lines
         )
         return Marking(grade, unread, credit=Fraction(grade.verdict is Verdict.CORRECT))
+    if grade.verdict is Verdict.CLOSE and _keeps_three_digits(judged):
+        grade = Grade(Verdict.CORRECT, grade.value, CORRECT)
     is_correct = grade.verdict is Verdict.CORRECT
     if is_correct:
         _excuse_guesses(judged)
@@ -178,6 +180,17 @@ def _own_answers(question: Question, plan: Plan, earlier: Earlier) -> Iterator[E
                     quantity, written = plan.world.quantity(term), approximately(value)
                     is_wrong = abs(written - quantity.value) > abs(quantity.value) / 200
                     yield Entry(None, [written], quantity, is_wrong=is_wrong)
+
+
+def _keeps_three_digits(judged: Sequence[Judged]) -> bool:
+    """Return whether the answer comes from a right calculation on values kept to three digits."""
+    answer = judged[-1]
+    calculated = (each for each in judged[:-1] if each.quantity == answer.quantity)
+    return (
+        all(each.verdict is LineVerdict.CORRECT for each in judged if each.claim.sides)
+        and answer.claim.sides[-1].digits >= 2
+        and any(each.finding.right and not each.finding.wrong for each in calculated)
+    )
 
 
 def _excuse_guesses(judged: Sequence[Judged]) -> None:

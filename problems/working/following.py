@@ -440,12 +440,19 @@ class _Pass:
 
     def _settle_guesses(self) -> None:
         """A sum that we could not place is right if a right line is built on it."""
+        every = (part for now in self.judged.values() for top in now.senses for part in top.walk())
+        # A later line has shown what these were meant to be.
+        confirmed = {
+            part.entry
+            for part in every
+            if part.entry and not any(is_same(part.value, s.value) for s in part.entry.unplaced)
+        }
         for now in reversed(self.judged.values()):
             is_sound = now.verdict in (LineVerdict.CORRECT, LineVerdict.FOLLOWS)
             read = [sense for top in now.senses for sense in top.walk()]
             for entry in now.uses:
                 source = self.judged.get(entry.claim) if entry.claim else None
-                if not source or not source.is_guess:
+                if not source or not source.is_guess or entry in confirmed:
                     continue
                 values = [sense.value for sense in read if sense.entry is entry]
                 taken = [s for s in entry.unplaced if any(is_same(s.value, v) for v in values)]

@@ -151,7 +151,7 @@ class Ledger:
                 yield Sense(value, node, parts, None, is_carried, any(p.is_rough for p in parts))
             return
         yield Sense(node.value, node)
-        if not entries and not self.plan.is_figure(node.value):
+        if not entries and node.digits >= 2 and not self.plan.is_figure(node.value):
             for quantity, scale in self.meanings(node.value, _ROUNDING):
                 if quantity in self.plan.on_route and self.is_true(node, quantity, scale):
                     yield Sense(quantity.value * scale, node, is_rough=is_short)
@@ -219,7 +219,11 @@ def population_of(plan: Plan, claims: Sequence[Claim]) -> float | None:
     for claim in claims:
         if claim.labels[:1] == [plan.everyone] and claim.sides and claim.sides[-1].value > 1:
             return claim.sides[-1].value
-    nodes = [node for claim in claims for side in claim.sides for node in side.walk()]
+    # A result such as 8/13 is in its lowest terms, so its bottom is no head count.
+    sides = [
+        s for c in claims for n, s in enumerate(c.sides) if not (n and s.parts and s.is_figure)
+    ]
+    nodes = [node for side in sides for node in side.walk()]
     # A likelihood ratio may be large too, but it counts nobody.
     spend(len(nodes) ** 2 // 20)
     ratios = [node.value for node in nodes if node.sign == "/" and not node.is_figure]

@@ -206,6 +206,10 @@ def _plan(
     target = bayes.p(bayes.asked, EVIDENCE) if ask.type is QuestionType.SOLVE_FOR else None
     routes: list[Ways]
     if target:
+        # The story has only a stand-in for the input that is to be found.
+        story.sums = [
+            (q, way) for q, way in story.sums if q.key not in (goal.key, opposite_key(goal))
+        ]
         stated = [target, *(each for each in stated if each.key != opposite_key(goal))]
         routes = list(bayes.backwards(ask.subject, under))
     elif ask.type is QuestionType.PREDICTIVE:

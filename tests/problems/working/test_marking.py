@@ -326,3 +326,15 @@ def test_a_head_count_from_a_table_is_followed_into_the_quotient():
 
     assert (verdicts(marking), earned(marking)) == ("i", ["total", "numerator", "quotient"])
     assert mark(question, "30/42").shows_method
+
+
+def test_a_wrong_result_of_one_is_not_excused_by_a_later_one():
+    lines = ["0.01 / 0.01 = 1", "0.9 / 0.09 = 10", "1 * 10 = 10", "10 / (1 + 10) = 0.909"]
+
+    assert mark(STORY, "0.909", lines).first_error == 0
+
+
+def test_the_stand_in_for_an_unknown_input_earns_nothing():
+    question = question_for(generate(bank.scenarios()["fraud-threshold"], 2))
+
+    assert mark(question, "0.335", ["P(fraud) = 1/2", "P(honest) = 1/2"]).credit == 0

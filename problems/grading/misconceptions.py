@@ -748,8 +748,8 @@ _CATALOGUE = (
         ),
         define(
             "wrong-total",
-            "Did you divide the right cell by the wrong total? That gives {you}. Ask which "
-            "group the question picks from: one row, one column, or everyone.",
+            "Did you divide by the wrong total? That gives {you}. Ask whether the question "
+            "picks from all the cases or from just one group, and if so which.",
         ),
         lesson="conditional-probability",
         of_any_ask="wrong_total",

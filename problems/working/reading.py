@@ -27,6 +27,8 @@ _RELATION = re.compile(r"independent|exclusive|disjoint|⊥", re.IGNORECASE)
 _DENIAL = re.compile(r"\bare not\b|\baren[’']t\b", re.IGNORECASE)
 _ONE_IN = re.compile(r"1 [^\W\d]+ [\d.]+")
 _NEXT_CLAIM = re.compile(r"(?<=[\d%)])(?: {3,}| *(?:[-=]+>|[→⇒⟹∴]| ([^\W\d_]+)) +)(?=_s\d+_ *[=≈])")
+_NEXT_SUM = re.compile(r"(= ?\d*(?:\.\d+|\d%|\d(?=  | \d*\.\d))%?) +(?=[\d.(][^=]*=)")
+_UNKNOWN_FUNCTION = re.compile(r"\b(?:ln|log\w*|sqrt) ?[(\d]|√", re.IGNORECASE)
 _LATEX = {r"\times": "×", r"\cdot": "×", r"\div": "÷", r"\%": "%", r"\neq": "≠", "&=": "="}
 _LATEX_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
 _DECORATION = re.compile(r"^\s*\*\*|(?:\*\*|\\\\|(?<=%)!+)\s*$|\\[(),;]")
@@ -87,7 +89,8 @@ class Reader:
         if relation := self._relation(text):
             return [Claim(line, statement=relation)]
         pieces = [each for each in re.split(_SEPARATOR, self._counted(text)) if each.strip()]
-        return [claim for piece in pieces for claim in self._compared(piece, line)]
+        readable = (piece for piece in pieces if not _UNKNOWN_FUNCTION.search(piece))
+        return [claim for piece in readable for claim in self._compared(piece, line)]
 
     def name_the_evidence(self, lines: Sequence[str]) -> None:
         """A record has no name for its evidence, so it is the one name that is no hypothesis.
@@ -125,6 +128,7 @@ class Reader:
         text = _NEXT_CLAIM.sub(between_claims, text)
         text = self.words.restated.sub(_restated, self.words.precision.sub("", text))
         text = self.words.equals.sub("=", _SIGNS.sub("=", self.words.is_.sub(" = ", text)))
+        text = _NEXT_SUM.sub(r"\1; ", text)
         return re.sub(r"(?<=[\d)])(?= +_s)|(?<=_ ) *(?=_s|\()", "*", text)
 
     # Yes or no

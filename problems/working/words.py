@@ -47,7 +47,9 @@ _FILLERS = gettext_noop(
     "so, therefore, thus, hence, the, a, an, is, are, who, that, of, them, both, about, roughly, "
     "approx, approximately, number, probability, chance, people, cases"
 )
-_EQUALS = gettext_noop("equals, gives, makes")
+_EQUALS = gettext_noop(
+    "equals, gives, makes, comes to, and got, and get, to get, which is, which gives"
+)
 _IS = gettext_noop("is, is about, is roughly, is approximately, is equal to")
 _RESTATED = gettext_noop("or, i.e., ie, that is, which is")
 _PRECISION = gettext_noop(
@@ -87,7 +89,7 @@ class Words(NamedTuple):
     fillers: frozenset[str]
     equals: re.Pattern[str]
     is_: re.Pattern[str]
-    """As in "P(ill) is 0.01", from the end of the symbol."""
+    """As in "P(ill) is 0.01" or "5% of 20 is 1"."""
     restated: re.Pattern[str]
     """A figure and then another that may be the same, as in "0.25 or 25%"."""
     precision: re.Pattern[str]
@@ -127,7 +129,7 @@ def _words(translated: tuple[str, ...]) -> Words:
         operator=any_of(operators, edge=r"[^\W\d]"),
         fillers=frozenset(spelt(_FILLERS)),
         equals=any_of(spelt(_EQUALS)),
-        is_=re.compile(rf"(?<=\d_) +(?:{is_}) +(?=[-\d.(_])", re.IGNORECASE),
+        is_=re.compile(rf"(?:(?<=\d_)|(?<=[\d%)])) +(?:{is_}) +(?=[-\d.(_])", re.IGNORECASE),
         restated=re.compile(
             rf"(?<![\d.,/])({figure}),? +(?:(?:{restated}) +|\()({figure})\)?\.?\s*$", re.IGNORECASE
         ),

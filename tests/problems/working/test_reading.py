@@ -49,6 +49,9 @@ P(- | not ill) = 0.91
 P(positive | not ill) = 1 - P(negative | not ill) = 0.09
 odds(ill) = 1 to 99
 10,000 × 0.01 = 100
+0.01*0.9=0.009 0.99*0.09=0.0891 0.009+0.0891=0.0981
+I did 0.01 times 0.9 and got 0.009, then 0.99 times 0.09 which is 0.0891
+1% of 90% is 0.9%
 """.strip().splitlines()
 
 
@@ -77,6 +80,10 @@ def test_a_choice_of_values_is_not_read_as_its_true_one():
     graded = problems.grade(NOTATED, "0.5", ["P(positive) = 0.05 or 0.0981"])
 
     assert (graded.lines, graded.credit) == (("unreadable",), 0)
+
+
+def test_a_function_that_we_cannot_work_out_is_not_called_wrong():
+    assert problems.grade(NOTATED, "0.0917", ["ln(1/99) + ln(10) = -2.29"]).lines == ("unreadable",)
 
 
 def test_of_two_results_the_one_conditioned_on_is_a_records_evidence():

@@ -94,7 +94,8 @@ def _page(request: HttpRequest, state: AttemptState) -> HttpResponse:
 
 def _context(view: AttemptView, now: datetime) -> dict[str, object]:
     address = reverse("attempt", args=[view.id])
-    return {"view": view, "address": address, "drawn_at": now.isoformat()}
+    next_go = overview.next_go(view.id, now) if view.ending and view.home else None
+    return {"view": view, "address": address, "drawn_at": now.isoformat(), "next_go": next_go}
 
 
 def _reply(request: HttpRequest, view: AttemptView, focus: str, **extra: object) -> HttpResponse:

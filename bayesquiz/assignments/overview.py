@@ -3,8 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 from typing import NamedTuple
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from bayesquiz.assignments import syncing
@@ -17,6 +19,7 @@ from bayesquiz.attempts.models import NEVER, Attempt, Draft
 from bayesquiz.common.points import points_text
 from bayesquiz.courses.models import Member
 from bayesquiz.practice.tutor import why_chosen
+from problems.grading.verdicts import Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +47,9 @@ def entry_for(
     participation: Participation | None,
     held: bool,
     now: datetime,
+    so_far: Decimal | None = None,
 ) -> Entry:
+    """Give `so_far` to show it in place of a score that holds marks still to be told."""
     assignment, window = schedule.assignment, schedule.window(member)
     out_of = possible(assignment.items.all())
     started_at, cell = (
@@ -63,6 +68,10 @@ def entry_for(
     score = str(cell)
     if held and not cell.excused:
         score = _("Marks to come")
+    elif so_far is not None and not (cell.excused or cell.overridden):
+        score = _("{points} of {possible}, with any marks for method to come").format(
+            points=points_text(so_far), possible=points_text(out_of)
+        )
     elif cell.points is not None:
         words = (
             _("{points} of {possible}, set by your teacher")
@@ -73,6 +82,10 @@ def entry_for(
             words = _("{points} of {possible}, with marks for explanations to come")
         score = words.format(points=score, possible=points_text(out_of))
     return Entry(assignment, state, deadline, window.due or NEVER, score)
+
+
+def score_so_far(set_progress: SetProgress) -> Decimal | None:
+    return set_progress.shown_score.earned if set_progress.items_with_marks_to_come else None
 
 
 def entries_for(members: list[Member], now: datetime) -> list[Entry]:
@@ -90,10 +103,19 @@ def entries_for(members: list[Member], now: datetime) -> list[Entry]:
     assignments = Assignment.objects.filter(course__in=by_course, published=True).select_related(
         "course"
     )
-    entries = [
-        entry_for(Schedule(a), by_course[a.course_id], participations.get(a.pk), a.pk in held, now)
-        for a in assignments.prefetch_related("items", "extensions")
-    ]
+    missed_parts = ItemAttempt.objects.filter(
+        Q(attempt__closes_at=None) | Q(attempt__closes_at__gte=now),
+        participation__member__in=members,
+        attempt__first_part__isnull=False,
+        attempt__method_marks=True,
+        attempt__submissions__verdict__in=(Verdict.INCORRECT, Verdict.CLOSE, Verdict.PARTIAL),
+    )
+    may_wait = set(missed_parts.values_list("participation__assignment", flat=True)) - held
+    entries = []
+    for a in assignments.prefetch_related("items", "extensions"):
+        member, own = by_course[a.course_id], participations.get(a.pk)
+        so_far = score_so_far(SetProgress(a, member, now)) if a.pk in may_wait else None
+        entries.append(entry_for(Schedule(a), member, own, a.pk in held, now, so_far))
     return sorted(entries, key=lambda entry: entry.due)
 
 
@@ -120,6 +142,28 @@ def note_on(attempt: Attempt) -> str:
                 sentences.append(cost.format(cost=assignment.hint_cost))
         return " ".join(sentences)
     return ""  # a teacher's trial that has been started again
+
+
+class NextGo(NamedTuple):
+    is_ready: bool
+    sentence: str
+
+
+def next_go(attempt_id: int, now: datetime) -> NextGo | None:
+    """Say whether a problem that has ended comes again, in a set with new numbers for each try."""
+    link = (
+        ItemAttempt.objects.filter(attempt=attempt_id, item__assignment__fresh_on_retry=True)
+        .select_related("item", "participation__member", "participation__assignment__course")
+        .first()
+    )
+    if not link:
+        return None
+    set_progress = SetProgress(link.participation.assignment, link.participation.member, now)
+    if set_progress.gets_new_numbers(link.item):
+        return NextGo(True, _("You can try this problem again for marks, with new numbers."))
+    if set_progress.is_open and set_progress.has_numbers_to_come(link.item):
+        return NextGo(False, _("It gets new numbers when you have finished the other parts."))
+    return None
 
 
 def by_state(entries: list[Entry]) -> dict[str, list[Entry]]:
@@ -149,7 +193,7 @@ def item_lines(set_progress: SetProgress) -> list[ItemLine]:
         attempt__item_attempt__participation=set_progress.participation.pk or 0
     ).exclude(text="")
     drafted = set(drafts.values_list("pk", flat=True)) if set_progress.window.allowed else set()
-    for entry in set_progress.score.items:
+    for entry in set_progress.shown_score.items:
         item, latest = entry.item, set_progress.latest(entry.item)
         worth = points_text(item.worth)
         points, why = (
@@ -166,6 +210,8 @@ def item_lines(set_progress: SetProgress) -> list[ItemLine]:
                 if latest and (latest.marks or entered)
                 else _("Nothing handed in."),
             )
+        elif item.pk in set_progress.items_with_marks_to_come and not item.void:
+            why += " " + _("Any marks for method are shown when you have finished the other parts.")
         if any(state.late for state in set_progress.states.get(item.pk, ())):
             why += " " + _("An answer came after the deadline. It is kept, but not marked.")
         if set_progress.lacks_numbers(item):

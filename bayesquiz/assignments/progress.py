@@ -1,5 +1,6 @@
 """A member working through a set: starting it, and being handed its problems."""
 
+from copy import copy
 from datetime import datetime
 from functools import cached_property
 
@@ -15,9 +16,10 @@ from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Particip
 from bayesquiz.assignments.scoring import Score, score
 from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts.closing import between_problems
+from bayesquiz.attempts.giving_away import given_away_by_marking
 from bayesquiz.attempts.history import keys_seen
 from bayesquiz.attempts.issuing import Variant, issue
-from bayesquiz.attempts.models import Attempt
+from bayesquiz.attempts.models import Attempt, Submission
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.courses.access import membership
 from bayesquiz.courses.models import Member
@@ -46,6 +48,39 @@ class SetProgress:
     def score(self) -> Score:
         due, adjustments = self.participation.due_at, syncing.adjustments_of(self.participation)
         return score(self.assignment, self.items, due, self.states, adjustments)
+
+    @cached_property
+    def shown_score(self) -> Score:
+        """The score without the marks for method that would tell of another part's key."""
+        if not self.items_with_marks_to_come:
+            return self.score
+        states = {id: list(map(self._as_told, own)) for id, own in self.states.items()}
+        due, adjustments = self.participation.due_at, syncing.adjustments_of(self.participation)
+        return score(self.assignment, self.items, due, states, adjustments)
+
+    @cached_property
+    def items_with_marks_to_come(self) -> set[int]:
+        """This never depends on what the working earned, or it would be a verdict itself."""
+        return {id for id, own in self.states.items() if any(map(self._untold_answers, own))}
+
+    def _untold_answers(self, state: AttemptState) -> list[Submission]:
+        story = state.attempt.first_part_id
+        if not (story and state.policy.method_marks) or state.is_solved(self.now):
+            return []
+        others = [
+            part
+            for own in self.states.values()
+            for part in own
+            if part.attempt.first_part_id == story
+            and part is not state
+            and not part.is_finished(self.now)
+        ]
+        return [a for a in state.counted if given_away_by_marking(state, a, others, self.now)]
+
+    def _as_told(self, state: AttemptState) -> AttemptState:
+        untold, told = {answer.at for answer in self._untold_answers(state)}, copy(state)
+        told.method_marks = [mark for mark in state.method_marks if mark.at not in untold]
+        return told
 
     @property
     def is_open(self) -> bool:

@@ -49,6 +49,7 @@ def take(request: UserRequest, assignment_id: int) -> HttpResponse:
         set_progress.participation,
         overview.is_held(set_progress),
         set_progress.now,
+        overview.score_so_far(set_progress),
     )
     ends, allowed = (
         set_progress.window.ends(set_progress.participation.started_at),

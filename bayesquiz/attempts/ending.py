@@ -41,7 +41,7 @@ def ending_of(state: AttemptState, now: datetime) -> Ending | None:
         return None
     policy, sentences = state.policy, []
     if state.tries_left == 0 and not policy.by_staff:
-        sentences.append(_("You have no tries left with these numbers."))
+        sentences.append(_("You have no tries left here."))
     elif policy.is_closed(now) and state.counted:
         sentences.append(_("This problem has closed."))
     if not state.key_shown:

@@ -104,3 +104,17 @@ def test_a_lessons_problem_leads_back_to_it(client, db):
     assert back in client.post(onward, {"like": ""}, follow=True).text
     assert back not in client.post(onward, follow=True).text
     assert client.get("/practice/?lesson=nothing").status_code == 404
+
+
+def test_a_try_with_new_numbers_is_offered_while_one_is_left(school):
+    work, ana = school.assign(tries=2, fresh_on_retry=True), school.ana
+    first = ana.open(work)
+
+    page = ana.answer(first, WRONG)
+
+    assert "again for marks, with new numbers" in page
+    assert "Try again with new numbers" in ana.reads(f"/problems/{first.pk}/")
+    onward = ana.post(f"/sets/{work.pk}/after/{first.pk}/").url
+    second = Attempt.objects.latest("pk")
+    assert (onward, second.scenario) == (f"/problems/{second.pk}/", first.scenario)
+    assert "new numbers" not in ana.answer(second, WRONG)

@@ -162,6 +162,22 @@ def test_no_line_tests_the_key_of_a_part_that_is_still_open(school):
     assert "P(late) = 0.19 First wrong line" in ana.reads(f"/problems/{attempt.pk}/")
 
 
+def test_the_score_does_not_test_the_key_of_a_part_that_is_still_open(school):
+    work, seen = with_parts(school, tries=3, method_marks=True), []
+    for person, total in ((school.ana, "0.18"), (school.ben, "0.19")):
+        attempt = person.open(work, BUS_IF_LATE)
+        person.act(attempt, "answer", answer="0.011", working=f"0.12 / {total}")
+        pages = person.reads(f"/sets/{work.pk}/"), person.reads("/classes/")
+        seen.append([page.replace(person.user.username, "") for page in pages])
+
+    assert school.score(school.ana) != school.score(school.ben)
+    assert seen[0] == seen[1]
+    assert all("0 of 8, with any marks for method to come" in page for page in seen[0])
+    school.at(DUE, seconds=1)
+    for path in (f"/sets/{work.pk}/", "/classes/"):
+        assert f"{school.score(school.ana)} of 8" in school.ana.reads(path)
+
+
 def test_figures_copied_from_hints_earn_no_method_marks(sit):
     desk = sit(method_marks=True)
     desk.answer("0.0618", working=SLIP)

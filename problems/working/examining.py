@@ -1,5 +1,6 @@
 """Takes one answer and its lines through reading, following and the mark scheme."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -9,7 +10,7 @@ from problems.messages import Message
 from problems.model import ImpossibleError, TooLargeError
 from problems.model.limits import counting_work
 from problems.notation.expressions import UnreadableError
-from problems.notation.parse import Reading, read_answer
+from problems.notation.parse import AnswerFormat, Reading, read, read_answer
 from problems.notation.terms import Term
 from problems.questions.base import BayesQuestion, Earlier, Question
 from problems.questions.part import Part
@@ -28,6 +29,8 @@ from problems.working.vocabulary import Vocabulary, part_vocabulary, table_vocab
 from problems.working.words import words
 
 MAX_MISSES = 3
+_FIGURES_SCANNED = 60
+_DECIMAL = re.compile(r"\d*[.,]\d+|\d+")
 
 _WORST_FIRST = (
     LineVerdict.INCORRECT,
@@ -96,6 +99,8 @@ def examine(
     if question.value is None:
         return marking
     marks, shows_method = examiner.marks(is_correct)
+    if is_correct and not shows_method:  # Working that we cannot parse is working all the same.
+        shows_method = examiner.has_steps_among(list(_figures_in(lines)))
     credit = sum((mark.share for mark in marks if mark.is_earned), Fraction(0))
     has_lines = any(claim.sides for claim in claims[:-1])
     is_shown = has_lines or (shows_method if is_correct else credit > 0)
@@ -145,8 +150,8 @@ def _answer_claim(
     claim = Claim(line, labels=[reader.plan.goal], is_count=False)
     if grade.value is None or question.value is None:
         return claim
-    read = reader.claims(text, line)
-    sides = read[0].sides if len(read) == 1 and not read[0].is_broken else []
+    found = reader.claims(text, line)
+    sides = found[0].sides if len(found) == 1 and not found[0].is_broken else []
     value = approximately(grade.value)
     if len(sides) == 1 and sides[0].is_figure and grade.verdict is not Verdict.CORRECT:
         sides = sides if _is_of_head_counts(sides[0], reader.plan, population) else []
@@ -180,6 +185,12 @@ def _own_answers(question: Question, plan: Plan, earlier: Earlier) -> Iterator[E
                     quantity, written = plan.world.quantity(term), approximately(value)
                     is_wrong = abs(written - quantity.value) > abs(quantity.value) / 200
                     yield Entry(None, [written], quantity, is_wrong=is_wrong)
+
+
+def _figures_in(lines: Sequence[str]) -> Iterator[Calculation]:
+    for text in list(dict.fromkeys(_DECIMAL.findall(" ".join(lines))))[:_FIGURES_SCANNED]:
+        with suppress(UnreadableError):
+            yield figure(read(text.replace(",", "."), AnswerFormat.AMOUNT), text)
 
 
 def _keeps_three_digits(judged: Sequence[Judged]) -> bool:

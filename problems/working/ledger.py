@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from problems.model.limits import spend
 from problems.notation.parse import AnswerFormat
-from problems.notation.terms import HeadCount, Probability
+from problems.notation.terms import HeadCount, Odds, Probability
 from problems.working.calculations import Calculation
 from problems.working.plans import Plan, Quantity, apply, inputs, is_same, opposite_key, worked_out
 from problems.working.reading import Claim
@@ -151,6 +151,11 @@ class Ledger:
                 yield Sense(value, node, parts, None, is_carried, any(p.is_rough for p in parts))
             return
         yield Sense(node.value, node)
+        # In 0.667/1.667, the student has added 1 to their odds in their head.
+        for entry in self.entries if node.value > 1 and not entries else ():
+            is_odds = entry.quantity and isinstance(entry.quantity.term, Odds)
+            if entry.quantity and is_odds and is_same(node.value - 1, entry.values[0]):
+                yield Sense(1 + entry.quantity.value, node, (), entry, entry.is_wrong)
         if not entries and node.digits >= 2 and not self.plan.is_figure(node.value):
             for quantity, scale in self.meanings(node.value, _ROUNDING):
                 if quantity in self.plan.on_route and self.is_true(node, quantity, scale):

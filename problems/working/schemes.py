@@ -253,6 +253,21 @@ class Examiner:
         elif not self.plan.routes:
             yield [(messages.FOR_METHOD, one, has_method)]
 
+    def has_steps_among(self, figures: Sequence[Calculation]) -> bool:
+        """Return whether half of some route's steps have their values among these figures."""
+        written = [each for each in figures if not self._is_copied(each.value)]
+        scales = (1, 100, self.population or 1)
+        for route in self.plan.routes:
+            steps = [q for q, way in route.items() if q != self.plan.goal and _has_mark(way)]
+            found = sum(
+                any(each.counts_as(q.value * scale) for each in written for scale in scales)
+                for q in steps
+                if not is_same(q.value, self.plan.goal.value)
+            )
+            if found and 2 * found >= len(steps):
+                return True
+        return False
+
     def marks(self, is_correct: bool) -> tuple[tuple[Mark, ...], bool]:
         """Return the marks by the route that earns most, and whether they show a method."""
         schemes = list(self._schemes())

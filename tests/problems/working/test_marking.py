@@ -338,3 +338,20 @@ def test_the_stand_in_for_an_unknown_input_earns_nothing():
     question = question_for(generate(bank.scenarios()["fraud-threshold"], 2))
 
     assert mark(question, "0.335", ["P(fraud) = 1/2", "P(honest) = 1/2"]).credit == 0
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "0.01*0.9=0.009 0.99*0.09=0.0891 0.009/0.0981=0.0917",
+        "I did 0.01 times 0.9 and got 0.009, then 0.99 times 0.09 which is 0.0891, and divided",
+        "TP=.009, FP=.0891, PPV=TP/(TP+FP)=.0917",
+    ],
+)
+def test_working_in_the_students_own_layout_counts_as_shown_beside_a_right_answer(line):
+    assert mark(STORY, "0.0917", [line]).shows_method
+    assert not mark(STORY, "0.0917", ["I used 0.01, 0.9 and 0.09 and got 0.0917"]).shows_method
+
+
+def test_one_may_be_added_to_the_odds_without_showing_it():
+    assert verdicts(mark(STORY, "0.0917", ["1/99 * 10 = 0.101", "0.101/1.101"])) == "cc"

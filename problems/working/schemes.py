@@ -14,6 +14,7 @@ from problems.working.results import LineVerdict, Mark, Stage
 from problems.working.vocabulary import Vocabulary
 
 _MARKS_FOR_PRODUCTS = 2
+_STRAYS_BESIDE_A_CHAIN = 2
 _STRAYS_ALLOWED, _MOST_TRIES = 1, 2
 SMALL_WHOLE = 12
 _SOUND = (LineVerdict.CORRECT, LineVerdict.FOLLOWS)
@@ -78,7 +79,9 @@ class Examiner:
             is_product = self.plan.stage_of(each.quantity) is Stage.PRODUCT
             is_shown = each.is_labelled and (_is_calculated(each) or wrong < 2)
             is_tidy = len(strays) <= (_STRAYS_ALLOWED if each.is_labelled else 0)
-            if (is_shown and not is_product) or (is_tidy and (is_shown or wrong < 2)):
+            is_built = each.has_rule and _is_calculated(each) and bool(each.uses)
+            is_chain = is_built and len(strays) <= _STRAYS_BESIDE_A_CHAIN
+            if is_chain or (is_shown and not is_product) or (is_tidy and (is_shown or wrong < 2)):
                 ends.append(each)
         kept = self.committed | self._behind(ends)
         return [each for each in self.judged if each in kept and each not in self.rivals]

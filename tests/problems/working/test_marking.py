@@ -355,3 +355,9 @@ def test_working_in_the_students_own_layout_counts_as_shown_beside_a_right_answe
 
 def test_one_may_be_added_to_the_odds_without_showing_it():
     assert verdicts(mark(STORY, "0.0917", ["1/99 * 10 = 0.101", "0.101/1.101"])) == "cc"
+
+
+def test_a_chain_keeps_its_marks_beside_a_stray_line_and_a_miscopied_answer():
+    lines = ["0.01 x 0.9 = 0.009", "0.99 x 0.09 = 0.0891", "total = 0.0981", "0.009 / 0.0981"]
+
+    assert mark(STORY, "0.0719", [*lines, "1 + 1 = 2"]).credit == Fraction(5, 6)

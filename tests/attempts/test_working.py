@@ -271,3 +271,10 @@ def test_the_solution_can_be_read_by_each_route(desk):
 
     assert len(pages) == 3
     assert desk.outcome == "unaided"
+
+
+def test_staff_are_not_told_that_an_answer_without_working_was_unreadable(school):
+    work, ana = school.assign(requires_working=True), school.ana
+    ana.answer(ana.open(work), "0.123")
+
+    assert "Not marked 0.123" in school.teacher.reads(f"/sets/{work.pk}/students/{ana.member.pk}/")

@@ -75,6 +75,25 @@ def test_a_slip_is_found_and_helped_and_the_last_try_leads_to_a_twin(
     expect(page.get_by_role("heading", name="Step by step")).to_be_visible()
 
 
+def test_the_last_verdict_is_in_view_beside_open_hints(visit, sit):
+    desk = sit(tries=3, method_marks=True, key_from=tomorrow())
+    desk.answer("0.0618", working=SLIP)
+    page = visit_as(visit, desk, desk.url, viewport={"width": 1280, "height": 720})
+    answer = page.get_by_label("Your answer")
+    button(page, "Hint").click()
+    expect(page.locator("#field-joint-1")).to_be_focused()
+    answer.fill("0.011")
+    answer.press("Enter")
+    expect(page.locator("#results")).to_contain_text("Tries left: 1")
+    page.locator("#results .actions").scroll_into_view_if_needed()
+
+    answer.fill("0.012")
+    answer.press("Enter")
+
+    expect(page.locator("#results")).to_be_focused()
+    expect(page.locator("#results > .feedback > p").first).to_be_in_viewport()
+
+
 def test_working_is_saved_in_a_timed_sets_draft(visit, sit, device):
     desk = sit(keeps_drafts=True, closes_at=tomorrow(), method_marks=True)
     page = visit_as(visit, desk, desk.url, **device)

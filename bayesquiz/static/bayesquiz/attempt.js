@@ -27,6 +27,8 @@ document.addEventListener("attend", ({ detail }) => {
   (toMend ?? part.querySelector("input[type=text], input:checked, textarea#answer") ?? part).focus({ preventScroll: true });
   const feedback = detail.id === "your-answer" && document.querySelector("#results .feedback");
   (feedback || part).scrollIntoView({ block: ["solution", "example"].includes(detail.id) ? "start" : "nearest" });
+  // Marked working can be taller than the screen, and the verdict is at its top.
+  if (feedback || detail.id === "results") document.querySelector("#results > .feedback > p")?.scrollIntoView({ block: "nearest" });
 });
 
 // In a tree or a table, Enter goes on to the next box, and from the last to the button that sends them.

@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PYTEST = $(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+CATALOGUES := $(wildcard */locale/*/LC_MESSAGES/*.po) # installing compiles them
 unexport PYTHONDONTWRITEBYTECODE # or each of the tests' many processes would compile its imports
 
 .PHONY: run test test-postgresql lint bench
@@ -31,10 +32,10 @@ $(BIN)/pip:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "bayesquiz needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/run-ready: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/run-ready: pyproject.toml constraints.txt $(CATALOGUES) | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[pdf]"
 	touch $@
 
-.venv/dev-ready: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/dev-ready: pyproject.toml constraints.txt $(CATALOGUES) | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check -c constraints.txt -e ".[dev]"
 	touch $@ .venv/run-ready

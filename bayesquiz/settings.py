@@ -2,11 +2,13 @@ from pathlib import Path
 
 import environ
 from csp.constants import NONE, SELF
+from django.conf.locale import LANG_INFO
 
 from bayesquiz.config.addresses import THIS_MACHINE, proxy_networks, public_origin
 from bayesquiz.config.databases import database
 from bayesquiz.config.datadir import data_dir, secret_key
 from bayesquiz.config.logs import worth_logging
+from problems.languages import ENGLISH, languages
 
 env = environ.Env()
 PACKAGE = Path(__file__).parent
@@ -33,6 +35,9 @@ if PUBLIC_URL.startswith("https:"):
 DEBUG = env.bool("BAYESQUIZ_DEBUG", default=False) and not PUBLIC_URL
 ROOT_URLCONF = "bayesquiz.urls"
 TIME_ZONE = "UTC"
+LANGUAGE_CODE = ENGLISH
+LANGUAGES = [(code, LANG_INFO[code]["name_local"]) for code in languages()]
+LOCALE_PATHS = [PACKAGE / "locale"]
 
 INSTALLED_APPS = [
     "django.contrib.auth",

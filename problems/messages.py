@@ -6,33 +6,25 @@ when it is shown. Text that is only ever read, such as a step's prompt, goes thr
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from gettext import NullTranslations
 from string import Formatter
-from typing import Any, Protocol, Self
+from typing import Any, Self
 
+from problems.languages import catalogue, language
 
-class Translator(Protocol):
-    def gettext(self, message: str, /) -> str: ...
-
-    def ngettext(self, singular: str, plural: str, number: int, /) -> str: ...
-
-
-_translator: Translator = NullTranslations()
+_DOMAIN = "engine"
 _texts: dict[str, str] = {}
 
 
-def translate_with(translator: Translator) -> None:
-    """The site passes Django's translation module, which knows each request's language."""
-    global _translator
-    _translator = translator
-
-
 def gettext(text: str) -> str:
-    return _translator.gettext(text)
+    return catalogue(_DOMAIN, language()).gettext(text)
+
+
+def pgettext(context: str, text: str) -> str:
+    return catalogue(_DOMAIN, language()).pgettext(context, text)
 
 
 def ngettext(singular: str, plural: str, number: int) -> str:
-    return _translator.ngettext(singular, plural, number)
+    return catalogue(_DOMAIN, language()).ngettext(singular, plural, number)
 
 
 def gettext_noop(text: str) -> str:

@@ -3,12 +3,12 @@ from importlib import import_module
 from django.apps import AppConfig
 from django.utils import translation
 
-from problems import messages
+from problems import languages
 
 
 class AttemptsConfig(AppConfig):
     name = "bayesquiz.attempts"
 
     def ready(self) -> None:
-        messages.translate_with(translation)
+        languages.follow(translation.get_language)
         import_module("bayesquiz.attempts.issuing")  # connects its receiver

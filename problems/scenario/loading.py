@@ -72,7 +72,11 @@ def load_scenario(path: str | PathLike[str]) -> Scenario:
 def parse_scenario(text: str, *, id: str, family: str = OWN) -> Scenario:
     if not text.strip():
         raise ScenarioError(id, "", _EMPTY())
-    document = document_of(text, id) | {"id": id, "family": family}
+    return scenario_from(document_of(text, id), id=id, family=family)
+
+
+def scenario_from(document: dict[str, Any], *, id: str, family: str) -> Scenario:
+    document = document | {"id": id, "family": family}
     has_parts = "parts" in document or isinstance(document.get("given"), list)
     scenario: PartsScenario | BayesScenario
     try:

@@ -6,6 +6,8 @@ from fractions import Fraction
 from string import ascii_lowercase
 from typing import Any, Literal, NamedTuple, Self
 
+from problems.languages import ENGLISH, language
+
 SNAPSHOT_FORMAT = 3
 KIND = "parts"
 """The `kind` of a scenario that has parts."""
@@ -121,6 +123,8 @@ class Exercise:
     """Part of the story. `table` then lists its paths, for wherever it cannot be drawn."""
     events: dict[str, EventWords] = field(default_factory=dict)
     coincides: tuple[str, ...] = ()
+    language: str = field(default_factory=language)
+    """Of its words. Whatever is said about it must be said in this language too."""
 
 
 @dataclass(frozen=True)
@@ -159,6 +163,10 @@ class PartProblem:
         return self.exercise.coincides
 
     @property
+    def language(self) -> str:
+        return self.exercise.language
+
+    @property
     def question(self) -> str:
         return self.exercise.parts[self.position].text
 
@@ -184,6 +192,7 @@ class PartProblem:
             events={name: EventWords(**words) for name, words in data["events"].items()},
             tree=tuple(map(PrintedBranch.from_json, data["tree"])),
             coincides=tuple(data["coincides"]),
+            language=data.get("language", ENGLISH),
             **{n: data[n] for n in ("scenario", "family", "level", "title", "story", "table")},
         )
         return cls(exercise, data["part"])

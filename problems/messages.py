@@ -5,11 +5,11 @@ when it is shown. Text that is only ever read, such as a step's prompt, goes thr
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from string import Formatter
 from typing import Any, Self
 
-from problems.languages import catalogue, language
+from problems.languages import ENGLISH, catalogue, language, speaking
 
 _DOMAIN = "engine"
 _texts: dict[str, str] = {}
@@ -36,24 +36,45 @@ def gettext_noop(text: str) -> str:
 class Message:
     code: str
     arguments: Mapping[str, "str | int | Message"] = field(default_factory=dict, hash=False)
+    language: str = field(default="", compare=False)
+    """Of a stored message that holds text. Any other is said in the language being spoken."""
 
     def __str__(self) -> str:
+        if self.language and self.language != language():
+            with speaking(self.language):
+                return str(self)
         return gettext(_texts[self.code]).format_map(self.arguments)
+
+    @property
+    def _holds_text(self) -> bool:
+        """A story's words or a written number would not fit another language's sentence."""
+        return any(
+            value._holds_text if isinstance(value, Message) else isinstance(value, str)
+            for value in self.arguments.values()
+        )
 
     def to_json(self) -> dict[str, Any]:
         arguments = {
             name: value.to_json() if isinstance(value, Message) else value
             for name, value in self.arguments.items()
         }
-        return {"code": self.code, "arguments": arguments}
+        data = {"code": self.code, "arguments": arguments}
+        made_in = self.language or language()
+        return data | {"language": made_in} if made_in != ENGLISH and self._holds_text else data
 
     @classmethod
-    def from_json(cls, data: Mapping[str, Any]) -> Self:
+    def from_json(cls, data: Mapping[str, Any], *, any_language: bool = False) -> Self:
+        """`any_language` is for text that belongs to no language, such as an address."""
         arguments = {
-            name: cls.from_json(value) if isinstance(value, Mapping) else value
+            name: cls.from_json(value, any_language=any_language)
+            if isinstance(value, Mapping)
+            else value
             for name, value in data["arguments"].items()
         }
-        return cls(data["code"], arguments)
+        message = cls(data["code"], arguments)
+        if any_language or not message._holds_text:
+            return message
+        return replace(message, language=data.get("language", ENGLISH))
 
 
 def define(code: str, text: str) -> Callable[..., Message]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from problems import exercise
 from problems.exercise import NO_REASONS, PartProblem, Reasons
+from problems.languages import ENGLISH, language
 from problems.messages import gettext as _
 from problems.model.table import Model, Row
 
@@ -144,6 +145,8 @@ class Problem:
     conclusion: str = ""
     """What the answer means. It gives the key away."""
     reasons: Reasons = NO_REASONS
+    language: str = field(default_factory=language)
+    """Of its words. Whatever is said about it must be said in this language too."""
 
     @classmethod
     def bare(cls, model: Model, ask: Ask) -> Self:
@@ -174,6 +177,7 @@ class Problem:
             "coincides": self.coincides,
             "conclusion": self.conclusion,
             "reasons": self.reasons._asdict(),
+            "language": self.language,
         }
 
     @classmethod
@@ -212,6 +216,7 @@ class Problem:
             coincides=tuple(data["coincides"]),
             conclusion=data.get("conclusion", ""),
             reasons=reasons._replace(likelihoods=tuple(reasons.likelihoods)),
+            language=data.get("language", ENGLISH),
             **{name: data[name] for name in _PLAIN_FIELDS},
         )
 

@@ -1,13 +1,18 @@
 """The scenarios that ship with bayesquiz: one file each, at <family>/<scenario>.toml."""
 
+import json
 from collections.abc import Iterator, Mapping
-from functools import cache
+from dataclasses import replace
+from functools import cache, lru_cache
 from pathlib import Path
 
 from problems.bank.translation import Document, translated
-from problems.languages import catalogue, language
+from problems.exercise import PartProblem
+from problems.languages import ENGLISH, catalogue, language
+from problems.problem import Problem
+from problems.scenario.generation import generate
 from problems.scenario.loading import document_of, scenario_from
-from problems.scenario.schema import Scenario
+from problems.scenario.schema import Scenario, ScenarioError
 
 
 def scenarios() -> Mapping[str, Scenario]:
@@ -18,6 +23,38 @@ def scenarios() -> Mapping[str, Scenario]:
 def source(id: str) -> str:
     """Return the text of a scenario's file."""
     return _files()[id][0].read_text("utf-8")
+
+
+def retold(problem: Problem | PartProblem, seed: int, language: str) -> Problem | PartProblem:
+    """Return the same draw in another language, or the problem itself if the bank has no such draw.
+
+    It has none for a teacher's scenario, or for one that has changed since the problem was drawn.
+    """
+    id = problem.scenario
+    if problem.language == language or id not in _files():
+        return problem
+    if problem.family != _files()[id][0].parent.name:
+        return problem
+    position = problem.position if isinstance(problem, PartProblem) else 0
+
+    def drawn(language: str) -> Problem | PartProblem:
+        first = _drawn(id, seed, language)
+        return (
+            replace(first, position=position) if isinstance(first, PartProblem) else replace(first)
+        )
+
+    def stored(problem: Problem | PartProblem) -> str:
+        return json.dumps(problem.snapshot(), sort_keys=True)
+
+    try:
+        return drawn(language) if stored(drawn(problem.language)) == stored(problem) else problem
+    except ScenarioError:
+        return problem
+
+
+@lru_cache(maxsize=256)  # A page shows the same draw again after every answer.
+def _drawn(id: str, seed: int, language: str) -> Problem | PartProblem:
+    return generate(_scenario(id, language), seed)
 
 
 class _Bank(Mapping[str, Scenario]):
@@ -46,6 +83,14 @@ def _files() -> dict[str, tuple[Path, Document]]:
 
 @cache
 def _scenario(id: str, language: str) -> Scenario:
-    (path, document), words = _files()[id], catalogue("bank", language)
-    document = translated(document, lambda field, text: words.pgettext(id, text))
-    return scenario_from(document, id=id, family=path.parent.name)
+    path, original = _files()[id]
+    return scenario_from(document(id, language), id=id, family=path.parent.name, original=original)
+
+
+def document(id: str, language: str) -> Document:
+    """Return the tables of a scenario's file, with its words in this language."""
+    original, words = _files()[id][1], catalogue("bank", language)
+    if language == ENGLISH:
+        return original
+    told = translated(original, lambda field, text: words.pgettext(id, text))
+    return {"language": language} | {key: value for key, value in told.items() if key != "pronoun"}

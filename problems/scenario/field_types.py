@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
+from problems.languages import languages, nearest_language
 from problems.messages import define
 from problems.scenario.formulas import OPERATOR_WORDS
 
@@ -30,6 +31,7 @@ _BAD_NAME = define(
 _RESERVED_NAME = define(
     "scenario.reserved-name", "“{name}” has a meaning of its own, so choose another name."
 )
+NOT_LISTED = define("scenario.not-listed", "This must be one of {options}.")
 
 
 class Table(BaseModel):
@@ -66,6 +68,13 @@ def _identifier(text: str) -> str:
     return text
 
 
+def _language(tag: str) -> str:
+    if found := nearest_language(tag):
+        return found
+    raise ValueError(NOT_LISTED(options=", ".join(languages())))
+
+
+Language = Annotated[str, AfterValidator(_language)]
 Words = Annotated[str, Field(max_length=200), AfterValidator(_words)]
 Title = Annotated[Words, AfterValidator(_filled_in)]
 Cell = Annotated[str, Field(max_length=200), AfterValidator(_template)]

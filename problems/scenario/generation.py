@@ -8,6 +8,7 @@ from random import Random
 from typing import NamedTuple, overload
 
 from problems.exercise import PartProblem
+from problems.languages import speaking
 from problems.messages import define
 from problems.model import ImpossibleError, givens
 from problems.model.table import NO_EVIDENCE, Model, Row
@@ -53,7 +54,11 @@ def generate(scenario: BayesScenario, seed: int) -> Problem: ...
 def generate(scenario: Scenario, seed: int) -> Problem | PartProblem: ...
 def generate(scenario: Scenario, seed: int) -> Problem | PartProblem:
     """Return a draw that is possible and fair. Of several parts, return the first."""
-    random = Random(f"{scenario.id}:{seed}")
+    with speaking(scenario.language):
+        return _generate(scenario, Random(f"{scenario.id}:{seed}"))
+
+
+def _generate(scenario: Scenario, random: Random) -> Problem | PartProblem:
     if isinstance(scenario, PartsScenario):
         return generate_parts(scenario, random)
     assert isinstance(scenario, BayesScenario)
@@ -84,7 +89,8 @@ def draw(scenario: BayesScenario, ask: Ask, random: Random) -> Problem:
 
 def checked(scenario: BayesScenario, ask: Ask, values: Values, random: Random) -> Problem:
     """Tell the story with these values, or raise ImpossibleError with the reason not to."""
-    return explained(scenario, *_usable(scenario, ask, values, random))
+    with speaking(scenario.language):
+        return explained(scenario, *_usable(scenario, ask, values, random))
 
 
 def _usable(
@@ -110,6 +116,11 @@ def illustrate(scenario: BayesScenario, chosen: Values) -> Problem: ...
 def illustrate(scenario: Scenario, chosen: Values) -> Problem | PartProblem: ...
 def illustrate(scenario: Scenario, chosen: Values) -> Problem | PartProblem:
     """Tell the story with these parameter values, in or out of range, fair or not."""
+    with speaking(scenario.language):
+        return _illustrate(scenario, chosen)
+
+
+def _illustrate(scenario: Scenario, chosen: Values) -> Problem | PartProblem:
     random, values = Random(0), dict(chosen)
     for name, parameter in scenario.parameters.items():
         if name not in values:
@@ -160,6 +171,7 @@ def _tell(
         given=_given(scenario, observations, stated),
         wording=wording,
         coincides=scenario.coincides,
+        language=scenario.language,
     )
     return problem, words
 

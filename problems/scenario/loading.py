@@ -15,7 +15,7 @@ from problems.curriculum import OWN
 from problems.decoding import decoded
 from problems.messages import Message, define
 from problems.problem import QuestionType
-from problems.scenario.field_types import MISSING
+from problems.scenario.field_types import MISSING, NOT_LISTED
 from problems.scenario.parts_schema import PartsScenario
 from problems.scenario.parts_validate import parts_faults
 from problems.scenario.schema import BayesScenario, Scenario, ScenarioError
@@ -45,7 +45,6 @@ _NOT_A_TABLE = define("scenario.not-a-table", "Write this as a table of keys and
 _TOO_FEW = define("scenario.too-few", "Give at least {min_length}.")
 _TOO_MANY = define("scenario.too-many", "Give at most {max_length}.")
 _NOT_EXPECTED = define("scenario.not-expected", "This must be {expected}.")
-_NOT_LISTED = define("scenario.not-listed", "This must be one of {options}.")
 _WRONG_TYPE = define("scenario.wrong-type", "This is not the kind of value that goes here.")
 _BY_ERROR_TYPE = {
     "missing": MISSING,
@@ -75,8 +74,11 @@ def parse_scenario(text: str, *, id: str, family: str = OWN) -> Scenario:
     return scenario_from(document_of(text, id), id=id, family=family)
 
 
-def scenario_from(document: dict[str, Any], *, id: str, family: str) -> Scenario:
-    document = document | {"id": id, "family": family}
+def scenario_from(
+    document: dict[str, Any], *, id: str, family: str, original: dict[str, Any] | None = None
+) -> Scenario:
+    """`original` is the document of which this one is a translation."""
+    document = document | {"id": id, "family": family, "original": original or {}}
     has_parts = "parts" in document or isinstance(document.get("given"), list)
     scenario: PartsScenario | BayesScenario
     try:
@@ -115,7 +117,7 @@ def _explained(fault: ErrorDetails) -> tuple[str, Message]:
     if place[:1] == ["parts"] and place[4:5] == ["right"]:
         del place[5:]  # pydantic names the member of the union that it tried
     if place == ["ask", "kind"] and fault["type"] != "missing":
-        return "ask.kind", _NOT_LISTED(options=", ".join(QuestionType))
+        return "ask.kind", NOT_LISTED(options=", ".join(QuestionType))
     match context.get("error", ValueError()).args:
         case [Message() as raised]:
             return ".".join(place), raised

@@ -231,6 +231,7 @@ class _Telling:
                 for name, event in scenario.events.items()
             },
             coincides=scenario.coincides,
+            language=scenario.language,
         )
         return self._with_tree(exercise, scenario.tree) if scenario.tree else exercise
 
@@ -300,18 +301,15 @@ class _Telling:
         return total.numerator
 
     def _options(self, position: int, part: PartTable, given: Sequence[str]) -> tuple[Option, ...]:
-        # Teachers tend to write the right option first, so ids follow the alphabet.
-        ranked = sorted(option.text for option in part.options or ())
-        options = []
+        ids, options = self.scenario.option_ids(position), []
         for index, option in enumerate(part.options or ()):
             right, when = option.right, ""
             if isinstance(right, str):
                 with _blaming(self.scenario, position, f"options.{index}.right"):
                     when = self.notation(right)
                     right = bool(model_of(tuple(given)).value(read_term(when)))
-            id = f"option-{ranked.index(option.text) + 1}"
             text, feedback = self.prose(option.text), self.prose(option.feedback)
-            options.append(Option(id, text, right, feedback, when))
+            options.append(Option(ids[index], text, right, feedback, when))
         with _blaming(self.scenario, position, "options"):
             if len({option.text for option in options}) < len(options):
                 raise ImpossibleError(_same_options())

@@ -145,6 +145,20 @@ class PartsScenario(Scenario):
     def asks(self) -> list[Term]:
         return [read_term(with_any_figures(part.ask)) for part in self.parts if part.ask]
 
+    def option_ids(self, position: int) -> list[str]:
+        """Teachers tend to write the right option first, so ids follow the alphabet.
+
+        A translation has the ids of its original, so that a key is the same in every language.
+        """
+        part = self.parts[position]
+        if self.original:
+            texts = [
+                " ".join(o["text"].split()) for o in self.original["parts"][position]["options"]
+            ]
+        else:
+            texts = [option.text for option in part.options or ()]
+        return [f"option-{sorted(texts).index(text) + 1}" for text in texts]
+
     def givens_of(self, position: int) -> dict[str, str]:
         """Return all that holds in a part, by its field."""
         part = self.parts[position]

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field
 
 from problems.exercise import Outline
+from problems.languages import ENGLISH
 from problems.messages import Message, gettext_noop
 from problems.notation.expressions import ONE, names
 from problems.notation.parse import AnswerFormat
@@ -23,6 +24,7 @@ from problems.scenario.field_types import (
     ONE_OR_MORE,
     Cell,
     Identifier,
+    Language,
     Phrase,
     Remark,
     Table,
@@ -120,6 +122,9 @@ class Scenario(Table):
 
     id: str
     family: str
+    original: dict[str, Any] = Field({}, repr=False, exclude=True)
+    """The file of which this is a translation, if it is one."""
+    language: Language = ENGLISH
     title: Title
     level: Literal[1, 2, 3] = 2
     story: Text

@@ -118,7 +118,7 @@ def _array(title: str, parts: Sequence[_Part], cases: int, size: int) -> IconArr
 
 def _amount(exact: Fraction, rounded: int) -> str:
     if exact == rounded:
-        return f"{rounded:,}"
+        return formatting.whole(rounded)
     return (
         gettext("fewer than 1") if exact < 1 else gettext("about {number:,}").format(number=rounded)
     )

@@ -9,6 +9,7 @@ from problems.diagrams.counts import NOT_NEEDED, UNKNOWN, CountTable
 from problems.messages import gettext
 from problems.notation import formatting
 from problems.notation.formatting import sentence
+from problems.notation.parse import AnswerFormat, read
 from problems.problem import Problem
 
 _NODE_HEIGHT, _LEAF_PITCH, _GROUP_GAP = 42, 48, 10
@@ -112,7 +113,7 @@ def _tree_of_paths(table: CountTable) -> Tree:
 
 def _fitted(cell: str, room: int = _LONGEST_AMOUNT) -> str:
     """The table beside the tree keeps the exact figure."""
-    return cell if len(cell) <= room else formatting.brief(Fraction(cell.replace(",", "")))
+    return cell if len(cell) <= room else formatting.brief(read(cell, AnswerFormat.AMOUNT).value)
 
 
 def probability_trees(problem: Problem) -> tuple[Tree, Tree]:

@@ -7,7 +7,8 @@ from fractions import Fraction
 from functools import reduce
 
 from problems.messages import Message, define
-from problems.notation import formatting
+from problems.notation import conventions, digits
+from problems.numerals import local
 
 MAX_BITS = 4000
 TOO_LARGE = define("unreadable.too-large", "That holds a power or a number too large to be meant.")
@@ -28,6 +29,7 @@ class UnreadableError(ValueError):
 class Number:
     value: Fraction
     text: str
+    """In the plain spelling, whatever the language."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +50,7 @@ Expression = Number | Name | Operation
 
 
 def number(value: Fraction | int) -> Number:
-    return Number(Fraction(value), formatting.plain(Fraction(value)))
+    return Number(Fraction(value), digits.plain(Fraction(value)))
 
 
 ONE = number(1)
@@ -60,14 +62,14 @@ def as_fraction(value: Fraction) -> Expression:
         return number(value)
     # No thousands marks: 1/1,097 could not be typed back without being ambiguous.
     numerator, denominator = (
-        Number(Fraction(n), formatting.exact(Fraction(n))) for n in value.as_integer_ratio()
+        Number(Fraction(n), digits.exact(Fraction(n))) for n in value.as_integer_ratio()
     )
     return Operation("/", numerator, denominator)
 
 
 def as_decimal(value: Fraction) -> Expression:
     """Return the value as a decimal if it has one."""
-    return number(value) if formatting.terminates(value) else as_fraction(value)
+    return number(value) if digits.terminates(value) else as_fraction(value)
 
 
 def total(terms: Iterable[Expression]) -> Expression:
@@ -171,10 +173,27 @@ def signed_terms(expression: Expression, lead: str) -> Iterator[tuple[str, Expre
 
 
 def as_text(expression: Expression) -> str:
+    """Return it on one line, for a person."""
+    return _on_one_line(expression, shown)
+
+
+def as_plain_text(expression: Expression) -> str:
+    """Return it on one line, to be stored or read by a program."""
+    return _on_one_line(expression, operator.attrgetter("text"))
+
+
+def shown(leaf: Number | Name) -> str:
+    return local(leaf.text) if isinstance(leaf, Number) else conventions.symbol(leaf.text)
+
+
+def _on_one_line(expression: Expression, write: Callable[[Number | Name], str]) -> str:
     if not isinstance(expression, Operation):
-        return expression.text
+        return write(expression)
     sides = zip((expression.left, expression.right), bracketed(expression), strict=True)
-    left, right = (f"({as_text(side)})" if wrap else as_text(side) for side, wrap in sides)
+    left, right = (
+        f"({_on_one_line(side, write)})" if wrap else _on_one_line(side, write)
+        for side, wrap in sides
+    )
     gap = "" if expression.sign in "/^:" else " "
     return f"{left}{gap}{expression.sign}{gap}{right}"
 
@@ -185,6 +204,7 @@ class Equation:
 
     sides: tuple[Expression, ...]
     roughly: str = ""
+    """As a person reads it."""
 
     def __str__(self) -> str:
         line = " = ".join(map(as_text, self.sides))
@@ -194,5 +214,5 @@ class Equation:
 def equation(*sides: Expression, roughly: str = "") -> Equation:
     """Return the equation without any side that only repeats an earlier one."""
     return Equation(
-        tuple({as_text(side).replace(",", ""): side for side in sides}.values()), roughly
+        tuple({as_plain_text(side).replace(",", ""): side for side in sides}.values()), roughly
     )

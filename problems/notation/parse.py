@@ -11,6 +11,7 @@ from functools import lru_cache, reduce
 from typing import NamedTuple
 
 from problems.messages import define, gettext, gettext_noop
+from problems.notation import digits as plain_digits
 from problems.notation import formatting, grammar, normalise, prose
 from problems.notation.expressions import (
     TOO_LARGE,
@@ -142,7 +143,7 @@ def read(text: str, answer_format: AnswerFormat = AnswerFormat.PROBABILITY) -> R
 def read_answer(text: str, answer_format: AnswerFormat) -> Reading:
     """Like `read`, for what is typed into a field. In a problem's file, 50/50 is simply 1."""
     if answer_format is AnswerFormat.PROBABILITY and text.replace(" ", "") == "50/50":
-        raise UnreadableError(TWO_WAYS(first="1", second="0.5"))
+        raise UnreadableError(TWO_WAYS(first="1", second=formatting.local("0.5")))
     if answer_format is AnswerFormat.COUNT and (dotted := _DOTTED_COUNT.fullmatch(text)):
         whole, decimal = dotted[1].replace(".", ""), dotted[1].rstrip("0").rstrip(".")
         raise UnreadableError(TWO_WAYS(first=decimal, second=whole))
@@ -217,10 +218,14 @@ def preview(text: str, answer_format: AnswerFormat) -> str:
 
 def in_short(value: Fraction, answer_format: AnswerFormat) -> str:
     """Return the value as a sentence gives it: a percentage for a probability, or a decimal."""
+    return formatting.local(in_short_digits(value, answer_format))
+
+
+def in_short_digits(value: Fraction, answer_format: AnswerFormat) -> str:
     if answer_format is AnswerFormat.PROBABILITY:
-        return formatting.percent(value)
+        return plain_digits.percent(value)
     is_amount = answer_format is AnswerFormat.AMOUNT
-    return formatting.amount(value) if is_amount else formatting.decimal(value)
+    return plain_digits.amount(value) if is_amount else plain_digits.decimal(value)
 
 
 def is_shown_exactly(value: Fraction, answer_format: AnswerFormat) -> bool:
@@ -278,7 +283,7 @@ def _check_range(value: Fraction, answer_format: AnswerFormat, in_percent: bool)
         raise UnreadableError(_NEGATIVE(value=formatting.decimal(value)))
     if answer_format is AnswerFormat.PROBABILITY and value.numerator > value.denominator:
         shown = formatting.decimal(value)
-        if shown == "1.00":
+        if plain_digits.decimal(value) == "1.00":
             raise UnreadableError(_JUST_OVER_ONE())
         if in_percent:
             raise UnreadableError(_OVER_100_PERCENT(value=formatting.percent(value)))
@@ -411,16 +416,17 @@ def _read_statement(text: str, answer_format: AnswerFormat, asides: int = _MAX_A
     best = reduce(_more_precise, sure)
     for found in options:
         if not any(_agree(best, other, strictly=offers_a_choice) for other in found):
-            first, second = (f"{formatting.significant(r.value, 6):g}" for r in (best, found[0]))
+            first, second = (
+                formatting.local(f"{formatting.significant(r.value, 6):g}")
+                for r in (best, found[0])
+            )
             raise UnreadableError(_SIDES_DIFFER(first=first, second=second))
     return best._replace(calculated=all(found[0].calculated for found in options))
 
 
 def _only(readings: list[Reading]) -> Reading:
     if len(readings) > 1:
-        first, second = (
-            formatting.plain(reading.value).replace(",", "") for reading in readings[:2]
-        )
+        first, second = (formatting.ungrouped(reading.value) for reading in readings[:2])
         raise UnreadableError(TWO_WAYS(first=first, second=second))
     return readings[0]
 

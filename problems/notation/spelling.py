@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import pairwise
 
-from problems.messages import gettext, gettext_noop
-from problems.notation import formatting, grammar
+from problems.messages import gettext, gettext_noop, pgettext
+from problems.notation import conventions, digits, grammar
 from problems.notation.expressions import Name, Number
 from problems.notation.terms import (
     Among,
@@ -29,6 +29,7 @@ from problems.notation.terms import (
     Term,
     Weighted,
 )
+from problems.numerals import has_decimal_comma, local
 
 _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN, _POWER, _TIGHT = range(9)
 _BINDING = {"+": _SUM, "−": _SUM, "×": _PRODUCT, "/": _PRODUCT, "^": _POWER}
@@ -70,7 +71,7 @@ def show(node: Term | Statement, labels: Mapping[str, str] | None = None) -> str
 
 
 def _figure(value: Fraction) -> str:
-    return formatting.plain(value).replace(",", "")
+    return digits.ungrouped(value)
 
 
 def _is_negation(term: Term) -> bool:
@@ -82,6 +83,7 @@ def _is_negation(term: Term) -> bool:
 
 class _Plain:
     signs: Mapping[str, str] = {"−": "-", "×": "*"}
+    comma = ", "
 
     def name(self, text: str) -> str:
         return text
@@ -109,7 +111,7 @@ class _Plain:
                 sides = self.within(left, _SUM), self.within(right, _SUM)
                 return f" {self.signs.get(sign, sign)} ".join(sides)
             case Among(subject, outcomes):
-                listed = ", ".join(map(self.outcome, outcomes))
+                listed = self.comma.join(map(self.outcome, outcomes))
                 return f"{self.within(subject, _SUM)} {self.signs.get('in', 'in')} {{{listed}}}"
             case Arithmetic():
                 return self.arithmetic(node)
@@ -165,7 +167,7 @@ class _Plain:
         return (sign if is_fraction else f" {sign} ").join(sides)
 
     def call(self, function: str, arguments: Iterable[Term], given: Term | None = None) -> str:
-        return f"{function}({', '.join(map(self.write, arguments))}{self.condition(given)})"
+        return f"{function}({self.comma.join(map(self.write, arguments))}{self.condition(given)})"
 
     def condition(self, given: Term | None) -> str:
         return "" if given is None else f" | {self.write(given)}"
@@ -199,6 +201,7 @@ class _ForStudents(_Plain):
 
     def __init__(self, labels: Mapping[str, str]) -> None:
         self.labels = labels
+        self.comma = "; " if has_decimal_comma() else ", "
 
     def write(self, node: Term | Statement) -> str:
         match node:
@@ -210,11 +213,19 @@ class _ForStudents(_Plain):
                 return label
             case Comparison(sign, Call("count", (Name(outcome),)), Number() as count):
                 phrase = _NONE if sign == "=" and not count.value else _HOW_MANY[sign]
-                return gettext(phrase).format(count=count.text, outcome=self.name(outcome))
+                return gettext(phrase).format(count=local(count.text), outcome=self.name(outcome))
             case Call("count", (Name(outcome),)):
                 return gettext("number of {outcome}").format(outcome=self.name(outcome))
             case Call("count", (Number(text=figure),)):
-                return gettext("number of {figure}s").format(figure=figure)
+                return gettext("number of {figure}s").format(figure=local(figure))
+            case Call("choose", (n, k)):
+                # Translators: The ways to choose k things out of n. Students can type it back.
+                pattern = pgettext("a binomial coefficient", "choose({n}, {k})")
+                return pattern.format(n=self.write(n), k=self.write(k))
+            case Not(Name() | And() | Or() as event) if conventions.has_bars():
+                return conventions.complement(self.within(event, _SUM))
+            case Probability(event, given) if given:
+                return conventions.conditional(self.write(event), self.write(given))
         return super().write(node)
 
     def name(self, text: str) -> str:
@@ -224,4 +235,7 @@ class _ForStudents(_Plain):
         return gettext(text)
 
     def number(self, number: Number) -> str:
-        return number.text
+        return local(number.text)
+
+    def outcome(self, outcome: Name | Number) -> str:
+        return self.write(outcome)

@@ -16,18 +16,20 @@ from problems.scenario.schema import BayesScenario
 def rounded(value: Fraction, answer_format: AnswerFormat = AnswerFormat.PROBABILITY) -> str:
     """Return a figure for a sentence: to three digits, and never rounded up to certainty."""
     if answer_format is AnswerFormat.ODDS:
-        return f"{value.numerator:,}:{value.denominator:,}"
+        return ":".join(map(formatting.whole, value.as_integer_ratio()))
     if answer_format is not AnswerFormat.PROBABILITY and abs(value) >= 100:
         return formatting.plain(Fraction(round(value)))
     short = formatting.significant(value, 3)
     if answer_format is not AnswerFormat.PROBABILITY:
-        return f"{short.normalize():f}".replace("-", "−")
-    return formatting.percent(value) if short == 1 else f"{(short * 100).normalize():f}%"
+        return formatting.local(f"{short.normalize():f}").replace("-", "−")
+    if short == 1:
+        return formatting.percent(value)
+    return formatting.local(f"{(short * 100).normalize():f}%")
 
 
 def as_money(value: Fraction) -> str:
     whole, rest = divmod(int(abs(value) * 100 + Fraction(1, 2)), 100)
-    return f"{'−' * (value < 0)}{whole:,}" + (f".{rest:02}" if rest else "")
+    return formatting.local(f"{'−' * (value < 0)}{whole:,}" + (f".{rest:02}" if rest else ""))
 
 
 def explained(

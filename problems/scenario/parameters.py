@@ -12,7 +12,7 @@ from pydantic import Field, TypeAdapter, ValidationError, model_validator
 
 from problems.messages import define
 from problems.model import ImpossibleError
-from problems.notation import formatting
+from problems.notation import digits, formatting
 from problems.notation.expressions import Expression, Number, as_fraction, evaluate
 from problems.scenario.field_types import ANY_CASE, Table, Words
 from problems.scenario.formulas import Exact, Formula
@@ -20,7 +20,6 @@ from problems.scenario.formulas import Exact, Formula
 LARGEST = 10**12
 """Of a parameter's numerator or denominator."""
 
-_WORDS = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 _NOTATIONS = {"percent": "%", "one-in": r"\bin\b", "fraction": "/", "decimal": r"\.|,(?!\d{3})|0,"}
 _EXACT: TypeAdapter[Fraction] = TypeAdapter(Exact)
 
@@ -123,9 +122,9 @@ class Parameter(Table):
     def in_notation(self, value: Fraction) -> str:
         """Return a value that `written` accepts as a given has it: one figure, with no words."""
         if self.show == "percent":
-            return formatting.percent(value).replace(",", "")
+            return digits.percent(value).replace(",", "")
         if self.show == "decimal":
-            return formatting.decimal(value).replace(",", "")
+            return digits.decimal(value).replace(",", "")
         return formatting.exact(value)
 
     def written(self, name: str, value: Fraction) -> tuple[str, Expression]:
@@ -136,24 +135,18 @@ class Parameter(Table):
             raise ImpossibleError(_TOO_MANY_DIGITS(name=name))
         shown: Expression
         if self.show in ("fraction", "one-in"):
-            numerator, denominator = value.as_integer_ratio()
-            text = (
-                formatting.exact(value)
-                if self.show == "fraction"
-                else f"{numerator:,} in {denominator:,}"
-            )
+            text = formatting.exact(value) if self.show == "fraction" else formatting.one_in(value)
             shown = as_fraction(value)
         elif self.show in ("decimal", "percent"):
             if not formatting.is_short(value):
                 raise ImpossibleError(_LONG_DECIMAL(name=name))
-            text = (
-                formatting.percent(value) if self.show == "percent" else formatting.decimal(value)
-            )
-            shown = Number(value, text)
+            write = digits.percent if self.show == "percent" else digits.decimal
+            shown = Number(value, write(value))
+            text = formatting.local(shown.text)
         else:
             if value.denominator != 1:
                 raise ImpossibleError(_NOT_WHOLE(name=name))
             shown = Number(value, f"{value.numerator:,}")
-            spelt = self.show == "words" and value < len(_WORDS)
-            text = _WORDS[value.numerator] if spelt else shown.text
+            spell = formatting.in_words if self.show == "words" else formatting.whole
+            text = spell(value.numerator)
         return (f"{text} {self.unit[value != 1]}" if self.unit else text), shown

@@ -37,6 +37,7 @@ ROOT_URLCONF = "bayesquiz.urls"
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = ENGLISH
 LANGUAGES = [(code, LANG_INFO[code]["name_local"]) for code in languages()]
+LANGUAGE_COOKIE_NAME, LANGUAGE_COOKIE_AGE = "language", 365 * 24 * 3600
 LOCALE_PATHS = [PACKAGE / "locale"]
 
 INSTALLED_APPS = [
@@ -68,6 +69,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "bayesquiz.common.languages.middleware",
     "bayesquiz.sending.once.middleware",  # above all that add cookies or headers to a reply
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -100,6 +102,7 @@ TEMPLATES = [
         "OPTIONS": {
             "context_processors": ["django.template.context_processors.request"],
             "libraries": {
+                "languages": "bayesquiz.common.language_tags",
                 "maths": "bayesquiz.common.maths_tags",
                 "fragments": "bayesquiz.attempts.fragment_tags",
                 "explanations": "bayesquiz.reports.explanation_tags",

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from bayesquiz.accounts.signed_in import signed_in_again
+from bayesquiz.accounts.switching import switch
 from bayesquiz.common import pages
 
 urlpatterns = [
@@ -22,6 +23,7 @@ urlpatterns = [
     path("accounts/again/", signed_in_again, name="signed_in_again"),
     path("accounts/", include("bayesquiz.accounts.urls")),
     path("", pages.home, name="home"),
+    path("language/", switch, name="language"),
     path("healthz", pages.health),
     path("robots.txt", pages.robots),
 ]

@@ -17,6 +17,8 @@ class User(AbstractUser):
     """A teacher may create courses."""
     is_owner = models.BooleanField(default=False)
     """The owner invites teachers, and has no way into their courses."""
+    language = models.CharField(max_length=20, blank=True, default="")
+    """The one that they last switched to, if any."""
 
     has_new_password = False
     """True from setting a password until it is saved, which `passwords` then announces."""

@@ -19,13 +19,13 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from bayesquiz.accounts import browsers, invitations, limits, students
+from bayesquiz.accounts import browsers, invitations, limits, students, switching
 from bayesquiz.accounts.models import Invitation, User
 from bayesquiz.accounts.signed_in import UserRequest, public_url, signed_in
 from bayesquiz.config.addresses import is_only_here
 
 _WORDING: dict[str, tuple[Any, Any]] = {
-    "email": ("E-mail, for resetting a password", _("Empty it if this address is not yours.")),
+    "email": (_("E-mail, for resetting a password"), _("Empty it if this address is not yours.")),
     "username": (_("Username"), _("Letters and digits, with no spaces.")),
     "remember": (_("Stay signed in on this device"), ""),
     "oldpassword": (_("Current password"), ""),
@@ -45,6 +45,7 @@ class PasswordPage:
         response: HttpResponse = super().form_valid(form)  # type: ignore[misc]
         if isinstance(self.request.user, User):
             browsers.remember(self.request, response, self.request.user)
+            switching.welcome(response, self.request.user)
             if "remember" in form.fields:
                 stays = form.cleaned_data["remember"]
                 self.request.session.set_expiry(settings.REMEMBERED_SESSION_AGE if stays else 0)

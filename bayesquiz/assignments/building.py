@@ -166,8 +166,8 @@ def shifted(moment: datetime | None, days: int, zone: ZoneInfo) -> datetime | No
 def copy_course(course: Course, teacher: User, title: str, days: int) -> Course:
     """Copy the sets, with their dates shifted. No student, extension or score comes along."""
     copy = create_course(teacher, title, course.time_zone)
-    copy.asks_for = course.asks_for
-    copy.save(update_fields=["asks_for"])
+    copy.asks_for, copy.language = course.asks_for, course.language
+    copy.save(update_fields=["asks_for", "language"])
     for assignment in Assignment.objects.filter(course=course).prefetch_related("items"):
         items = [item for item in assignment.items.all() if not item.void]
         assignment.pk, assignment.course = None, copy

@@ -108,6 +108,7 @@ class Schedule:
             method_marks=assignment.method_marks and not assignment.is_mastery,
             requires_working=assignment.requires_working,
             approach=assignment.approach,
+            language=assignment.course.language,
             keeps_drafts=assignment.minutes is not None,
             paused=member.dropped
             or bool(window.allowed and started_at is None)

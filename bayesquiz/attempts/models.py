@@ -12,6 +12,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from problems.grading.verdicts import Grade, Verdict
 from problems.hints.steps import ANSWER
+from problems.languages import ENGLISH
 from problems.messages import Message
 from problems.problem import Problem
 from problems.questions import question_for
@@ -76,6 +77,8 @@ class Policy:
     """Whether an answer that shows no method is handed back."""
     approach: str = ""
     """The route that hints and the solution start on, where it fits. Empty for the usual one."""
+    language: str = ""
+    """The language that its course has fixed, if any."""
 
     def __post_init__(self) -> None:
         if self.verdicts_from and self.support != Support.NONE:
@@ -150,6 +153,7 @@ class Attempt(WrittenOnce):
     method_marks = models.BooleanField(default=False)
     requires_working = models.BooleanField(default=False)
     approach = models.CharField(max_length=20, blank=True, default="")
+    language = models.CharField(max_length=20, blank=True, default="")
 
     # A summary for quick lists. `AttemptState` rebuilds it from the submissions.
     outcome = models.CharField(max_length=10, choices=Outcome, default=Outcome.NEW)
@@ -227,6 +231,8 @@ class Submission(WrittenOnce):
     """As typed, or a choice's id. Release 0.1.0 stored a choice's words."""
     working = models.TextField(blank=True, default="")
     """The lines that were sent with an answer."""
+    language = models.CharField(max_length=20, default=ENGLISH)
+    """The language in which an answer was read."""
     verdict = models.CharField(max_length=10, blank=True)
     value = models.TextField(blank=True)
     """What was answered or guessed, or the figure that was revealed."""
@@ -282,6 +288,8 @@ class Draft(models.Model):
     attempt = models.OneToOneField(Attempt, models.CASCADE, primary_key=True)
     text = models.TextField()
     working = models.TextField(blank=True, default="")
+    language = models.CharField(max_length=20, default=ENGLISH)
+    """It is read in the language that it was typed in, whoever's request hands it in."""
     at = models.DateTimeField()
     typed_at = models.DateTimeField(null=True)
     """By the browser's account. It only puts drafts in order: marks depend on `at`."""

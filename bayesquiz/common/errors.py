@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.http import escape_leading_slashes
 from django.utils.translation import gettext as _
 
+from bayesquiz.common import languages
 from bayesquiz.sending.unsent import Unsent, is_own_form, unsent
 
 
@@ -27,6 +28,7 @@ def _page(
         )
     # Rendered without the request, which would need a database that may be the trouble.
     context = {"title": title, "advice": advice, "typed": typed} | more
+    context |= {"place": languages.place(request), "is_reply": request.method == "POST"}
     page = render_to_string("error.html", context)
     return HttpResponse(page, status=status, headers={"Cache-Control": "no-store"})
 

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from bayesquiz.accounts.models import User
 from bayesquiz.accounts.signed_in import UserRequest
+from bayesquiz.common import languages
 from bayesquiz.courses import slips
 from bayesquiz.courses.models import Member
 
@@ -33,9 +34,13 @@ def membership(course_id: int, user_id: int) -> Member | None:
 
 
 def member_of(request: UserRequest, course_id: int) -> Member:
-    """In an archived course, a request that could change anything is refused."""
+    """From here on the course's language is spoken, if it has one.
+
+    In an archived course, a request that could change anything is refused.
+    """
     if (member := membership(course_id, request.user.pk)) is None:
         raise Http404
+    languages.fix(request, member.course.language)
     page = request.resolver_match and request.resolver_match.url_name
     if member.course.archived_at and request.method != "GET" and page not in _POSTS_WHEN_ARCHIVED:
         raise PermissionDenied(ARCHIVED)

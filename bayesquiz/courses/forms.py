@@ -3,6 +3,8 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
+from django.conf import settings
+from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from bayesquiz.courses.models import Course, Member, Role
@@ -11,6 +13,11 @@ from bayesquiz.courses.models import Course, Member, Role
 def _zones() -> list[tuple[str, str]]:
     places = sorted(name for name in available_timezones() if "/" in name and name[:4] != "Etc/")
     return [(name, name.replace("_", " ")) for name in ("UTC", *places)]
+
+
+def _languages() -> list[tuple[str, Any]]:
+    named = [(code, capfirst(name)) for code, name in settings.LANGUAGES]
+    return [("", _("Each person’s own")), *named]
 
 
 class NewCourseForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -33,10 +40,19 @@ class CourseForm(forms.ModelForm):  # type: ignore[type-arg]
         choices=_zones,
         help_text=_("Changing it changes how deadlines are shown, not when they fall."),
     )
+    language = forms.ChoiceField(
+        label=_("Language"),
+        choices=_languages,
+        required=False,
+        help_text=_(
+            "The language of the course’s pages and of the bank’s problems in its sets. "
+            "Your own scenarios stay in the language that they are written in."
+        ),
+    )
 
     class Meta:
         model = Course
-        fields = ["title", "time_zone", "open_to_join", "asks_for"]
+        fields = ["title", "time_zone", "language", "open_to_join", "asks_for"]
         labels = {
             "title": _("Title"),
             "open_to_join": _("Students can join with the code"),

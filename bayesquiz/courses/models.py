@@ -37,6 +37,8 @@ class AsksFor(models.TextChoices):
 class Course(models.Model):
     title = models.CharField(max_length=100)
     time_zone = models.CharField(max_length=60)
+    language = models.CharField(max_length=20, blank=True, default="")
+    """That of its pages and problems. If empty, each person reads them in their own."""
     join_code = models.CharField(max_length=8, unique=True, default=new_join_code)
     open_to_join = models.BooleanField(default=True)
     asks_for = models.CharField(max_length=20, choices=AsksFor, blank=True, default="")

@@ -40,7 +40,9 @@ def course_settings(request: UserRequest, course_id: int) -> HttpResponse:
         return redirect("invite_students", course_id)
     if form.is_valid():
         Course.objects.filter(pk=course_id).update(**form.cleaned_data)
-        if "time_zone" in form.changed_data:  # each problem's page words its deadline
+        if {"time_zone", "language"} & set(
+            form.changed_data
+        ):  # each problem's page depends on these
             everyone = list(me.course.members.values_list("pk", flat=True))
             enrolment.members_changed.send(
                 Course, course=me.course, member_ids=everyone, now=timezone.now()

@@ -11,13 +11,14 @@ from datetime import timedelta
 from time import monotonic
 from typing import Any, TypeVar
 
+from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
 from django.core.handlers.exception import convert_exception_to_response
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import resolve
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_tasks import TaskContext, task
 
@@ -65,6 +66,7 @@ def _packed(request: HttpRequest) -> dict[str, Any]:
         "query": request.GET.urlencode(),
         "form": form.urlencode(),
         "files": files,
+        "language": translation.get_language(),
         "csrf": request.META.get("CSRF_COOKIE"),  # for the forms on a page that comes back
     }
 
@@ -94,7 +96,8 @@ def answer(context: TaskContext, job_id: int) -> None:
         try:
             # One that has twice taken its worker down with it is not tried again.
             view = _view if context.attempt <= _MAX_TRIES else errors.server_error
-            response = convert_exception_to_response(view)(_unpacked(job))
+            with translation.override(job.request.get("language", settings.LANGUAGE_CODE)):
+                response = convert_exception_to_response(view)(_unpacked(job))
         finally:
             _running.reset(token)
         assert isinstance(response, HttpResponse)

@@ -15,13 +15,14 @@ from bayesquiz.assignments import building, changes, proposals
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.assignments.ready_made import READY_MADE
 from bayesquiz.assignments.scoring import possible
+from bayesquiz.common import languages
 from bayesquiz.courses.access import ARCHIVED
 from bayesquiz.courses.forms import NewCourseForm
 from bayesquiz.courses.models import Role
 from bayesquiz.lti import launching, linking, people, tasks
 from bayesquiz.lti.errors import RefusalError
 from bayesquiz.lti.forms import EarlierTermForm, ExistingCourseForm, QuickSetForm
-from bayesquiz.lti.framing import framed, from_the_lms
+from bayesquiz.lti.framing import framed, from_the_lms, speak_as
 from bayesquiz.lti.messages import Message
 from bayesquiz.lti.models import Context, Platform
 from bayesquiz.lti.registration import Tool
@@ -37,6 +38,7 @@ def choose(request: HttpRequest) -> HttpResponse:
 
 
 def page(request: HttpRequest, platform: Platform, message: Message, ticket: str) -> HttpResponse:
+    speak_as(message)
     if message.person.role != Role.TEACHER:
         raise RefusalError(_("Only a teacher of the course can choose a set."))
 
@@ -58,6 +60,7 @@ def page(request: HttpRequest, platform: Platform, message: Message, ticket: str
         else:
             forms = {"new": new, "copy": copy, "existing": existing, "teacher": teacher}
             return show("lti/link_course.html", forms)
+    languages.fix(request, context.course.language)
     if assignment := linking.arrive(context, message, timezone.now()):
         return redirect("manage_set", assignment.pk)
     if context.course.archived_at:

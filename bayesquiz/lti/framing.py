@@ -8,12 +8,14 @@ from csp.constants import SELF
 from csp.decorators import csp_replace
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
 from bayesquiz.lti.errors import RefusalError
+from bayesquiz.lti.messages import Message
 from bayesquiz.lti.models import Platform
 
 _View = Callable[..., HttpResponse]
@@ -32,6 +34,12 @@ def framed(
     page = render(request, template, context, status=status)
     csp_replace(policy)(xframe_options_exempt(lambda _: page))(request)
     return page
+
+
+def speak_as(message: Message) -> None:
+    """Answer in the launch's language. A frame may have no cookie to remember it by."""
+    if message.language:
+        translation.activate(message.language)
 
 
 def from_the_lms(*methods: str) -> Callable[[_View], _View]:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
-from bayesquiz.accounts import limits
+from bayesquiz.accounts import limits, switching
 from bayesquiz.accounts.models import User
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.courses.models import Role
@@ -20,7 +20,7 @@ from bayesquiz.lti import choosing_views, joining, launching, linking, people
 from bayesquiz.lti.addresses import origin
 from bayesquiz.lti.errors import RefusalError
 from bayesquiz.lti.forms import OtherAccountForm
-from bayesquiz.lti.framing import framed, from_the_lms
+from bayesquiz.lti.framing import framed, from_the_lms, speak_as
 from bayesquiz.lti.messages import Message
 from bayesquiz.lti.registration import CHOOSING, Tool
 
@@ -89,6 +89,7 @@ def launch(request: HttpRequest) -> HttpResponse:
     received, message, ticket = launching.receive(
         request.POST.get("state", ""), request.POST["id_token"], timezone.now()
     )
+    speak_as(message)
     if message.deep_linking:
         return choosing_views.page(request, received.platform, message, ticket)
     if received.in_frame:
@@ -106,6 +107,7 @@ def enter(request: HttpRequest) -> HttpResponse:
     ticket = (request.POST or request.GET).get("ticket", "")
     admitted, ticket = launching.admit(ticket, request.COOKIES, frame_secret, now)
     platform, message = admitted.platform, Message.model_validate(admitted.message)
+    speak_as(message)
     context, role = linking.context_of(platform, message), message.person.role
     if context is None and role != Role.TEACHER:
         raise RefusalError(
@@ -138,6 +140,7 @@ def enter(request: HttpRequest) -> HttpResponse:
         if may_have_account and not user.has_usable_password():
             target = f"{reverse('account_set_password')}?{urlencode({'next': target})}"
         response = redirect(target)
+    switching.welcome(response, user, message.language)
     response.delete_cookie(launching.cookie_name(admitted), request.path, samesite="Lax")
     return response
 

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from bayesquiz.courses.models import Role
 from bayesquiz.lti.models import MAX_ID, MAX_URL
+from problems.languages import nearest_language
 
 CLAIM = "https://purl.imsglobal.org/spec/lti/claim/"
 DEEP_LINKING_CLAIM = "https://purl.imsglobal.org/spec/lti-dl/claim/"
@@ -106,6 +107,10 @@ class _Custom(_Part):
     bayesquiz_set: Text = ""
 
 
+class _Presentation(_Part):
+    locale: Text = ""
+
+
 class _DeepLinking(_Part):
     deep_link_return_url: Annotated[str, Field(pattern=r"^[!-~]+$")]
     data: Any = None
@@ -161,6 +166,17 @@ class Message(_Part):
     deep_linking: _DeepLinking | None = Field(
         None, alias=f"{DEEP_LINKING_CLAIM}deep_linking_settings"
     )
+
+    presentation: Annotated[_Presentation, _EmptyIfFalse] = Field(
+        default_factory=_Presentation, alias=f"{CLAIM}launch_presentation"
+    )
+    locale: Text = ""
+    """OpenID's claim, which Canvas sends as well."""
+
+    @property
+    def language(self) -> str:
+        """The person's language in the LMS, if it is one of ours."""
+        return nearest_language(self.presentation.locale or self.locale) or ""
 
     @property
     def roster_url(self) -> str:

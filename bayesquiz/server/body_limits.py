@@ -10,6 +10,7 @@ from django.urls import Resolver404, resolve
 from django.utils.translation import gettext as _
 
 from bayesquiz.accounts.models import User
+from bayesquiz.common import languages
 from bayesquiz.courses.models import Member
 from bayesquiz.server.messages import SMALL_BODY, BodyLimit, Reply, plain_reply
 from bayesquiz.spreadsheets import MAX_BYTES
@@ -77,9 +78,8 @@ def _is_from_staff(request: HttpRequest) -> bool:
 def _refusal(request: HttpRequest, advice: str) -> Reply:
     if request.headers.get("HX-Request"):
         return plain_reply(413, _("That is too much to send. {advice}").format(advice=advice))
-    page = render_to_string(
-        "error.html", {"title": _("That is too much to send"), "advice": advice}
-    )
+    context = {"title": _("That is too much to send"), "advice": advice}
+    page = render_to_string("error.html", context | {"place": languages.place(request)})
     return _reply(HttpResponse(page, status=413))
 
 

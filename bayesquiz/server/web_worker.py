@@ -13,6 +13,7 @@ from django.db import DatabaseError, close_old_connections, connection
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from bayesquiz.common import languages
 from bayesquiz.common.gateway import ARRIVAL
 from bayesquiz.server.body_limits import body_limit
 from bayesquiz.server.messages import BodyLimit, Head, Reply, Request, packed, plain_reply, read
@@ -55,8 +56,10 @@ def _reply(application: Any, request: Request) -> Reply:
 
 def _limit(head: Head) -> BodyLimit:
     close_old_connections()
-    try:
-        return body_limit(WSGIRequest(_environ(head, b"")))
-    except DatabaseError:
-        words = _("The site cannot save anything just now. Try again in a moment.")
-        return BodyLimit(0, plain_reply(503, words))
+    request = WSGIRequest(_environ(head, b""))
+    with languages.spoken_for(request):
+        try:
+            return body_limit(request)
+        except DatabaseError:
+            words = _("The site cannot save anything just now. Try again in a moment.")
+            return BodyLimit(0, plain_reply(503, words))

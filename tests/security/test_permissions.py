@@ -28,6 +28,7 @@ OTHER_TABLES = [
 ALLOWED = {
     **dict.fromkeys(
         """/ /healthz /robots.txt /practice/ /topics/ /progress/ /reading/<form>/ /learn/
+        /language/
         /learn/<slug>/ /calculator/ /lab/ /lab/start/ /lab/simulate/ /accounts/signup/
         /accounts/login/ /accounts/logout/ /accounts/invitation/<token>/ /accounts/reset/
         /accounts/reset/<uidb64>/<token>/""".split(),  # noqa: SIM905

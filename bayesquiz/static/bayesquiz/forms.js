@@ -79,5 +79,36 @@ const forms = (() => {
     again.focus();
   });
 
+  // Switching language draws the page afresh, so what has been entered in it is carried over.
+  const entries = () => [...document.querySelectorAll("main :is(input, textarea, select)[name]")]
+    .filter(({ type }) => !["hidden", "password", "file"].includes(type));
+  const isTicked = ({ type }) => type === "checkbox" || type === "radio";
+  const keyOf = (field) => [field.form?.getAttribute("action"), field.id, field.name, isTicked(field) && field.value].join();
+  function isChanged(field) {
+    if (field.options) return field.selectedIndex !== Math.max(0, [...field.options].findIndex((option) => option.defaultSelected));
+    return isTicked(field) ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
+  }
+  document.addEventListener("click", ({ target }) => {
+    const form = target.closest("[data-keeps-typing] button")?.parentElement;
+    if (!form) return;
+    for (const name of ["form", "formaction"]) target.removeAttribute(name);
+    form.removeAttribute("target");
+    const { place } = form.elements;
+    const changed = entries().filter(isChanged).map((field) => [keyOf(field), isTicked(field) ? field.checked : field.value]);
+    thisTab.set("switched", { path: place.value.split(/[?#]/)[0], changed });
+    place.value = place.value.split("#")[0] + location.hash;
+  });
+  addEventListener("load", () => {
+    const left = thisTab.get("switched");
+    if (!left) return;
+    thisTab.set("switched", null);
+    const changed = new Map(left.path === location.pathname ? left.changed : []);
+    for (const field of entries().filter((each) => changed.has(keyOf(each)))) {
+      field[isTicked(field) ? "checked" : "value"] = changed.get(keyOf(field));
+      field.closest("details")?.setAttribute("open", "");
+      for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true }));
+    }
+  });
+
   return { storage, phrase, addToken, signInLink };
 })();

@@ -9,6 +9,8 @@ from dataclasses import dataclass, field, replace
 from string import Formatter
 from typing import Any, Self
 
+from problems import english
+from problems.earlier_messages import EARLIER
 from problems.languages import ENGLISH, catalogue, language, speaking
 
 _DOMAIN = "engine"
@@ -43,7 +45,13 @@ class Message:
         if self.language and self.language != language():
             with speaking(self.language):
                 return str(self)
-        return gettext(_texts[self.code]).format_map(self.arguments)
+        earlier = EARLIER.get(self.code)
+        if earlier and _placeholders(earlier) == self.arguments.keys():
+            return earlier.format_map(self.arguments)
+        text = gettext(_texts[self.code])
+        if pronoun := self.arguments.get("pronoun"):
+            text = english.with_pronoun(text, str(pronoun))
+        return text.format_map(self.arguments)
 
     @property
     def _holds_text(self) -> bool:
@@ -77,12 +85,16 @@ class Message:
         return replace(message, language=data.get("language", ENGLISH))
 
 
+def _placeholders(text: str) -> set[str]:
+    return {name for _, name, _, _ in Formatter().parse(text) if name}
+
+
 def define(code: str, text: str) -> Callable[..., Message]:
     """Return the maker of a message. Codes are stored, so one is never renamed or reused."""
     if _texts.setdefault(code, text) != text:
         raise ValueError(f"The message “{code}” is defined twice.")
     # Only what the sentence uses is kept, so a stored message holds nothing that was not shown.
-    used = [name for _, name, _, _ in Formatter().parse(text) if name]
+    used = sorted(_placeholders(text)) + ["pronoun"] * (english.WHO in text)
     return lambda **arguments: Message(code, {name: arguments[name] for name in used})
 
 

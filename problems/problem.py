@@ -6,10 +6,11 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from problems import exercise
+from problems import english, exercise
 from problems.exercise import NO_REASONS, PartProblem, Reasons
 from problems.languages import ENGLISH, language
 from problems.messages import gettext as _
+from problems.messages import pgettext
 from problems.model.table import Model, Row
 
 SNAPSHOT_FORMAT = 2
@@ -67,6 +68,7 @@ class Wording:
     cases: str
     """What is counted: "people"."""
     pronoun: str
+    """For English alone: "who" or "that"."""
     hypotheses: tuple[Phrase, ...]
     evidence: Phrase
     no_evidence: str
@@ -75,37 +77,51 @@ class Wording:
     observations: tuple[str, ...] = ()
     """A label for each observation, where the story has them."""
 
+    def say(self, text: str, **more: object) -> str:
+        """Fill in a translated sentence. It may use {cases} and {evidence_plural} besides."""
+        known = {"cases": self.cases, "evidence_plural": self.evidence.plural}
+        return english.with_pronoun(text, self.pronoun).format_map(known | more)
+
     def those(self, first: Phrase, *more: Phrase) -> str:
         """Return "people who are ill and test positive"."""
-        described = first.plural
-        for event in more:
-            described = _("{first} and {second}").format(first=described, second=event.plural)
-        return _("{cases} {pronoun} {described}").format(
-            cases=self.cases, pronoun=self.pronoun, described=described
-        )
+        described = " and ".join(event.plural for event in (first, *more))
+        return f"{self.cases} {self.pronoun} {described}"
 
 
 def plain_next() -> Phrase:
     """Return words for a prediction that the story does not describe."""
-    return Phrase(_("Next"), _("the next observation is as predicted"), _("go on as predicted"))
+    return Phrase(
+        pgettext("label", "Next"),
+        pgettext("clause", "the next observation is as predicted"),
+        pgettext("plural", "go on as predicted"),
+    )
+
+
+def plain_cases() -> str:
+    """Return what is counted, where the story does not say."""
+    return pgettext("cases", "cases")
 
 
 def storyless(hypotheses: tuple[str, ...]) -> Wording:
     """Return wording for a model that came with no story."""
-    return _storyless(hypotheses, _("“{name}” is true"), _("are “{name}”"))
+    return _storyless(hypotheses, language())
 
 
 @lru_cache(maxsize=64)
-def _storyless(hypotheses: tuple[str, ...], clause: str, plural: str) -> Wording:
-    """The translated arguments keep each language's wording apart in the cache."""
+def _storyless(hypotheses: tuple[str, ...], spoken: str) -> Wording:
+    clause, plural = pgettext("clause", "“{name}” is true"), pgettext("plural", "are “{name}”")
     return Wording(
-        cases=_("cases"),
-        pronoun=_("that"),
+        cases=plain_cases(),
+        pronoun="that",
         hypotheses=tuple(
             Phrase(name, clause.format(name=name), plural.format(name=name)) for name in hypotheses
         ),
-        evidence=Phrase(_("Evidence"), _("the evidence appears"), _("show the evidence")),
-        no_evidence=_("No evidence"),
+        evidence=Phrase(
+            pgettext("label", "Evidence"),
+            pgettext("clause", "the evidence appears"),
+            pgettext("plural", "show the evidence"),
+        ),
+        no_evidence=pgettext("label", "No evidence"),
         next=plain_next(),
     )
 

@@ -50,7 +50,7 @@ def _usual_question(document: Table) -> str:
     clauses = (document.get(part, {}).get("clause", "") for part in ("evidence", "next"))
     seen, coming = map(mid_sentence, clauses)
     usual = _question_type(document["ask"].get("kind", "").lower()).usual_wording
-    return usual and _(usual).format(seen=seen, coming=coming)
+    return usual and _(usual).format(seen_clause=seen, coming_clause=coming)
 
 
 class _Reader(FieldReader):

@@ -149,14 +149,16 @@ _CATALOGUE = (
         gettext_noop("Ask which fact you already know. That one goes after “given”."),
         define(
             "inverse",
-            "{you} is the probability that {e}, given that {h}. Were you answering that? "
-            "The question runs the other way: you already know that {e}.",
+            # Translators: {e} and {h} are clauses.
+            "{you} is the probability that {e}, given that {h}. Were you answering that? The "
+            "question runs the other way: you already know that {e}.",
         ),
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [(m.likelihoods[h], h)],
         of_any_ask="reversing",
         in_notation=define(
             "inverse-in-notation",
+            # Translators: say where your notation puts the condition.
             "Did you work out {other}? The question runs the other way: in {asked}, what you "
             "already know comes after the bar.",
         ),
@@ -181,8 +183,9 @@ _CATALOGUE = (
         gettext_noop("Divide the joint probability by the probability of the evidence."),
         define(
             "joint",
-            "{you} is the probability that {h} and also {e}. Did you stop there? You know "
-            "that {e}, so only the {those_e} count.",
+            # Translators: {h} and {e} are clauses.
+            "{you} is the probability that {h} and also {e}. Did you stop there? You know that "
+            "{e}, so only the {cases} who {e_plural} count.",
         ),
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(m.joints[h], h)],
@@ -197,7 +200,11 @@ _CATALOGUE = (
         "prior-only",
         gettext_noop("Ignoring the evidence"),
         gettext_noop("The prior is only the starting point. Bring in the likelihood."),
-        define("prior-only", "Did you stop at the prior? {you} takes no account of whether {e}."),
+        define(
+            "prior-only",
+            # Translators: {e} is a clause.
+            "Did you stop at the prior? {you} takes no account of whether {e}.",
+        ),
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(q.answer_from(m.priors), h)],
         of_any_ask="ignoring_the_condition",
@@ -214,8 +221,9 @@ _CATALOGUE = (
         ),
         define(
             "evidence-only",
-            "{you} is the overall probability that {e}. Did you stop there? Only some of "
-            "those {cases} {h_plural}.",
+            # Translators: {e} is a clause.
+            "{you} is the overall probability that {e}. Did you stop there? Only some of those "
+            "{cases} {h_plural}.",
         ),
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(m.evidence, h)],
@@ -249,8 +257,8 @@ _CATALOGUE = (
         gettext_noop("The top of Bayes’ rule is the prior times the likelihood."),
         define(
             "prior-over-evidence",
-            "Did you divide all the {those_h} by all the {those_e}? That gives {you}. The "
-            "top should count only those for which both things are true.",
+            "Did you divide all the {cases} who {h_plural} by all the {cases} who {e_plural}? "
+            "That gives {you}. The top should count only those for which both things are true.",
         ),
         lesson="bayes-rule",
         rewrite=lambda q, m, h: [(m.priors[h] / m.evidence, h)],
@@ -269,7 +277,7 @@ _CATALOGUE = (
         define(
             "odds-for-probability",
             "Did you divide the favourable cases by the other cases? That gives odds. A "
-            "probability divides by all the {those_e}.",
+            "probability divides by all the {cases} who {e_plural}.",
         ),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(_ratio(q.value, 1 - q.value), h)],
@@ -299,8 +307,8 @@ _CATALOGUE = (
         gettext_noop("A rate within one group says nothing about how large that group is."),
         define(
             "false-alarm-complement",
-            "Of the {those_h}, {you} are not among those {pronoun} {e_plural}. Were you "
-            "answering that? The question is about the {those_e}.",
+            "Of the {cases} who {h_plural}, {you} are not among those who {e_plural}. Were you "
+            "answering that? The question is about the {cases} who {e_plural}.",
         ),
         lesson="prosecutors-fallacy",
         rewrite=lambda q, m, h: [(1 - m.likelihoods[i], i) for i in _rival(m, h)],
@@ -311,8 +319,8 @@ _CATALOGUE = (
         gettext_noop("Multiply every likelihood by its own prior, not only the first."),
         define(
             "unweighted-alternative",
-            "Did you use the rate for the {those_h} without multiplying it by their share "
-            "of all {cases}? That gives {you}.",
+            "Did you use the rate for the {cases} who {h_plural} without multiplying it by their "
+            "share of all {cases}? That gives {you}.",
         ),
         lesson="total-probability",
         rewrite=lambda q, m, h: [
@@ -328,8 +336,9 @@ _CATALOGUE = (
         ),
         define(
             "swapped-error-rate",
-            "For the {those_h}, did you use the rate of the opposite result? You need the "
-            "probability that {e}.",
+            # Translators: {e} is a clause.
+            "For the {cases} who {h_plural}, did you use the rate of the opposite result? You "
+            "need the probability that {e}.",
         ),
         lesson="the-terms",
         rewrite=_swapping_a_rate,
@@ -393,7 +402,8 @@ _CATALOGUE = (
         gettext_noop("Leaving out a possibility"),
         gettext_noop("List every way the evidence could come about before you add."),
         define(
-            "hypothesis-left-out", "Did you leave out the {those_h}? Some of them {e_plural} too."
+            "hypothesis-left-out",
+            "Did you leave out the {cases} who {h_plural}? Some of them {e_plural} too.",
         ),
         lesson="many-hypotheses",
         rewrite=_leaving_one_out,
@@ -421,8 +431,9 @@ _CATALOGUE = (
         gettext_noop("Evidence can favour one of the remaining hypotheses over another."),
         define(
             "elimination-only",
-            "Did you cross out what is now impossible and share its chance among the rest? "
-            "For each possibility that is left, you also need the chance that {e}.",
+            # Translators: {e} is a clause.
+            "Did you cross out what is now impossible and share its chance among the rest? For "
+            "each possibility that is left, you also need the chance that {e}.",
         ),
         lesson="many-hypotheses",
         rewrite=_only_eliminating,
@@ -433,8 +444,9 @@ _CATALOGUE = (
         gettext_noop("A likelihood holds within one group. Multiply it by that group’s share."),
         define(
             "likelihood-only",
-            "{you} is the probability that {e}, given that {h}. Were you answering that? "
-            "Here you are not told that {h}.",
+            # Translators: {e} and {h} are clauses.
+            "{you} is the probability that {e}, given that {h}. Were you answering that? Here you "
+            "are not told that {h}.",
         ),
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [
@@ -485,8 +497,9 @@ _CATALOGUE = (
         gettext_noop("“And” is a share of all cases, so there is nothing to divide by."),
         define(
             "posterior-for-joint",
-            "{you} is the probability that {h}, given that {e}. Were you answering that? "
-            "The question asks for both at once, out of all {cases}.",
+            # Translators: {h} and {e} are clauses.
+            "{you} is the probability that {h}, given that {e}. Were you answering that? The "
+            "question asks for both at once, out of all {cases}.",
         ),
         lesson="conditional-probability",
         rewrite=lambda q, m, h: [(_ratio(q.value, m.evidence), h)],
@@ -503,8 +516,8 @@ _CATALOGUE = (
         gettext_noop("Multiply by the rate within the group, not by the overall rate."),
         define(
             "assumed-independent",
-            "Did you multiply the two overall probabilities? That works only for "
-            "independent events. Use the rate among the {those_h}.",
+            "Did you multiply the two overall probabilities? That works only for independent "
+            "events. Use the rate among the {cases} who {h_plural}.",
         ),
         lesson="independence",
         rewrite=lambda q, m, h: [(m.priors[h] * m.evidence, h)],
@@ -535,8 +548,9 @@ _CATALOGUE = (
         gettext_noop("Odds set the cases for beside the cases against, not beside the total."),
         define(
             "probability-for-odds",
-            "Did you work out the probability that {h}? Odds compare the cases for with "
-            "the cases against, not with the total.",
+            # Translators: {h} is a clause.
+            "Did you work out the probability that {h}? Odds compare the cases for with the cases "
+            "against, not with the total.",
         ),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(m.posteriors[h], h)],
@@ -554,6 +568,7 @@ _CATALOGUE = (
         gettext_noop("Odds in favour put the cases for first."),
         define(
             "odds-reversed",
+            # Translators: {h} is a clause.
             "Did you give the odds against? Put the chance that {h} on the left.",
         ),
         lesson="odds-and-repeated-evidence",
@@ -584,8 +599,9 @@ _CATALOGUE = (
         gettext_noop("Update first, then predict with the posterior."),
         define(
             "prediction-from-prior",
-            "{you} is the prediction before anything is observed. Did you forget that "
-            "{e}? It changes how likely each possibility is.",
+            # Translators: {e} is a clause.
+            "{you} is the prediction before anything is observed. Did you forget that {e}? It "
+            "changes how likely each possibility is.",
         ),
         lesson="bayes-and-laplace",
         rewrite=lambda q, m, h: [(q.answer_from(m.priors), h)],
@@ -597,6 +613,7 @@ _CATALOGUE = (
         gettext_noop("Every hypothesis that is still possible has a share in a prediction."),
         define(
             "likeliest-only",
+            # Translators: {h} is a clause.
             "{you} would be right if you knew that {h}. Did you assume so? It is not certain.",
         ),
         lesson="bayes-and-laplace",
@@ -608,8 +625,9 @@ _CATALOGUE = (
         gettext_noop("After updating, weigh each hypothesis’s prediction by its posterior."),
         define(
             "posterior-for-prediction",
-            "{you} is the updated probability that {h}. Did you stop there? The question "
-            "asks whether {n}.",
+            # Translators: {h} and {n} are clauses.
+            "{you} is the updated probability that {h}. Did you stop there? The question asks "
+            "whether {n}.",
         ),
         lesson="bayes-and-laplace",
         rewrite=lambda q, m, h: [(max(m.posteriors), _likeliest(m))],
@@ -620,8 +638,9 @@ _CATALOGUE = (
         gettext_noop("What you have seen is certain now, so divide by its probability."),
         define(
             "unscaled-prediction",
-            "{you} is the probability, from the start, that {e} and then {n}. Did you "
-            "forget to divide? The first part has already happened.",
+            # Translators: {e} and {n} are clauses.
+            "{you} is the probability, from the start, that {e} and then {n}. Did you forget to "
+            "divide? The first part has already happened.",
         ),
         lesson="bayes-and-laplace",
         rewrite=lambda q, m, h: [(m.probability(NEXT & EVIDENCE), h)],
@@ -672,7 +691,8 @@ _CATALOGUE = (
         gettext_noop("Counting from the wrong group"),
         gettext_noop("Each rate applies to one group. Find that group’s size first."),
         define(
-            "wrong-group", "Did you start from the wrong group? This step is about the {those_h}."
+            "wrong-group",
+            "Did you start from the wrong group? This step is about the {cases} who {h_plural}.",
         ),
         lesson="total-probability",
         in_steps={
@@ -685,7 +705,8 @@ _CATALOGUE = (
         gettext_noop("Within each group, keep only the cases that show the evidence."),
         define(
             "whole-group",
-            "That is all the {those_h}. Did you mean to keep only those {pronoun} {e_plural}?",
+            "That is all the {cases} who {h_plural}. Did you mean to keep only those who "
+            "{e_plural}?",
         ),
         lesson="conditional-probability",
         in_steps={"joint": lambda m, h: [m.priors[h]]},
@@ -708,7 +729,8 @@ _CATALOGUE = (
         gettext_noop("Match each rate to the group that it describes."),
         define(
             "wrong-rate",
-            "Did you use a rate that belongs elsewhere? This step is about the {those_h}.",
+            "Did you use a rate that belongs elsewhere? This step is about the {cases} who "
+            "{h_plural}.",
         ),
         lesson="total-probability",
         in_steps={
@@ -723,8 +745,9 @@ _CATALOGUE = (
         gettext_noop("Once you suppose a hypothesis, its prior plays no part."),
         define(
             "joint-for-likelihood",
-            "Did you multiply by the prior? Here you may suppose that {h}, so look at "
-            "those {cases} alone.",
+            # Translators: {h} is a clause.
+            "Did you multiply by the prior? Here you may suppose that {h}, so look at those "
+            "{cases} alone.",
         ),
         lesson="conditional-probability",
         in_steps={"likelihood": lambda m, h: [m.joints[h]]},
@@ -900,10 +923,8 @@ def diagnose(method: Method, wording: Wording, answer: str) -> Message:
         pronoun=wording.pronoun,
         h=subject.clause,
         h_plural=subject.plural,
-        those_h=wording.those(subject),
         e=evidence.clause,
         e_plural=evidence.plural,
-        those_e=wording.those(evidence),
         n=wording.next.clause,
     )
 

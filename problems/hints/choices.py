@@ -16,9 +16,9 @@ from problems.problem import Problem
 
 
 def shuffled(problem: Problem, choices: list[Choice]) -> tuple[Choice, ...]:
-    """Order the choices by what is on the page, so that position gives nothing away."""
-    page = f"{problem.story}{problem.table}{problem.question}"
-    return tuple(sorted(choices, key=lambda choice: sha256(f"{page}{choice}".encode()).digest()))
+    """Order the choices by the numbers drawn: alike in every language, and giving nothing away."""
+    draw = f"{problem.scenario}{problem.model.priors}{problem.model.observations}{problem.ask.of}"
+    return tuple(sorted(choices, key=lambda each: sha256(f"{draw}{each.id}".encode()).digest()))
 
 
 def asking(problem: Problem, choices: list[Choice], prompt: str = "") -> Step:
@@ -29,9 +29,14 @@ def asking(problem: Problem, choices: list[Choice], prompt: str = "") -> Step:
 
 reversed_condition = define(
     "asked-reversed",
+    # Translators: {evidence} is a clause.
     "That is the other way round. You already know that {evidence}, so that belongs after “given”.",
 )
-evidence_unused = define("asked-unused", "That makes no use of what you know: {evidence}.")
+evidence_unused = define(
+    "asked-unused",
+    # Translators: {evidence} is a clause.
+    "That makes no use of what you know: {evidence}.",
+)
 NOTHING_KNOWN = define(
     "asked-nothing-known", "That takes something as known. The question does not."
 )()
@@ -43,32 +48,32 @@ def readings(problem: Problem) -> dict[str, str]:
     h, e = words.hypotheses[problem.ask.of].clause, words.evidence.clause
     n = words.next.clause
     return {
-        "posterior": _("The probability that {hypothesis}, given that {evidence}").format(
-            hypothesis=h, evidence=e
+        "posterior": _(
+            "The probability that {hypothesis_clause}, given that {evidence_clause}"
+        ).format(hypothesis_clause=h, evidence_clause=e),
+        "likelihood": _(
+            "The probability that {evidence_clause}, given that {hypothesis_clause}"
+        ).format(evidence_clause=e, hypothesis_clause=h),
+        "joint": _("The probability that {hypothesis_clause} and also {evidence_clause}").format(
+            hypothesis_clause=h, evidence_clause=e
         ),
-        "likelihood": _("The probability that {evidence}, given that {hypothesis}").format(
-            evidence=e, hypothesis=h
+        "evidence": _("The overall probability that {evidence_clause}").format(evidence_clause=e),
+        "prior": _("The probability that {hypothesis_clause}, before anything is observed").format(
+            hypothesis_clause=h
         ),
-        "joint": _("The probability that {hypothesis} and also {evidence}").format(
-            hypothesis=h, evidence=e
+        "posterior-odds": _(
+            "The odds that {hypothesis_clause}, given that {evidence_clause}"
+        ).format(hypothesis_clause=h, evidence_clause=e),
+        "prior-odds": _("The odds that {hypothesis_clause}, before anything is observed").format(
+            hypothesis_clause=h
         ),
-        "evidence": _("The overall probability that {evidence}").format(evidence=e),
-        "prior": _("The probability that {hypothesis}, before anything is observed").format(
-            hypothesis=h
-        ),
-        "posterior-odds": _("The odds that {hypothesis}, given that {evidence}").format(
-            hypothesis=h, evidence=e
-        ),
-        "prior-odds": _("The odds that {hypothesis}, before anything is observed").format(
-            hypothesis=h
-        ),
-        "next-given-evidence": _("The probability that {next}, given that {evidence}").format(
-            next=n, evidence=e
-        ),
-        "next": _("The probability that {next}, whatever came before").format(next=n),
-        "next-given-hypothesis": _("The probability that {next}, given that {hypothesis}").format(
-            next=n, hypothesis=h
-        ),
+        "next-given-evidence": _(
+            "The probability that {next_clause}, given that {evidence_clause}"
+        ).format(next_clause=n, evidence_clause=e),
+        "next": _("The probability that {next_clause}, whatever came before").format(next_clause=n),
+        "next-given-hypothesis": _(
+            "The probability that {next_clause}, given that {hypothesis_clause}"
+        ).format(next_clause=n, hypothesis_clause=h),
     }
 
 

@@ -30,23 +30,24 @@ class OddsBuilder(StepBuilder):
         priors = self.stated_priors(ONE)
         said = say(
             _(
-                "At the start, with no evidence yet, what are the odds that {hypothesis}? Write "
-                "them as x:y, where x is the chance of that and y is the chance that {rival}."
+                "At the start, with no evidence yet, what are the odds that {hypothesis_clause}? "
+                "Write them as x:y, where x is the chance of that and y is the chance that "
+                "{rival_clause}."
             ),
             _("The odds at the start"),
-            rival=rival,
+            rival_clause=rival,
         )
         before = self._step("odds-before", said, over(priors[of], priors[other]), "odds-reversed")
         after = product(before, self._likelihood_ratio(rival))
         said = say(
             _(
                 "Multiply the odds at the start by each likelihood ratio, once for every time "
-                "that its result is seen. What are the odds now that {hypothesis}?"
+                "that its result is seen. What are the odds now that {hypothesis_clause}?"
             )
             if "ratio" not in self.steps
             else _(
                 "Multiply the odds at the start by the likelihood ratio. What are the odds now "
-                "that {hypothesis}?"
+                "that {hypothesis_clause}?"
             ),
             _("The odds after the evidence"),
         )
@@ -57,7 +58,7 @@ class OddsBuilder(StepBuilder):
             said = say(
                 _(
                     "Odds of x to y are a probability of x out of x + y. So what is the "
-                    "probability that {hypothesis}?"
+                    "probability that {hypothesis_clause}?"
                 ),
                 _("From odds to a probability"),
             )
@@ -71,11 +72,11 @@ class OddsBuilder(StepBuilder):
         if len(pairs) == 1 or len(set(pairs)) > _MOST_RATIOS:
             said = say(
                 _(
-                    "Find the chance that {evidence} if {hypothesis}. Divide it by the same "
-                    "chance if {rival}. This is the likelihood ratio. What is it?"
+                    "Find the chance that {evidence_clause} if {hypothesis_clause}. Divide it by "
+                    "the same chance if {rival_clause}. This is the likelihood ratio. What is it?"
                 ),
                 _("The likelihood ratio"),
-                rival=rival,
+                rival_clause=rival,
             )
             return self._step("ratio", said, over(self.likelihood(of), self.likelihood(other)))
         ratios = {}
@@ -83,11 +84,11 @@ class OddsBuilder(StepBuilder):
             turn = pairs.index(pair)
             said = say(
                 _(
-                    "Take just one result: “{result}”. Divide its chance if {hypothesis} by its "
-                    "chance if {rival}. This is its likelihood ratio. What is it?"
+                    "Take just one result: “{result}”. Divide its chance if {hypothesis_clause} "
+                    "by its chance if {rival_clause}. This is its likelihood ratio. What is it?"
                 ),
                 _("The likelihood ratio for “{result}”"),
-                rival=rival,
+                rival_clause=rival,
                 result=self.phrasing.result(turn),
             )
             if any(map(is_opposite, pair)):

@@ -1,12 +1,13 @@
 """The words of a single problem's steps, for counting, for a tree and for the formula."""
 
 from abc import ABC, abstractmethod
+from fractions import Fraction
 from typing import NamedTuple
 
 from problems.hints import symbols
 from problems.messages import gettext as _
 from problems.model.table import Query
-from problems.notation.formatting import sentence
+from problems.notation.formatting import plain, sentence
 from problems.notation.parse import AnswerFormat
 from problems.problem import Problem
 
@@ -32,35 +33,32 @@ class Phrasing(ABC):
         words, index = self.words, self.of if index is None else index
         event, seen, coming = words.hypotheses[index], words.evidence, words.next
         filling = more | {
-            "cases": words.cases,
-            "pronoun": words.pronoun,
-            "population": self.population,
+            "population": self.population and plain(Fraction(self.population)),
             "letter": symbols.letter(self.query, words, index),
-            "hypothesis": event.clause,
+            "hypothesis_clause": event.clause,
             "hypothesis_label": sentence(event.label),
             "hypothesis_plural": event.plural,
-            "evidence": seen.clause,
+            "evidence_clause": seen.clause,
             "evidence_label": sentence(seen.label),
-            "evidence_plural": seen.plural,
-            "next": coming.clause,
+            "next_clause": coming.clause,
             "next_plural": coming.plural,
-            "those_hypothesis": words.those(event),
-            "those_evidence": words.those(seen),
-            "those_both": words.those(event, seen),
         }
-        return Said(prompt.format_map(filling), sentence(label.format_map(filling)))
+        return Said(words.say(prompt, **filling), sentence(words.say(label, **filling)))
 
     def prior(self, index: int) -> Said:
         return self.say(
-            _("At the start, with no evidence yet, what is the probability that {hypothesis}?"),
-            _("The probability at the start that {hypothesis}"),
+            _(
+                "At the start, with no evidence yet, what is the probability that "
+                "{hypothesis_clause}?"
+            ),
+            _("The probability at the start that {hypothesis_clause}"),
             index,
         )
 
     def likelihood(self, index: int) -> Said:
         return self.say(
-            _("Suppose that {hypothesis}. What is the probability that {evidence}?"),
-            _("The probability that {evidence}, if {hypothesis}"),
+            _("Suppose that {hypothesis_clause}. What is the probability that {evidence_clause}?"),
+            _("The probability that {evidence_clause}, if {hypothesis_clause}"),
             index,
         )
 
@@ -71,25 +69,25 @@ class Phrasing(ABC):
     def one_result(self, index: int, turn: int) -> Said:
         prompt = (
             _(
-                "Suppose that {hypothesis}. Now take draw {number}: “{result}”. What is its "
-                "probability? Count only what is left after the draws before it."
+                "Suppose that {hypothesis_clause}. Now take draw {number}: “{result}”. What is "
+                "its probability? Count only what is left after the draws before it."
             )
             if turn and self.problem.model.alone
             else _(
-                "Suppose that {hypothesis}. Take just one result: “{result}”. What is its "
+                "Suppose that {hypothesis_clause}. Take just one result: “{result}”. What is its "
                 "probability?"
             )
         )
-        label = _("The probability of “{result}”, if {hypothesis}")
+        label = _("The probability of “{result}”, if {hypothesis_clause}")
         return self.say(prompt, label, index, number=turn + 1, result=self.result(turn))
 
     def two_results(self, index: int) -> Said:
         return self.say(
             _(
-                "Suppose that {hypothesis}. Start with just two results: “{first}” and "
+                "Suppose that {hypothesis_clause}. Start with just two results: “{first}” and "
                 "“{second}”. What is the probability of both? Multiply their chances."
             ),
-            _("The probability of “{first}” and “{second}”, if {hypothesis}"),
+            _("The probability of “{first}” and “{second}”, if {hypothesis_clause}"),
             index,
             first=self.result(0),
             second=self.result(1),
@@ -97,8 +95,8 @@ class Phrasing(ABC):
 
     def overall_rate(self) -> Said:
         return self.say(
-            _("Think of all the {cases} together. What is the probability that {evidence}?"),
-            _("The overall probability that {evidence}"),
+            _("Think of all the {cases} together. What is the probability that {evidence_clause}?"),
+            _("The overall probability that {evidence_clause}"),
         )
 
     @abstractmethod
@@ -107,10 +105,11 @@ class Phrasing(ABC):
     def remainder(self, index: int) -> Said:
         return self.say(
             _(
-                "What is the probability that {hypothesis} and also {evidence}? Start from the "
-                "overall probability, and take away the other ways for it to happen."
+                "What is the probability that {hypothesis_clause} and also {evidence_clause}? "
+                "Start from the overall probability, and take away the other ways for it to "
+                "happen."
             ),
-            _("The probability that {hypothesis} and also {evidence}"),
+            _("The probability that {hypothesis_clause} and also {evidence_clause}"),
             index,
         )
 
@@ -121,7 +120,7 @@ class Phrasing(ABC):
         return self.say(
             _(
                 "Make the path through “{hypothesis_label}” and “{evidence_label}” one branch "
-                "longer, so that {next}. What is the probability of the longer path?"
+                "longer, so that {next_clause}. What is the probability of the longer path?"
             ),
             _("The longer path through “{hypothesis_label}”"),
             index,
@@ -130,10 +129,10 @@ class Phrasing(ABC):
     def onward_total(self) -> Said:
         return self.say(
             _(
-                "What is the probability that {evidence} and also {next}? Multiply each path "
-                "to “{evidence_label}” by its chance of that next result, and add."
+                "What is the probability that {evidence_clause} and also {next_clause}? Multiply "
+                "each path to “{evidence_label}” by its chance of that next result, and add."
             ),
-            _("The probability that {evidence} and also {next}"),
+            _("The probability that {evidence_clause} and also {next_clause}"),
         )
 
     @abstractmethod
@@ -143,15 +142,17 @@ class Phrasing(ABC):
 class Counts(Phrasing):
     def group(self, index: int, is_first: bool) -> Said:
         prompt = (
-            _("Picture {population:,} {cases}. How many of them {hypothesis_plural}?")
+            _("Picture {population} {cases}. How many of them {hypothesis_plural}?")
             if is_first
-            else _("How many of the {population:,} {cases} {hypothesis_plural}?")
+            else _("How many of the {population} {cases} {hypothesis_plural}?")
         )
-        return self.say(prompt, "{those_hypothesis}", index)
+        return self.say(prompt, _("{cases} who {hypothesis_plural}"), index)
 
     def joint(self, index: int, is_first: bool) -> Said:
-        prompt = _("Look only at the {those_hypothesis}. How many of them {evidence_plural}?")
-        said = self.say(prompt, "{those_both}", index)
+        prompt = _(
+            "Look only at the {cases} who {hypothesis_plural}. How many of them {evidence_plural}?"
+        )
+        said = self.say(prompt, _("{cases} who {hypothesis_plural} and {evidence_plural}"), index)
         if is_first or self.problem.given.total:
             return said
         return said.advising(_("You need the size of this group first."))
@@ -159,45 +160,56 @@ class Counts(Phrasing):
     def remainder(self, index: int) -> Said:
         return self.say(
             _(
-                "Look only at the {those_evidence}. How many of them {hypothesis_plural}? "
-                "Take the others away from the total."
+                "Look only at the {cases} who {evidence_plural}. How many of them "
+                "{hypothesis_plural}? Take the others away from the total."
             ),
-            "{those_both}",
+            _("{cases} who {hypothesis_plural} and {evidence_plural}"),
             index,
         )
 
     def total(self) -> Said:
-        prompt = _("In all, how many of the {population:,} {cases} {evidence_plural}?")
-        return self.say(prompt, _("All the {those_evidence}"))
+        prompt = _("In all, how many of the {population} {cases} {evidence_plural}?")
+        return self.say(prompt, _("All the {cases} who {evidence_plural}"))
 
     def onward(self, index: int) -> Said:
         return self.say(
-            _("Look only at the {those_both}. How many of them {next_plural}?"),
-            _("Of the {those_both}, those {pronoun} {next_plural}"),
+            _(
+                "Look only at the {cases} who {hypothesis_plural} and {evidence_plural}. How many "
+                "of them {next_plural}?"
+            ),
+            _(
+                "Of the {cases} who {hypothesis_plural} and {evidence_plural}, those who "
+                "{next_plural}"
+            ),
             index,
         )
 
     def onward_total(self) -> Said:
         return self.say(
             _(
-                "Look only at the {those_evidence}. In all, how many of them {next_plural}? "
-                "Find the number in each group, and add."
+                "Look only at the {cases} who {evidence_plural}. In all, how many of them "
+                "{next_plural}? Find the number in each group, and add."
             ),
-            _("Of all the {those_evidence}, those {pronoun} {next_plural}"),
+            _("Of all the {cases} who {evidence_plural}, those who {next_plural}"),
         )
 
     def ratio(self) -> Said:
         if self.problem.model.next:
-            prompt = _("Keep only the {those_evidence}. What fraction of them {next_plural}?")
+            prompt = _(
+                "Keep only the {cases} who {evidence_plural}. What fraction of them {next_plural}?"
+            )
         elif self.query.answer_format is AnswerFormat.ODDS:
             prompt = _(
-                "Keep only the {those_evidence}. Write the odds: the number {pronoun} "
+                "Keep only the {cases} who {evidence_plural}. Write the odds: the number who "
                 "{hypothesis_plural}, against the number of the others."
             )
         elif self.query.given.variables:
-            prompt = _("Keep only the {those_evidence}. What fraction of them {hypothesis_plural}?")
+            prompt = _(
+                "Keep only the {cases} who {evidence_plural}. What fraction of them "
+                "{hypothesis_plural}?"
+            )
         else:
-            prompt = _("What fraction of all {population:,} {cases} is that?")
+            prompt = _("What fraction of all {population} {cases} is that?")
         return self.say(prompt, _("The answer"))
 
 
@@ -220,7 +232,7 @@ class Tree(Phrasing):
         return self.say(
             _(
                 "Add up the paths that end in “{evidence_label}”. What is the probability that "
-                "{evidence}?"
+                "{evidence_clause}?"
             ),
             _("All the paths that end in “{evidence_label}”"),
         )
@@ -228,8 +240,8 @@ class Tree(Phrasing):
     def ratio(self) -> Said:
         if self.problem.model.next:
             prompt = _(
-                "You already know that {evidence}, so divide by the probability of that. What "
-                "is now the probability that {next}?"
+                "You already know that {evidence_clause}, so divide by the probability of that. "
+                "What is now the probability that {next_clause}?"
             )
         elif self.query.answer_format is AnswerFormat.ODDS:
             prompt = _(
@@ -238,13 +250,14 @@ class Tree(Phrasing):
             )
         elif self.problem.given.evidence:
             prompt = _(
-                "You know that {evidence}, and the story gives the overall probability of that. "
-                "Divide the path through “{hypothesis_label}” by it."
+                "You know that {evidence_clause}, and the story gives the overall probability of "
+                "that. Divide the path through “{hypothesis_label}” by it."
             )
         else:
             prompt = _(
-                "You know that {evidence}, so only the paths that end in “{evidence_label}” "
-                "count. Divide the one through “{hypothesis_label}” by their total."
+                "You know that {evidence_clause}, so only the paths that end in "
+                "“{evidence_label}” count. Divide the one through “{hypothesis_label}” by their "
+                "total."
             )
         return self.say(prompt, _("The answer"))
 
@@ -253,31 +266,31 @@ class Formula(Phrasing):
     def joint(self, index: int, is_first: bool) -> Said:
         if self.problem.given.total:
             prompt = _(
-                "What is P({letter} ∩ E)? Count the {those_both}, and divide by the total "
-                "number of {cases}."
+                "What is P({letter} ∩ E)? Count the {cases} who {hypothesis_plural} and "
+                "{evidence_plural}, and divide by the total number of {cases}."
             )
         elif is_first:
             prompt = _(
-                "What is P({letter} ∩ E), the probability that {hypothesis} and also "
-                "{evidence}? Multiply P({letter}) by P(E|{letter})."
+                "What is P({letter} ∩ E), the probability that {hypothesis_clause} and also "
+                "{evidence_clause}? Multiply P({letter}) by P(E|{letter})."
             )
         else:
             prompt = _(
-                "E can happen in another way too. What is P({letter} ∩ E), the probability "
-                "that {hypothesis} and also {evidence}?"
+                "E can happen in another way too. What is P({letter} ∩ E), the probability that "
+                "{hypothesis_clause} and also {evidence_clause}?"
             )
         return self.say(prompt, "P({letter} ∩ E)", index)
 
     def total(self) -> Said:
         prompt = (
             _(
-                "What is P(E)? Count all the {those_evidence}, and divide by the total number "
-                "of {cases}."
+                "What is P(E)? Count all the {cases} who {evidence_plural}, and divide by the "
+                "total number of {cases}."
             )
             if self.problem.given.total
             else _(
-                "What is P(E), the probability that {evidence}? Add up all the ways for it to "
-                "happen."
+                "What is P(E), the probability that {evidence_clause}? Add up all the ways for it "
+                "to happen."
             )
         )
         return self.say(prompt, "P(E)")
@@ -285,8 +298,8 @@ class Formula(Phrasing):
     def updated(self, index: int) -> Said:
         return self.say(
             _(
-                "What is P({letter}|E), the probability that {hypothesis}, given that "
-                "{evidence}? Divide P({letter} ∩ E) by P(E)."
+                "What is P({letter}|E), the probability that {hypothesis_clause}, given that "
+                "{evidence_clause}? Divide P({letter} ∩ E) by P(E)."
             ),
             "P({letter}|E)",
             index,

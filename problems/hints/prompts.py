@@ -31,7 +31,9 @@ from problems.notation.terms import (
 )
 
 _REVERSED = define(
-    "reading-reversed", "That runs the other way. What you already know goes after the bar."
+    "reading-reversed",
+    # Translators: say where your notation puts the condition.
+    "That runs the other way. What you already know goes after the bar.",
 )()
 _NOT_BOTH = define(
     "reading-not-both",
@@ -81,17 +83,21 @@ class Words:
                 return self.clauses.get(text, "")
             # An opposite with a label of its own, such as "No alarm", is plainer than any denial.
             case Not(Name(text)) if text in self.clauses and f"not {text}" not in self.labels:
-                return _("it is not true that {event}").format(event=self.clauses[text])
+                # Translators: this is a clause itself, in the same form as the one that it denies.
+                return _("it is not true that {clause}").format(clause=self.clauses[text])
             case And(events) | Or(events) if not any(isinstance(e, And | Or) for e in events):
                 # A denial comes last, or it would seem to cover what follows it.
                 clauses = [self.clause(e) for e in sorted(events, key=lambda e: isinstance(e, Not))]
                 pair = (
-                    _("{first} and {second}")
+                    # Translators: two of a story's clauses, joined into one clause.
+                    _("{first_clause} and {second_clause}")
                     if isinstance(event, And)
-                    else _("{first} or {second}")
+                    else _("{first_clause} or {second_clause}")
                 )
                 if all(clauses):
-                    return reduce(lambda a, b: pair.format(first=a, second=b), clauses)
+                    return reduce(
+                        lambda a, b: pair.format(first_clause=a, second_clause=b), clauses
+                    )
         return ""
 
     def prompt(self, quantity: Term, rule: Rule) -> str:
@@ -103,11 +109,13 @@ class Words:
             case HeadCount(None) if rule is Rule.ALL_OUTCOMES:
                 return _("How many equally likely outcomes are there in all?")
             case HeadCount(event) if event and rule is Rule.OUTCOMES:
-                return _("How many outcomes fit “{event}”?").format(event=self.show(event))
+                return _("How many outcomes fit “{event_label}”?").format(
+                    event_label=self.show(event)
+                )
             case HeadCount(None):
                 return _("How many are there in all?")
             case HeadCount(event) if event:
-                return _("How many fit “{event}”?").format(event=self.show(event))
+                return _("How many fit “{event_label}”?").format(event_label=self.show(event))
             case Expectation(Name() as amount, None):
                 return _("What is {quantity}, the expected value of “{amount}”?").format(
                     quantity=shown, amount=self.show(amount)
@@ -125,25 +133,33 @@ class Words:
             case Comparison() | Not() | And() | Or():
                 return _("Is it true that {claim}?").format(claim=shown)
             case Probability(event, None) if clause := self.clause(event):
-                return _("What is {quantity}, the probability that {event}?").format(
-                    quantity=shown, event=clause
+                return _("What is {quantity}, the probability that {event_clause}?").format(
+                    quantity=shown, event_clause=clause
                 )
             case Probability(event, given) if self.clause(event) and self.clause(given):
                 return _(
-                    "What is {quantity}, the probability that {event}, given that {condition}?"
-                ).format(quantity=shown, event=self.clause(event), condition=self.clause(given))
-            case Odds(event, None) if clause := self.clause(event):
-                return _("What are the odds that {event}?").format(event=clause)
-            case Odds(event, given) if self.clause(event) and self.clause(given):
-                return _("What are the odds that {event}, given that {condition}?").format(
-                    event=self.clause(event), condition=self.clause(given)
+                    "What is {quantity}, the probability that {event_clause}, given that "
+                    "{condition_clause}?"
+                ).format(
+                    quantity=shown,
+                    event_clause=self.clause(event),
+                    condition_clause=self.clause(given),
                 )
+            case Odds(event, None) if clause := self.clause(event):
+                return _("What are the odds that {event_clause}?").format(event_clause=clause)
+            case Odds(event, given) if self.clause(event) and self.clause(given):
+                return _(
+                    "What are the odds that {event_clause}, given that {condition_clause}?"
+                ).format(event_clause=self.clause(event), condition_clause=self.clause(given))
         return _("What is {quantity}?").format(quantity=shown)
 
     def reading(self, ask: Term) -> Step | None:
         """Return a step that puts the question into symbols, where it is easily misread."""
         right = ask
-        prompt = _("Which of these does the question ask for? The bar | is read as “given”.")
+        prompt = _(
+            # Translators: say where your notation puts the condition.
+            "Which of these does the question ask for? The bar | is read as “given”."
+        )
         wrong: list[tuple[Term, Message, str]]
         match ask:
             case Exclusive((first, second)):

@@ -1,6 +1,7 @@
 """The sections of a worked solution, and a formula with the story's numbers put in."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 
 from problems.diagrams.counts import CountTable, count_table
 from problems.hints import symbols
@@ -17,6 +18,7 @@ from problems.notation.expressions import (
     product,
     total,
 )
+from problems.notation.formatting import plain
 
 Line = tuple[str, str | Equation]
 """Some words, and the working that goes with them."""
@@ -43,8 +45,9 @@ def working_sections(hint_steps: HintSteps) -> list[Section]:
     steps = [step for step in hint_steps.steps.values() if step.stage not in _NOT_WORKING]
     title = str(steps[0].stage if steps else Stage.PATHS)
     if hint_steps.population:
-        title = _("Out of {population:,} {cases}").format(
-            population=hint_steps.population, cases=hint_steps.problem.wording.cases
+        title = _("Out of {population} {cases}").format(
+            population=plain(Fraction(hint_steps.population)),
+            cases=hint_steps.problem.wording.cases,
         )
     table = count_table(hint_steps, hint_steps.steps) if hint_steps.groups else None
     lines: list[Line] = [(step.label, hint_steps.working(step)) for step in steps]

@@ -244,7 +244,9 @@ class HintSteps:
             share = judge(text, value / self.population, AnswerFormat.PROBABILITY)
             if step.answer_format is AnswerFormat.COUNT and share.verdict is Verdict.CORRECT:
                 said = _right_probability(
-                    population=f"{self.population:,}", cases=words.cases, count=f"{int(value):,}"
+                    population=formatting.plain(Fraction(self.population)),
+                    cases=words.cases,
+                    count=formatting.plain(value),
                 )
                 return Grade(Verdict.CORRECT, value, said)
         return result

@@ -1,5 +1,6 @@
 """The letters and symbols that formulas are written in."""
 
+from problems import english
 from problems.messages import gettext as _
 from problems.model.table import Model, Query
 from problems.notation.expressions import Expression, Name, over, product, total
@@ -9,7 +10,6 @@ PRIOR, LIKELIHOOD, EVIDENCE = Name("P(H)"), Name("P(E|H)"), Name("P(E)")
 OTHER_PRIOR, OTHER_LIKELIHOOD = Name("P(not H)"), Name("P(E|not H)")
 BOTH, POSTERIOR = Name("P(H ∩ E)"), Name("P(H|E)")
 LIKELIHOOD_RATIO = over(LIKELIHOOD, OTHER_LIKELIHOOD)
-_INNER_QUOTES = str.maketrans("“”", "‘’")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -41,8 +41,9 @@ def legend(query: Query, wording: Wording) -> str:
         phrases["N"] = wording.next
     *first, last = (
         _("{letter} for “{clause}”").format(
-            letter=letter, clause=phrase.clause.translate(_INNER_QUOTES)
+            letter=letter, clause=english.inside_quotes(phrase.clause)
         )
         for letter, phrase in phrases.items()
     )
+    # Translators: each item is the message “{letter} for “{clause}””. {letters} has one or more.
     return _("Write {letters} and {last}.").format(letters=", ".join(first), last=last)

@@ -457,7 +457,10 @@ class ProbabilityQuestion(Numeric):
         if approach is Approach.ODDS:
             steps = builder.update(asked)
         elif approach is Approach.FORMULA:
-            prompt = _("{legend} The sign ∩ means “and”, and | means “given”. Which is right?")
+            prompt = _(
+                # Translators: say where your notation puts the condition.
+                "{legend} The sign ∩ means “and”, and | means “given”. Which is right?"
+            )
             chosen = formula_step(
                 "formula-first", prompt.format(legend=legend), problem, *self.first_formula()
             )

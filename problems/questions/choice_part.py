@@ -86,6 +86,7 @@ class ChoicePart(DecidedPart):
         content = options[0].text
         if len(options) > 1:
             first = ", ".join(map(str, numbers[:-1]))
+            # Translators: the numbers of some options: “1, 2 and 4”.
             content = _("{first} and {second}").format(first=first, second=numbers[-1])
         id = _id_of(options)
         if not (wrong := [option for option in options if not option.right]):

@@ -22,7 +22,7 @@ _ONE_WAY = define("evidence.one-way", "That is only one way for it to happen.")(
 class Evidence(ProbabilityQuestion):
     type = QuestionType.EVIDENCE
     label = gettext_noop("How likely the evidence is overall")
-    usual_wording = gettext_noop("What is the probability that {seen}?")
+    usual_wording = gettext_noop("What is the probability that {seen_clause}?")
     skill = "total"
     about_one_hypothesis = False
     may_state_evidence = False

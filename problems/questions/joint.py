@@ -27,7 +27,10 @@ _HALF_ASKED = define("joint.half-asked", "That is only one of the two things ask
 class Joint(ProbabilityQuestion):
     type = QuestionType.JOINT
     label = gettext_noop("A hypothesis and the evidence together")
-    usual_wording = gettext_noop("What is the probability that $asked and also {seen}?")
+    usual_wording = gettext_noop(
+        # Translators: $asked is a clause.
+        "What is the probability that $asked and also {seen_clause}?"
+    )
     skill = "product"
     needs_figures_of = "asked"
     has_pictures = False  # The story need not give the figures for the rest of a picture.

@@ -18,7 +18,7 @@ from problems.hints.solution import (
     working_sections,
 )
 from problems.hints.steps import ANSWER, Approach, Choice, HintSteps, Need, Stage
-from problems.messages import Message, define, gettext_noop
+from problems.messages import Message, define, gettext_noop, pgettext
 from problems.messages import gettext as _
 from problems.model import ImpossibleError
 from problems.notation.expressions import (
@@ -42,20 +42,24 @@ _BEST_FIT = define(
 )()
 _best_before = define(
     "most-likely.best-before",
+    # Translators: {evidence} is a clause.
     "Did you pick what was most likely to begin with? You also know that {evidence}.",
 )
 _outweighed = define(
-    "most-likely.outweighed", "Another possibility accounts for more of the {those}."
+    "most-likely.outweighed",
+    "Another possibility accounts for more of the {cases} who {evidence_plural}.",
 )
 _reversed = define(
-    "most-likely.reversed", "That is the other way round. You already know that {evidence}."
+    "most-likely.reversed",
+    # Translators: {evidence} is a clause.
+    "That is the other way round. You already know that {evidence}.",
 )
 
 
 class MostLikely(ChoiceQuestion):
     type = QuestionType.MOST_LIKELY
     label = gettext_noop("Which hypothesis is most likely")
-    usual_wording = gettext_noop("Given that {seen}, which is the most likely?")
+    usual_wording = gettext_noop("Given that {seen_clause}, which is the most likely?")
     skill = "many"
     about_one_hypothesis = False
 
@@ -63,8 +67,15 @@ class MostLikely(ChoiceQuestion):
     def choices(self) -> tuple[Choice, ...]:
         if tie := self.defect():
             raise ImpossibleError(tie)
+        # Translators: an answer to “Which is the most likely?”. If a clause cannot stand alone in
+        # your language, add what it needs, such as “That …”. Its first letter becomes a capital.
+        option = pgettext("most likely", "{hypothesis_clause}")
         return tuple(
-            Choice(self.model.hypotheses[index], sentence(event.clause), *self._feedback(index))
+            Choice(
+                self.model.hypotheses[index],
+                sentence(option.format(hypothesis_clause=event.clause)),
+                *self._feedback(index),
+            )
             for index, event in enumerate(self.words.hypotheses)
         )
 
@@ -81,7 +92,9 @@ class MostLikely(ChoiceQuestion):
             return _BEST_FIT, "ignored-prior"
         if model.priors[index] == prior:
             return _best_before(evidence=seen.clause), "prior-only"
-        return _outweighed(those=self.words.those(seen)), ""
+        return _outweighed(
+            cases=self.words.cases, pronoun=self.words.pronoun, evidence_plural=seen.plural
+        ), ""
 
     def defect(self) -> Message | None:
         return _TIE if self.model.joints.count(max(self.model.joints)) > 1 else None
@@ -108,15 +121,15 @@ class MostLikely(ChoiceQuestion):
             [
                 Choice(
                     "posterior",
-                    _("The possibility with the highest probability, given that {seen}").format(
-                        seen=seen
-                    ),
+                    _(
+                        "The possibility with the highest probability, given that {seen_clause}"
+                    ).format(seen_clause=seen),
                 ),
                 Choice(
                     "likelihood",
-                    _("The possibility that gives the highest probability that {seen}").format(
-                        seen=seen
-                    ),
+                    _(
+                        "The possibility that gives the highest probability that {seen_clause}"
+                    ).format(seen_clause=seen),
                     _reversed(evidence=seen),
                     "inverse",
                 ),
@@ -136,9 +149,8 @@ class MostLikely(ChoiceQuestion):
             elif Name(step.id) in under.joints:
                 step = replace(step, need=Need.ESSENTIAL)
             steps.append(step)
-        those = self.words.those(self.words.evidence)
-        prompt = _("Keep only the {those}. Which group among them is the largest?").format(
-            those=those
+        prompt = self.words.say(
+            _("Keep only the {cases} who {evidence_plural}. Which group among them is the largest?")
         )
         if not under.population:
             prompt = _("Compare the paths. Which one has the highest probability?")

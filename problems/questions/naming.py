@@ -5,6 +5,7 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
+from problems import english
 from problems.diagrams.counts import count_table
 from problems.grading.verdicts import CORRECT
 from problems.hints.choices import (
@@ -46,11 +47,20 @@ TERMS = {
     },
 }
 
-_unconditional = define("naming.unconditional", "the probability that {event}")
-_conditional = define("naming.conditional", "the probability that {event}, given that {condition}")
-_other_term = define("naming.other-term", "{term} is {meaning}. Is that what it says?")
+_is_unconditional = define(
+    "naming.is-unconditional",
+    "{term} is the probability that {event_clause}. Is that what it says?",
+)
+_is_conditional = define(
+    "naming.is-conditional",
+    "{term} is the probability that {event_clause}, given that {condition_clause}. Is that what "
+    "it says?",
+)
 _WRONG_GROUP = define(
-    "naming.wrong-group", "Look for the words after “of”, “if” or “when”. They name the group."
+    "naming.wrong-group",
+    # Translators: name the words that bring in the group in your “Of the {cases} who …” and
+    # “If …” sentences.
+    "Look for the words after “of”, “if” or “when”. They name the group.",
 )()
 _WRONG_COUNTED = define(
     "naming.wrong-counted",
@@ -70,20 +80,26 @@ class _Quantity(NamedTuple):
 
 def _quantities(query: Query, words: Wording, of: int) -> dict[str, _Quantity]:
     h, other, seen = words.hypotheses[of], words.hypotheses[1 - of], words.evidence
-    joined, result = _("{first} and {second}"), words.no_evidence.lower()
+    result = english.as_adjective(words.no_evidence)
     phrases = {
         "H": h,
         "not-H": other,
         "E": seen,
         "not-E": Phrase(
             "",
-            _("the result is {result}").format(result=result),
-            _("get a {result} result").format(result=result),
+            # Translators: a clause. Put the label, such as Negative, in quotation marks.
+            _("the result is {label}").format(label=result),
+            # Translators: a plural phrase. Put the label, such as Negative, in quotation marks.
+            _("get a {label} result").format(label=result),
         ),
         "H-and-E": Phrase(
             "",
-            joined.format(first=h.clause, second=seen.clause),
-            joined.format(first=h.plural, second=seen.plural),
+            _("{first_clause} and {second_clause}").format(
+                first_clause=h.clause, second_clause=seen.clause
+            ),
+            _("{first_plural} and {second_plural}").format(
+                first_plural=h.plural, second_plural=seen.plural
+            ),
         ),
     }
 
@@ -104,32 +120,40 @@ def _quantities(query: Query, words: Wording, of: int) -> dict[str, _Quantity]:
 
 def _group(words: Wording, among: Phrase | None) -> str:
     if among:
-        return _("the {those}").format(those=words.those(among))
-    return _("all {cases}").format(cases=words.cases)
+        return words.say(_("The {cases} who {among_plural}"), among_plural=among.plural)
+    return words.say(_("All {cases}"))
+
+
+def _filled(text: str, quantity: _Quantity, words: Wording) -> str:
+    among, counted = quantity.among or Phrase("", "", ""), quantity.counted
+    said = words.say(
+        text,
+        share=formatting.rough_percent(quantity.value),
+        among_clause=among.clause,
+        among_plural=among.plural,
+        counted_clause=counted.clause,
+        counted_plural=counted.plural,
+    )
+    return sentence(said)
 
 
 def _stated(quantity: _Quantity, words: Wording, random: Random) -> str:
     """State the quantity. The phrasings differ in whether the condition comes first."""
-    among, counted = quantity.among, quantity.counted
-    share, group = formatting.rough_percent(quantity.value), _group(words, among)
-    phrasings = [
-        _("Of {group}, {share} {counted_plural}.").format(
-            group=group, share=share, counted_plural=counted.plural
-        ),
-        _("{share} of {group} {counted_plural}.").format(
-            share=share, group=group, counted_plural=counted.plural
-        ),
-    ]
-    if among:
-        phrasings += [
-            _("If {among_clause}, the probability that {counted_clause} is {share}.").format(
-                among_clause=among.clause, counted_clause=counted.clause, share=share
-            ),
-            _("The probability that {counted_clause} is {share} when {among_clause}.").format(
-                counted_clause=counted.clause, share=share, among_clause=among.clause
-            ),
+    if quantity.among:
+        phrasings = [
+            # Translators: this and the next name the group in different places, on purpose. You
+            # may write “the share of those who {counted_plural} is {share}”.
+            _("Of the {cases} who {among_plural}, {share} {counted_plural}."),
+            _("{share} of the {cases} who {among_plural} {counted_plural}."),
+            _("If {among_clause}, the probability that {counted_clause} is {share}."),
+            _("The probability that {counted_clause} is {share} when {among_clause}."),
         ]
-    return sentence(random.choice(phrasings))
+    else:
+        phrasings = [
+            _("Of all {cases}, {share} {counted_plural}."),
+            _("{share} of all {cases} {counted_plural}."),
+        ]
+    return _filled(random.choice(phrasings), quantity, words)
 
 
 class Naming(ChoiceQuestion):
@@ -165,10 +189,21 @@ class Naming(ChoiceQuestion):
         quantities = _quantities(self.query, self.words, self.ask.of)
         return {name: quantities[name] for name in TERMS[self.ask.terms]}
 
-    def _defined(self, quantity: _Quantity) -> Message:
+    def _meaning(self, term: str, quantity: _Quantity) -> Message:
+        event = quantity.counted.clause
         if quantity.among:
-            return _conditional(event=quantity.counted.clause, condition=quantity.among.clause)
-        return _unconditional(event=quantity.counted.clause)
+            return _is_conditional(
+                term=term, event_clause=event, condition_clause=quantity.among.clause
+            )
+        return _is_unconditional(term=term, event_clause=event)
+
+    def _with_value(self, quantity: _Quantity) -> str:
+        text = (
+            _("The probability that {counted_clause}, given that {among_clause}: {share}")
+            if quantity.among
+            else _("The probability that {counted_clause}: {share}")
+        )
+        return _filled(text, quantity, self.words)
 
     @cached_property
     def choices(self) -> tuple[Choice, ...]:
@@ -176,7 +211,7 @@ class Naming(ChoiceQuestion):
             if name == self.ask.subject:
                 return Choice(name, term)
             reverse = {name, self.ask.subject} == {"likelihood", "posterior"}
-            feedback = _other_term(term=term, meaning=self._defined(self._offered[name]))
+            feedback = self._meaning(term, self._offered[name])
             return Choice(name, term, feedback, "inverse" if reverse else "misnamed")
 
         return tuple(choice(name, _(term)) for name, term in TERMS[self.ask.terms].items())
@@ -194,7 +229,6 @@ class Naming(ChoiceQuestion):
             ordered = shuffled(self.problem, choices)
             return Step(id, Stage.READ, AnswerFormat.CHOICE, prompt, prompt, choices=ordered)
 
-        those = _("those {pronoun} {plural}")
         steps = [
             step(
                 FIRST_STEP,
@@ -206,10 +240,7 @@ class Naming(ChoiceQuestion):
             step(
                 "counted",
                 _("Within that group, which are being counted?"),
-                {
-                    q.counted_id: those.format(pronoun=words.pronoun, plural=q.counted.plural)
-                    for q in offered
-                },
+                {q.counted_id: _filled(_("Those who {counted_plural}"), q, words) for q in offered},
                 right.counted_id,
                 _WRONG_COUNTED,
             ),
@@ -225,7 +256,7 @@ class Naming(ChoiceQuestion):
         terms: list[Line] = [
             (
                 _(TERMS[self.ask.terms][name]),
-                sentence(f"{self._defined(quantity)}: {formatting.rough_percent(quantity.value)}"),
+                self._with_value(quantity),
             )
             for name, quantity in self._offered.items()
         ]

@@ -33,7 +33,10 @@ _NOT_ODDS = define("odds.not-odds", "The question asks for odds.")()
 class Odds(ProbabilityQuestion):
     type = QuestionType.ODDS
     label = gettext_noop("The odds of a hypothesis now")
-    usual_wording = gettext_noop("Given that {seen}, what are the odds that $asked?")
+    usual_wording = gettext_noop(
+        # Translators: $asked is a clause.
+        "Given that {seen_clause}, what are the odds that $asked?"
+    )
     skill = "odds"
     answer_format = AnswerFormat.ODDS
     updates_odds = True

@@ -50,6 +50,7 @@ def _results_in_words(given: Sequence[str], labels: Mapping[str, str]) -> Iterat
             for names in permutations(draw.variables, 2):
                 first, second = (show(Name(name), labels) for name in names)
                 if min(map(len, names)) > 1:
+                    # Translators: names the event that two draws, here by label, come out the same.
                     same = _("{first} matches {second}").format(first=first, second=second)
                     yield " = ".join(names), same
             for name, (outcome, _weight) in product(draw.variables, draw.distribution.weights):
@@ -58,7 +59,10 @@ def _results_in_words(given: Sequence[str], labels: Mapping[str, str]) -> Iterat
                         "draw": show(Name(name), labels),
                         "outcome": show(Name(outcome), labels),
                     }
+                    # Translators: names an event by two labels: “first is red”. Where a verb would
+                    # have to agree with them, use a colon: “first: red”.
                     yield f"{name} = {outcome}", _("{draw} is {outcome}").format(**words)
+                    # Translators: as “{draw} is {outcome}”, denied: “first: not red”.
                     yield f"{name} != {outcome}", _("{draw} is not {outcome}").format(**words)
 
 

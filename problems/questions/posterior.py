@@ -31,15 +31,19 @@ _WRONG_DENOMINATOR = define(
 _EXCHANGED = define("posterior.exchanged", "P(H) and P(E) have changed places.")()
 _both_uncertain = define(
     "posterior.both-uncertain",
-    "That treats both as still uncertain. You already know that {evidence}, so "
-    "that belongs after “given”.",
+    # Translators: {evidence} is a clause.
+    "That treats both as still uncertain. You already know that {evidence}, so that belongs after "
+    "“given”.",
 )
 
 
 class Posterior(ProbabilityQuestion):
     type = QuestionType.POSTERIOR
     label = gettext_noop("How likely a hypothesis now is")
-    usual_wording = gettext_noop("Given that {seen}, what is the probability that $asked?")
+    usual_wording = gettext_noop(
+        # Translators: $asked is a clause.
+        "Given that {seen_clause}, what is the probability that $asked?"
+    )
     updates_odds = True
     misconceptions = (
         "elimination-only",

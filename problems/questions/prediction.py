@@ -20,13 +20,19 @@ _REVERSED_WEIGHTS = define("predictive.reversed-weights", "The weights are the w
 _ON_THE_WAY = define(
     "predictive.on-the-way", "That is a step on the way. The question is about what comes next."
 )()
-_not_known = define("predictive.not-known", "You do not know that {hypothesis}.")
+_not_known = define(
+    "predictive.not-known",
+    # Translators: {hypothesis} is a clause.
+    "You do not know that {hypothesis}.",
+)
 
 
 class Prediction(ProbabilityQuestion):
     type = QuestionType.PREDICTIVE
     label = gettext_noop("What will be seen next")
-    usual_wording = gettext_noop("Given that {seen}, what is the probability that {coming}?")
+    usual_wording = gettext_noop(
+        "Given that {seen_clause}, what is the probability that {coming_clause}?"
+    )
     skill = "predict"
     about_one_hypothesis = False
     predicts = True

@@ -69,9 +69,14 @@ _target_out_of_reach = define(
 
 _reversed = define(
     "solve-for.reversed",
+    # Translators: {evidence} is a clause.
     "That is the other way round. The target is for when you know that {evidence}.",
 )
-_not_the_evidence = define("solve-for.evidence", "The target is about whether {hypothesis}.")
+_not_the_evidence = define(
+    "solve-for.evidence",
+    # Translators: {hypothesis} is a clause.
+    "The target is about whether {hypothesis}.",
+)
 
 
 class SolveFor(Numeric):
@@ -172,15 +177,15 @@ class SolveFor(Numeric):
         h, e = self.words.hypotheses[self.ask.under].clause, self.words.evidence.clause
         unseen = self.words.no_evidence
         return {
-            "prior": _("The probability that {hypothesis}, before anything is observed.").format(
-                hypothesis=h
-            ),
-            "likelihood": _("The probability that {evidence}, given that {hypothesis}.").format(
-                evidence=e, hypothesis=h
-            ),
+            "prior": _(
+                "The probability that {hypothesis_clause}, before anything is observed."
+            ).format(hypothesis_clause=h),
+            "likelihood": _(
+                "The probability that {evidence_clause}, given that {hypothesis_clause}."
+            ).format(evidence_clause=e, hypothesis_clause=h),
             "complement": _(
-                "The probability of the outcome “{unseen}”, given that {hypothesis}."
-            ).format(unseen=unseen, hypothesis=h),
+                "The probability of the outcome “{unseen_label}”, given that {hypothesis_clause}."
+            ).format(unseen_label=unseen, hypothesis_clause=h),
         }[self.ask.subject]
 
     def worked(self) -> Solution:
@@ -240,14 +245,14 @@ class _Backwards(StepBuilder):
         share = target if known == self.of else minus(ONE, target)
         if self.population:
             in_all = _(
-                "If the target is met, those are {share} of all the {those_evidence}. So how "
-                "many {evidence_plural} in all?"
+                "If the target is met, those are {share} of all the {cases} who "
+                "{evidence_plural}. So how many {evidence_plural} in all?"
             )
             then = _(
                 "Take the group that you know away from that total. How many {cases} "
                 "{hypothesis_plural} and also {evidence_plural}?"
             )
-            finally_ = _("What fraction is that of all the {those_hypothesis}?")
+            finally_ = _("What fraction is that of all the {cases} who {hypothesis_plural}?")
         else:
             in_all = _(
                 "If the target is met, that path is {share} of all the paths that end in "
@@ -259,7 +264,7 @@ class _Backwards(StepBuilder):
             )
             finally_ = _(
                 "Divide that path by its first branch, “{hypothesis_label}”. What is the "
-                "probability that {evidence}, if {hypothesis}?"
+                "probability that {evidence_clause}, if {hypothesis_clause}?"
             )
         shown = formatting.percent(evaluate(share, self.values))
         said = say(in_all, _("The total for “{evidence_label}”, if the target is met"), share=shown)
@@ -271,7 +276,9 @@ class _Backwards(StepBuilder):
         said = say(then, _("What is left for “{hypothesis_label}”"), own)
         rest = self.amount(f"joint-{own}", said, minus(overall, fixed), [])
         rate = over(rest, groups[own])
-        said = say(finally_, _("The probability that {evidence}, if {hypothesis}"), own)
+        said = say(
+            finally_, _("The probability that {evidence_clause}, if {hypothesis_clause}"), own
+        )
         if self.ask.subject == "complement":
             found = self.add(Step("rate", Stage.RATIO, AnswerFormat.PROBABILITY, *said, rate))
             prompt = _("The question asks for the opposite of that. What is it?")
@@ -292,20 +299,21 @@ class _Backwards(StepBuilder):
         after = odds(
             "odds-after",
             _(
-                "If the target is met, what are the odds that {hypothesis}, after the evidence?"
-            ).format(hypothesis=h),
+                "If the target is met, what are the odds that {hypothesis_clause}, after the "
+                "evidence?"
+            ).format(hypothesis_clause=h),
             _("The odds after the evidence"),
             over(share, minus(ONE, share)),
         )
         ratio = odds(
             "likelihood-ratio",
             _(
-                "Find the chance that {evidence} if {hypothesis}. Divide it by the same "
-                "chance if {rival}. This is the likelihood ratio. What is it?"
+                "Find the chance that {evidence_clause} if {hypothesis_clause}. Divide it by the "
+                "same chance if {rival_clause}. This is the likelihood ratio. What is it?"
             ).format(
-                evidence=self.words.evidence.clause,
-                hypothesis=h,
-                rival=self.words.hypotheses[1 - own].clause,
+                evidence_clause=self.words.evidence.clause,
+                hypothesis_clause=h,
+                rival_clause=self.words.hypotheses[1 - own].clause,
             ),
             _("The likelihood ratio"),
             over(*likelihoods),

@@ -217,9 +217,10 @@ class Spotting(ChoiceQuestion):
                 ending_in(result, AnswerFormat.PROBABILITY, _POSTERIOR, *working),
             ),
             (
-                _("So the probability that {first}, given that {second}, is {share}.").format(
-                    first=first, second=second, share=share
-                ),
+                _(
+                    "So the probability that {event_clause}, given that {condition_clause}, is "
+                    "{share}."
+                ).format(event_clause=first, condition_clause=second, share=share),
                 "",
             ),
         ]

@@ -5,17 +5,14 @@ from collections.abc import Mapping
 from functools import lru_cache
 from string import Template
 
+from problems import english
 from problems.exercise import Reasons
-from problems.problem import Phrase, Wording, plain_next
+from problems.languages import language
+from problems.problem import Phrase, Wording, plain_cases, plain_next
 from problems.scenario.field_types import PERCENT_AFTER
 from problems.scenario.schema import BayesScenario, EventText, Observation
 
-_A_BEFORE_VOWEL_SOUND = re.compile(r"(\ba|^A|(?<=[.?!] )A) (?=8|1[18](?!\d)|eight|eleven)")
-_AN_BEFORE_OTHER_FIGURE = re.compile(r"\b([Aa])n (?=\d)(?!8|1[18](?!\d))")
 _SIGN_SAID_TWICE = re.compile(rf"(?<=\d)%(?={PERCENT_AFTER})")
-_NEVER_A_NAME = re.compile(
-    r"^(?:The|An|It|Its|You|Your|He|She|They|We|This|There|Are|Have|Were|Do)\b(?=[ '’])"
-)
 _INLINE = re.compile(r"\\\(.*?\\\)")
 _FULL_STOP = re.compile(r"(?<=[\w%)”])(?<!\.\w)\.$")  # but not that of “p.m.”
 
@@ -23,13 +20,12 @@ _FULL_STOP = re.compile(r"(?<=[\w%)”])(?<!\.\w)\.$")  # but not that of “p.m
 def fill(text: str, words: Mapping[str, str]) -> str:
     if "$" not in text:
         return text
-    return _tidied(Template(text).substitute(words))
+    return _tidied(Template(text).substitute(words), language())
 
 
 @lru_cache(maxsize=1024)  # Short phrases come out the same on most draws.
-def _tidied(text: str) -> str:
-    filled = _SIGN_SAID_TWICE.sub("", text)
-    return _A_BEFORE_VOWEL_SOUND.sub(r"\1n ", _AN_BEFORE_OTHER_FIGURE.sub(r"\1 ", filled))
+def _tidied(text: str, spoken: str) -> str:
+    return english.with_articles(_SIGN_SAID_TWICE.sub("", text))
 
 
 def fill_notation(line: str, figures: Mapping[str, str]) -> str:
@@ -63,7 +59,7 @@ def _fill_inline(maths: str, words: Mapping[str, str], figures: Mapping[str, str
 
 def mid_sentence(phrase: str) -> str:
     """A phrase that was typed as a sentence has to fit inside ours."""
-    return _NEVER_A_NAME.sub(lambda word: word[0].lower(), _FULL_STOP.sub("", phrase))
+    return english.uncapitalised(_FULL_STOP.sub("", phrase))
 
 
 def reasons_of(scenario: BayesScenario, words: Mapping[str, str]) -> Reasons:
@@ -81,7 +77,7 @@ def wording_of(
 
     evidence = event(scenario.evidence)
     return Wording(
-        cases=fill(scenario.cases, words),
+        cases=fill(scenario.cases, words) or plain_cases(),
         pronoun=scenario.pronoun,
         hypotheses=tuple(map(event, scenario.hypotheses.values())),
         evidence=evidence,

@@ -186,8 +186,9 @@ class Scenario(Table):
 class BayesScenario(Scenario):
     """One question about hypotheses and evidence."""
 
-    cases: Phrase = "cases"
+    cases: Cell = ""
     pronoun: Annotated[Literal["that", "who"], ANY_CASE] = "that"
+    """Only English has a use for it."""
     hypotheses: dict[Title, ExplainedEvent] = Field(min_length=2, max_length=MAX_HYPOTHESES)
     evidence: EvidenceText
     next: ExplainedEvent | None = None

@@ -12,21 +12,22 @@ from typing import Any, Self
 from problems import english
 from problems.earlier_messages import EARLIER
 from problems.languages import ENGLISH, catalogue, language, speaking
+from problems.numerals import with_local_numbers
 
 _DOMAIN = "engine"
 _texts: dict[str, str] = {}
 
 
 def gettext(text: str) -> str:
-    return catalogue(_DOMAIN, language()).gettext(text)
+    return with_local_numbers(catalogue(_DOMAIN, language()).gettext(text))
 
 
 def pgettext(context: str, text: str) -> str:
-    return catalogue(_DOMAIN, language()).pgettext(context, text)
+    return with_local_numbers(catalogue(_DOMAIN, language()).pgettext(context, text))
 
 
 def ngettext(singular: str, plural: str, number: int) -> str:
-    return catalogue(_DOMAIN, language()).ngettext(singular, plural, number)
+    return with_local_numbers(catalogue(_DOMAIN, language()).ngettext(singular, plural, number))
 
 
 def gettext_noop(text: str) -> str:

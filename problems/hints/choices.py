@@ -10,6 +10,7 @@ from problems.messages import gettext as _
 from problems.notation.expressions import (
     Equation,
     Expression,
+    as_plain_text,
 )
 from problems.notation.parse import AnswerFormat
 from problems.problem import Problem
@@ -96,6 +97,7 @@ def formula_step(
     choices = []
     for rule, feedback, method in [(right.sides[1], CORRECT, ""), *wrong]:
         formula = Equation((right.sides[0], rule))
-        choices.append(Choice(str(formula).replace("∩", "and"), formula, feedback, method))
+        plain = " = ".join(map(as_plain_text, formula.sides))
+        choices.append(Choice(plain.replace("∩", "and"), formula, feedback, method))
     ordered = shuffled(problem, choices)
     return Step(id, Stage.FORMULA, AnswerFormat.CHOICE, prompt, _("Formula"), choices=ordered)

@@ -17,7 +17,7 @@ from problems.notation.expressions import (
     Number,
     Operation,
     as_decimal,
-    as_text,
+    as_plain_text,
     minus,
     over,
     product,
@@ -237,7 +237,7 @@ class Draws:
         space = self.space
         condition = None if given == space.all else space.term(given)
         none = space.model.value(Probability(Comparison("=", Name(name), _ZERO), condition))
-        decay = Number(Fraction(none), f"exp(−{as_text(mean)})")
+        decay = Number(Fraction(none), f"exp(−{as_plain_text(mean)})")
         if not k:
             return Way(Rule.POISSON, decay)
         return Way(Rule.POISSON, over(product(decay, _power(mean, k)), _factorial(k)))

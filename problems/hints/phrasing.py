@@ -1,13 +1,13 @@
 """The words of a single problem's steps, for counting, for a tree and for the formula."""
 
 from abc import ABC, abstractmethod
-from fractions import Fraction
 from typing import NamedTuple
 
 from problems.hints import symbols
 from problems.messages import gettext as _
 from problems.model.table import Query
-from problems.notation.formatting import plain, sentence
+from problems.notation.conventions import symbol
+from problems.notation.formatting import sentence, whole
 from problems.notation.parse import AnswerFormat
 from problems.problem import Problem
 
@@ -33,8 +33,8 @@ class Phrasing(ABC):
         words, index = self.words, self.of if index is None else index
         event, seen, coming = words.hypotheses[index], words.evidence, words.next
         filling = more | {
-            "population": self.population and plain(Fraction(self.population)),
-            "letter": symbols.letter(self.query, words, index),
+            "population": self.population and whole(self.population),
+            "letter": symbol(symbols.letter(self.query, words, index)),
             "hypothesis_clause": event.clause,
             "hypothesis_label": sentence(event.label),
             "hypothesis_plural": event.plural,
@@ -301,8 +301,9 @@ class Formula(Phrasing):
                 "What is P({letter}|E), the probability that {hypothesis_clause}, given that "
                 "{evidence_clause}? Divide P({letter} ∩ E) by P(E)."
             ),
-            "P({letter}|E)",
+            "{updated}",
             index,
+            updated=symbol(f"P({symbols.letter(self.query, self.words, index)}|E)"),
         )
 
     def ratio(self) -> Said:

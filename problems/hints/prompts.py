@@ -12,6 +12,7 @@ from problems.hints.steps import FIRST_STEP, Choice, Stage, Step
 from problems.messages import Message, define
 from problems.messages import gettext as _
 from problems.notation.expressions import ONE, Name, Number, number
+from problems.notation.formatting import local
 from problems.notation.parse import AnswerFormat
 from problems.notation.statements import show, spell
 from problems.notation.terms import (
@@ -121,7 +122,9 @@ class Words:
                     quantity=shown, amount=self.show(amount)
                 )
             case Call("choose", (Number(text=n), Number(text=k))):
-                return _("In how many ways can you choose {k} out of {n}?").format(k=k, n=n)
+                return _("In how many ways can you choose {k} out of {n}?").format(
+                    k=local(k), n=local(n)
+                )
             case Arithmetic("/", Probability(event, first), Probability(same, second)) if (
                 event == same and first and second
             ):

@@ -1,7 +1,6 @@
 """The sections of a worked solution, and a formula with the story's numbers put in."""
 
 from dataclasses import dataclass
-from fractions import Fraction
 
 from problems.diagrams.counts import CountTable, count_table
 from problems.hints import symbols
@@ -18,7 +17,7 @@ from problems.notation.expressions import (
     product,
     total,
 )
-from problems.notation.formatting import plain
+from problems.notation.formatting import whole
 
 Line = tuple[str, str | Equation]
 """Some words, and the working that goes with them."""
@@ -46,7 +45,7 @@ def working_sections(hint_steps: HintSteps) -> list[Section]:
     title = str(steps[0].stage if steps else Stage.PATHS)
     if hint_steps.population:
         title = _("Out of {population} {cases}").format(
-            population=plain(Fraction(hint_steps.population)),
+            population=whole(hint_steps.population),
             cases=hint_steps.problem.wording.cases,
         )
     table = count_table(hint_steps, hint_steps.steps) if hint_steps.groups else None

@@ -244,7 +244,7 @@ class HintSteps:
             share = judge(text, value / self.population, AnswerFormat.PROBABILITY)
             if step.answer_format is AnswerFormat.COUNT and share.verdict is Verdict.CORRECT:
                 said = _right_probability(
-                    population=formatting.plain(Fraction(self.population)),
+                    population=formatting.whole(self.population),
                     cases=words.cases,
                     count=formatting.plain(value),
                 )

@@ -34,7 +34,7 @@ class Cell:
 
     @property
     def shown_key(self) -> str:
-        return formatting.plain(self.value).replace(",", "")
+        return formatting.ungrouped(self.value)
 
 
 class Branch(NamedTuple):

@@ -18,6 +18,7 @@ from problems.messages import gettext as _
 from problems.model.shorthand import Record, one_of
 from problems.model.table import Model, Query
 from problems.notation import formatting
+from problems.notation.conventions import symbol
 from problems.notation.formatting import sentence
 from problems.notation.parse import AnswerFormat
 from problems.problem import Ask, Phrase, Problem, QuestionType, Wording
@@ -189,6 +190,10 @@ class Naming(ChoiceQuestion):
         quantities = _quantities(self.query, self.words, self.ask.of)
         return {name: quantities[name] for name in TERMS[self.ask.terms]}
 
+    def _term(self, name: str) -> str:
+        term = TERMS[self.ask.terms][name]
+        return symbol(term) if self.ask.terms == "symbols" else _(term)
+
     def _meaning(self, term: str, quantity: _Quantity) -> Message:
         event = quantity.counted.clause
         if quantity.among:
@@ -214,7 +219,7 @@ class Naming(ChoiceQuestion):
             feedback = self._meaning(term, self._offered[name])
             return Choice(name, term, feedback, "inverse" if reverse else "misnamed")
 
-        return tuple(choice(name, _(term)) for name, term in TERMS[self.ask.terms].items())
+        return tuple(choice(name, self._term(name)) for name in TERMS[self.ask.terms])
 
     def all_steps(self) -> HintSteps:
         words, right, offered = self.words, self._offered[self.ask.subject], self._offered.values()
@@ -255,7 +260,7 @@ class Naming(ChoiceQuestion):
         ]
         terms: list[Line] = [
             (
-                _(TERMS[self.ask.terms][name]),
+                self._term(name),
                 self._with_value(quantity),
             )
             for name, quantity in self._offered.items()

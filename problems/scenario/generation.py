@@ -12,7 +12,13 @@ from problems.languages import speaking
 from problems.messages import define
 from problems.model import ImpossibleError, givens
 from problems.model.table import NO_EVIDENCE, Model, Row
-from problems.notation.expressions import Expression, UnreadableError, as_text, evaluate, substitute
+from problems.notation.expressions import (
+    Expression,
+    UnreadableError,
+    as_plain_text,
+    evaluate,
+    substitute,
+)
 from problems.notation.grammar import MAX_LENGTH
 from problems.problem import Ask, Given, Problem
 from problems.questions import QUESTION_TYPES, question_for
@@ -243,7 +249,7 @@ def _given(
     given, names = scenario.given, list(scenario.hypotheses)
 
     def stated(formula: Expression | None) -> str | None:
-        text = None if formula is None else as_text(substitute(formula, written))
+        text = None if formula is None else as_plain_text(substitute(formula, written))
         if text and len(text) > MAX_LENGTH:
             raise ImpossibleError(_long_working(max_length=MAX_LENGTH))
         return text

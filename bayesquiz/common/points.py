@@ -4,9 +4,16 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
+from problems import numerals
+
 
 def points_text(points: Decimal) -> str:
     return f"{points:.2f}".rstrip("0").rstrip(".")
+
+
+def points_shown(points: Decimal) -> str:
+    """Return them for a person to read, with the language's decimal mark."""
+    return numerals.local(points_text(points))
 
 
 def decimal_points(points: Fraction) -> Decimal:

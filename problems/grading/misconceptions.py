@@ -361,7 +361,7 @@ _CATALOGUE = (
         define(
             "last-observation-only",
             "Did you use just one observation? The last one by itself gives {you}, but "
-            "every one counts.",
+            "they all count.",
         ),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: [(_seeing(q, _alone(m)[-1]), h)],
@@ -373,7 +373,7 @@ _CATALOGUE = (
         gettext_noop("Every observation counts: multiply their likelihoods."),
         define(
             "first-observation-only",
-            "Did you stop after the first observation? That gives {you}, but every one counts.",
+            "Did you stop after the first observation? That gives {you}, but they all count.",
         ),
         lesson="odds-and-repeated-evidence",
         rewrite=lambda q, m, h: (

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from bayesquiz.accounts.signed_in import UserRequest
 from bayesquiz.assignments import changes, log
-from bayesquiz.assignments.descriptions import describe
+from bayesquiz.assignments.descriptions import describe_proposed
 from bayesquiz.assignments.models import Assignment, Participation
 from bayesquiz.assignments.syncing import PARTICIPATIONS_AT_ONCE
 from bayesquiz.courses.models import Member
@@ -42,7 +42,7 @@ def confirm(
     context: dict[str, object] = {
         "me": me,
         "set": assignment,
-        "description": describe(proposal.description, course),
+        "description": describe_proposed(proposal.description, course),
         "back": back,
     }
     try:

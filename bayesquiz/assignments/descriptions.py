@@ -162,6 +162,14 @@ def describe(
     return words
 
 
+def describe_proposed(description: Description, course: Course) -> str:
+    """Describe a change that has not been made yet."""
+    if not description.undos:
+        return describe(description, course)
+    undone = describe(description._replace(undos=description.undos - 1), course)
+    return gettext("This will undo: {change}").format(change=undone)
+
+
 def listed(names: Sequence[str]) -> str:
     first, more = ", ".join(names[:_NAMES_LISTED]), len(names) - _NAMES_LISTED
     if more <= 0:

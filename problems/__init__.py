@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from problems.grading.verdicts import Verdict
 from problems.model import ImpossibleError
 from problems.model.shorthand import RecordError
+from problems.records.language import LanguageError
 from problems.records.operations import grade, solve
 from problems.records.results import Grade, Mark
 from problems.working.marking import LineVerdict
@@ -17,6 +18,7 @@ __all__ = [
     "Grade",
     "Hint",
     "ImpossibleError",
+    "LanguageError",
     "LineVerdict",
     "Listing",
     "Mark",

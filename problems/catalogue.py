@@ -2,17 +2,18 @@
 
 import json
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 from fractions import Fraction
-from functools import reduce
+from functools import reduce, wraps
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from problems import bank
 from problems.curriculum import skill_of
 from problems.exercise import PartProblem
+from problems.languages import ENGLISH, speaking
 from problems.messages import define
 from problems.messages import gettext as _
 from problems.model.shorthand import Record
@@ -22,6 +23,7 @@ from problems.questions import question_for
 from problems.questions.base import Question
 from problems.questions.part import parts_of
 from problems.questions.statement import Statement
+from problems.records.language import language_fields, language_named
 from problems.records.operations import Answer, answer_text, working_lines
 from problems.records.questions import problem_record
 from problems.records.results import Grade
@@ -32,6 +34,13 @@ from problems.working.marking import mark
 
 _unknown = define("scenario.unknown", "There is no scenario “{name}”. See the list of scenarios.")
 _misspelt = define("scenario.misspelt", "There is no scenario “{name}”. Did you mean {similar}?")
+_other_language = define(
+    "scenario.other-language",
+    "The file’s language is “{found}”, not “{wanted}”. Only the bank’s scenarios are translated.",
+)
+
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
 
 
 class Listing(NamedTuple):
@@ -57,17 +66,30 @@ class Hint(NamedTuple):
     working: str
 
 
+def _in_its_language(
+    method: Callable[Concatenate["Variant", _Arguments], _Result],
+) -> Callable[Concatenate["Variant", _Arguments], _Result]:
+    @wraps(method)
+    def spoken(self: "Variant", /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        with speaking(self.language):
+            return method(self, *args, **kwargs)
+
+    return spoken
+
+
 class Variant:
     """One problem, as `generate` drew it. If it has several parts, this is one of them."""
 
     def __init__(self, question: Question, seed: int) -> None:
         self._question, self.seed = question, seed
         self.scenario, self.title = question.problem.scenario, question.problem.title
+        self.language = question.problem.language
 
     def __repr__(self) -> str:
         return f"<Variant of {self.scenario}, seed {self.seed}>"
 
     @property
+    @_in_its_language
     def parts(self) -> list["Variant"]:
         """Every part of this draw, in order. A problem without parts is its own only part."""
         return [Variant(part, self.seed) for part in self._question.parts]
@@ -87,22 +109,26 @@ class Variant:
         return self._question.points
 
     @property
+    @_in_its_language
     def statement(self) -> str:
         """The story, the question and any choices, as plain text."""
         return str(Statement.of(self._question))
 
     @property
+    @_in_its_language
     def instructions(self) -> str:
         """Which forms of answer are accepted."""
         return Statement.of(self._question).instructions
 
     @property
+    @_in_its_language
     def key(self) -> Fraction | str:
         """An exact number, or the id of the right choice, or a JSON object of cells by id."""
         question = self._question
         return question.key if question.value is None else question.value
 
     @property
+    @_in_its_language
     def record(self) -> Record:
         """JSON data that `solve` and `grade` accept, or that lists such `parts`. It holds keys."""
         problem = self._question.problem
@@ -112,9 +138,11 @@ class Variant:
             {"scenario": self.scenario, "seed": self.seed, "statement": self.statement}
             | problem_record(problem)
             | {"key": self._question.key, "coincides": list(problem.coincides)}
+            | language_fields(problem)
         )
 
     @property
+    @_in_its_language
     def steps(self) -> list[Hint]:
         """The hint steps, in order."""
         hint_steps = self._question.hint_steps()
@@ -132,6 +160,7 @@ class Variant:
         ]
 
     @property
+    @_in_its_language
     def solution(self) -> str:
         """The worked solution, as plain text."""
         blocks = []
@@ -140,6 +169,7 @@ class Variant:
             blocks.append("\n".join(filter(None, [section.title, section.text, *lines])))
         return plain("\n\n".join(blocks))
 
+    @_in_its_language
     def grade(
         self,
         answer: Answer | Mapping[str, Answer],
@@ -150,14 +180,14 @@ class Variant:
 
         Cells are answered by id. `earlier` holds answers to other parts, by position from 0.
         """
-        others = {position: _as_text(each) for position, each in (earlier or {}).items()}
-        return Grade.of(mark(self._question, _as_text(answer), working_lines(working), others))
+        others = {position: self._as_text(each) for position, each in (earlier or {}).items()}
+        lines = working_lines(working, self.language)
+        return Grade.of(mark(self._question, self._as_text(answer), lines, others))
 
-
-def _as_text(answer: Answer | Mapping[str, Answer] | None) -> str:
-    if isinstance(answer, Mapping):
-        return json.dumps({id: _as_text(each) for id, each in answer.items()})
-    return answer_text(answer)
+    def _as_text(self, answer: Answer | Mapping[str, Answer] | None) -> str:
+        if isinstance(answer, Mapping):
+            return json.dumps({id: self._as_text(each) for id, each in answer.items()})
+        return answer_text(answer, self.language)
 
 
 def _exercise_record(problem: PartProblem) -> Record:
@@ -167,48 +197,60 @@ def _exercise_record(problem: PartProblem) -> Record:
         "statement": "\n\n".join([Statement.of(parts[0]).story_text, *questions]),
         "parts": [
             {"letter": part.letter, "text": plain(part.text.text), "points": str(part.points)}
-            | part.record()
+            | fields
+            | (language_fields(problem) if "ask" in fields else {})
             for part in parts
+            for fields in [part.record()]
         ],
-    }
+    } | ({} if problem.language == ENGLISH else {"language": problem.language})
 
 
-def scenarios() -> list[Listing]:
-    """List the bank, in order of family and level."""
-    return [
-        Listing(s.id, s.family, s.kind, s.level, skill_of(s), s.title)
-        for s in bank.scenarios().values()
-    ]
+def scenarios(language: str | None = None) -> list[Listing]:
+    """List the bank, in order of family and level. Raises LanguageError for an unknown language."""
+    with speaking(language_named(language)):
+        return [
+            Listing(s.id, s.family, s.kind, s.level, skill_of(s), s.title)
+            for s in bank.scenarios().values()
+        ]
 
 
-def generate(scenario: str | PathLike[str] | Scenario, seed: int | None = None) -> Variant:
+def generate(
+    scenario: str | PathLike[str] | Scenario, seed: int | None = None, language: str | None = None
+) -> Variant:
     """Draw a problem from a bank id or a scenario file, with a random seed if none is given.
 
-    Raises ScenarioError if the scenario is unknown or unusable, and OSError for an unreadable file.
+    With no language, the bank speaks English and a file its own. Raises ScenarioError if the
+    scenario is unknown or unusable, OSError for an unreadable file, and LanguageError.
     """
-    found = scenario if isinstance(scenario, Scenario) else find_scenario(scenario)
+    found = scenario if isinstance(scenario, Scenario) else find_scenario(scenario, language)
     seed = random_seed() if seed is None else seed
-    return Variant(question_for(generation.generate(found, seed)), seed)
+    with speaking(found.language):
+        return Variant(question_for(generation.generate(found, seed)), seed)
 
 
 def random_seed() -> int:
     return secrets.randbelow(10**9)
 
 
-def find_scenario(name: str | PathLike[str]) -> Scenario:
+def find_scenario(name: str | PathLike[str], language: str | None = None) -> Scenario:
     """Return the bank's scenario with this id, or else the one in this file."""
     if isinstance(name, str):
         looks_like_a_file = Path(name).suffix or Path(name).is_file()
         if name.lower() in bank.scenarios() or not looks_like_a_file:
-            return from_bank(name)
-    return load_scenario(name)
+            return from_bank(name, language)
+    scenario = load_scenario(name)
+    if language and (wanted := language_named(language)) != scenario.language:
+        message = _other_language(found=scenario.language, wanted=wanted)
+        raise ScenarioError(scenario.id, "language", message)
+    return scenario
 
 
-def from_bank(name: str) -> Scenario:
+def from_bank(name: str, language: str | None = None) -> Scenario:
     """Never opens a file, so the name may come from a stranger."""
     known = bank.scenarios()
-    if name.lower() in known:
-        return known[name.lower()]
+    with speaking(language_named(language)):
+        if name.lower() in known:
+            return bank.scenarios()[name.lower()]
     in_family = [scenario.id for scenario in known.values() if scenario.family == name]
     similar = in_family or get_close_matches(name, known)
     if not similar:

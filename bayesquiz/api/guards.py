@@ -1,4 +1,4 @@
-"""What stands before an operation: the rate limit and the closing for quizzes."""
+"""What stands before an operation: the language, the rate limit and the closing for quizzes."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -6,12 +6,13 @@ from math import ceil
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from bayesquiz.accounts import limits
 from bayesquiz.accounts.students import student_id
 from bayesquiz.api.tokens import Bearer
 from bayesquiz.attempts.closing import closure_for
+from problems.languages import ENGLISH
 
 _View = Callable[..., HttpResponse]
 _POINTS_IN_A_REQUEST = 10_000
@@ -20,6 +21,17 @@ _POINTS_IN_A_REQUEST = 10_000
 def refusal(status: int, message: str, wait: float | None = None) -> JsonResponse:
     headers = {} if wait is None else {"Retry-After": str(max(ceil(wait), 1))}
     return JsonResponse({"error": message}, status=status, headers=headers)
+
+
+def in_english(view: _View) -> _View:
+    """A program gets the same reply whatever language its cookies or headers ask for."""
+
+    @wraps(view)
+    def unmoved(request: HttpRequest, **path: Any) -> HttpResponse:
+        with translation.override(ENGLISH):
+            return view(request, **path)
+
+    return unmoved
 
 
 def _caller(request: HttpRequest) -> str:

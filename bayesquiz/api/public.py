@@ -12,6 +12,7 @@ from bayesquiz.api.guards import closed_in_quizzes, count_work
 from problems import catalogue
 from problems.model.shorthand import Record, RecordError
 from problems.records.json_lines import Work, result_of
+from problems.records.language import LanguageError, language_named
 from problems.records.operations import graded, solved
 from problems.scenario.schema import ScenarioError
 
@@ -38,6 +39,10 @@ Seed = Annotated[
     int | None, Query(description="Random if left out.", ge=0, le=MAX_SEED, examples=[1])
 ]
 Worked = Annotated[bool, Query(description="Add the hint steps and the worked solution.")]
+Language = Annotated[
+    str | None,
+    Query(description="Of the text, such as de or de-AT. English if left out.", examples=["de"]),
+]
 Count = Annotated[int, Query(description="How many.", ge=1, le=MAX_GENERATED)]
 
 
@@ -49,17 +54,31 @@ def _example(body: object) -> dict[str, Any]:
     return {"requestBody": {"content": {"application/json": {"example": body}}}}
 
 
-@router.get("/scenarios", response=_replies(list[schemas.Scenario]), summary="List the scenarios")
-def list_scenarios(request: HttpRequest) -> list[dict[str, Any]]:
+def _known(language: str | None) -> str:
+    try:
+        return language_named(language)
+    except LanguageError as error:
+        raise HttpError(422, str(error)) from None
+
+
+@router.get(
+    "/scenarios", response=_replies(list[schemas.Scenario], 422), summary="List the scenarios"
+)
+def list_scenarios(request: HttpRequest, language: Language = None) -> list[dict[str, Any]]:
     """The built-in bank, in order of family and level."""
-    return [listing._asdict() for listing in catalogue.scenarios()]
+    return [listing._asdict() for listing in catalogue.scenarios(_known(language))]
 
 
 def _drawn(
-    request: HttpRequest, name: str, seed: int | None, count: int, worked: bool
+    request: HttpRequest,
+    name: str,
+    seed: int | None,
+    count: int,
+    worked: bool,
+    language: str | None,
 ) -> list[Record]:
     try:
-        scenario = catalogue.from_bank(name)
+        scenario = catalogue.from_bank(name, _known(language))
     except ScenarioError as error:
         raise HttpError(404, str(error)) from None
     size = len(scenario.outline) * (sizes.WORKED if worked else sizes.GENERATED)
@@ -80,10 +99,14 @@ def _drawn(
     summary="Generate a problem",
 )
 def generate(
-    request: HttpRequest, scenario: Name, seed: Seed = None, worked: Worked = False
+    request: HttpRequest,
+    scenario: Name,
+    seed: Seed = None,
+    worked: Worked = False,
+    language: Language = None,
 ) -> JsonResponse:
     """The same scenario and seed give the same problem. Add an answer to have it graded."""
-    return JsonResponse(_drawn(request, scenario, seed, 1, worked)[0])
+    return JsonResponse(_drawn(request, scenario, seed, 1, worked, language)[0])
 
 
 @router.get(
@@ -97,9 +120,10 @@ def generate_batch(
     seed: Seed = None,
     count: Count = 10,
     worked: Worked = False,
+    language: Language = None,
 ) -> JsonResponse:
     """One problem for each seed, counting up from the first."""
-    return JsonResponse(_drawn(request, scenario, seed, count, worked), safe=False)
+    return JsonResponse(_drawn(request, scenario, seed, count, worked, language), safe=False)
 
 
 def _single(request: HttpRequest, work: Work, record: object) -> JsonResponse:

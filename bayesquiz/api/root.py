@@ -15,7 +15,7 @@ from ninja.parser import Parser
 
 from bayesquiz.accounts import limits
 from bayesquiz.api import public, teaching
-from bayesquiz.api.guards import rate_limited, refusal, too_many
+from bayesquiz.api.guards import in_english, rate_limited, refusal, too_many
 from bayesquiz.api.tokens import Bearer
 from problems.model.shorthand import RecordError
 from problems.records.json_lines import MAX_TEXT, decode
@@ -57,6 +57,7 @@ api = NinjaAPI(
     docs_decorator=_guard_docs,
 )
 api.add_decorator(rate_limited, mode="view")
+api.add_decorator(in_english, mode="view")
 api.add_decorator(never_cache, mode="view")
 api.add_router("", public.router, auth=None)
 api.add_router("", teaching.router)

@@ -41,8 +41,20 @@ class Question(BaseModel):
     error: str = _about("For spot-error, as generated.", default="")
 
 
-class Record(BaseModel):
+class _AnyForm(BaseModel):
     id: Figure | None = _about("Echoed in the result.", default=None)
+    language: str | None = _about(
+        "In which the answer and its working are read, and feedback is given. English if left out.",
+        default=None,
+        examples=["de"],
+    )
+    labels: dict[str, str] | None = _about(
+        "What the story calls each event, by id. Read only beside a language other than English.",
+        default=None,
+    )
+
+
+class Record(_AnyForm):
     priors: Figures = _about("A probability for each hypothesis, summing to exactly 1.")
     observations: list[Figures] = _about(
         "The probability of each under every hypothesis, given the observations before it.",
@@ -73,8 +85,7 @@ class AnsweredRecord(_Shown, Record):
     answer: Figure | None = _about(_ANSWER, default=None)
 
 
-class NotatedRecord(BaseModel):
-    id: Figure | None = _about("Echoed in the result.", default=None)
+class NotatedRecord(_AnyForm):
     given: list[str] = _about(
         "What is known, one statement a line, in the textbook notation.",
         max_length=limits.MAX_GIVENS,
@@ -182,6 +193,7 @@ class Exercise(BaseModel):
     seed: int
     statement: str = _about("The story and every part, as plain text.")
     parts: list[KeyedPart | OtherPart] = _about("Each part with a key is a record of its own.")
+    language: str | None = _about("Of its text, unless that is English.", default=None)
 
 
 class Course(BaseModel):

@@ -41,6 +41,15 @@ def _whole(lowest: int, highest: int) -> Callable[[str], int]:
     return convert
 
 
+def _language(tag: str) -> str:
+    records = import_module("problems.records.language")
+    try:
+        language: str = records.language_named(tag)
+    except records.LanguageError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return language
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="bayesquiz", description="Practise Bayes' rule.")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -61,7 +70,7 @@ def _parser() -> argparse.ArgumentParser:
         reach.add_argument("--host", default="127.0.0.1", help="default: this machine only")
         site.add_argument("--port", type=_whole(1, 65535), default=port, help=f"default: {port}")
     command("worker", "Run queued jobs. `serve` starts one of these itself.", json=False)
-    command("scenarios", "List the bank of scenarios.")
+    listing = command("scenarios", "List the bank of scenarios.")
     command("check", "Check a scenario file.").add_argument("file", metavar="FILE")
     scenario = "an id from `bayesquiz scenarios`, or a scenario file"
     generate = command("generate", "Draw problems from a scenario.")
@@ -76,6 +85,10 @@ def _parser() -> argparse.ArgumentParser:
     export.add_argument("--output", metavar="FILE", type=Path, required=True)
     for drawing in (generate, export):
         drawing.add_argument("--seed", type=int, help="the first seed; default: a random one")
+    for telling in (listing, generate, export):
+        telling.add_argument(
+            "--language", type=_language, help="such as de; default: English, or a file's own"
+        )
     for name, summary in [
         ("solve", "Give the key of each problem record."),
         ("grade", "Grade the answer in each problem record."),

@@ -4,10 +4,13 @@ import json
 import textwrap
 from argparse import Namespace
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from bayesquiz.cli import CommandError
 from problems import catalogue
 from problems.catalogue import Variant
+from problems.languages import speaking
+from problems.messages import gettext
 from problems.notation.inline import plain
 from problems.questions import question_for
 from problems.questions.base import Question
@@ -17,8 +20,8 @@ from problems.scenario.loading import load_scenario
 from problems.scenario.schema import Scenario, ScenarioError
 
 
-def find_scenario(name: str) -> Scenario:
-    return _opened(catalogue.find_scenario, name)
+def find_scenario(name: str, language: str | None) -> Scenario:
+    return _opened(partial(catalogue.find_scenario, language=language), name)
 
 
 def read_scenario(name: str) -> Scenario:
@@ -42,13 +45,15 @@ def seeds_of(arguments: Namespace) -> range:
 def drawn(scenario: Scenario, seeds: range) -> Iterator[Question]:
     try:
         for seed in seeds:
-            yield question_for(generate(scenario, seed))
+            with speaking(scenario.language):
+                question = question_for(generate(scenario, seed))
+            yield question
     except ScenarioError as error:
         raise CommandError(str(error)) from None
 
 
 def list_scenarios(arguments: Namespace) -> int:
-    rows = [listing._asdict() for listing in catalogue.scenarios()]
+    rows = [listing._asdict() for listing in catalogue.scenarios(arguments.language)]
     if arguments.json:
         print(*map(json.dumps, rows), sep="\n")
         return 0
@@ -60,10 +65,11 @@ def list_scenarios(arguments: Namespace) -> int:
 
 
 def print_problems(arguments: Namespace) -> int:
-    scenario, seeds = find_scenario(arguments.scenario), seeds_of(arguments)
+    scenario, seeds = find_scenario(arguments.scenario, arguments.language), seeds_of(arguments)
     describe = _as_json if arguments.json else _for_people
     for seed, question in zip(seeds, drawn(scenario, seeds), strict=True):
-        print(describe(question, seed))
+        with speaking(scenario.language):
+            print(describe(question, seed))
     return 0
 
 
@@ -74,14 +80,16 @@ def _as_json(question: Question, seed: int) -> str:
 def _for_people(question: Question, seed: int) -> str:
     problem = question.problem
     blocks = [
-        f"{problem.title} ({problem.scenario}, seed {seed})",
+        gettext("{title} ({scenario}, seed {seed})").format(
+            title=problem.title, scenario=problem.scenario, seed=seed
+        ),
         Statement.of(question).story_text,
     ]
     blocks = list(map(_wrapped, blocks))
     for part in question.parts:
         statement = Statement.of(part)
         blocks.append(_wrapped(f"{statement.question_text(part.letter)}\n{statement.instructions}"))
-        blocks.append(f"Key: {plain(str(part.shown_key))}")
+        blocks.append(gettext("Key: {key}").format(key=plain(str(part.shown_key))))
     return "\n\n".join(blocks) + "\n"
 
 

@@ -9,6 +9,7 @@ from bayesquiz.common.points import decimal_points
 from bayesquiz.exports.formats import FORMATS
 from bayesquiz.exports.pools import ExportError, Part, Pool
 from problems.exercise import KIND
+from problems.languages import speaking
 from problems.messages import gettext
 from problems.scenario.schema import Scenario
 
@@ -18,14 +19,17 @@ def run(arguments: Namespace) -> int:
         Path(name).resolve() for name in arguments.scenarios if Path(name).is_file()
     ):
         raise CommandError(f"{arguments.output} is the scenario itself. Name another --output.")
+    scenarios = [find_scenario(name, arguments.language) for name in arguments.scenarios]
+    # Each problem is in its own language, and the headings are in that of the first.
+    language = scenarios[0].language
     if arguments.format == "pdf":
-        status: int = import_module("bayesquiz.cli.export_pdf").run(arguments)
+        with speaking(language):
+            status: int = import_module("bayesquiz.cli.export_pdf").run(arguments, scenarios)
         return status
     kind, seeds = FORMATS[arguments.format], seeds_of(arguments)
-    scenarios = [find_scenario(name) for name in arguments.scenarios]
     pools = [Pool(each.title, drawn(each, seeds), parts=_parts(each)) for each in scenarios]
     try:
-        with replacing(arguments.output) as file:
+        with replacing(arguments.output) as file, speaking(language):
             kind.write(file, gettext("Bayes’ rule"), pools)
     except ExportError as error:
         raise CommandError(str(error)) from None

@@ -6,18 +6,19 @@ from pathlib import Path
 from random import Random
 
 from bayesquiz.cli import CommandError
-from bayesquiz.cli.drawing import drawn, find_scenario, seeds_of
+from bayesquiz.cli.drawing import drawn, seeds_of
 from bayesquiz.common.files import replacing
 from bayesquiz.common.points import decimal_points
 from bayesquiz.paper import pdf
 from bayesquiz.paper.codes import new_code
+from problems.languages import language
 from problems.messages import gettext
 from problems.questions.base import Question
 from problems.questions.statement import Statement
 from problems.scenario.schema import Scenario
 
 
-def run(arguments: Namespace) -> int:
+def run(arguments: Namespace, scenarios: list[Scenario]) -> int:
     if not pdf.is_available():
         raise CommandError(pdf.MISSING)
     output: Path = arguments.output
@@ -25,9 +26,8 @@ def run(arguments: Namespace) -> int:
         raise CommandError(f"{output} is a folder. Name a file, such as worksheets.pdf.")
     if not output.parent.is_dir():
         raise CommandError(f"cannot write {output}: there is no folder {output.parent}.")
-    scenarios = [find_scenario(name) for name in arguments.scenarios]
     sheets = list(_worksheets(scenarios, seeds_of(arguments)))
-    style = pdf.Style(gettext("Bayes’ rule"))
+    style = pdf.Style(gettext("Bayes’ rule"), language=language())
     # All three are built first, so that a failure leaves no worksheets beside an older key.
     built = {document: pdf.build(document, sheets, style) for document in pdf.Document}
     for document, content in built.items():

@@ -9,6 +9,8 @@ from html import escape
 
 from problems.diagrams.counts import CountTable
 from problems.messages import gettext
+from problems.notation import formatting
+from problems.notation.conventions import Run, runs
 from problems.notation.expressions import Equation
 from problems.notation.inline import plain
 from problems.notation.parse import AnswerFormat
@@ -22,6 +24,7 @@ _TRIGGERS = re.compile(r"(?<=[\\@\[{])|(?<=\$)(?=\$)|(?<=_)(?=_)|(?<=:)(?=//)")
 _JOINER = "\N{WORD JOINER}"
 # No stylesheet travels with a question.
 _TABLE_LOOK = 'border="1" cellpadding="6" style="margin-bottom:1em;"'
+_BAR_LOOK = 'style="text-decoration:overline;"'
 
 
 def inert(content: str | Equation) -> str:
@@ -29,7 +32,13 @@ def inert(content: str | Equation) -> str:
 
 
 def text(content: str | Equation) -> str:
-    return escape(inert(content), quote=False)
+    return "".join(map(_set, runs(plain(str(content)))))
+
+
+def _set(run: Run) -> str:
+    html = escape(_TRIGGERS.sub(_JOINER, run.text), quote=False)
+    html = f"<span {_BAR_LOOK}>{html}</span>" if run.is_barred else html
+    return f"<sub>{html}</sub>" if run.is_lowered else html
 
 
 def paragraph(content: str | Equation) -> str:
@@ -48,7 +57,9 @@ def listed(lines: Iterable[str], tag: str = "ul") -> str:
 def instruction(answer_format: AnswerFormat, power: int = 0) -> str:
     """Say what the box takes: the answer times 10 to this power."""
     factor = (
-        f"{10**power:,}" if power <= 9 else gettext("10 to the power {power}").format(power=power)
+        formatting.whole(10**power)
+        if power <= 9
+        else gettext("10 to the power {power}").format(power=power)
     )
     if answer_format is AnswerFormat.COUNT:
         return gettext("Give a whole number.")
@@ -152,9 +163,15 @@ def solution(question: Question) -> str:
     return "".join(parts)
 
 
+def lead_of(label: str, working: str | Equation) -> str:
+    """Return the label of a line in a solution, with a colon if it needs one."""
+    needs_colon = label and working and not label.endswith("?")
+    # Translators: Before a calculation, as in “The answer: 3/11”.
+    return gettext("{label}:").format(label=label) if needs_colon else label
+
+
 def _line(label: str, working: str | Equation) -> str:
-    colon = ":" if label and working and not label.endswith("?") else ""
-    return f"{label}{colon} {working}".lstrip()
+    return f"{lead_of(label, working)} {working}".lstrip()
 
 
 def _counts(table: CountTable, under: str) -> str:

@@ -12,6 +12,7 @@ from bayesquiz.exports.elements import DECLARATION, element, encoded, inside
 from bayesquiz.exports.pools import Pool
 from bayesquiz.exports.spans import DIGITS, Span
 from problems.grading.verdicts import CORRECT
+from problems.languages import speaking
 from problems.messages import gettext
 from problems.notation.parse import AnswerFormat
 from problems.questions.base import Question
@@ -27,7 +28,8 @@ def write(file: IO[bytes], title: str, pools: Iterable[Pool]) -> None:
         for number, pool in enumerate(pools, 1):
             file.write(encoded(_category(title, f"{number:02}. {pool.short_title}")))
             for name, question in pool.named():
-                file.write(encoded(_whole(name, question, pool)))
+                with speaking(question.problem.language):
+                    file.write(encoded(_whole(name, question, pool)))
 
 
 def _name(words: str) -> str:

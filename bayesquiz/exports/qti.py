@@ -13,6 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from bayesquiz.exports import markup, spans
 from bayesquiz.exports.elements import DECLARATION, element, encoded, inside
 from bayesquiz.exports.pools import Pool
+from problems.languages import speaking
 from problems.messages import gettext
 from problems.notation import formatting
 from problems.notation.parse import AnswerFormat
@@ -103,7 +104,8 @@ def _write_group(file: IO[bytes], group: str, pool: Pool) -> None:
     with inside(file, "section", ident=group, title=pool.short_title):
         file.write(encoded(element("selection_ordering", pick_one)))
         for number, (name, question) in enumerate(pool.named(), 1):
-            parts = _item(question, pool)
+            with speaking(question.problem.language):
+                parts = list(_item(question, pool))
             file.write(encoded(element("item", *parts, ident=f"{group}_{number}", title=name)))
 
 
@@ -119,7 +121,8 @@ def _item(question: Question, pool: Pool) -> Iterator[Element]:
             markup.question(question, _usual_power(question.answer_format)),
             _typed(),
         )
-        conditions.append(_scoring(*(_test("varequal", zero) for zero in _ZEROS)))
+        zeros = dict.fromkeys([*_ZEROS, *map(formatting.local, _ZEROS)])
+        conditions.append(_scoring(*(_test("varequal", zero) for zero in zeros)))
     elif not question.choices:
         numbers = numbers_for(question)
         kind, text = "numerical_question", markup.question(question, numbers.power)

@@ -8,6 +8,7 @@ from bayesquiz.assignments.models import Assignment, Item, problems_of
 from bayesquiz.exports.pools import Part, Pool
 from bayesquiz.jobs.deferring import counted
 from problems.exercise import KIND
+from problems.languages import language, speaking
 from problems.questions.base import Question
 from problems.questions.statement import Statement
 
@@ -26,7 +27,7 @@ def pools_of(assignment: Assignment, count: int) -> list[Pool]:
     progress = counted(range(total), total)
     return [
         Pool(
-            items[0].title,
+            items[0].told_title,
             (
                 question
                 for question, _ in zip(
@@ -51,10 +52,11 @@ def _parts(items: list[Item]) -> list[Part]:
 def _variants(assignment: Assignment, item: Item, count: int) -> Iterator[Question]:
     """Yield different variants: fewer than asked for only if they prove hard to come by."""
     seen: set[str] = set()
-    repeats = 0
+    repeats, spoken = 0, language() if assignment.is_mastery else scenario_of(item).language
     while len(seen) < count and repeats < _REPEATS_IN_A_ROW:
-        parts = variant_for(assignment, item).question.parts
-        text = "".join(str(Statement.of(part)) for part in parts)
+        with speaking(spoken):
+            parts = variant_for(assignment, item).question.parts
+            text = "".join(str(Statement.of(part)) for part in parts)
         if assignment.is_mastery:  # a skill's pool holds questions that have one answer each
             parts = [part for part in parts if not (part.blanks or part.needs_marking)]
         repeats = repeats + 1 if text in seen or not parts else 0

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from bayesquiz.exports.pools import ExportError
 from problems.grading.verdicts import Verdict, band_width, fits
 from problems.messages import gettext
+from problems.notation import digits as plain_digits
 from problems.notation import formatting
 from problems.notation.parse import AnswerFormat, Reading
 from problems.questions.base import Question
@@ -71,7 +72,7 @@ def accepted(target: Fraction, answer_format: AnswerFormat) -> list[Span]:
 
 def right_answers(key: Fraction, answer_format: AnswerFormat) -> list[Span]:
     """Return all that is accepted, after a short form of the key for the platform to show."""
-    short = Fraction(formatting.decimal(abs(key)).replace(",", "")) * (-1 if key < 0 else 1)
+    short = Fraction(plain_digits.decimal(abs(key)).replace(",", "")) * (-1 if key < 0 else 1)
     spans = accepted(key, answer_format)
     shown = [Span(short)] if any(span.covers(short) for span in spans) else []
     return list(dict.fromkeys([*shown, *spans]))
@@ -89,7 +90,7 @@ def carried(question: Question) -> list[Span]:
         Fraction(text)
         for text in texts
         if not any(span.covers(Fraction(text)) for span in covered)
-        and question.grade(text).verdict is Verdict.CORRECT
+        and question.grade(formatting.local(text)).verdict is Verdict.CORRECT
     }
     return [Span(value) for value in sorted(values)]
 
@@ -130,7 +131,9 @@ def check_key(question: Question) -> None:
 def wrong_values(question: Question) -> Iterator[tuple[Fraction, str]]:
     """Yield what each wrong method gives, and our feedback on it, where we would refuse it."""
     for value in dict.fromkeys(method.value for method in question.methods()):
-        grade = question.grade(f"{formatting.significant(value, DIGITS):.{DIGITS - 1}e}")
+        grade = question.grade(
+            formatting.local(f"{formatting.significant(value, DIGITS):.{DIGITS - 1}e}")
+        )
         if grade.methods:
             yield value, grade.message
 

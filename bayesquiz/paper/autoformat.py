@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from bayesquiz.spreadsheets.cells import clean, is_error
+from bayesquiz.paper.sheet_words import months
+from bayesquiz.spreadsheets.cells import clean, fold, is_error
 from problems.grading.verdicts import Verdict
 from problems.messages import define
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat
+from problems.numerals import local, marks
 from problems.questions.base import Question
 
 _ERROR_VALUE = define(
@@ -31,8 +33,7 @@ _AMBIGUOUS_DATE = define(
     "The spreadsheet made this the date {text}, from {reading} or {rival}. "
     "Type it again with an apostrophe in front, or use the template.",
 )
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = rf"({'|'.join(_MONTHS)})[a-z]*\.?"
+_MONTH = r"([^\W\d_]{3,12})\.?"
 _NAMED = re.compile(
     rf"(?:(\d\d?)[-./ ]+)?{_MONTH}(?:[-./ ]+(\d{{1,4}}))?(?:[-./, ]+(\d{{2,4}}))?", re.IGNORECASE
 )
@@ -52,6 +53,8 @@ class Cell(NamedTuple):
     text: str
     as_typed: bool = False
     """True only for a workbook's text cell. A CSV file does not say what has been converted."""
+    is_number: bool = False
+    """True for a workbook's number, whose text has a decimal point in any language."""
 
 
 class Original(NamedTuple):
@@ -67,7 +70,7 @@ def cell_of(value: object) -> Cell:
     if isinstance(value, str):
         return Cell(value and clean(value), as_typed=True)
     if isinstance(value, float):  # a spreadsheet keeps 15 digits; the rest is binary noise
-        return Cell(f"{Decimal(f'{value:.15g}'):f}")
+        return Cell(f"{Decimal(f'{value:.15g}'):f}", is_number=True)
     if isinstance(value, time):
         return Cell(f"{value:%H:%M:%S}")
     if isinstance(value, datetime) and value.year <= _FIRST_DAY.year + 1:
@@ -79,8 +82,11 @@ def cell_of(value: object) -> Cell:
 
 
 def undo_autoformat(cell: Cell, question: Question, today: date) -> Original:
-    """Raise UnreadableError where the answer is lost, or could be either of two."""
-    text = cell.text
+    """Raise UnreadableError where the answer is lost, or could be either of two.
+
+    Call it while speaking the question's language.
+    """
+    text = local(cell.text) if cell.is_number else cell.text
     if is_error(text):
         raise UnreadableError(_ERROR_VALUE(text=text))
     if question.choices:
@@ -121,7 +127,7 @@ def _credit(question: Question, text: str) -> int:
 def _other_zeros(text: str) -> list[str]:
     """0.4 may have been 0.40 or 40%, and Excel writes 2.7% as 2.70%. Other zeros gain nothing."""
     if lone := _ONE_DIGIT.fullmatch(text):
-        return [f"{lone[1]}{'.' * lone[1].isdigit()}0{lone[2] or ''}"]
+        return [f"{lone[1]}{marks().decimal * lone[1].isdigit()}0{lone[2] or ''}"]
     if padded := _PADDED_PERCENT.fullmatch(text):
         return [padded[1] + padded[2], *[padded[1][:-2] + padded[2]] * padded[1].endswith("0")]
     return []
@@ -147,8 +153,8 @@ def _date_parts(text: str, today: date) -> tuple[int, int, int | None] | None:
             # Unlike 1/3/47 and 3/11/27, a date that no spreadsheet would make is a calculation.
             if len(found[3]) == 2 and 1 not in (first, second) and abs(year - today.year) > 1:
                 return None
-        elif found := _NAMED.fullmatch(text):
-            first = _MONTHS.index(found[2].lower()) + 1
+        elif (found := _NAMED.fullmatch(text)) and fold(found[2]) in months():
+            first = months()[fold(found[2])]
             day, *rest = filter(None, (found[1], found[3], found[4]))
             if not rest:  # 11-Mar or Mar-47, which show just the two numbers that were typed
                 return first, int(day), None

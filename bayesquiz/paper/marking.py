@@ -18,7 +18,7 @@ from bayesquiz.assignments.cells import Cell
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.attempts.actions import unfinished
 from bayesquiz.attempts.models import Action, Outcome
-from bayesquiz.common.points import points_text, read_points
+from bayesquiz.common.points import points_shown, points_text, read_points
 from bayesquiz.courses.models import Member
 from bayesquiz.paper import codes
 from bayesquiz.paper.models import Draw, Entry, Version
@@ -26,6 +26,7 @@ from bayesquiz.paper.pdf import is_marked_by_hand
 from bayesquiz.paper.places import VERSION, Place
 from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.grading.verdicts import Verdict
+from problems.languages import speaking
 from problems.questions.base import Question
 from problems.working.marking import mark
 
@@ -223,7 +224,9 @@ class Marking:
                 row.errors[place] = _not_printed(code, place, draws)
             else:
                 try:
-                    row.cells[place], row.results[place] = self._grade(row, code, place, text)
+                    # The student wrote in the sheet's language, whoever is typing it in.
+                    with speaking(draws[place].question.problem.language):
+                        row.cells[place], row.results[place] = self._grade(row, code, place, text)
                     row.cells[VERSION] = code
                 except ValidationError as refusal:
                     row.errors[place] = str(refusal.message)
@@ -298,7 +301,7 @@ def _points(draw: Draw, text: str) -> str:
     if (points := read_points(text, draw.points)) is None:
         raise ValidationError(
             _("Mark this part yourself, and give its points as a number from 0 to {most}.").format(
-                most=points_text(draw.points)
+                most=points_shown(draw.points)
             )
         )
     return points_text(points)

@@ -8,6 +8,7 @@ from bayesquiz.attempts.models import Attempt, WrittenOnce
 from bayesquiz.courses.models import Member
 from bayesquiz.paper.codes import LENGTH
 from bayesquiz.paper.places import Place
+from problems.languages import ENGLISH, speaking
 from problems.problem import Problem
 from problems.questions import question_for
 from problems.questions.base import Question
@@ -22,6 +23,8 @@ class Printing(WrittenOnce):
     course_title = models.CharField(max_length=100)
     final_number = models.BooleanField()
     requires_working = models.BooleanField(default=False)
+    language = models.CharField(max_length=15, default=ENGLISH)
+    """Of its headings, and of the bank's problems in it. A teacher's scenario keeps its own."""
 
     class Meta:
         ordering = ["pk"]
@@ -68,7 +71,9 @@ class Draw(WrittenOnce):
 
     @cached_property
     def question(self) -> Question:
-        return question_for(Problem.from_snapshot(self.snapshot))
+        problem = Problem.from_snapshot(self.snapshot)
+        with speaking(problem.language):
+            return question_for(problem)
 
 
 class Entry(WrittenOnce):

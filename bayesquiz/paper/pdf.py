@@ -6,25 +6,30 @@ The template is fixed and everything else reaches it as JSON, so no text is read
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
 from functools import cache
 from importlib.util import find_spec
+from itertools import groupby
 from pathlib import Path
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from bayesquiz.common.points import points_text
+from bayesquiz.common.points import points_shown
+from bayesquiz.exports.markup import lead_of
+from problems.languages import ENGLISH, speaking
 from problems.messages import gettext, gettext_noop, ngettext
 from problems.notation import formatting
+from problems.notation.conventions import Run, runs
 from problems.notation.expressions import (
     Equation,
     Expression,
     Name,
     Number,
     bracketed,
+    shown,
     signed_terms,
 )
 from problems.notation.inline import plain
@@ -39,7 +44,7 @@ MISSING = gettext_noop('Making PDFs needs the extra “pdf”. In a checkout: pi
 PAGE_SIZES = {"a4": gettext_noop("A4"), "us-letter": gettext_noop("US Letter")}
 _TEMPLATE = Path(__file__).with_name("template.typ")
 _SYMBOL_PARTS = re.compile(
-    r"(?P<mark>[()|])|(?P<letter>\b[A-Z](?![a-z]))(?P<index>[₀-₉]*)|(?P<words>[^()|A-Z]+|.)"
+    r"(?P<mark>[()|])|(?P<letter>\b[A-Z](?![^\W\d_A-Z₀-₉]))(?P<index>[₀-₉]*)|(?P<words>[^()|A-Z]+|.)"
 )
 _DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
 Data = dict[str, Any]
@@ -81,6 +86,8 @@ class Style(NamedTuple):
     two_sided: bool = False
     """Whether each version starts on a new leaf."""
     requires_working: bool = False
+    language: str = ENGLISH
+    """Of the headings and footers. Each problem is printed in its own."""
 
 
 def is_available() -> bool:
@@ -115,19 +122,29 @@ def _batches(document: Document, sheets: Iterable[Worksheet]) -> Iterator[list[D
         if len(batch) * sum(map(len, sheet.problems)) >= _QUESTIONS_A_BATCH[document]:
             yield batch
             batch = []
-        problems = [
-            _story(parts) | {"parts": [_label(part) | describe(part.question) for part in parts]}
-            for parts in sheet.problems
-        ]
+        problems = [_problem(parts, describe) for parts in sheet.problems]
         remark = sheet.remark if document is Document.KEY else ""
         batch.append(sheet._asdict() | {"problems": problems, "remark": remark})
     yield batch
 
 
+def _problem(parts: list[Part], describe: Callable[[Question], Data]) -> Data:
+    language = parts[0].question.problem.language
+    with speaking(language):
+        spoken = {"language": language}
+        described = [spoken | _label(part) | describe(part.question) for part in parts]
+        return spoken | _story(parts) | {"parts": described}
+
+
 def _typeset(document: Document, versions: list[Data], style: Style) -> bytes:
     import typst
 
-    content = {"document": document, "versions": versions, "words": _words(document, style)}
+    words = {}
+    for language in [style.language, *(p["language"] for v in versions for p in v["problems"])]:
+        if language not in words:
+            with speaking(language):
+                words[language] = _words(document, style)
+    content = {"document": document, "versions": versions, "words": words}
     data = json.dumps(style._asdict() | content)
     return typst.compile(
         _TEMPLATE.read_bytes(), font_paths=_fonts(), sys_inputs={"data": data}, pdf_tags=False
@@ -173,7 +190,8 @@ def _worth(points: Decimal) -> str:
     # Plural rules are for whole numbers only.
     whole = ngettext("{points} point", "{points} points", int(points))
     text = whole if points == int(points) else gettext("{number} points")
-    return text.format(points=points_text(points), number=points_text(points))
+    number = points_shown(points)
+    return text.format(points=number, number=number)
 
 
 def _story(parts: list[Part]) -> Data:
@@ -182,8 +200,8 @@ def _story(parts: list[Part]) -> Data:
     return {
         "title": parts[0].question.problem.title,
         "worth": _worth(sum(points, Decimal(0))) if points else "",
-        "paragraphs": list(map(plain, statement.paragraphs)),
-        "table": [list(map(plain, row)) for row in statement.table],
+        "paragraphs": list(map(_prose, statement.paragraphs)),
+        "table": _cells(statement.table),
     }
 
 
@@ -195,8 +213,8 @@ def _label(part: Part) -> Data:
 def _statement(question: Question) -> Data:
     statement = Statement.of(question)
     return {
-        "exhibit": [(plain(words), _maths(working)) for words, working in statement.exhibit],
-        "question": plain(statement.question),
+        "exhibit": [(_prose(words), _maths(working)) for words, working in statement.exhibit],
+        "question": _prose(statement.question),
         "choices": [_maths(choice.content) for choice in statement.choices],
         "instruction": statement.instructions,
         "blanks": question.blanks and _blanks(question.blanks, filled=False),
@@ -206,7 +224,7 @@ def _statement(question: Question) -> Data:
 def _key(question: Question) -> Data:
     right = next((choice for choice in question.choices if choice.is_right), None)
     if question.needs_marking:
-        return {"letter": "", "key": plain(question.guide), "filled": None}
+        return {"letter": "", "key": _prose(question.guide), "filled": None}
     if question.part_kind == "yes-no":
         return {"letter": "", "key": _maths(question.shown_key), "filled": None}
     if question.blanks:
@@ -222,13 +240,14 @@ def _blanks(blanks: Blanks, *, filled: bool) -> Data:
         return cell.shown or (_figure(cell.value) if filled else None)
 
     def branch(label: str, cell: Cell, branches: tuple[Branch, ...]) -> Data:
-        return {"label": label, "figure": figure(cell), "branches": [branch(*b) for b in branches]}
+        onward = [branch(*each) for each in branches]
+        return {"label": _prose(label), "figure": figure(cell), "branches": onward}
 
     return {
         "layout": blanks.layout,
         "branches": [branch(*first) for first in blanks.branches],
-        "columns": blanks.columns,
-        "rows": [(row.heading, list(map(figure, row.cells))) for row in blanks.rows],
+        "columns": list(map(_prose, blanks.columns)),
+        "rows": [(_prose(row.heading), list(map(figure, row.cells))) for row in blanks.rows],
     }
 
 
@@ -240,20 +259,30 @@ def _figure(value: Fraction) -> str:
 def _solution(question: Question) -> Data:
     sections = [
         {
-            "title": section.title,
-            "text": plain(section.text),
-            "lines": [(plain(words), _maths(working)) for words, working in section.lines],
-            "table": section.table.cells() if section.table else [],
+            "title": _prose(section.title),
+            "text": _prose(section.text),
+            "lines": [(_prose(lead_of(*line)), _maths(line[1])) for line in section.lines],
+            "table": _cells(section.table.cells()) if section.table else [],
         }
         for section in (question.solution() if question.has_route else [])
     ]
     return _statement(question) | _key(question) | {"sections": sections}
 
 
-def _maths(content: str | Equation) -> str | list[tuple[str, Any]]:
+def _prose(text: str) -> str | Data:
+    """Return text as it reads, or as runs if some of it is lowered or has a bar."""
+    found = runs(text := plain(text))
+    return {"runs": found} if any(run.is_lowered or run.is_barred for run in found) else text
+
+
+def _cells(rows: Iterable[Iterable[str]]) -> list[list[str | Data]]:
+    return [list(map(_prose, row)) for row in rows]
+
+
+def _maths(content: str | Equation) -> str | Data | list[tuple[str, Any]]:
     """Return text as it reads, and an equation as signed terms, between which a line may break."""
     if isinstance(content, str):
-        return plain(content)
+        return _prose(content)
     terms = [
         (sign, _tree(term))
         for n, side in enumerate(content.sides)
@@ -265,14 +294,27 @@ def _maths(content: str | Equation) -> str | list[tuple[str, Any]]:
 def _tree(expression: Expression) -> Any:
     """Return a number as its text, and anything else as a list that starts with its kind."""
     if isinstance(expression, Number):
-        return expression.text
+        return shown(expression)
     if isinstance(expression, Name):
-        return ["row", *map(_symbol_part, _SYMBOL_PARTS.finditer(expression.text))]
+        return _symbol(shown(expression))
     sides = [_tree(expression.left), _tree(expression.right)]
     if expression.sign == "/":
         return ["/", *sides]
     wrapped = zip(sides, bracketed(expression), strict=True)
     return [expression.sign, *(["brackets", side] if wrap else side for side, wrap in wrapped)]
+
+
+def _symbol(text: str) -> list[Any]:
+    row: list[Any] = ["row"]
+    for is_lowered, alike in groupby(runs(text), key=lambda run: run.is_lowered):
+        parts = [part for run in alike for part in _run(run)]
+        row += [["_", row.pop(), ["row", *parts]]] if is_lowered else parts
+    return row
+
+
+def _run(run: Run) -> list[Any]:
+    parts = list(map(_symbol_part, _SYMBOL_PARTS.finditer(run.text)))
+    return [["bar", ["row", *parts]]] if run.is_barred else parts
 
 
 def _symbol_part(part: re.Match[str]) -> Any:

@@ -8,6 +8,7 @@ from random import SystemRandom
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from bayesquiz.assignments.drawing import variant_for
@@ -20,6 +21,8 @@ from bayesquiz.jobs.deferring import counted
 from bayesquiz.paper import pdf
 from bayesquiz.paper.codes import new_code
 from bayesquiz.paper.models import Draw, Entry, Printing, Version
+from problems.languages import language
+from problems.numerals import Sentence
 from problems.scenario.schema import ScenarioError
 
 MAX_PROBLEMS = 30_000
@@ -79,6 +82,7 @@ def _start(
         course_title=assignment.course.title,
         final_number=assignment.final_number,
         requires_working=assignment.requires_working,
+        language=language(),
     )
     earlier = Version.objects.filter(printing__assignment=assignment)
     codes, random, versions = set(earlier.values_list("code", flat=True)), SystemRandom(), []
@@ -113,11 +117,11 @@ def _wrong_size(versions: int, items: int, earlier: int) -> str:
     if not versions:
         return _("That leaves nobody to print for. Choose other students, or ask for some spares.")
     if versions * items > MAX_PROBLEMS:
-        return _("One printing holds up to {most:,} problems. Print a section at a time.").format(
-            most=MAX_PROBLEMS
-        )
+        return Sentence(
+            _("One printing holds up to {most:,} problems. Print a section at a time.")
+        ).format(most=MAX_PROBLEMS)
     if versions + earlier > MAX_VERSIONS:
-        return _("A set has up to {most:,} versions. Discard a printing first.").format(
+        return Sentence(_("A set has up to {most:,} versions. Discard a printing first.")).format(
             most=MAX_VERSIONS
         )
     return ""
@@ -136,7 +140,7 @@ def _draw(
             except ScenarioError as error:
                 raise ValidationError(
                     _("“{title}” could not be drawn: {error}").format(
-                        title=items[0].title, error=error
+                        title=items[0].told_title, error=error
                     )
                 ) from None
             last_keys[number] = first.key
@@ -192,10 +196,12 @@ def printing_pdf(
         page_size,
         two_sided,
         printing.requires_working,
+        printing.language,
     )
     approach = printing.assignment.approach
     sheets = (_worksheet(version, approach) for version in counted(in_order, len(in_order)))
-    return pdf.build(document, sheets, style)
+    with translation.override(printing.language):
+        return pdf.build(document, sheets, style)
 
 
 def _worksheet(version: Version, approach: str) -> pdf.Worksheet:

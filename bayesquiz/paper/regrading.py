@@ -29,6 +29,7 @@ from bayesquiz.paper.marking import Marking, Row, current_entries
 from bayesquiz.paper.models import Draw
 from bayesquiz.paper.pdf import is_marked_by_hand
 from problems.exercise import PartProblem
+from problems.languages import speaking
 from problems.model import ImpossibleError
 from problems.notation.expressions import UnreadableError
 from problems.problem import Problem
@@ -159,6 +160,13 @@ def _carry_out(
 
 def find_printed(scenario: Scenario, seed: int, printed: Question) -> Question | None:
     """Return the problem that reads exactly as the printed one does, if there is one."""
+    if scenario.language != printed.problem.language:
+        return None  # the answers that were entered would be read by another rule
+    with speaking(scenario.language):
+        return _find_printed(scenario, seed, question_for(printed.problem))
+
+
+def _find_printed(scenario: Scenario, seed: int, printed: Question) -> Question | None:
     words = _words(printed)
     for problem in islice(_candidates(scenario, seed, words), _MAX_CANDIDATES):
         if problem.story != printed.problem.story:

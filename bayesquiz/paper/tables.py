@@ -4,30 +4,27 @@ import io
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from decimal import Decimal
+from functools import cache
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from bayesquiz.common.points import points_text
+from bayesquiz.common.points import points_shown
+from bayesquiz.paper import sheet_words
 from bayesquiz.paper.autoformat import Cell, cell_of
 from bayesquiz.paper.places import VERSION, Place
-from bayesquiz.rosters.headings import folded, meaning_of
+from bayesquiz.rosters.headings import meaning_of
 from bayesquiz.spreadsheets import SpreadsheetError
-from bayesquiz.spreadsheets.cells import clean, fold
+from bayesquiz.spreadsheets.cells import clean, fold, unaccented
 from bayesquiz.spreadsheets.delimited import SEARCH_ROWS, text_of, text_rows
-from bayesquiz.spreadsheets.limits import EMPTY, MAX_FIELD, check_bytes, check_size
+from bayesquiz.spreadsheets.limits import EMPTY, check_bytes, check_size
 from bayesquiz.spreadsheets.workbook import is_workbook, sheet_values
 from problems.messages import define
 
 Role = Place | str
 """The place of the version or of an answer, or which detail of the student a column holds."""
-_VERSION = folded("version, version code, code, ver, variant, sheet, sheet code, worksheet")
-_NUMBER = r"(?:q|question|a|ans|answer|p|problem|item|no|#)?[ ._#-]*0?([1-9]\d?)"
-_REMARK = r"(?:[ _]answer|[.:)]|\s*[.:(–-]\s*[^\d\s].*)?"
-_QUESTION = re.compile(_NUMBER + _REMARK, re.IGNORECASE)
-_PART = re.compile(rf"{_NUMBER}[ ._-]*(?:part )?\(?([a-z])\)?{_REMARK}", re.IGNORECASE)
 _TEXT_FORMAT = 49  # Excel’s built-in “Text”
 _UNNUMBERED_HEADING = define(
     "answers-unnumbered-heading", "“{heading}” does not say which problem. Head it Q1, Q2 or so on."
@@ -132,18 +129,31 @@ def _texts(cells: list[Cell]) -> list[str]:
     return [cell.text for cell in cells]
 
 
+@cache
+def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """Return those for the heading of a whole problem and of a part, once accents are gone."""
+    problem, answer, part = (
+        "|".join(sorted(words()))
+        for words in (sheet_words.problem_words, sheet_words.answer_words, sheet_words.part_words)
+    )
+    number = rf"(?:{problem}|#)?[ ._#°-]*0?([1-9]\d?)"
+    remark = rf"(?:[ _](?:{answer})|[.:)]|\s*[.:(–-]\s*[^\d\s].*)?"
+    lettered = rf"{number}[ ._-]*(?:(?:{part}) )?\(?([a-z])\)?{remark}"
+    return re.compile(number + remark), re.compile(lettered)
+
+
 def _role(heading: str, places: Collection[Place] = ()) -> Role | None:
-    whole, part = (pattern.fullmatch(heading[:MAX_FIELD]) for pattern in (_QUESTION, _PART))
+    whole, part = (pattern.fullmatch(unaccented(heading)) for pattern in _patterns())
     # In “Q1 (x)”, the letter is only a remark if the problem has no parts.
     if part and not (whole and Place(int(whole[1])) in places):
-        return Place(int(part[1]), part[2].lower())
+        return Place(int(part[1]), part[2])
     if whole:
         return Place(int(whole[1]))
-    if fold(heading) in _VERSION:
+    if fold(heading) in sheet_words.version_words():
         return VERSION
-    if fold(heading) in ("answer", "answers"):
+    if fold(heading) in sheet_words.answer_words():
         return "answer"
-    meaning = meaning_of(heading)
+    meaning = meaning_of(heading) or sheet_words.student_roles().get(fold(heading), "")
     return meaning if meaning not in ("", "section") else None
 
 
@@ -179,16 +189,20 @@ def template(
     out_of: Mapping[Place, Decimal],
 ) -> bytes:
     """Return a workbook in which every cell is text, so that nothing typed is converted."""
-    # Not translated: a filled-in template is read by these headings.
-    headings = ["Name", "Student ID", "Username", "Version"]
+    headings = [*sheet_words.student_headings().values(), _("Version")]
     headings += [
-        f"Q{place} (points of {points_text(out_of[place])})" if place in out_of else f"Q{place}"
+        # Translators: A column for the points that staff give. Keep the brackets and their place.
+        _("{problem} (points of {most})").format(
+            problem=f"Q{place}", most=points_shown(out_of[place])
+        )
+        if place in out_of
+        else f"Q{place}"
         for place in places
     ]
     data = io.BytesIO()
     with Workbook(data, {"in_memory": True}) as workbook:
         sheet, text = (
-            workbook.add_worksheet("Answers"),
+            workbook.add_worksheet(_("Answers")),
             workbook.add_format({"num_format": _TEXT_FORMAT}),
         )
         bold = workbook.add_format({"num_format": _TEXT_FORMAT, "bold": True})

@@ -1,13 +1,26 @@
 // Worksheets, key and solutions. `pdf.py` makes the data. Its strings are only ever shown.
 #let data = json(bytes(sys.inputs.data))
 #let is-worksheet = data.document == "worksheets"
-#let (language, ..region) = data.words.language.split("-")
-// One of `data.words`, with its placeholder filled in.
-#let phrase(name, value) = data.words.at(name).split(regex("\{\w+\}")).map(part => [#part]).join([#value])
+// The document has a language, and so has each problem and part.
+#let words-of(what) = data.words.at(what.language)
+#let speaking(what, body) = {
+  let (language, ..region) = words-of(what).language.split("-")
+  set text(lang: language, region: region.at(0, default: none))
+  body
+}
+#let (language, ..region) = words-of(data).language.split("-")
+#let phrase(pattern, value) = pattern.split(regex("\{\w+\}")).map(part => [#part]).join([#value])
+// Text comes as a string, or as runs if some of it is lowered or has a bar.
+#let prose(words) = if type(words) == str { words } else {
+  for (run, is-lowered, is-barred) in words.runs {
+    let shown = if is-barred { overline(offset: -0.85em, stroke: 0.05em, evade: false, run) } else { run }
+    if is-lowered { h(0pt, weak: true) + box(baseline: 0.25em, text(size: 0.72em, shown)) } else { shown }
+  }
+}
 #let grey = luma(80)
 #let rule = 0.5pt + luma(130)
 
-#set document(title: data.words.title, date: none)
+#set document(title: words-of(data).title, date: none)
 #set page(paper: data.page_size, margin: (x: 20mm, top: 18mm, bottom: 22mm))
 #set text(font: "Libertinus Serif", size: if is-worksheet { 11pt } else { 10pt }, lang: language, region: region.at(0, default: none))
 #set par(spacing: 1em)
@@ -29,6 +42,8 @@
   let parts = parts.map(formula)
   if kind == "row" { parts.map(part => [#part]).join() }
   else if kind == "brackets" { $(#parts.first())$.body }
+  else if kind == "bar" { math.overline(parts.first()) }
+  else if kind == "_" { math.attach(parts.first(), b: parts.last()) }
   else if kind == "/" { math.frac(..parts) }
   else if kind == "^" { math.attach(parts.first(), t: parts.last()) }
   else { [#parts.first()#signs.at(kind).body#parts.last()] }
@@ -36,7 +51,7 @@
 
 // A line breaks between terms. One term that is wider than the page is shrunk to fit.
 #let maths(content, widest: 160mm) = {
-  if type(content) == str { return content }
+  if type(content) != array { return prose(content) }
   set text(top-edge: "bounds", bottom-edge: "bounds")
   content.map(((sign, node)) => {
     let lead = if sign != "" { [#signs.at(sign).body#h(0.25em)] }
@@ -56,8 +71,8 @@
     align: (x, y) => (if x == 0 { left } else { right }) + bottom,
     stroke: (x, y) => if y == 0 { (bottom: rule) },
     inset: (x: 8pt, y: 3.5pt),
-    table.header(..rows.first().map(strong)),
-    ..rows.slice(1).flatten(),
+    table.header(..rows.first().map(prose).map(strong)),
+    ..rows.slice(1).flatten().map(prose),
   )))
 }
 
@@ -75,7 +90,7 @@
     let own = row * leaves(branch)
     place(line(start: (0mm, height / 2), end: (reach, top + own / 2), stroke: 0.6pt))
     let stem = line(length: 100%, stroke: 0.6pt)
-    let label = text(size: 0.9em, hyphenate: true, par(leading: 0.3em, branch.label))
+    let label = text(size: 0.9em, hyphenate: true, par(leading: 0.3em, prose(branch.label)))
     place(dx: reach, dy: top, block(width: stage - reach, context {
       let figure = text(size: 0.9em, space-for(branch.figure))
       let spare = stage - reach - calc.max(measure(figure).width, 19mm) - 8mm
@@ -98,8 +113,8 @@
   block(breakable: false, table(
     columns: blanks.columns.len() + 1, stroke: rule, inset: (x: 6pt, y: 4pt),
     align: (x, y) => (if x == 0 { left } else { center }) + horizon,
-    table.header([], ..blanks.columns.map(strong)),
-    ..blanks.rows.map(((heading, cells)) => (strong(heading), ..cells.map(cell => if cell == none { box(width: 16mm, height: 7mm) } else { cell }))).flatten(),
+    table.header([], ..blanks.columns.map(prose).map(strong)),
+    ..blanks.rows.map(((heading, cells)) => (strong(prose(heading)), ..cells.map(cell => if cell == none { box(width: 16mm, height: 7mm) } else { cell }))).flatten(),
   ))
 }
 
@@ -111,21 +126,21 @@
     heading(level: 2, outlined: false)[#number. #problem.title],
     worth(problem),
   ))
-  for paragraph in problem.paragraphs { par(paragraph) }
+  for paragraph in problem.paragraphs { par(prose(paragraph)) }
   figures(problem.table)
 }
 
 #let asked(question) = {
   let exhibit = if question.exhibit != () {
-    enum(indent: 1em, spacing: 0.9em, ..question.exhibit.map(((words, working)) => [#words #maths(working)]))
+    enum(indent: 1em, spacing: 0.9em, ..question.exhibit.map(((words, working)) => [#prose(words) #maths(working)]))
   }
   if question.part == "" {
     exhibit
-    par(strong(question.question))
+    par(strong(prose(question.question)))
   } else {
     block(sticky: true, grid(
       columns: (auto, 1fr, auto), column-gutter: 0.6em,
-      strong[(#question.part)], strong(question.question), worth(question),
+      strong[(#question.part)], strong(prose(question.question)), worth(question),
     ))
     exhibit
   }
@@ -147,7 +162,7 @@
   v(22mm)
   grid(
     columns: (1fr, auto), column-gutter: 6mm, align: horizon,
-    text(fill: grey, size: 0.85em, data.words.ring_one),
+    text(fill: grey, size: 0.85em, words-of(question).ring_one),
     question.choices.map(strong).join(h(8mm)),
   )
 } else if question.blanks != none {
@@ -157,12 +172,12 @@
   v(if is-choice { 2mm } else if question.part == "" { 30mm } else { 18mm })
   grid(
     columns: (1fr, auto, 45mm), column-gutter: 3mm, align: horizon,
-    text(fill: grey, size: 0.85em, if is-choice { data.words.one_letter } else {
+    text(fill: grey, size: 0.85em, if is-choice { words-of(question).one_letter } else {
       question.instruction
-      if data.final_number [ #data.words.final_number]
-      if data.requires_working [ #data.words.requires_working]
+      if data.final_number [ #words-of(question).final_number]
+      if data.requires_working [ #words-of(question).requires_working]
     }),
-    strong(phrase("answer_box", [#number#question.part])),
+    strong(phrase(words-of(question).answer_box, [#number#question.part])),
     rect(width: 100%, height: 12mm, stroke: 0.8pt, radius: 1mm),
   )
 }
@@ -179,7 +194,7 @@
 #let key(question) = {
   if question.letter != "" [*(#question.letter)* ]
   maths(question.key)
-  if question.kind == "yes-no" and data.document == "key" [ #text(fill: grey, data.words.deciding)]
+  if question.kind == "yes-no" and data.document == "key" [ #text(fill: grey, words-of(question).deciding)]
   if question.filled != none { boxes(question.filled) }
 }
 
@@ -187,13 +202,13 @@
   story(number, problem)
   for question in problem.parts {
     asked(question)
-    let lead = if question.kind == "explanation" { data.words.guide } else { data.words.key }
+    let lead = if question.kind == "explanation" { words-of(question).guide } else { words-of(question).key }
     block(breakable: false, fill: luma(240), inset: 7pt, radius: 1mm, width: 100%)[#strong(lead) #key(question)]
     for section in question.sections {
-      heading(level: 3, outlined: false, section.title)
-      if section.text != "" { par(section.text) }
+      heading(level: 3, outlined: false, prose(section.title))
+      if section.text != "" { par(prose(section.text)) }
       for (words, working) in section.lines {
-        let lead = if words.ends-with("?") or working == "" [#words ] else if words != "" [#words: #h(0.3em)]
+        let lead = if words != "" [#prose(words) #h(0.3em)]
         par(hanging-indent: 1.5em)[#lead#maths(working)]
       }
       figures(section.table)
@@ -209,11 +224,11 @@
     for question in problem.parts {
       let label = text(fill: grey)[#n#question.part.]
       if question.kind in ("number", "choice") {
-        cells += (label, [#key(question)])
+        cells += (label, speaking(question, [#key(question)]))
         is-halfway = not is-halfway
       } else {
         if is-halfway { cells += ([], []) }
-        cells += (grid.cell(align: top, label), grid.cell(colspan: 3, breakable: false)[#worth(question) #h(0.5em) #key(question)])
+        cells += (grid.cell(align: top, label), grid.cell(colspan: 3, breakable: false)[#worth(question) #h(0.5em) #speaking(question, key(question))])
         is-halfway = false
       }
     }
@@ -228,7 +243,7 @@
   columns: (1fr, auto), column-gutter: 8mm,
   {
     if data.course != "" { block(below: 0.7em, text(fill: grey, data.course)) }
-    heading(outlined: false, data.words.title)
+    heading(outlined: false, words-of(data).title)
   },
   beside,
 )
@@ -248,18 +263,18 @@
   for version in data.versions {
     // Every page names its version, in case the pages come apart.
     set page(footer: text(size: 9pt, fill: grey)[
-      #phrase("version_code", code(version)) #h(1em) #box(version.name) #h(1fr) #phrase("page", context counter(page).display())
+      #phrase(words-of(data).version_code, code(version)) #h(1em) #box(version.name) #h(1fr) #phrase(words-of(data).page, context counter(page).display())
     ])
     counter(page).update(1)
     masthead(rect(stroke: 0.8pt, radius: 1mm, inset: 7pt, align(center)[
-      #text(size: 8pt)[#data.words.version] \ #text(size: 14pt, code(version))
+      #text(size: 8pt)[#words-of(data).version] \ #text(size: 14pt, code(version))
     ]))
     block(above: 5mm, below: 7mm, width: 100%, stroke: (bottom: 0.8pt), inset: (bottom: 3mm), {
-      if is-worksheet and version.name == "" [#data.words.name #blank(1fr) #h(1em) #data.words.student_id #blank(35mm)]
+      if is-worksheet and version.name == "" [#words-of(data).name #blank(1fr) #h(1em) #words-of(data).student_id #blank(35mm)]
       else { text(size: 12pt, owner(version).map(box).join[ · ]) }
     })
     for (number, problem) in version.problems.enumerate(start: 1) {
-      if is-worksheet { to-answer(number, problem) } else { solved(number, problem) }
+      speaking(problem, if is-worksheet { to-answer(number, problem) } else { solved(number, problem) })
     }
     if data.two_sided { pagebreak(to: "odd", weak: true) }
   }

@@ -15,6 +15,7 @@ from bayesquiz.paper.places import VERSION, Place
 from bayesquiz.paper.tables import Line, read_tables
 from bayesquiz.rosters.headings import FAMILY_NAME_PART, VAGUE_ID
 from bayesquiz.spreadsheets.cells import words
+from problems.languages import speaking
 from problems.notation.expressions import UnreadableError
 
 _NAME_PARTS = ("given_name", "name", "family_name", FAMILY_NAME_PART)
@@ -173,10 +174,11 @@ def _row(marking: Marking, member: Member, line: Line, today: date) -> Row:
         cells[number] = line.cell(number).text
         if number not in draws or draws[number].item_id is None:
             continue
-        if is_marked_by_hand(draws[number].question):
+        if is_marked_by_hand(question := draws[number].question):
             continue
         try:
-            spellings, note = undo_autoformat(line.cell(number), draws[number].question, today)
+            with speaking(question.problem.language):
+                spellings, note = undo_autoformat(line.cell(number), question, today)
         except UnreadableError as error:
             errors[number] = str(error)
             continue

@@ -56,6 +56,7 @@ def _printings(assignment: Assignment) -> list[dict[str, object]]:
         {
             "id": made.pk,
             "unfinished": made.pk in unfinished,
+            "language": made.language,
             "when": assignment.course.when(made.made_at),
             "size": _size(made.named, made.sheets - made.named),
             "in_use": made.pk in in_use,

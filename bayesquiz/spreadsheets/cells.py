@@ -27,10 +27,15 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
+def unaccented(text: str) -> str:
+    """Return the start of the text in lower case, with no accents."""
+    marks = unicodedata.normalize("NFKD", text[:MAX_FIELD].casefold())
+    return "".join(mark for mark in marks if not unicodedata.combining(mark))
+
+
 def words(text: str) -> list[str]:
     """Split into words for comparison, ignoring case, accents and punctuation."""
-    marks = unicodedata.normalize("NFKD", text[:MAX_FIELD].casefold())
-    return re.findall(r"[^\W_]+", "".join(m for m in marks if not unicodedata.combining(m)))
+    return re.findall(r"[^\W_]+", unaccented(text))
 
 
 def fold(text: str) -> str:

@@ -1,18 +1,25 @@
-"""Solve and grade problem records, for the library, the commands and the API alike."""
+"""Solve and grade problem records, for the library, the commands and the API alike.
 
-from collections.abc import Mapping, Sequence
+A record's figures, keys and faults are the same in every language. Its `language` is that of the
+student: it decides how the answer and the working are read, and words the feedback.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from importlib import import_module
-from typing import Any
+from typing import Any, TypeVar
 
 from problems.grading.verdicts import Verdict
+from problems.languages import ENGLISH, speaking
 from problems.messages import gettext as _
 from problems.model.shorthand import Record, RecordError, as_typed, calculated_length
-from problems.notation import formatting, keys
+from problems.notation import digits, formatting, keys
 from problems.notation.parse import AnswerFormat
 from problems.questions import question_for
 from problems.questions.base import Question
+from problems.records.language import check_labels, in_language, language_of
 from problems.records.questions import record_problem
 from problems.records.results import Grade, feedback_on_lines, marks_of
 from problems.working.marking import MAX_LINE_LENGTH, MAX_LINES, Marking, mark
@@ -20,6 +27,7 @@ from problems.working.marking import MAX_LINE_LENGTH, MAX_LINES, Marking, mark
 Answer = str | bool | int | float | Fraction | Decimal
 
 _FULL = Fraction(1)
+_Report = TypeVar("_Report")
 
 
 def solve(record: Mapping[str, Any]) -> Fraction | str:
@@ -27,29 +35,57 @@ def solve(record: Mapping[str, Any]) -> Fraction | str:
 
     Raises RecordError if the record is malformed, and ImpossibleError if it has no answer.
     """
-    question = _question(record)
-    return question.key if question.value is None else question.value
+    with speaking(ENGLISH):
+        question = _question(record)
+        return question.key if question.value is None else question.value
 
 
 def grade(
     record: Mapping[str, Any], answer: Answer | None = None, working: Sequence[str] | None = None
 ) -> Grade:
     """Grade an answer and its working, by default the record's own. Raises as `solve` does."""
-    return Grade.of(_marking(record, answer, working))
+    return _reported(Grade.of, record, answer, working)
 
 
-def _marking(
-    record: Mapping[str, Any], answer: Answer | None = None, working: Sequence[str] | None = None
-) -> Marking:
-    question = _question(record)
-    lines = working_lines(record.get("working") if working is None else working)
+def _reported(
+    report: Callable[[Marking], _Report],
+    record: Mapping[str, Any],
+    answer: Answer | None = None,
+    working: Sequence[str] | None = None,
+) -> _Report:
+    with speaking(ENGLISH):
+        question = _question(record)
+        language = language_of(record)
+        text, lines = _typed(question, record, answer, working, language)
+        if language == ENGLISH:
+            return report(_marking(question, record, text, lines))
+        check_labels(record)
+        _key = question.key  # raises now if there is none
+    with speaking(language):
+        question = type(question)(in_language(question.problem, record, language))
+        return report(_marking(question, record, text, lines))
+
+
+def _typed(
+    question: Question,
+    record: Mapping[str, Any],
+    answer: Answer | None,
+    working: Sequence[str] | None,
+    language: str,
+) -> tuple[str, Sequence[str]]:
+    lines = working_lines(record.get("working") if working is None else working, language)
     if answer is None:
         if "answer" not in record and not lines:
             raise RecordError(_("There is no “answer” to grade."))
         answer = record.get("answer")
     if isinstance(answer, bool) and question.answer_format is AnswerFormat.YES_NO:
         answer = keys.written(answer)
-    text = answer_text(answer)
+    return answer_text(answer, language), lines
+
+
+def _marking(
+    question: Question, record: Mapping[str, Any], text: str, lines: Sequence[str]
+) -> Marking:
     if not lines:
         # Most records have no method to look for, and looking costs far more than grading.
         result = question.grade(text)
@@ -60,14 +96,23 @@ def _marking(
     return mark(question, text, lines)
 
 
-def answer_text(answer: Answer | None) -> str:
-    text = "" if answer is None else as_typed(answer)
+def _as_typed(value: object, language: str) -> str | None:
+    """A number that came as a number is not open to two readings, so it gets the decimal mark."""
+    text = as_typed(value)
+    if language == ENGLISH or text is None or type(value) is str:
+        return text
+    with speaking(language):
+        return formatting.local(text)
+
+
+def answer_text(answer: Answer | None, language: str) -> str:
+    text = "" if answer is None else _as_typed(answer, language)
     if text is None:
         raise RecordError(_("“answer” must be text or a number."))
     return text
 
 
-def working_lines(working: object) -> Sequence[str]:
+def working_lines(working: object, language: str = ENGLISH) -> Sequence[str]:
     """Return the lines as typed, or raise RecordError."""
     if working is None:
         return ()
@@ -79,7 +124,7 @@ def working_lines(working: object) -> Sequence[str]:
     if len(working) > MAX_LINES:
         raise RecordError(_("“working” has more than {most:,} lines.").format(most=MAX_LINES))
     lines = []
-    for index, line in enumerate(map(as_typed, working)):
+    for index, line in enumerate(_as_typed(each, language) for each in working):
         if line is None:
             raise RecordError(_("working[{index}] must be text or a number.").format(index=index))
         if len(line) > MAX_LINE_LENGTH:
@@ -113,17 +158,24 @@ def is_notated(record: Mapping[str, Any]) -> bool:
 
 def solved(record: Record) -> Record:
     """Return `solve` as JSON data."""
-    question = _question(record)
+    with speaking(ENGLISH):
+        return _key_fields(_question(record))
+
+
+def _key_fields(question: Question) -> Record:
     if question.value is None:
         return {"key": question.key}
     is_large = question.answer_format in (AnswerFormat.AMOUNT, AnswerFormat.COUNT)
-    decimal = (formatting.amount if is_large else formatting.decimal)(question.value)
+    decimal = (digits.amount if is_large else digits.decimal)(question.value)
     return {"key": question.key, "decimal": decimal.replace(",", "")}
 
 
 def graded(record: Record) -> Record:
     """Return `grade` as JSON data."""
-    marking = _marking(record)
+    return _reported(partial(_grade_fields, record), record)
+
+
+def _grade_fields(record: Record, marking: Marking) -> Record:
     result = marking.grade
     fields: Record = {
         "verdict": result.verdict.value,

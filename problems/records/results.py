@@ -5,7 +5,6 @@ from fractions import Fraction
 from typing import NamedTuple, Self
 
 from problems.grading.verdicts import Verdict
-from problems.messages import Message
 from problems.working.marking import LineVerdict, Marking
 
 
@@ -22,7 +21,7 @@ class Grade(NamedTuple):
 
     verdict: Verdict
     value: Fraction | None
-    feedback: Message
+    message: str
     methods: tuple[str, ...]
     share: Fraction | None
     cells: Mapping[str, Verdict]
@@ -38,7 +37,7 @@ class Grade(NamedTuple):
         return cls(
             grade.verdict,
             grade.value,
-            grade.feedback,
+            grade.message,
             grade.methods,
             grade.share,
             grade.cells,
@@ -48,11 +47,6 @@ class Grade(NamedTuple):
             feedback_on_lines(marking),
             marks_of(marking),
         )
-
-    @property
-    def message(self) -> str:
-        """The feedback in words."""
-        return str(self.feedback)
 
 
 def feedback_on_lines(marking: Marking) -> tuple[str, ...]:

@@ -9,12 +9,12 @@ from xml.etree.ElementTree import fromstring
 from zipfile import ZipFile
 
 # What both Moodle's purifier and Canvas's sanitiser keep.
-KEPT = {tag: set() for tag in "p div br strong h3 h4 ol ul li caption tbody tr td".split()}  # noqa: SIM905
+KEPT = {tag: set() for tag in "p div br strong sub h3 h4 ol ul li caption tbody tr td".split()}  # noqa: SIM905
 KEPT |= {
     "table": {"border", "cellpadding", "style"},
     "th": {"scope"},
     "td": {"rowspan"},
-    "span": {"class"},
+    "span": {"class", "style"},
 }
 JOINER = "\N{WORD JOINER}"
 

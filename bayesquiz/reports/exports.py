@@ -10,14 +10,17 @@ from itertools import compress
 from typing import NamedTuple
 
 from defusedcsv import csv
+from django.utils import translation
 from django.utils.translation import gettext as _
 from xlsxwriter import Workbook
 
-from bayesquiz.common.points import points_text
+from bayesquiz.common.points import points_shown, points_text
 from bayesquiz.courses.models import Course, Member
 from bayesquiz.reports import layouts
 from bayesquiz.reports.gradebook import Column, Gradebook
 from bayesquiz.reports.layouts import MOODLE_KEYS, Table
+from problems.languages import ENGLISH
+from problems.numerals import has_decimal_comma
 
 SPREADSHEETS = ("xlsx", "csv")
 PLATFORMS = ("canvas", "moodle", "blackboard", "brightspace")
@@ -50,7 +53,9 @@ class LmsFile(NamedTuple):
         return [(column, 100 * column.possible / total) for column in self.book.columns]
 
     def table(self) -> Table:
-        return self.layout(self.book)
+        """An importer matches its headings, so they are the same in every language."""
+        with translation.override(ENGLISH):
+            return self.layout(self.book)
 
 
 def lms_files(course: Course, book: Gradebook) -> dict[str, LmsFile]:
@@ -100,9 +105,11 @@ def lms_files(course: Course, book: Gradebook) -> dict[str, LmsFile]:
 def export(table: Table, kind: str) -> bytes:
     if kind == "xlsx":
         return _workbook(table)
-    text, written = io.StringIO(), cache(points_text)
+    # Where the comma is the decimal mark, a spreadsheet expects semicolons between cells.
+    has_commas = kind in SPREADSHEETS and has_decimal_comma()
+    text, written = io.StringIO(), cache(points_shown if has_commas else points_text)
     quoting = csv.QUOTE_ALL if kind == "blackboard" else csv.QUOTE_MINIMAL
-    csv.writer(text, quoting=quoting).writerows(
+    csv.writer(text, delimiter=";" if has_commas else ",", quoting=quoting).writerows(
         [written(value) if isinstance(value, Decimal) else value for value in row] for row in table
     )
     return text.getvalue().encode("utf-8-sig")  # Excel needs the mark to read accents

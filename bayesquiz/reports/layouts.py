@@ -7,7 +7,7 @@ from decimal import Decimal
 from django.utils.translation import gettext as _
 
 from bayesquiz.assignments.cells import Cell
-from bayesquiz.common.points import points_text
+from bayesquiz.common.points import points_shown, points_text
 from bayesquiz.courses.models import Member
 from bayesquiz.reports.gradebook import Gradebook, Row
 
@@ -59,7 +59,7 @@ def plain(book: Gradebook) -> Table:
         return "" if cell.points is None or counted is None else counted
 
     sets = [
-        _("{title} (out of {points})").format(title=t, points=points_text(c.possible))
+        _("{title} (out of {points})").format(title=t, points=points_shown(c.possible))
         for t, c in zip(_titles(book), book.columns, strict=True)
     ]
 

@@ -7,7 +7,9 @@ HEADINGS = {
         first name last name, first and last name, name and surname, surname and name,
         surname first name, family name given name, vollständiger Name, Name Vorname,
         Nachname Vorname, Vorname Nachname, Vor- und Nachname, Teilnehmer, Teilnehmer/in,
-        Studierende, Studierende/r, Student/in, Schüler, Schüler/in, nom, nom complet, nom prénom,
+        Studierende, Studierende/r, Student/in, Schüler, Schüler/in, Schüler/innen, Schülerin,
+        Schülerinnen und Schüler, Schülername, Teilnehmende, élèves, étudiants, alumnos, alumnado,
+        alumnos/as, estudiantes, nombre del alumno/a, nom, nom complet, nom prénom,
         nom et prénom, prénom nom, prénom et nom, étudiant, étudiant(e), élève, nombre,
         nombre completo, apellidos y nombre, apellidos y nombres, apellidos nombre,
         nombre y apellidos, nombre y apellido, apellido y nombre, alumno, alumno/a, estudiante,
@@ -18,12 +20,14 @@ HEADINGS = {
     """,
     "given_name": """
         first name, first names, first, given name, given names, given, forename, forenames, fname,
+        Rufname,
         Vorname, Vornamen, prénom, prénoms, nombres, nombre de pila, primeiro nome, nome próprio,
         voornaam, roepnaam, förnamn, fornavn, etunimi, imię, imiona, křestní jméno, krstné meno,
         keresztnév, utónév, prenume, ad, adı, ime, имя, ім'я, име, όνομα, eesnimi, vardas, 名
     """,
     "family_name": """
         last name, last, family name, family, surname, lname, Nachname, Familienname, Zuname,
+        Langname, nom d'usage, nom de naissance, 1er apellido, 1º apellido,
         nom de famille, apellido, apellidos, primer apellido, apellido 1, apellido paterno, cognom,
         cognoms, cognome, sobrenome, apelido, último nome, achternaam, familienaam, efternamn,
         efternavn, etternavn, sukunimi, nazwisko, příjmení, priezvisko, vezetéknév, családnév,
@@ -45,6 +49,8 @@ HEADINGS = {
         ID number, ID no, SIS User ID, SIS ID, OrgDefinedId, SID, university ID, campus ID, EMPLID,
         Banner ID, matriculation number, matric no, matric number, registration number, reg no,
         roll number, roll no, enrolment number, enrollment number, candidate number,
+        Schülernummer, Schülernr, Schüler-ID, INE, n° élève, nº élève, numéro d'élève, numéro élève,
+        nº id. escolar, expediente, nº de expediente, número de expediente, nº expediente, NIE,
         Matrikelnummer, Matrikelnr, Matr.-Nr., Mtknr, Matrikel, ID-Nummer, numéro étudiant,
         numéro d'étudiant, n° étudiant, nº étudiant, n° d'étudiant, code étudiant, matricule,
         numéro d'identification, matrícula, número de matrícula, número de ID, NIA,
@@ -77,13 +83,15 @@ VAGUE_IDS = """
 """
 
 # Further columns that belong to the family name.
-FAMILY_NAME_PARTS = "segundo apellido, apellido 2, apellido materno, tussenvoegsel, voorvoegsel"
+FAMILY_NAME_PARTS = """
+    segundo apellido, apellido 2, 2º apellido, apellido materno, tussenvoegsel, voorvoegsel
+"""
 
 # Words that leave a heading's meaning alone, as in "Student's primary e-mail".
 FILLERS = """
     student, students, s, your, primary, legal, official, school, university, campus, of, the,
     institutional, des, der, Studierenden, de, del, du, l, do, dello, étudiant, estudiante, alumno,
-    aluno, studente, institucional
+    aluno, studente, institucional, Schülers, Schülerin, élève, alumna
 """
 
 # Labels that gradebooks put where a name would be.

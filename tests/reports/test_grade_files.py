@@ -117,3 +117,17 @@ def test_titles_are_fitted_to_what_each_lms_allows(school, known):
         "week 1 [Total Pts: 2 Score]",
         "Week 1 - 2 [Total Pts: 2 Score]",
     ]
+
+
+def test_only_the_file_for_people_follows_the_language(school, known):
+    five = school.assign(title="Five", scenarios=["clinic-test"])
+    five.items.update(points=5)
+    school.change(five, f"students/{school.ana.member.pk}/override", override="3.5")
+    english = [table(school, kind) for kind in PLATFORMS]
+    school.teacher.client.defaults["HTTP_ACCEPT_LANGUAGE"] = "de"
+    text = school.teacher.get(f"{school.url}grades/csv/").content.decode("utf-8-sig")
+    headings, ana, _ben = csv.reader(io.StringIO(text), delimiter=";")
+
+    assert [table(school, kind) for kind in PLATFORMS] == english
+    assert "Per cent" not in headings
+    assert ana[-4:] == ["3,5", "3,5", "5", "70"]

@@ -9,7 +9,7 @@ from problems.diagrams.counts import NOT_NEEDED, UNKNOWN, CountTable
 from problems.messages import gettext
 from problems.notation import formatting
 from problems.notation.formatting import sentence
-from problems.notation.parse import AnswerFormat, read
+from problems.numerals import marks
 from problems.problem import Problem
 
 _NODE_HEIGHT, _LEAF_PITCH, _GROUP_GAP = 42, 48, 10
@@ -113,7 +113,7 @@ def _tree_of_paths(table: CountTable) -> Tree:
 
 def _fitted(cell: str, room: int = _LONGEST_AMOUNT) -> str:
     """The table beside the tree keeps the exact figure."""
-    return cell if len(cell) <= room else formatting.brief(read(cell, AnswerFormat.AMOUNT).value)
+    return cell if len(cell) <= room else formatting.brief(_value_of(cell))
 
 
 def probability_trees(problem: Problem) -> tuple[Tree, Tree]:
@@ -202,3 +202,7 @@ def _spoken(box: Box) -> str:
     gaps = {UNKNOWN: gettext("not yet known"), NOT_NEEDED: gettext("not needed")}
     text = gettext("{label}: {amount} (whole path {path})") if box.note else "{label}: {amount}"
     return text.format(label=box.label, amount=gaps.get(box.amount, box.amount), path=box.note)
+
+
+def _value_of(cell: str) -> Fraction:
+    return Fraction(cell.replace(marks().thousands, "").replace(marks().decimal, "."))

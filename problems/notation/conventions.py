@@ -1,4 +1,4 @@
-"""How the language being spoken writes a conditional probability and a complement.
+"""How the language being spoken writes conditionals, complements and binomial coefficients.
 
 Plain text has a subscript as P_A(B) or P_{A ∩ B}(C), and an overbar as U+0305 after each
 character. Pages and PDFs set both properly from `runs`, and `spoken` puts them into words.
@@ -52,6 +52,11 @@ def complement(event: str) -> str:
     if BAR in event:  # Text has no second bar to put over the first.
         return f"{gettext('not')} {event}"
     return "".join(character + BAR for character in unicodedata.normalize("NFC", event))
+
+
+def binomial(n: str, k: str) -> str:
+    # Translators: The ways to choose k things out of n. Students can type it back.
+    return pgettext("a binomial coefficient", "choose({n}, {k})").format(n=n, k=k)
 
 
 def symbol(plain: str) -> str:

@@ -49,8 +49,8 @@ def one_in(value: Fraction) -> str:
 
 def in_words(number: int) -> str:
     """Return a small whole number as a word, and any other in digits."""
-    # Translators: From 0 upwards, before a noun: “no balls”. Keep the digit for a word that would have
-    # to agree with its noun, as "one" does in many languages.
+    # Translators: From 0 upwards, before a noun: “no balls”. Keep the digit for a word that
+    # would have to agree with its noun, as "one" does in many languages.
     words = pgettext(
         "numbers in a story",
         "no, one, two, three, four, five, six, seven, eight, nine, ten, eleven, twelve",

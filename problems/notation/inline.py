@@ -7,11 +7,13 @@ from functools import cached_property
 
 from problems.notation.expressions import UnreadableError
 from problems.notation.statements import read_statement, read_term, spell
+from problems.numerals import local
 
 _MARKED = re.compile(r"\\\(((?:(?!\\\().)*?)\\\)", re.DOTALL)
 _LINK = re.compile(r"(≈|(?<![<>!:=])=(?![^()]*\)))")
 _LATEX = re.compile(r"\\|[\^_]\{|\{,\}")
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "*": "×", " - ": " − "}
+_FIGURE = re.compile(r"\d+(?:\.\d+)?%?")
 _UNDERSCORE_IN_A_NAME = re.compile(r"(?<!\b[Pp])(?<!\bPr)_")
 
 
@@ -41,7 +43,8 @@ class Inline:
         text = _UNDERSCORE_IN_A_NAME.sub(" ", self._notation).replace("**", "^")
         for typed, sign in _SIGNS.items():
             text = text.replace(typed, sign)
-        return text
+        # An author's own commas stay as they are: they may be decimal commas, or make a list.
+        return _FIGURE.sub(lambda figure: local(figure[0]), text)
 
 
 def _readable(text: str) -> str:

@@ -10,6 +10,7 @@ from math import comb, perm
 from problems.messages import define
 from problems.notation import formatting
 from problems.notation.expressions import MAX_BITS, TOO_LARGE, UnreadableError
+from problems.numerals import local
 
 _STRAY_COMMA = define(
     "unreadable.stray-comma", "The comma in “{number}” is not part of one number."
@@ -286,7 +287,7 @@ def with_marked_periods(text: str) -> str:
         fixed, period = repeated.groups() if repeated else (decimals[:-1], decimals[-1])
         if not repeated and fixed.strip("0"):
             last, every = f"{whole}.{decimals}{period * 3}…", f"{whole}.{decimals * 2}…"
-            raise UnreadableError(_UNCLEAR_PERIOD(first=last, second=every))
+            raise UnreadableError(_UNCLEAR_PERIOD(first=local(last), second=local(every)))
         return _in_place(match, _recurring(whole, fixed, period) / (100 if percent else 1))
 
     text = text if text.isascii() else _MARKED.sub(marked, text)

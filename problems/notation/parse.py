@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from problems.messages import define, gettext, gettext_noop
 from problems.notation import digits as plain_digits
-from problems.notation import formatting, grammar, normalise, prose
+from problems.notation import formatting, grammar, normalise, prose, typed_words
 from problems.notation.expressions import (
     TOO_LARGE,
     Expression,
@@ -20,6 +20,7 @@ from problems.notation.expressions import (
     UnreadableError,
     evaluate,
 )
+from problems.numerals import has_decimal_comma
 
 TOO_LONG = define("unreadable.too-long", "That is longer than {limit} characters.")
 _MISSING = define("unreadable.missing", "A number is missing.")
@@ -66,7 +67,9 @@ _JUST_OVER_ONE = define(
 )
 _OVER_100_PERCENT = define("unreadable.over-100-percent", "{value} is more than 100%.")
 _PERCENT_SIGN_MISSING = define(
-    "unreadable.percent-sign-missing", "{value} is more than 1. Did you mean {value}%?"
+    "unreadable.percent-sign-missing",
+    "{value} is more than 1, and no probability can be. Did you mean {value}%? If not, check "
+    "your method.",
 )
 _NOT_YES_OR_NO = define("unreadable.not-yes-or-no", "Answer yes or no.")
 _OVER_ONE = define("unreadable.over-one", "{value} is more than 1. A probability is from 0 to 1.")
@@ -127,13 +130,15 @@ def instruction(answer_format: AnswerFormat) -> str:
 
 
 _DOTTED_COUNT = re.compile(r"[^\d.]*([1-9]\d{0,2}\.\d{3})[^\d%]*")
+_COMMA_IN_COUNT = re.compile(r"[^\d,]*([1-9]\d{0,2},\d{3})[^\d%]*")
+_SURE_OF_THOUSANDS = re.compile(r"\d,\d|€|eur")
 _OUT_OF = re.compile(r"\b(?:in|out of|per)\b|^[\d,]+ of ", re.IGNORECASE)
 _AFTER_A_VERDICT = re.compile(r" ?[,.;:!(-] ?| (?:because|since|as|or) | (?=they|it )")
 _HAS_WORDS = re.compile("[a-z]{3}|\\dk")
 
 
 def read(text: str, answer_format: AnswerFormat = AnswerFormat.PROBABILITY) -> Reading:
-    """Return the one value that the text can mean, or raise UnreadableError."""
+    """Return the one value that text in the plain spelling can mean, or raise UnreadableError."""
     check_length(text)
     reading = _read_simple(text) or _read_written(text, answer_format)
     _check_range(reading.value, answer_format, "%" in text)
@@ -141,12 +146,14 @@ def read(text: str, answer_format: AnswerFormat = AnswerFormat.PROBABILITY) -> R
 
 
 def read_answer(text: str, answer_format: AnswerFormat) -> Reading:
-    """Like `read`, for what is typed into a field. In a problem's file, 50/50 is simply 1."""
+    """Like `read`, for what is typed into a field in the language being spoken."""
+    # In a problem's file, 50/50 is simply 1.
     if answer_format is AnswerFormat.PROBABILITY and text.replace(" ", "") == "50/50":
         raise UnreadableError(TWO_WAYS(first="1", second=formatting.local("0.5")))
-    if answer_format is AnswerFormat.COUNT and (dotted := _DOTTED_COUNT.fullmatch(text)):
-        whole, decimal = dotted[1].replace(".", ""), dotted[1].rstrip("0").rstrip(".")
-        raise UnreadableError(TWO_WAYS(first=decimal, second=whole))
+    doubtful = _COMMA_IN_COUNT if has_decimal_comma() else _DOTTED_COUNT
+    if answer_format is AnswerFormat.COUNT and (count := doubtful.fullmatch(text)):
+        raise _two_ways(count[1])
+    text = in_plain_spelling(text, answer_format)
     reading = read(text, answer_format)
     if (
         answer_format is AnswerFormat.COUNT
@@ -157,14 +164,50 @@ def read_answer(text: str, answer_format: AnswerFormat) -> Reading:
     return reading
 
 
+def _two_ways(number: str) -> UnreadableError:
+    whole, decimal = re.sub("[.,]", "", number), number.rstrip("0").rstrip(".,").replace(",", ".")
+    return UnreadableError(TWO_WAYS(first=formatting.local(decimal), second=whole))
+
+
+def in_plain_spelling(text: str, answer_format: AnswerFormat) -> str:
+    """Return an answer as `read` takes it. Raises UnreadableError if it has two meanings."""
+    if typed_words.is_english():
+        return text
+    check_length(text)
+    text = normalise.in_plain_symbols(typed_words.tidied(text))
+
+    def respelt(text: str) -> str:
+        text = typed_words.english_answer(typed_words.with_decimal_points(text))
+        is_ratio = answer_format is AnswerFormat.ODDS
+        return text if is_ratio else typed_words.with_colons_dividing(text)
+
+    dotted = typed_words.DOUBTFUL_DOT.search(text) if has_decimal_comma() else None
+    if not dotted:
+        return respelt(text)
+    thousands, decimal = respelt(typed_words.without_dots_for_thousands(text)), respelt(text)
+    # Whoever writes 1.000, 0,5 × 1.275 or 1.275 € does not have a decimal point.
+    if dotted[0].endswith("00") or _SURE_OF_THOUSANDS.search(text):
+        return thousands
+    possible = [each for each in (decimal, thousands) if _could_be(each, answer_format)]
+    if len(possible) == 2:
+        raise _two_ways(dotted[0])
+    return (*possible, decimal)[0]
+
+
+def _could_be(text: str, answer_format: AnswerFormat) -> bool:
+    try:
+        return _is_possible(read(text, answer_format).value, answer_format)
+    except UnreadableError:
+        return False
+
+
 def read_yes_no(text: str) -> bool:
     """Read "yes" or "no", alone or before a remark, as in "No, since 0.2 is not 0.21"."""
     check_length(text)
-    words = {
-        **dict.fromkeys(("yes", "y", "true", gettext("yes").lower()), True),
-        **dict.fromkeys(("no", "n", "false", gettext("no").lower()), False),
-    }
+    words = dict.fromkeys(("yes", "y", "true"), True) | dict.fromkeys(("no", "n", "false"), False)
     plain = normalise.without_typos(normalise.in_plain_symbols(text))
+    if not typed_words.is_english():
+        plain = typed_words.english_verdict(plain.lstrip("¡"))
     first, *remark = _AFTER_A_VERDICT.split(plain)
     if first not in words or any(words.get(word) is (not words[first]) for word in remark):
         raise UnreadableError(_NOT_YES_OR_NO())
@@ -182,7 +225,7 @@ def is_calculation(text: str, answer_format: AnswerFormat) -> bool:
     if answer_format in (AnswerFormat.CHOICE, AnswerFormat.YES_NO):
         return False
     try:
-        return read(text, answer_format).calculated
+        return read(in_plain_spelling(text, answer_format), answer_format).calculated
     except UnreadableError:
         return False
 
@@ -273,7 +316,7 @@ def _without_currency(text: str) -> str:
         text = re.sub(r"(?<![\d.,])[1-9][\d,]+", lambda n: _COMMA_GROUP.sub("", n[0]), text)
     elif _CURRENCY.search(text) and (dotted := _DOTTED_GROUP.search(text)):
         whole, decimal = dotted[0].replace(".", ""), dotted[0].rstrip("0").rstrip(".")
-        raise UnreadableError(_THOUSANDS_OR_DECIMAL(whole=whole, decimal=decimal))
+        raise UnreadableError(_THOUSANDS_OR_DECIMAL(whole=whole, decimal=formatting.local(decimal)))
     text = _DOTS_THEN_COMMA.sub(lambda n: n[0].replace(".", "").replace(",", "."), text)
     return _MINUS_IN_WORDS.sub("-", " ".join(_CURRENCY.sub("", text).split()))
 
@@ -483,7 +526,7 @@ def _read_with_aside(text: str, answer_format: AnswerFormat, asides: int) -> Rea
         return _more_precise(first, again)._replace(calculated=calculated)
     if multiplies:
         return _read_value(text, answer_format)
-    raise UnreadableError(_UNCLEAR_BRACKETS(inside=aside))
+    raise UnreadableError(_UNCLEAR_BRACKETS(inside=formatting.local(aside)))
 
 
 def _uses_of_brackets(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import pairwise
 
-from problems.messages import gettext, gettext_noop, pgettext
+from problems.messages import gettext, gettext_noop
 from problems.notation import conventions, digits, grammar
 from problems.notation.expressions import Name, Number
 from problems.notation.terms import (
@@ -219,9 +219,7 @@ class _ForStudents(_Plain):
             case Call("count", (Number(text=figure),)):
                 return gettext("number of {figure}s").format(figure=local(figure))
             case Call("choose", (n, k)):
-                # Translators: The ways to choose k things out of n. Students can type it back.
-                pattern = pgettext("a binomial coefficient", "choose({n}, {k})")
-                return pattern.format(n=self.write(n), k=self.write(k))
+                return conventions.binomial(self.write(n), self.write(k))
             case Not(Name() | And() | Or() as event) if conventions.has_bars():
                 return conventions.complement(self.within(event, _SUM))
             case Probability(event, given) if given:

@@ -161,7 +161,7 @@ def _answer_claim(
         reading = Reading(grade.value)
         with suppress(UnreadableError):
             reading = read_answer(text, question.answer_format)
-        claim.sides = [figure(reading, text.strip())]
+        claim.sides = [figure(reading, reader.in_plain_spelling(text.strip()))]
     return claim
 
 

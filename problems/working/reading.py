@@ -9,11 +9,12 @@ from math import isfinite
 
 from problems.messages import Message
 from problems.model import ImpossibleError, TooLargeError, UndeterminedError
-from problems.notation import normalise
+from problems.notation import conventions, normalise, typed_words
 from problems.notation.expressions import Name, UnreadableError
 from problems.notation.parse import AnswerFormat, read
 from problems.notation.statements import format_of, names_in, read_statement, read_term, spell
 from problems.notation.terms import Definition, Draw, HeadCount, Not, Odds, Probability, Term
+from problems.numerals import has_decimal_comma, local
 from problems.working import messages
 from problems.working.calculations import Calculation, calculation, figure, operation
 from problems.working.plans import Plan, Quantity, is_same
@@ -36,6 +37,13 @@ _SEPARATOR = re.compile(r";|(?<=[\d%)]),\s+|(?<=[\d%])\.\s+(?=[^\W\d])")
 _COMMAS = re.compile(r"\d+(?:,\d+)+")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
 _SURE_DECIMAL_COMMA = re.compile(r"(?<![\d.,(])0,\d")
+_SURE_DECIMAL_POINT = re.compile(r"(?<![\d.,])0\.\d")
+_LOWERED = re.compile(
+    r"(?<![^\W\d])(?:[Pp]_(?:\(([^()]*)\)"
+    r"|([^\W\d](?:(?!\b[Pp][_(])[^(){}|;*×·+/÷:]){0,80})(?<![= ]))"
+    r"|P([A-ZÀ-Þ][\w\u0305]*))(?=\()"
+)
+"""A subscript of several words, or one that lost its underscore on being copied."""
 _FRACTION = re.compile(r"(?<![\d./^e])(?<!\^ )(?<!\d )\d+/\d+(?![\d./%]| ?\^)")
 _WHOLE_OF = re.compile(r"(?<![\d./])(\d+) +of +(?=\d)")
 _PLACEHOLDER = re.compile(r"_s\d+_")
@@ -72,6 +80,7 @@ class Reader:
     def __init__(self, plan: Plan, vocabulary: Vocabulary, lines: Sequence[str]) -> None:
         self.plan, self.vocabulary, self.words = plan, vocabulary, vocabulary.words
         self.has_decimal_commas = any(map(_SURE_DECIMAL_COMMA.search, lines))
+        self.has_decimal_points = any(map(_SURE_DECIMAL_POINT.search, lines))
         self._symbols: dict[str, Calculation] = {}
         self._unread: dict[str, Message] = {}
         self._placeholders: dict[str, str] = {}
@@ -84,7 +93,8 @@ class Reader:
             text = text[numbering.end() :]
         if _sets_up_a_model(text):
             return []
-        text = self._with_plain_signs(self._without_symbols(text))
+        text = self._without_symbols(_with_plain_subscripts(text))
+        text = self._with_plain_signs(self.in_plain_spelling(text))
         text = re.sub(r"\d[;,] ?\d+[)\]]", lambda pair: pair[0].replace(" ", ""), text)
         if relation := self._relation(text):
             return [Claim(line, statement=relation)]
@@ -92,13 +102,21 @@ class Reader:
         readable = (piece for piece in pieces if not _UNKNOWN_FUNCTION.search(piece))
         return [claim for piece in readable for claim in self._compared(piece, line)]
 
+    def in_plain_spelling(self, text: str) -> str:
+        """Respell the figures, and the words between them, of a language other than English."""
+        if typed_words.is_english():
+            return text
+        if has_decimal_comma() and (self.has_decimal_commas or not self.has_decimal_points):
+            text = typed_words.without_dots_for_thousands(text)
+        return typed_words.english_arithmetic(typed_words.with_decimal_points(text))
+
     def name_the_evidence(self, lines: Sequence[str]) -> None:
         """A record has no name for its evidence, so it is the one name that is no hypothesis.
 
         Of "positive" and "negative" together, it is the one that is conditioned on.
         """
         beside, anywhere, conditions = Counter[str](), Counter[str](), Counter[str]()
-        for text in lines:
+        for text in map(_with_plain_subscripts, lines):
             for start, end, head in self.spans(text):
                 with suppress(UnreadableError):
                     names = names_in(term := self.term_of(text[start:end], head))
@@ -135,6 +153,7 @@ class Reader:
 
     def _relation(self, text: str) -> Term | None:
         """Return what a line such as "so A and B are not independent" asserts."""
+        text = text if typed_words.is_english() else typed_words.english_relations(text)
         if not _RELATION.search(text):
             return None
         text, denials = _DENIAL.subn("are", text)
@@ -259,8 +278,12 @@ class Reader:
 
     def _chain(self, text: str, line: int) -> Iterator[Claim]:
         head, colon, tail = text.partition(":")
-        if colon and "=" not in head and self._is_label(head):
+        divides = typed_words.colon_divides() and not isinstance(self.plan.goal.term, Odds)
+        is_quotient = divides and _PLACEHOLDER.search(head) and _PLACEHOLDER.match(tail.lstrip())
+        if colon and "=" not in head and not is_quotient and self._is_label(head):
             text = f"{head}={tail}"
+        if divides:
+            text = typed_words.with_colons_dividing(text)
         texts = [side.strip().rstrip(" .,") for side in text.split("=")]
         claim = Claim(line, continues=len(texts) > 1 and not texts[0])
         texts = [side for side in texts if side]
@@ -275,7 +298,7 @@ class Reader:
                 yield Claim(line, claim.sides, continues=claim.continues)
                 claim.sides, claim.continues = [], False
             claim.sides.append(found)
-            claim.last_text = side
+            claim.last_text = local(side)
         yield claim
 
     def _is_label(self, text: str) -> bool:
@@ -380,6 +403,15 @@ class Reader:
         if _THOUSANDS.fullmatch(text) and (text.count(",") > 1 or not is_decimal):
             return text.replace(",", "")
         return text.replace(",", ".")
+
+
+def _with_plain_subscripts(text: str) -> str:
+    if typed_words.is_english():
+        return text
+    text = typed_words.tidied(text)
+    if not conventions.has_subscripts():
+        return text
+    return _LOWERED.sub(lambda found: f"P_{{{''.join(found.groups(''))}}}", text)
 
 
 def _sets_up_a_model(text: str) -> bool:

@@ -1,6 +1,7 @@
 """The names that a student may use for a question's events, and how we name them back."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
@@ -8,12 +9,18 @@ from problems.messages import Message, verbatim
 from problems.notation.expressions import Name
 from problems.notation.spelling import show
 from problems.notation.terms import And, Arithmetic, HeadCount, Not, Probability, Term
+from problems.notation.typed_words import any_of, as_typed, is_english
 from problems.problem import Problem, Wording
 from problems.working import messages
-from problems.working.words import Words, any_of
+from problems.working.words import Words
 
 _SAFE_TO_TYPE = re.compile(r"[^()\[\]{}|;=]+")
 _WORD = re.compile(r"[^\W\d]\w*")
+_BARRED = re.compile(
+    r"(?<![\w\u0300-\u036f])(?:.[\u0300-\u0303\u0306-\u036f]*[\u0304\u0305])+(?!\w)"
+)
+_NO_BARS = str.maketrans("", "", "\u0304\u0305")
+_ENDS_AN_EVENT = re.compile(r"[\w)'ᶜ] $")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -31,7 +38,14 @@ class Vocabulary:
         wording: Wording | None = None,
     ) -> None:
         self.words, self.labels, self.keys, self.wording = words, labels, list(keys), wording
-        self.aliases = {plain_phrase(phrase): event for phrase, event in aliases.items() if phrase}
+        exact = {plain_phrase(phrase): event for phrase, event in aliases.items() if phrase}
+        unaccented = {
+            spelling: event
+            for phrase, event in exact.items()
+            if not phrase.isascii()
+            for spelling in as_typed(phrase)
+        }
+        self.aliases = unaccented | exact
         """Each phrase, and its event in the notation."""
 
     @property
@@ -40,21 +54,14 @@ class Vocabulary:
 
     def in_notation(self, text: str, *, is_loose: bool = False) -> str:
         """Return the text of an event with the model's names, and the notation's connectives."""
-
-        def replaced(match: re.Match[str]) -> str:
-            phrase = plain_phrase(match[0])
-            if phrase in self.aliases and not (
-                phrase in self.words.fillers and match[0].islower() and is_loose
-            ):
-                return f"({self.aliases[phrase]})"
-            return self.words.connectives.get(phrase, match[0])
-
-        text = self.alias.sub(replaced, " ".join(text.replace("’", "'").split()))
+        text = " ".join(_without_bars(text).replace("’", "'").split())
+        text = in_english(text, self.words, self.aliases, is_loose=is_loose)
         text = re.sub(r"(?<!\()\bnot[-_]\s*|\bnot(?=\()", "not ", text)
         if is_loose:
             spare = self.words.fillers
             if self.wording:
                 spare |= {*self.wording.cases.lower().split(), self.wording.pronoun}
+            text = re.sub(r"\b\w+'", lambda cut: "" if cut[0].lower() in spare else cut[0], text)
             text = _WORD.sub(lambda word: "" if word[0].lower() in spare else word[0], text)
             text = re.sub(r"^\s*and\b", "", text)
             text = re.sub(r"\)\s*\+?\s*(?=\(|not )", ") and ", text)
@@ -84,6 +91,41 @@ class Vocabulary:
             case Arithmetic("/", Probability(event), Probability(other)) if event == other:
                 return messages.ratio()
         return verbatim(text=show(term, self.labels))
+
+
+def in_english(
+    text: str, words: Words, aliases: Mapping[str, str], *, is_loose: bool = False
+) -> str:
+    """Return the text with the notation's connectives, and each alias as its event in brackets."""
+    after_a_connective = -1
+
+    def replaced(match: re.Match[str]) -> str:
+        nonlocal after_a_connective
+        phrase = plain_phrase(match[0])
+        connective = words.connectives.get(phrase)
+        if connective and len(phrase) == 1:  # Spanish "y", "e" and "o" may also be events' letters.
+            is_between = (
+                match.start() != after_a_connective
+                and _ENDS_AN_EVENT.search(text, max(match.start() - 2, 0), match.start())
+                and re.match(r" [\w(¬]", text[match.end() :])
+            )
+            connective = connective if is_between else None
+        is_filler = is_loose and phrase in words.fillers and match[0].islower()
+        if phrase in aliases and not is_filler and not (connective and len(phrase) == 1):
+            return f"({aliases[phrase]})"
+        after_a_connective = match.end() + 1 if connective else -1
+        return connective or match[0]
+
+    return _pattern((*aliases, *words.connectives)).sub(replaced, text)
+
+
+def _without_bars(text: str) -> str:
+    """A bar over every letter of a name, or over a whole event, denies it."""
+    if text.isascii():
+        return text
+    apart = unicodedata.normalize("NFD", text)
+    denied = _BARRED.sub(lambda event: f" not ({event[0].translate(_NO_BARS)}) ", apart)
+    return unicodedata.normalize("NFC", denied)
 
 
 @lru_cache(maxsize=256)
@@ -162,7 +204,8 @@ def part_vocabulary(
         label = labels.get(event) or event.replace("_", " ")
         if results := outcomes.get(event):
             if any(every.count(each) > 1 for each in results):
-                keys[label] = f"{event} = "
+                is_own = not is_english() and aliases.get(label) == event
+                keys[label] = f"{label if is_own else event} = "
             continue
         is_read_back = label.lower() == event.lower() or aliases.get(label) == event
         keys[label] = label if is_read_back and _SAFE_TO_TYPE.fullmatch(label) else event

@@ -4,12 +4,13 @@ Each entry lists spellings with commas between them. A translation adds to the E
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
 from problems.messages import gettext, gettext_noop
+from problems.notation.typed_words import any_of, as_typed
 
 
 class Role(Enum):
@@ -35,14 +36,15 @@ _CONNECTIVES = {
     "|": gettext_noop("given, given that, if"),
 }
 _OPERATORS = {
-    "*": gettext_noop("x, times, multiplied by"),
-    "/": gettext_noop("over, divided by, out of, in"),
-    "+": gettext_noop("plus"),
-    "-": gettext_noop("minus"),
-    ":": gettext_noop("to"),
-    "%": gettext_noop("percent, per cent"),
-    "of": gettext_noop("of"),
+    "*": "x, times, multiplied by",
+    "/": "over, divided by, out of, in",
+    "+": "plus",
+    "-": "minus",
+    ":": "to",
+    "%": "percent, per cent",
+    "of": "of",
 }
+"""`typed_words` turns each language's own into these."""
 _FILLERS = gettext_noop(
     "so, therefore, thus, hence, the, a, an, is, are, who, that, of, them, both, about, roughly, "
     "approx, approximately, number, probability, chance, people, cases"
@@ -67,16 +69,9 @@ _ODDS = gettext_noop("odds")
 _ALL = (
     *(role.value for role in Role),
     *_CONNECTIVES.values(),
-    *_OPERATORS.values(),
     *(_FILLERS, _EQUALS, _STEP, _EVIDENCE, _HYPOTHESIS, _NEXT, _ODDS),
     *(_IS, _RESTATED, _PRECISION, _ROUNDED, _POSITIVE, _NEGATIVE),
 )
-
-
-def any_of(phrases: Iterable[str], edge: str = r"\w") -> re.Pattern[str]:
-    """Match whole phrases, the longest first."""
-    listed = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True))) or "(?!)"
-    return re.compile(rf"(?<!{edge})(?:{listed})(?!{edge})", re.IGNORECASE)
 
 
 class Words(NamedTuple):
@@ -113,7 +108,11 @@ def _words(translated: tuple[str, ...]) -> Words:
     local = dict(zip(_ALL, translated, strict=True))
 
     def spelt(entry: str) -> tuple[str, ...]:
-        return tuple(word.strip().lower() for word in f"{entry},{local[entry]}".split(","))
+        listed = f"{entry},{local.get(entry, entry)}".split(",")
+        return tuple(spelling for word in listed for spelling in as_typed(word))
+
+    def paired(entry: str) -> list[str]:
+        return [word.strip().lower() for word in f"{entry},{local[entry]}".split(",")]
 
     operators = {word: sign for sign, entry in _OPERATORS.items() for word in spelt(entry)}
     step, odds, is_, restated, precision, rounded = (
@@ -121,7 +120,7 @@ def _words(translated: tuple[str, ...]) -> Words:
         for entry in (_STEP, _ODDS, _IS, _RESTATED, _PRECISION, _ROUNDED)
     )
     figure = r"[\d.,/]*\d ?%?"
-    positive = dict(zip(spelt(_POSITIVE), spelt(_NEGATIVE), strict=False))
+    positive = dict(zip(paired(_POSITIVE), paired(_NEGATIVE), strict=False))
     return Words(
         roles={word: role for role in Role for word in spelt(role.value)},
         connectives={word: sign for sign, entry in _CONNECTIVES.items() for word in spelt(entry)},
@@ -142,7 +141,8 @@ def _words(translated: tuple[str, ...]) -> Words:
             re.IGNORECASE,
         ),
         symbol=re.compile(
-            rf"(?<![^\W\d])(?:\\?(?:prob|pr|[pрρ])(?:_[^\s(]+)?|(?P<odds>{odds}|o)|(?P<count>n)|e)"
+            r"(?<![^\W\d])(?:\\?(?:prob|pr|[pрρ])(?:_\{[^{}]*\}|_[^\s(]+)?"
+            rf"|(?P<odds>{odds}|o)|(?P<count>n)|e)"
             r" ?(?:\\left)?[(\[{]",
             re.IGNORECASE,
         ),

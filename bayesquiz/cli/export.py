@@ -11,6 +11,7 @@ from bayesquiz.exports.pools import ExportError, Part, Pool
 from problems.exercise import KIND
 from problems.languages import speaking
 from problems.messages import gettext
+from problems.numerals import has_decimal_comma
 from problems.scenario.schema import Scenario
 
 
@@ -40,7 +41,14 @@ def run(arguments: Namespace) -> int:
     print(f"Wrote {questions} for {kind.platform} to {arguments.output}, from seed {seeds[0]}.")
     for sentence in kind.losses(pools):
         print(sentence)
+    if any(map(_has_decimal_comma, scenarios)):
+        print(kind.comma_advice())
     return 0
+
+
+def _has_decimal_comma(scenario: Scenario) -> bool:
+    with speaking(scenario.language):
+        return has_decimal_comma()
 
 
 def _parts(scenario: Scenario) -> list[Part]:

@@ -35,6 +35,13 @@ class Format(NamedTuple):
             raise ExportError(" ".join([refusal, *self.losses(pools)]))
         self.writer(file, title, held)
 
+    def comma_advice(self) -> str:
+        """No file can choose the decimal mark that a platform reads."""
+        return gettext(
+            "{platform} reads a decimal comma only if a student uses it in a language that has "
+            "one. Set the course’s language there."
+        ).format(platform=self.platform)
+
     def losses(self, pools: Sequence[Pool]) -> Iterator[str]:
         """Yield a sentence for each part that is left out or changed. Nothing is drawn."""
         for pool in pools:

@@ -15,6 +15,7 @@ from bayesquiz.exports.pools import ExportError
 from bayesquiz.exports.sets import pools_of, problems_to_export
 from bayesquiz.jobs.deferring import defer
 from bayesquiz.jobs.models import Title
+from problems.numerals import has_decimal_comma
 from problems.scenario.schema import ScenarioError
 
 _AT_ONCE = 50
@@ -37,6 +38,8 @@ def export_set(request: UserRequest, assignment_id: int) -> HttpResponse:
             form.add_error(None, str(error))
     pools = pools_of(assignment, 0)
     losses = {kind.platform: list(kind.losses(pools)) for kind in FORMATS.values()}
+    for kind in FORMATS.values() if has_decimal_comma() else ():
+        losses[kind.platform].append(kind.comma_advice())
     context = {"me": me, "set": assignment, "form": form, "problems": problems, "losses": losses}
     return render(request, "exports/export.html", context)
 

@@ -47,6 +47,12 @@ def test_canvas_gets_the_same_numbers(tmp_path, language):
     assert compared(language) == compared(ENGLISH) != []
 
 
+def test_a_teacher_is_told_what_a_decimal_comma_needs(tmp_path, capsys):
+    for language, is_told in (("en", False), ("fr", True)):
+        exported(tmp_path, "moodle", language, "screening")
+        assert ("reads a decimal comma only if" in capsys.readouterr().out) == is_told
+
+
 def test_subscripts_and_bars_are_set_and_their_words_stay_text():
     assert markup.text("P_{A ∩ <b>}(B\u0305)") == (
         'P<sub>A ∩ &lt;b&gt;</sub>(<span style="text-decoration:overline;">B</span>)'

@@ -16,6 +16,7 @@ from problems import bank
 from problems.languages import ENGLISH, languages, speaking
 from problems.questions import question_for
 from problems.scenario.generation import generate
+from problems.scenario.loading import scenario_from
 from tests.exports.examples import own
 from tests.paper.room import Room, pages_of, workbook
 
@@ -101,8 +102,10 @@ def test_a_printed_draw_is_found_again_only_in_its_own_language():
     with speaking("de"):
         german = bank.scenarios()["screening"]
         printed = question_for(generate(german, 5))
-    # Other bounds on the answer reject other draws, so the figures have to be searched for.
-    corrected = german.model_copy(update={"require": ["0 = 1"]})
+    # It rejects the printed draw, so the figures have to be searched for.
+    corrected = scenario_from(
+        bank.document("screening", "de") | {"require": ["0 > 1"]}, id="screening"
+    )
 
     assert find_printed(german, 5, printed).key == printed.key
     assert find_printed(corrected, 5, printed).key == printed.key

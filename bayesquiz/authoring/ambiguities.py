@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import chain
 
+from problems.languages import ENGLISH, speaking
 from problems.messages import define
 from problems.notation import formatting
 from problems.notation.expressions import Expression, Number, Operation, names
@@ -60,8 +61,9 @@ _ODDS_OR_PROBABILITY = define(
 
 def strict_lint(scenario: Scenario, seed: int = 0) -> LintReport:
     """As `lint`, and also raise ScenarioError for the first thing that is in doubt."""
-    for field, message in _doubts(scenario):
-        raise ScenarioError(scenario.id, field, message)
+    with speaking(scenario.language):
+        for field, message in _doubts(scenario):
+            raise ScenarioError(scenario.id, field, message)
     return lint(scenario, seed)
 
 
@@ -69,12 +71,20 @@ def _doubts(scenario: Scenario) -> Faults:
     if isinstance(scenario, BayesScenario):
         yield from _bare_percentages(scenario, _chances_of_one_question(scenario))
         yield from _equal_priors(scenario)
+    elif isinstance(scenario, PartsScenario):
+        yield from _bare_percentages(scenario, _chances_of_parts(scenario))
+    if scenario.language == ENGLISH:
+        yield from _doubts_about_english(scenario)
+
+
+def _doubts_about_english(scenario: Scenario) -> Faults:
+    """These read the question's own words."""
+    if isinstance(scenario, BayesScenario):
         yield from _other_side(scenario)
         question, wanted = _last_sentence(scenario.ask.text), scenario.question_type.answer_format
         if _asks_for_a_posterior(scenario) and _names_another_format(question, wanted):
             yield "ask.kind", _ODDS_OR_PROBABILITY()
     elif isinstance(scenario, PartsScenario):
-        yield from _bare_percentages(scenario, _chances_of_parts(scenario))
         for position, part in enumerate(scenario.parts):
             asked = part.ask and format_of(read_term(with_any_figures(part.ask)))
             if asked and _names_another_format(_last_sentence(part.text), asked):
@@ -110,7 +120,7 @@ def _bare_percentages(scenario: Scenario, chances: Iterable[tuple[str, Number]])
         # The story may give the other side of it: 0.5 for the rest of 99.5%.
         if is_bare and (told := stated.get(meant) or stated.get(1 - meant)):
             whole = formatting.percent(figure.value)
-            yield field, _BARE_PERCENTAGE(typed=typed, whole=whole, told=told)
+            yield field, _BARE_PERCENTAGE(typed=formatting.local(typed), whole=whole, told=told)
 
 
 def _chances_of_one_question(scenario: BayesScenario) -> Iterator[tuple[str, Number]]:

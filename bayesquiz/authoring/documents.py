@@ -6,15 +6,19 @@ A field is named by its place in the file, with a position where the file has a 
 from collections.abc import Iterator
 from typing import Any
 
+from django.utils import translation
 from django.utils.datastructures import MultiValueDict
 from django.utils.text import slugify
-from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from bayesquiz.authoring.fields import FieldReader, conclusion_field, flowed, present, story_fields
 from bayesquiz.authoring.ranges import Table
+from problems.languages import ENGLISH
+from problems.messages import gettext
 from problems.problem import QuestionType
 from problems.questions import QUESTION_TYPES
 from problems.questions.base import BayesQuestion
+from problems.scenario.loading import language_of
 from problems.scenario.render import mid_sentence
 from problems.scenario.schema import MAX_HYPOTHESES, MAX_OBSERVATIONS
 
@@ -28,13 +32,19 @@ BLANK: Table = {
 def _usual_phrases(name: str, label: str) -> dict[str, str]:
     """What is said of an event whose author gave it only a label."""
     phrases = {
-        "hypotheses": {"clause": _("the truth is “{label}”"), "plural": _("are “{label}”")},
-        "evidence": {
-            "clause": _("the result is “{label}”"),
-            "plural": _("give “{label}”"),
-            "otherwise": _("Anything else"),
+        "hypotheses": {
+            "clause": pgettext("clause", "the truth is “{label}”"),
+            "plural": pgettext("plural", "are “{label}”"),
         },
-        "next": {"clause": _("the next result is “{label}”"), "plural": _("give “{label}” next")},
+        "evidence": {
+            "clause": pgettext("clause", "the result is “{label}”"),
+            "plural": pgettext("plural", "give “{label}”"),
+            "otherwise": pgettext("label", "Anything else"),
+        },
+        "next": {
+            "clause": pgettext("clause", "the next result is “{label}”"),
+            "plural": pgettext("plural", "give “{label}” next"),
+        },
     }[name.partition(".")[0]]
     return {part: phrase.format(label=label) for part, phrase in phrases.items()}
 
@@ -50,7 +60,7 @@ def _usual_question(document: Table) -> str:
     clauses = (document.get(part, {}).get("clause", "") for part in ("evidence", "next"))
     seen, coming = map(mid_sentence, clauses)
     usual = _question_type(document["ask"].get("kind", "").lower()).usual_wording
-    return usual and _(usual).format(seen_clause=seen, coming_clause=coming)
+    return usual and gettext(usual).format(seen_clause=seen, coming_clause=coming)
 
 
 class _Reader(FieldReader):
@@ -94,11 +104,16 @@ class _Reader(FieldReader):
 
 def document_from(data: "MultiValueDict[str, str]") -> Table:
     read = _Reader(data)
+    with translation.override(read.language):  # of the phrases that are filled in
+        return _document(read)
+
+
+def _document(read: _Reader) -> Table:
     kind = read.plain("ask.kind")
     predicts = _question_type(kind).predicts
     document = read.story() | {
         "cases": read.text("cases"),
-        "pronoun": "who" if read.plain("pronoun") else "",
+        "pronoun": "who" if read.plain("pronoun") and read.language == ENGLISH else "",
         "conclusion": read.conclusion("conclusion"),
         "ask": read.ask(kind),
         "parameters": {},
@@ -129,6 +144,11 @@ def _event_fields(name: str, event: Table) -> Iterator[tuple[str, Any]]:
 
 def fields_from(document: Table) -> Table:
     """Return what each field holds. The document is one that loads, or one from `document_from`."""
+    with translation.override(language_of(document)):
+        return _fields(document)
+
+
+def _fields(document: Table) -> Table:
     ask, given = document["ask"], document["given"]
     ids = list(document["hypotheses"])
     fields = story_fields(document) | {

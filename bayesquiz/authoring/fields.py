@@ -6,13 +6,18 @@ from string import Template
 from django.utils.datastructures import MultiValueDict
 
 from bayesquiz.authoring.ranges import Table, parameter_from, typed_form
+from problems.languages import ENGLISH, speaking
+from problems.scenario.field_types import on_one_line
 from problems.scenario.formulas import names_in
+from problems.scenario.loading import language_of
 from problems.scenario.schema import MAX_PARAMETERS
 
 _DOLLAR = re.compile(r"\$\$|\$\{\w+\}|\$[A-Za-z]\w*|\$", re.ASCII)
 _CELL_BORDER = re.compile(r"\t|\|(?![^()]*\))")
 _RULED_LINE = re.compile(r"[\s|:+]*--[\s|:+-]*")
 _NEW_LINE_MEANT = re.compile(r"(?<!\n)\n(?= *(?:[A-Z•*]|[-–] |\(?\w[.)] ))")
+# Where nouns have capitals, one at the start of a line tells nothing.
+_NEW_LINE_AFTER_A_STOP = re.compile(r"(?<=[.:?!])\n(?!\n)|(?<!\n)\n(?= *(?:[•*]|[-–] |\(?\w[.)] ))")
 _DERIVED = ("asked", "legend", "sentence")
 _RESULTS = ("answer", "money", "before", "after")
 _ARROW = re.compile(r"=>|⇒")
@@ -29,6 +34,7 @@ def lines_of(text: str) -> list[str]:
 class FieldReader:
     def __init__(self, data: "MultiValueDict[str, str]") -> None:
         self.data = data
+        self.language = language_of({"language": data.get("language")})
         self.mentioned: list[str] = []
         self._words: list[str] = []
 
@@ -72,10 +78,13 @@ class FieldReader:
         names, *word_sets = _cells(self.plain("settings")) or [[]]
         names = [name.lower().lstrip("$") for name in names]
         self._words = names
+        is_english = self.language == ENGLISH
+        new_line = _NEW_LINE_MEANT if is_english else _NEW_LINE_AFTER_A_STOP
         return {
+            "language": "" if is_english else self.language,
             "title": self.plain("title"),
             "level": self.count("level", 1, 3),
-            "story": _NEW_LINE_MEANT.sub("\n\n", self.text("story")),
+            "story": new_line.sub("\n\n", self.text("story")),
             "table": _table(self.text("table")),
             "require": lines_of(self.formula("require")),
             "shuffle": [names_in(line) for line in lines_of(self.formula("shuffle"))],
@@ -85,6 +94,10 @@ class FieldReader:
 
     def parameters(self) -> Table:
         """Each name that is mentioned gets a row, and a row with figures in it is never dropped."""
+        with speaking(self.language):
+            return self._parameters()
+
+    def _parameters(self) -> Table:
         rows = [name.partition(".")[2] for name in self.data if name.startswith("parameters.")]
         typed = {name: self.plain(f"parameters.{name}") for name in rows[: 2 * MAX_PARAMETERS]}
         made_from = {
@@ -124,14 +137,14 @@ def _table(text: str) -> list[list[str]]:
 def flowed(text: str) -> str:
     """Undo a file's line breaks within paragraphs, and the second dollar sign of a price."""
     text = re.sub(r"\$\$(?=\d)", "$", text)
-    return "\n\n".join(" ".join(block.split()) for block in re.split(r"\n\s*\n", text.strip()))
+    return "\n\n".join(on_one_line(block) for block in re.split(r"\n\s*\n", text.strip()))
 
 
 def conclusion_field(conclusion: str | list[Table]) -> str:
     """Return what `FieldReader.conclusion` reads."""
     lines = []
     for ending in [{"text": conclusion}] if isinstance(conclusion, str) else conclusion:
-        when, text = ending.get("when", ""), " ".join(flowed(ending["text"]).split())
+        when, text = ending.get("when", ""), on_one_line(flowed(ending["text"]))
         lines.append(f"{when} => {text}".strip() if when or _ARROW.search(text) else text)
     return "\n".join(lines)
 
@@ -145,6 +158,7 @@ def story_fields(document: Table) -> Table:
     word_sets = document.get("settings", [])
     names = list(dict.fromkeys(name for words in word_sets for name in words))
     fields: Table = {
+        "language": language_of(document),
         "title": document.get("title", ""),
         "level": document.get("level", 2),
         "story": flowed(document.get("story", "")),
@@ -156,5 +170,6 @@ def story_fields(document: Table) -> Table:
     }
     for name, parameter in document.get("parameters", {}).items():
         parts = (f"parameters.{name}", f"show.{name}", f"unit.{name}")
-        fields.update(zip(parts, typed_form(parameter, document["parameters"]), strict=True))
+        with speaking(fields["language"]):
+            fields.update(zip(parts, typed_form(parameter, document["parameters"]), strict=True))
     return fields

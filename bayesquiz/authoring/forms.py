@@ -4,15 +4,17 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from django import forms
-from django.utils.html import format_html
+from django.utils import translation
+from django.utils.html import escape, format_html
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from bayesquiz.authoring.documents import fields_from
 from bayesquiz.authoring.models import Sharing
 from bayesquiz.authoring.ranges import Table
 from bayesquiz.authoring.story_form import Place, StoryForm
 from problems.questions import QUESTION_TYPES
+from problems.scenario import samples
 
 _TERMS = {
     "bayes": gettext_lazy("Prior, likelihood, evidence, posterior"),
@@ -32,21 +34,22 @@ _SECTIONS = {
     "next": gettext_lazy("What comes next"),
     "ask": gettext_lazy("The question"),
 }
+_PEOPLE = pgettext_lazy("cases", "people")
 _EXAMPLES = {
     "hypotheses.0": (
-        gettext_lazy("Ill"),
-        gettext_lazy("the person is ill"),
-        gettext_lazy("are ill"),
+        pgettext_lazy("label", "Ill"),
+        pgettext_lazy("clause", "the person is ill"),
+        pgettext_lazy("plural", "are ill"),
     ),
     "hypotheses.1": (
-        gettext_lazy("Well"),
-        gettext_lazy("the person is well"),
-        gettext_lazy("are well"),
+        pgettext_lazy("label", "Well"),
+        pgettext_lazy("clause", "the person is well"),
+        pgettext_lazy("plural", "are well"),
     ),
     "evidence": (
-        gettext_lazy("Positive"),
-        gettext_lazy("the test is positive"),
-        gettext_lazy("test positive"),
+        pgettext_lazy("label", "Positive"),
+        pgettext_lazy("clause", "the test is positive"),
+        pgettext_lazy("plural", "test positive"),
     ),
 }
 
@@ -76,7 +79,9 @@ class EditorForm(StoryForm):
         self.hypotheses = [self._hypothesis(index) for index in range(len(self._ids))]
         self.evidence = self._event("evidence", _("The evidence")) | {
             "otherwise": self._text(
-                "evidence.otherwise", _("Name for the rest"), example=_("Negative")
+                "evidence.otherwise",
+                _("Name for the rest"),
+                example=pgettext_lazy("label", "Negative"),
             )
         }
         observed = range(self.initial["given.observations"])
@@ -97,7 +102,7 @@ class EditorForm(StoryForm):
                 "It ends the solution, and says what the answer means. $answer is the answer. "
                 "$before and $after are the chances before and after the evidence."
             ),
-            example=_("Only about $answer of those who test positive are ill."),
+            example=gettext_lazy("Only about $answer of those who test positive are ill."),
             rows=4,
         )
         self.ask, self.more = self._ask(), self._more()
@@ -108,7 +113,7 @@ class EditorForm(StoryForm):
 
     def _opening(self) -> list[forms.BoundField]:
         hint = _("Write $ and a name, such as $rate, for each number that should vary.")
-        example = _("An illness affects $rate of people. A test finds $hit of cases…")
+        example = gettext_lazy("An illness affects $rate of people. A test finds $hit of cases…")
         return [
             self._text("title", _("Title")),
             self._text("story", _("Story"), hint, example=example, rows=7),
@@ -120,17 +125,46 @@ class EditorForm(StoryForm):
             "clause": _("Said of one case"),
             "plural": _("Said of many"),
         }
-        hints = {"clause": _("“The probability that …”"), "plural": _("“How many of them …?”")}
         examples = _EXAMPLES.get(name, ("", "", ""))
+        hints = self._in_use(name, *examples[1:])
         return {
             part: self._text(
-                f"{name}.{part}", label, hints.get(part, ""), _within(place, label), str(example)
+                f"{name}.{part}", label, hints.get(part, ""), _within(place, label), example
             )
             for (part, label), example in zip(labels.items(), examples, strict=True)
         }
 
+    def _in_use(self, name: str, clause: object, plural: object) -> dict[str, str]:
+        """Return a hint's own sentence for each phrase. A script keeps the phrase up to date."""
+
+        def phrase(field: str, example: object) -> str:
+            example = str(example) or "…"
+            typed = self.initial.get(field) or example
+            return format_html(
+                '<i data-phrase="{}" data-example="{}">{}</i>', field, example, typed
+            )
+
+        with translation.override(self.spoken):
+            sentences = {
+                "clause": format_html(
+                    escape(samples.with_clause("{clause}")), clause=phrase(f"{name}.clause", clause)
+                ),
+                "plural": format_html(
+                    escape(samples.with_plural("{cases}", "{plural}")),
+                    cases=phrase("cases", _PEOPLE),
+                    plural=phrase(f"{name}.plural", plural),
+                ),
+            }
+        return {
+            part: format_html('<q lang="{}">{}</q>', self.spoken, sentence)
+            for part, sentence in sentences.items()
+        }
+
     def _hypothesis(self, index: int) -> dict[str, Any]:
-        label, example = _("Chance before the evidence"), "" if index else _("1% or $rate")
+        label, example = (
+            _("Chance before the evidence"),
+            "" if index else gettext_lazy("1% or $rate"),
+        )
         place = _within(self.names[index], label)
         prior = self._text(f"given.priors.{index}", label, place=place, example=example)
         return self._event(f"hypotheses.{index}", _numbered(index)) | {"prior": prior}
@@ -186,7 +220,12 @@ class EditorForm(StoryForm):
         return self._story_options() | {
             "total": self._text("given.total", _("Head count in all"), total),
             "overall": self._text("given.evidence", _("Overall chance of the evidence"), overall),
-            "cases": self._text("cases", _("What the hints count"), example=_("people")),
+            "cases": self._text(
+                "cases",
+                _("What the hints count"),
+                _("A plural noun, with no article."),
+                example=_PEOPLE,
+            ),
             "pronoun": self._add("pronoun", forms.BooleanField(label=_("They are people"))),
         }
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from bayesquiz.authoring.parts_documents import (
     REMOVED,
@@ -17,6 +18,8 @@ from bayesquiz.authoring.parts_documents import (
 from bayesquiz.authoring.story_form import Place, StoryForm
 from bayesquiz.authoring.varying import Figure, figures_of, fixed_figure
 from problems.curriculum import SKILLS
+from problems.languages import speaking
+from problems.scenario import samples
 from problems.scenario.parts_schema import MAX_OPTIONS, MAX_PARTS
 
 
@@ -33,7 +36,7 @@ class PartsForm(StoryForm):
             "story",
             _("Story"),
             _("Type it with its real numbers. You can make them vary further down."),
-            example=_("At a school, 30% of pupils come by bus. Of those, 20% are late…"),
+            example=gettext_lazy("At a school, 30% of pupils come by bus. Of those, 20% are late…"),
             rows=6,
         )
         self.tree = self._text(
@@ -137,19 +140,24 @@ class PartsForm(StoryForm):
 
     def _figure(self, figure: Figure) -> dict[str, Any]:
         label = _("Let {figure} vary over").format(figure=figure.written)
-        example = "{} to {}".format(*figure.suggestion)
+        example = figure.suggestion
         return {"figure": figure, "values": self._text(figure.field, label, example=example)}
 
     def _event(self, name: str) -> dict[str, Any]:
         labels = {
             "label": _("Short name"),
             "otherwise": _("Name for the rest"),
-            "clause": _("“The probability that …”"),
+            "clause": _("Said of one case"),
         }
+        examples = {"clause": pgettext_lazy("clause", "the person is ill")}
+        with speaking(self.spoken):
+            hints = {"clause": samples.with_clause("…")}
         return {
             "name": name,
             "fields": [
-                self._text(f"events.{name}.{key}", label, place=name)
+                self._text(
+                    f"events.{name}.{key}", label, hints.get(key, ""), name, examples.get(key, "")
+                )
                 for key, label in labels.items()
             ],
         }

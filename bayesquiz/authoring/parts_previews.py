@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from bayesquiz.authoring.ambiguities import strict_lint
@@ -14,16 +15,18 @@ from bayesquiz.authoring.ranges import Table
 from bayesquiz.authoring.varying import figures_of, untold, with_names
 from problems.diagrams.gallery import pictures_of
 from problems.exercise import PartProblem
+from problems.languages import speaking
 from problems.messages import Message
 from problems.notation import formatting, inline
 from problems.notation.expressions import UnreadableError
 from problems.notation.statements import names_in, near_twins, read_statement
 from problems.questions.base import Question
 from problems.scenario.field_types import MISSING
-from problems.scenario.loading import parse_scenario
+from problems.scenario.loading import language_of, parse_scenario
 from problems.scenario.parts_schema import MAX_GIVENS
 from problems.scenario.render import with_any_figures
 from problems.scenario.schema import ScenarioError
+from problems.scenario.spellings import plain_notation
 
 _WRAPPERS = {"lint.fixed-unusable": "reasons", "parts.in-part": "reason"}
 
@@ -68,12 +71,18 @@ def page_of(fields: Fields, sharing: str, seed: int) -> dict[str, Any]:
             )
             notes.append(Note("given", "query", words))
         return page | {"place": form.place_of(field), "fault": cause if field else fault}
+    with translation.override(form.spoken):
+        draws = [[*map(with_steps, first.parts)] for first in report.samples]
+        for draw in draws[0]:
+            draw["pictures"] = pictures_of(draw["question"])
     notes += [note for part in report.samples[0].parts for note in _outcome(part)]
-    draws = [[*map(with_steps, first.parts)] for first in report.samples]
-    for draw in draws[0]:
-        draw["pictures"] = pictures_of(draw["question"])
     warnings = [*(note.words for note in mismatches), *report.warnings]
-    return page | {"report": report, "warnings": warnings, "exercises": draws}
+    return page | {
+        "report": report,
+        "warnings": warnings,
+        "exercises": draws,
+        "spoken": form.spoken,
+    }
 
 
 def _cause(fault: Message) -> Message:
@@ -106,11 +115,14 @@ def _beside(
 def _events(fields: Fields) -> tuple[list[str], list[Note]]:
     """Read each given alone, so that its names and faults show before the rest is written."""
     found: dict[str, str] = {}
+    spoken = language_of(fields.dict())
     notes = []
     for field in (name for name in fields if name.endswith("given") and "removed" not in name):
         for line in lines_of(str(fields[field]))[:MAX_GIVENS]:
             try:
-                for name in names_in(read_statement(with_any_figures(line))):
+                with speaking(spoken):
+                    plain = plain_notation(line)
+                for name in names_in(read_statement(with_any_figures(plain))):
                     found.setdefault(name, field)
             except UnreadableError as error:
                 notes.append(Note(field, "fault", str(error.message), line))
@@ -168,9 +180,9 @@ def _key(part: Question) -> str:
 def _outcome(part: Question) -> Iterator[Note]:
     field = f"parts.{part.position}"
     if not part.needs_marking:
-        yield Note(
-            field, "found", _("The answer in draw 1: {key}").format(key=inline.plain(_key(part)))
-        )
+        with translation.override(part.problem.language):
+            key = inline.plain(_key(part))
+        yield Note(field, "found", _("The answer in draw 1: {key}").format(key=key))
     if not part.has_route and part.part_kind not in ("choice", "explanation"):
         words = _("No route to this answer was found. It is marked, but has no hints.")
         yield Note(field, "query", words)

@@ -3,6 +3,7 @@
 from typing import Any
 
 import tomli_w
+from django.utils import translation
 
 from bayesquiz.authoring.ambiguities import strict_lint
 from bayesquiz.authoring.forms import EditorForm
@@ -19,7 +20,11 @@ _FOR_THE_FORM = {
     "parts.not-yes-or-no": define(
         "editor.not-yes-or-no", "Write something to decide, such as P(A) > P(B)."
     ),
-    "parameter.no-values": define("editor.no-values", "Give its values, such as 1% to 8%."),
+    "parameter.no-values": define(
+        "editor.no-values",
+        # Translators: Join the two with your first word for “typed between the ends of a range”.
+        "Give its values, such as 1% to 8%.",
+    ),
     "parameter.backward-range": define("editor.backward-range", "Put the smaller number first."),
     "scenario.too-large-a-chance": define(
         "editor.too-large-a-chance",
@@ -68,4 +73,6 @@ def preview_of(document: Table, form: EditorForm, seed: int) -> dict[str, Any]:
         found = strict_lint(parse_scenario(source_of(document), id="draft"), seed)
     except ScenarioError as error:
         return {"place": form.place_of(error.field), "fault": for_the_form(error.message)}
-    return {"report": found, "warnings": found.warnings, "draws": [*map(shown, found.samples)]}
+    with translation.override(form.spoken):
+        draws = [*map(shown, found.samples)]
+    return {"report": found, "warnings": found.warnings, "draws": draws, "spoken": form.spoken}

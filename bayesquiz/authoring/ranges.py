@@ -3,10 +3,15 @@
 import re
 from collections.abc import Mapping
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
+from problems.languages import ENGLISH, language, languages, speaking
+from problems.messages import pgettext
+from problems.numerals import has_decimal_comma
 from problems.scenario.formulas import names_in, with_percent_signs
 from problems.scenario.parameters import notation_of, spelt_out
+from problems.scenario.spellings import locally, percent_after, plainly
 
 _STEP = r"(?:,? (?:by|in steps of|steps of|step) (.+))?"
 _RANGE = re.compile(
@@ -14,6 +19,7 @@ _RANGE = re.compile(
     re.IGNORECASE,
 )
 _HYPHENATED = re.compile(rf"([\d.]+ ?%?|\d+/\d+) ?[-−] ?([\d.]+ ?%?|\d+/\d+){_STEP}")
+_HYPHENATED_DECIMALS = re.compile(rf"(\d+(?:,\d+)? ?%?) ?[-−] ?(\d+(?:,\d+)? ?%?){_STEP}")
 _SEPARATOR = re.compile(r";|,? (?:or|and) |, |(?<=%),")
 _TIGHT_LIST = re.compile(r"[\d./]+(,[\d./]+)+%?")
 _ONE_NUMBER = re.compile(
@@ -27,6 +33,58 @@ _HEAD_COUNT = re.compile(r"(?<![\w.])[1-9][\d,]+(?![\d.]| ?%)")
 Table = dict[str, Any]
 
 
+def _joining_words() -> dict[str, list[str]]:
+    """Return the spoken language's words for each of the English ones that the patterns know."""
+    words = {
+        # Translators: As in “from 1 to 8”. In this and the next four, put commas between all the
+        # words that a teacher may type. The first is the one that the editor writes.
+        "from": pgettext("typed before a range", "from, between"),
+        "to": pgettext("typed between the ends of a range", "to"),
+        "by": pgettext("typed before the step of a range", "by, in steps of"),
+        "and": pgettext("typed between numbers", "and"),
+        "or": pgettext("typed between numbers", "or"),
+    }
+    return {english: own.split(", ") for english, own in words.items()}
+
+
+@cache
+def _joining_patterns() -> list[tuple[re.Pattern[str], str]]:
+    """A teacher may use any language's. They count only beside figures, so “a” can be a name."""
+    patterns = []
+    for each in languages():
+        with speaking(each):
+            for english, words in _joining_words().items() if each != ENGLISH else ():
+                before = "^" if english == "from" else r"(?<=[\d%]),? "
+                pattern = rf"(?i){before}(?:{'|'.join(map(re.escape, words))}) (?=[\d.])"
+                patterns.append((re.compile(pattern), f" {english} "))
+    return patterns
+
+
+def _joined_in_english(typed: str) -> str:
+    for pattern, word in _joining_patterns():
+        typed = pattern.sub(word, typed).lstrip()
+    return typed
+
+
+def written_range(start: object, end: object, step: object = "") -> str:
+    words = _joining_words()
+    ends = f"{start} {words['to'][0]} {end}"
+    return ends if step == "" else f"{ends} {words['by'][0]} {step}"
+
+
+def _written_list(values: list[str]) -> str:
+    return ("; " if has_decimal_comma() else ", ").join(values)
+
+
+def examples() -> dict[str, str]:
+    """Return values that the editor reads, as the spoken language writes them."""
+    return {
+        "range": written_range("1%", "8%"),
+        "stepped": written_range(10, 50, 5),
+        "list": _written_list(["2", "5", "10"]),
+    }
+
+
 def _sharing_a_sign(figures: list[str]) -> list[str]:
     """In “1 to 8%” and “1, 2, 5%”, each figure is a percentage."""
     sign = "%" * any("%" in figure for figure in figures)
@@ -37,7 +95,7 @@ def _each_with_its_sign(figures: list[object]) -> list[str]:
     """A file's 0.05 beside 20% is 5%, and must stay so once it has been through the form."""
     typed = [str(figure) for figure in figures]
     return [
-        shared if shared == text else f"{Decimal(text.replace(',', '.')).scaleb(2):f}%"
+        shared if shared == text else locally(f"{Decimal(text.replace(',', '.')).scaleb(2):f}%")
         for text, shared in zip(typed, _sharing_a_sign(typed), strict=True)
     ]
 
@@ -45,14 +103,16 @@ def _each_with_its_sign(figures: list[object]) -> list[str]:
 def _values(typed: str) -> Table:
     if _DASH.search(typed) and names_in(re.sub("(?i)from |steps? ", "", typed)):
         return {"formula": _DASH.sub("-", typed)}
-    if ends := _HYPHENATED.fullmatch(typed) or _RANGE.fullmatch(typed):
+    decimals = has_decimal_comma() and _HYPHENATED_DECIMALS.fullmatch(typed)
+    if ends := decimals or _HYPHENATED.fullmatch(typed) or _RANGE.fullmatch(typed):
         start, end, step = (part.strip() for part in ends.groups(""))
         if "%" in start + end:  # but not in “0.01 to 0.08 by 1%”
             start, end, step = _sharing_a_sign([start, end, step])
         return {"from": start, "to": end} | ({"step": step} if step else {})
-    if names_in(_SEPARATOR.sub(" ", typed)):
+    if names_in(_SEPARATOR.sub(" ", plainly(typed))):
         return {"formula": typed}
-    tight = _TIGHT_LIST.fullmatch(typed) and not _ONE_NUMBER.fullmatch(typed)
+    is_one = _ONE_NUMBER.fullmatch(typed) or (has_decimal_comma() and typed.count(",") == 1)
+    tight = _TIGHT_LIST.fullmatch(typed) and not is_one
     parts = typed.split(",") if tight else _SEPARATOR.split(typed)
     listed = [value.strip() for value in parts if value.strip()]
     return {"values": _sharing_a_sign(listed)} if listed else {}
@@ -69,7 +129,10 @@ def _usual_show(formula: str, earlier: Mapping[str, Table]) -> str:
 
 
 def parameter_from(typed: str, show: str, unit: str, earlier: Mapping[str, Table]) -> Table:
-    table = _values(with_percent_signs(" ".join(typed.split())))
+    spaced = " ".join(typed.split())
+    if language() != ENGLISH:
+        spaced = re.sub(rf"(?<=\d){percent_after()}", "%", spaced)
+    table = _values(_joined_in_english(with_percent_signs(spaced)))
     if not show and "formula" in table:
         show = _usual_show(typed, earlier)
     singular, _, plural = (word.strip() for word in unit.partition("/"))
@@ -79,7 +142,7 @@ def parameter_from(typed: str, show: str, unit: str, earlier: Mapping[str, Table
 
 def _show(table: Table) -> str:
     figures = [table.get("from", ""), table.get("to", ""), *table.get("values", [])]
-    return table.get("show") or notation_of(figures)
+    return table.get("show") or notation_of([plainly(str(figure)) for figure in figures])
 
 
 def typed_form(written: object, others: Mapping[str, object]) -> tuple[str, str, str]:
@@ -88,10 +151,10 @@ def typed_form(written: object, others: Mapping[str, object]) -> tuple[str, str,
     if "from" in parameter:
         parts = [parameter[part] for part in ("from", "to", "step") if part in parameter]
         start, end, *step = _each_with_its_sign(parts) if "%" in str(parts[:2]) else parts
-        typed = " by ".join([f"{start} to {end}", *map(str, step)])
+        typed = written_range(start, end, *step)
     else:
         listed = _each_with_its_sign(parameter.get("values", []))
-        typed = str(parameter.get("formula") or ", ".join(listed))
+        typed = str(parameter.get("formula") or _written_list(listed))
     show = parameter.get("show", "count" if "formula" in parameter else "").lower()
     if "formula" in parameter:
         usual = _usual_show(typed, {name: spelt_out(other) for name, other in others.items()})

@@ -3,41 +3,64 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from itertools import chain, count, islice
 from string import Template
+from typing import NamedTuple
 
 from django.utils.text import slugify
 
 from bayesquiz.authoring.parts_documents import Fields
-from bayesquiz.authoring.ranges import parameter_from
+from bayesquiz.authoring.ranges import parameter_from, written_range
+from problems.languages import language, speaking
 from problems.notation.expressions import UnreadableError, evaluate
+from problems.notation.formatting import in_words
 from problems.notation.parse import read_formula
-from problems.scenario.field_types import PERCENT_AFTER
+from problems.numerals import has_decimal_comma
 from problems.scenario.formulas import OPERATOR_WORDS, names_in
+from problems.scenario.loading import language_of
 from problems.scenario.schema import MAX_PARAMETERS
+from problems.scenario.spellings import GROUPED, LIST, locally, out_of, percent_after, plainly
 
 _PROSE = re.compile(
     r"story|table|(parts\.\d+|removed)\."
     r"(text|guide|reason|conclusion|options\.\d+\.(text|feedback))"
 )
 _NOTATION = re.compile(r"given|(parts\.\d+|removed)\.(given|ask|options\.\d+\.when)")
-_WORDS = "two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_LARGEST_WORD = 12
 _STARTS = r"(?:(?<![\w.])|(?<=\.\.))"
 _DIGITS = r"(?:\d+(?:,\d+)*(?:\.\d+)?|\.\d+)"
-# In a list of arguments or outcomes a comma divides numbers, unless semicolons do.
-_LIST = re.compile(r"(?<!chance)(?<!poisson)[({][^(){};]*[)}]")
-_WHOLE_FIGURE = re.compile(
-    rf"{_STARTS}{_DIGITS}(?:{PERCENT_AFTER}|(?:/| in | out of ){_DIGITS})?(?!\w)"
-)
-_BARE_FIGURE = re.compile(rf"{_STARTS}{_DIGITS}(?:{PERCENT_AFTER})?(?!\w)")
-_NUMBER_WORD = re.compile(rf"(?<![\w$])(?:{'|'.join(_WORDS)})\b", re.IGNORECASE)
 _SAYS_WHAT_IT_IS = re.compile(r"(\w+) *: *$|^ *\w+\((.*)\) *= *$|^(.*)~ *chance\($")
 _COUNTED = re.compile(r" (\w{4,})")
 _NOT_NAMES = {*OPERATOR_WORDS, "asked", "legend", "sentence", "x"}
 _AROUND = 28
 _MOST_PLACES = 400
+
+
+class _Patterns(NamedTuple):
+    whole_figure: re.Pattern[str]
+    bare_figure: re.Pattern[str]
+    number_word: re.Pattern[str]
+    words: dict[str, int]
+
+
+@cache
+def _patterns(spoken: str) -> _Patterns:
+    digits = rf"(?:{GROUPED}(?:,\d+)?|{_DIGITS})" if has_decimal_comma() else _DIGITS
+    words = {in_words(n): n for n in range(2, _LARGEST_WORD + 1) if in_words(n).isalpha()}
+    return _Patterns(
+        re.compile(rf"{_STARTS}{digits}(?:{percent_after()}|(?:/|{out_of()}){digits})?(?!\w)"),
+        re.compile(rf"{_STARTS}{digits}(?:{percent_after()})?(?!\w)"),
+        re.compile(rf"(?<![\w$])(?:{'|'.join(words)})\b", re.IGNORECASE),
+        words,
+    )
+
+
+def _as_its_author(fields: Fields) -> AbstractContextManager[None]:
+    return speaking(language_of({"language": fields.get("language")}))
 
 
 @dataclass(frozen=True)
@@ -82,6 +105,7 @@ class Figure:
     ticked: list[str]
     name: str
     """What it is called once it varies."""
+    language: str
 
     @property
     def field(self) -> str:
@@ -97,45 +121,47 @@ class Figure:
         return any(place.is_notation for place in self.places.values())
 
     @property
-    def suggestion(self) -> tuple[str, str]:
-        """The ends of a range to show as an example, written as the figure is."""
-        if self.value >= 1 and "%" not in self.written:
-            return str(max(1, self.value * 2 // 3)), str(self.value * 4 // 3 + 1)
-        low = max(1, min(self.value * 100 // 10 * 10 - 10, 70))
-        if re.search(PERCENT_AFTER, self.written):
-            return f"{low}%", f"{low + 20}%"
-        return f"0.{low:02}", f"0.{low + 20}"
+    def suggestion(self) -> str:
+        """A range to show as an example, written as the figure is."""
+        with speaking(self.language):
+            if self.value >= 1 and "%" not in self.written:
+                return written_range(max(1, self.value * 2 // 3), self.value * 4 // 3 + 1)
+            low = max(1, min(self.value * 100 // 10 * 10 - 10, 70))
+            if re.search(percent_after(), self.written):
+                return written_range(f"{low}%", f"{low + 20}%")
+            return written_range(locally(f"0.{low:02}"), locally(f"0.{low + 20}"))
 
 
 def _value(written: str) -> Fraction | None:
-    if written.lower() in _WORDS:
-        return Fraction(_WORDS.index(written.lower()) + 2)
+    if number := _patterns(language()).words.get(written.lower()):
+        return Fraction(number)
     try:
-        return evaluate(read_formula(written), {})
+        return evaluate(read_formula(plainly(written)), {})
     except UnreadableError:
         return None
 
 
 def _occurrences(fields: Fields) -> Iterator[tuple[Fraction, Occurrence]]:
     """A fraction is one number if the story and the givens both have it, and otherwise two."""
+    whole_figure, bare_figure, number_word, _words = _patterns(language())
     texts = {n: str(fields[n]) for n in fields if _PROSE.fullmatch(n) or _NOTATION.fullmatch(n)}
     searched = {
-        name: _LIST.sub(lambda found: found[0].replace(",", ";"), text)
+        name: LIST.sub(lambda found: found[0].replace(",", ";"), text)
         if _NOTATION.fullmatch(name)
         else text
         for name, text in texts.items()
     }
     values: dict[bool, set[Fraction | None]] = {True: set(), False: set()}
     for name, text in searched.items():
-        values[bool(_NOTATION.fullmatch(name))] |= set(map(_value, _WHOLE_FIGURE.findall(text)))
+        values[bool(_NOTATION.fullmatch(name))] |= set(map(_value, whole_figure.findall(text)))
     in_both = values[True] & values[False]
     for name, text in searched.items():
         found: list[re.Match[str]] = []
-        for whole in _WHOLE_FIGURE.finditer(text):
+        for whole in whole_figure.finditer(text):
             is_one = _value(whole[0]) in in_both
-            found += [whole] if is_one else _BARE_FIGURE.finditer(text, *whole.span())
+            found += [whole] if is_one else bare_figure.finditer(text, *whole.span())
         if _PROSE.fullmatch(name):
-            found += [w for w in _NUMBER_WORD.finditer(text) if _value(w[0]) in values[True]]
+            found += [w for w in number_word.finditer(text) if _value(w[0]) in values[True]]
         for match in sorted(found, key=re.Match.start):
             if (value := _value(match[0])) is not None:
                 yield value, Occurrence(name, texts[name], *match.span())
@@ -156,7 +182,8 @@ def figures_of(fields: Fields) -> list[Figure]:
     """Return the numbers that a student reads, in the order in which they are typed."""
     found: dict[Fraction, dict[str, Occurrence]] = {}
     seen = Counter[str]()
-    everywhere = list(islice(_occurrences(fields), _MOST_PLACES + 1))
+    with _as_its_author(fields):
+        everywhere, spoken = list(islice(_occurrences(fields), _MOST_PLACES + 1)), language()
     if len(everywhere) > _MOST_PLACES:  # a number must not vary in only some of its places
         return []
     for value, place in everywhere:
@@ -177,28 +204,29 @@ def figures_of(fields: Fields) -> list[Figure]:
             }
             ticked = [id for id in places if id in (chosen if id in offered else usual)]
             taken.add(name := _name_for([places[id] for id in ticked], taken))
-            figures.append(Figure(value, places, ticked, name))
+            figures.append(Figure(value, places, ticked, name, spoken))
     return figures
 
 
 def untold(fields: Fields) -> list[Occurrence]:
     """Return the givens' numbers that a student neither reads nor gets by taking one from 1."""
-    found = list(islice(_occurrences(fields), _MOST_PLACES))
+    with _as_its_author(fields):
+        found = list(islice(_occurrences(fields), _MOST_PLACES))
     told = {value for value, place in found if not place.is_notation} | {Fraction(1, 2)}
     return [
         place
         for value, place in found
         if place.field.endswith("given") and not {value, 1 - value} & told
         # Small whole numbers go without saying, as a die's faces do.
-        if value.denominator > 1 or value > len(_WORDS) + 1
+        if value.denominator > 1 or value > _LARGEST_WORD
     ]
 
 
 def _as_the_figure_is(typed: str, figure: Figure) -> str:
     """Beside 30%, “20 to 40” means percentages, and “0.2 to 0.4” does not."""
-    is_percent = re.search(PERCENT_AFTER, figure.written)
+    is_percent = re.search(percent_after(), figure.written)
     table = parameter_from(typed, "", "", {})
-    if not is_percent or re.search(PERCENT_AFTER, typed) or "formula" in table:
+    if not is_percent or re.search(percent_after(), typed) or "formula" in table:
         return typed
     ends = table.get("values") or [table.get(end, "") for end in ("from", "to")]
     values = list(filter(None, map(_value, ends)))
@@ -223,7 +251,9 @@ def with_names(fields: Fields) -> tuple[Fields, list[Figure]]:
         text = str(named[place.field])
         named[place.field] = text[: place.start] + _placeholder(name, place) + text[place.end :]
     for figure in marked:
-        named[f"parameters.{figure.name}"] = _as_the_figure_is(str(fields[figure.field]), figure)
+        with speaking(figure.language):
+            values = _as_the_figure_is(str(fields[figure.field]), figure)
+        named[f"parameters.{figure.name}"] = values
         named[f"was.{figure.name}"] = figure.written
         if figure.written.isalpha():
             named[f"show.{figure.name}"] = "words"
@@ -236,7 +266,8 @@ def with_names(fields: Fields) -> tuple[Fields, list[Figure]]:
 
 def fixed_figure(fields: Fields, name: str) -> str:
     """Return the number that a name stood for, or else its first value. A formula has none."""
-    table = parameter_from(fields.get(f"parameters.{name}", ""), "", "", {})
+    with _as_its_author(fields):
+        table = parameter_from(fields.get(f"parameters.{name}", ""), "", "", {})
     return fields.get(f"was.{name}") or str(table.get("values", [table.get("from", "")])[0])
 
 

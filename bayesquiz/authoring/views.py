@@ -25,9 +25,11 @@ from bayesquiz.spreadsheets import SpreadsheetError
 from problems import bank
 from problems.curriculum import FAMILIES
 from problems.decoding import decoded
+from problems.languages import ENGLISH, language, speaking
 from problems.scenario.lint import lint
-from problems.scenario.loading import MAX_BYTES, document_of, parse_scenario
+from problems.scenario.loading import MAX_BYTES, document_of, language_of, parse_scenario
 from problems.scenario.schema import ScenarioError
+from problems.scenario.spellings import with_local_figures
 
 _LINES_SHOWN = 8
 
@@ -40,7 +42,8 @@ def _source(request: UserRequest, slug: str) -> str:
     """Return the file of a scenario that the user may copy."""
     library.require_author(request.user)
     if slug in bank.scenarios():
-        return bank.source(slug)
+        spoken = language()
+        return bank.source(slug) if spoken == ENGLISH else source_of(bank.document(slug, spoken))
     if own := library.find_usable(request.user, slug):
         return own.source
     raise Http404
@@ -91,14 +94,21 @@ def new(request: UserRequest) -> HttpResponse:
     library.require_author(request.user)
     copied = request.GET.get("copy") if request.method == "GET" else None
     blank = parts_documents.BLANK_EXERCISE if "parts" in request.GET else BLANK
-    document = document_of(_source(request, copied)) if copied else blank
+    document = _opened(_source(request, copied)) if copied else blank | {"language": language()}
     return _editor(request, OwnScenario(author=request.user), document)
 
 
 @signed_in("GET", "POST")
 def edit(request: UserRequest, scenario_id: int) -> HttpResponse:
     own = _mine(request, scenario_id)
-    return _editor(request, own, document_of(own.source))
+    return _editor(request, own, _opened(own.source))
+
+
+def _opened(source: str) -> Table:
+    """A form holds only text, and a German 1.275 typed as text is not TOML's 1.275."""
+    document = document_of(source)
+    with speaking(language_of(document)):
+        return with_local_figures(document, is_plain=False)
 
 
 def _editor(request: UserRequest, own: OwnScenario, document: Table) -> HttpResponse:

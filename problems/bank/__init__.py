@@ -8,11 +8,12 @@ from pathlib import Path
 
 from problems.bank.translation import Document, translated
 from problems.exercise import PartProblem
-from problems.languages import ENGLISH, catalogue, language
+from problems.languages import ENGLISH, catalogue, language, speaking
 from problems.problem import Problem
 from problems.scenario.generation import generate
 from problems.scenario.loading import document_of, scenario_from
 from problems.scenario.schema import Scenario, ScenarioError
+from problems.scenario.spellings import with_local_figures
 
 
 def scenarios() -> Mapping[str, Scenario]:
@@ -23,6 +24,12 @@ def scenarios() -> Mapping[str, Scenario]:
 def source(id: str) -> str:
     """Return the text of a scenario's file."""
     return _files()[id][0].read_text("utf-8")
+
+
+def document(id: str, language: str) -> Document:
+    """Return the tables of a scenario's file as an author in this language would write them."""
+    with speaking(language):
+        return with_local_figures(_translated(id, language), is_plain=True)
 
 
 def retold(problem: Problem | PartProblem, seed: int, language: str) -> Problem | PartProblem:
@@ -84,11 +91,12 @@ def _files() -> dict[str, tuple[Path, Document]]:
 @cache
 def _scenario(id: str, language: str) -> Scenario:
     path, original = _files()[id]
-    return scenario_from(document(id, language), id=id, family=path.parent.name, original=original)
+    return scenario_from(
+        _translated(id, language), id=id, family=path.parent.name, original=original
+    )
 
 
-def document(id: str, language: str) -> Document:
-    """Return the tables of a scenario's file, with its words in this language."""
+def _translated(id: str, language: str) -> Document:
     original, words = _files()[id][1], catalogue("bank", language)
     if language == ENGLISH:
         return original

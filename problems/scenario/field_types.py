@@ -12,7 +12,7 @@ from problems.scenario.formulas import OPERATOR_WORDS
 
 MAX_PLACEHOLDERS = 100
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
-PERCENT_AFTER = r"\s?(?:%|(?i:per ?cent)\b)"
+_BREAKING_SPACE = re.compile(r"[^\S\xa0\u202f]+")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 
 _UNPRINTABLE_CHARACTER = define(
@@ -40,10 +40,15 @@ class Table(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+def on_one_line(text: str) -> str:
+    """No-break spaces stay: French has one before a question mark."""
+    return _BREAKING_SPACE.sub(" ", text.strip())
+
+
 def _words(text: str) -> str:
     if found := _UNPRINTABLE.search(text):
         raise ValueError(_UNPRINTABLE_CHARACTER(character=ascii(found[0])))
-    return " ".join(text.split())
+    return on_one_line(text)
 
 
 def _template(text: str) -> str:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 from problems.grading.fairness import passing
 from problems.grading.misconceptions import would_pass
+from problems.languages import ENGLISH, speaking
 from problems.messages import Message, define
 from problems.model import ImpossibleError
 from problems.notation import formatting
@@ -98,6 +99,7 @@ class LintReport:
     rejections: list[Rejection]
     warnings: list[Message]
     samples: list[Question]
+    """To be shown in the scenario's language."""
 
     @property
     def summary(self) -> Message:
@@ -108,6 +110,11 @@ class LintReport:
 
 def lint(scenario: Scenario, seed: int = 0, samples: int = 3) -> LintReport:
     """Raise ScenarioError if problems cannot be drawn from the scenario reliably."""
+    with speaking(scenario.language):
+        return _lint(scenario, seed, samples)
+
+
+def _lint(scenario: Scenario, seed: int, samples: int) -> LintReport:
     random, started = Random(seed), thread_time()
     combinations = prod(parameter.size for parameter in scenario.parameters.values())
     usable: list[tuple[tuple[Fraction, ...], Question]] = []
@@ -290,6 +297,8 @@ def _unused_parameters(
 
 
 def _plurals_after_one(scenario: Scenario, draws: list[tuple[Fraction, ...]]) -> Iterator[Message]:
+    if scenario.language != ENGLISH:  # We can tell no other language's plurals.
+        return
     for index, (name, parameter) in enumerate(scenario.parameters.items()):
         bare = parameter.show in ("count", "words") and not parameter.unit
         if bare and scenario.follows(name, _PLURAL_NOUN) and any(d[index] == 1 for d in draws):
@@ -327,4 +336,4 @@ def _unstated(scenario: BayesScenario, question: Question) -> Iterator[Message]:
     }
     for text, value in doubtful.items():
         if 1 - value not in stated:
-            yield _UNSTATED(text=text)
+            yield _UNSTATED(text=formatting.local(text))

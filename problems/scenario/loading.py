@@ -13,12 +13,14 @@ from pydantic_core import ErrorDetails
 
 from problems.curriculum import OWN
 from problems.decoding import decoded
+from problems.languages import ENGLISH, nearest_language, speaking
 from problems.messages import Message, define
 from problems.problem import QuestionType
 from problems.scenario.field_types import MISSING, NOT_LISTED
 from problems.scenario.parts_schema import PartsScenario
 from problems.scenario.parts_validate import parts_faults
 from problems.scenario.schema import BayesScenario, Scenario, ScenarioError
+from problems.scenario.spellings import with_plain_figures
 from problems.scenario.validate import faults
 
 MAX_CHARACTERS = 50_000
@@ -77,8 +79,19 @@ def parse_scenario(text: str, *, id: str, family: str = OWN) -> Scenario:
 def scenario_from(
     document: dict[str, Any], *, id: str, family: str, original: dict[str, Any] | None = None
 ) -> Scenario:
-    """`original` is the document of which this one is a translation."""
-    document = document | {"id": id, "family": family, "original": original or {}}
+    """`original` is the document of which this one is a translation, with the same mathematics."""
+    with speaking(language_of(document)):
+        plain = document if original else with_plain_figures(document)
+        return _validated(plain | {"id": id, "family": family, "original": original or {}})
+
+
+def language_of(document: dict[str, Any]) -> str:
+    """A language that we do not have is reported once the document is validated."""
+    return nearest_language(str(document.get("language", ""))) or ENGLISH
+
+
+def _validated(document: dict[str, Any]) -> Scenario:
+    id = document["id"]
     has_parts = "parts" in document or isinstance(document.get("given"), list)
     scenario: PartsScenario | BayesScenario
     try:

@@ -2,19 +2,23 @@
 
 import re
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from string import Template
 
 from problems import english
 from problems.exercise import Reasons
 from problems.languages import language
 from problems.problem import Phrase, Wording, plain_cases, plain_next
-from problems.scenario.field_types import PERCENT_AFTER
 from problems.scenario.schema import BayesScenario, EventText, Observation
+from problems.scenario.spellings import percent_after
 
-_SIGN_SAID_TWICE = re.compile(rf"(?<=\d)%(?={PERCENT_AFTER})")
 _INLINE = re.compile(r"\\\(.*?\\\)")
-_FULL_STOP = re.compile(r"(?<=[\w%)”])(?<!\.\w)\.$")  # but not that of “p.m.”
+_FULL_STOP = re.compile(r"(?<=[\w%)”“»])(?<!\.\w)\.$")  # but not that of “p.m.”
+
+
+@cache
+def _sign_said_twice(spoken: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<=\d)[\xa0\u202f]?%(?={percent_after()})")
 
 
 def fill(text: str, words: Mapping[str, str]) -> str:
@@ -25,7 +29,7 @@ def fill(text: str, words: Mapping[str, str]) -> str:
 
 @lru_cache(maxsize=1024)  # Short phrases come out the same on most draws.
 def _tidied(text: str, spoken: str) -> str:
-    return english.with_articles(_SIGN_SAID_TWICE.sub("", text))
+    return english.with_articles(_sign_said_twice(spoken).sub("", text))
 
 
 def fill_notation(line: str, figures: Mapping[str, str]) -> str:
@@ -40,7 +44,11 @@ def fill_notation(line: str, figures: Mapping[str, str]) -> str:
         text = figures[name]
         return text if stands_alone or "/" not in text else f"({text})"
 
-    return _SIGN_SAID_TWICE.sub("", Template.pattern.sub(figure, line)) if "$" in line else line
+    return (
+        _sign_said_twice(language()).sub("", Template.pattern.sub(figure, line))
+        if "$" in line
+        else line
+    )
 
 
 def with_any_figures(line: str) -> str:

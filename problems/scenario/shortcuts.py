@@ -15,6 +15,7 @@ from problems.notation import formatting
 from problems.notation.expressions import UnreadableError, evaluate
 from problems.notation.parse import AnswerFormat, read_formula
 from problems.questions.base import Question
+from problems.scenario.spellings import plainly
 
 _FEWEST_DRAWS = 10
 _FEWEST_SIGHTINGS = 3
@@ -50,11 +51,11 @@ def how_often(reason: Message, count: int, draws: int) -> Message:
 
 
 def figures_in(text: str) -> dict[Fraction, str]:
-    """Return the numbers that prose gives in digits, each as it is written."""
+    """Return the numbers that prose gives in digits, each as it is shown."""
     figures = {}
-    for written in (found.rstrip(",") for found in _FIGURE.findall(text)):
+    for written in (found.rstrip(",") for found in _FIGURE.findall(plainly(text))):
         with suppress(UnreadableError):
-            figures[evaluate(read_formula(written), {})] = written
+            figures[evaluate(read_formula(written), {})] = formatting.local(written)
     return figures
 
 
@@ -92,7 +93,7 @@ def _blind_answers(drawn: Sequence[Question]) -> Iterator[Message]:
     ]
     if answer_format is AnswerFormat.PROBABILITY:
         guesses += ["0.1", "0.01", "100%"]  # These also stand for keys with a zero more.
-    for guess in dict.fromkeys(guesses):
+    for guess in dict.fromkeys(map(formatting.local, guesses)):
         verdicts = Counter(judge(guess, key, answer_format).verdict for key in keys)
         right, count = (
             verdicts[Verdict.CORRECT],

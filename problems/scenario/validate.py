@@ -8,8 +8,9 @@ from string import Template
 from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.messages import Message, define
 from problems.notation.expressions import ONE, Expression, Name, Number, Operation, names
-from problems.scenario.field_types import MISSING, PERCENT_AFTER
+from problems.scenario.field_types import MISSING
 from problems.scenario.schema import BayesScenario, Scenario
+from problems.scenario.spellings import percent_after
 
 MAX_TERMS = 40
 """In one formula, once the parameters that the story does not state are written out."""
@@ -277,9 +278,9 @@ def _percent_faults(scenario: Scenario) -> Faults:
     """Find where the story and the key would differ over what is a percentage."""
     for name, parameter in scenario.parameters.items():
         field = f"parameters.{name}"
-        if any(re.match(PERCENT_AFTER, word) for word in parameter.unit or ()):
+        if any(re.match(percent_after(), word) for word in parameter.unit or ()):
             yield field, _PERCENT_IN_UNIT()
-        if parameter.show != "percent" and scenario.follows(name, PERCENT_AFTER):
+        if parameter.show != "percent" and scenario.follows(name, percent_after()):
             yield field, _NOT_A_PERCENTAGE()
     for name, parameter in scenario.parameters.items():
         yield from _divided_again(scenario, f"parameters.{name}", parameter.formula or ONE)

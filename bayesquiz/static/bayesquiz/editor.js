@@ -10,7 +10,13 @@ editor.addEventListener("input", ({ target }) => {
   const [, position] = target.name.match(/^hypotheses\.(\d)\.label$/) ?? [];
   const named = `[data-name-of="${position}"], [name="ask.under"] [value="${position}"]`;
   for (const name of editor.querySelectorAll(named)) name.textContent = target.value || forms.phrase("hypothesis", { number: Number(position) + 1 });
+  for (const phrase of editor.querySelectorAll("[data-phrase]")) {
+    if (phrase.dataset.phrase === target.name) phrase.textContent = target.value || phrase.dataset.example;
+  }
 });
+
+// The examples are in the story's language, and only the server has them.
+editor.elements.language.addEventListener("change", () => editor.querySelector('[value="update"]').click());
 document.addEventListener("submit", () => { unsaved = false; });
 addEventListener("beforeunload", (event) => { if (unsaved) event.preventDefault(); });
 

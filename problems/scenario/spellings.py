@@ -1,0 +1,108 @@
+"""An author writes figures as the scenario's language does. The engine reads the plain spelling.
+
+Where the decimal mark is a comma, 1,275 is a little over one and 1.275 is over a thousand. A point
+that cannot mark thousands, as in 0.275, is a decimal point in any language.
+"""
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any
+
+from problems.languages import ENGLISH, language
+from problems.messages import pgettext
+from problems.numerals import has_decimal_comma, marks
+
+Document = dict[str, Any]
+
+GROUPED = r"[1-9]\d{0,2}(?:[. \xa0\u202f]\d{3})+(?!\d|\.\d)"
+_GROUPED = re.compile(rf"(?<![\w,])(?<![^.]\.)(?<!^\.){GROUPED}")
+_DECIMAL_COMMA = re.compile(r"(?<!\d,)(?<!\d\.)(?<!\d)(\d+),(\d+)(?!\d|[.,]\d)")
+_DECIMAL_POINT = re.compile(r"(?<=\d)\.(?=\d)")
+_PLAIN_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
+LIST = re.compile(r"((?<!chance)(?<!poisson)[({][^(){};]*[)}])")
+"""In a list of arguments or outcomes a comma divides numbers, unless semicolons do."""
+
+_FORMULA = re.compile(
+    r"parameters\.[^.]+(\.(from|to|step|values|formula))?|require|ask\.target|conclusion\.when"
+    r"|given\.(total|evidence|(priors|next)\..+|observations\.(times|(likelihoods|alone)\..+))"
+    r"|parts\.(points|total)"
+)
+_NOTATION = re.compile(r"given|parts\.(given|ask|shown|options\.right|conclusion\.when)")
+
+
+def percent_after() -> str:
+    """Return a pattern for the sign or the word that makes the figure before it a percentage."""
+    # Translators: Each way of writing % as a word, with commas between them.
+    words = pgettext("typed in a scenario", "per cent, percent").split(", ")
+    return rf"\s?(?:%|(?i:{'|'.join(map(re.escape, ['per cent', 'percent', *words]))})\b)"
+
+
+def out_of() -> str:
+    """Return a pattern for the words in the middle of “1 in 4”."""
+    own = pgettext("a rate", "{part} in {total}").format(part="", total="").strip()
+    return rf" (?:in|out of|{re.escape(own)}) "
+
+
+def plainly(text: str) -> str:
+    """Return a formula or a sentence with its figures in the plain spelling. Do this once only."""
+    if language() == ENGLISH:
+        return text
+    text = re.sub(rf"(?<=\d){percent_after()}", "%", text)
+    text = re.sub(rf"(?<=\d){out_of()}(?=\d)", " in ", text)
+    return _DECIMAL_COMMA.sub(r"\1.\2", _ungrouped(text)) if has_decimal_comma() else text
+
+
+def _ungrouped(text: str) -> str:
+    if not has_decimal_comma():
+        return text
+    return _GROUPED.sub(lambda number: re.sub(r"\D", "", number[0]), text)
+
+
+def locally(plain: str) -> str:
+    """Return what `plainly` reads back as the same formula."""
+    if not has_decimal_comma():
+        return plain
+    ungrouped = _PLAIN_THOUSANDS.sub(lambda number: number[0].replace(",", ""), plain)
+    return _DECIMAL_POINT.sub(marks().decimal, ungrouped)
+
+
+def _by_piece(line: str, outside: Callable[[str], str], in_a_list: Callable[[str], str]) -> str:
+    pieces = enumerate(LIST.split(line))
+    return "".join(in_a_list(piece) if index % 2 else outside(piece) for index, piece in pieces)
+
+
+def plain_notation(line: str) -> str:
+    return _by_piece(line, plainly, _ungrouped)
+
+
+def _respelt(value: Any, change: Callable[[Any, bool], Any], path: str = "") -> Any:
+    """Apply `change(value, is_notation)` to a document's mathematics, and to none of its words."""
+    if isinstance(value, dict):
+        return {k: _respelt(v, change, f"{path}.{k}".lstrip(".")) for k, v in value.items()}
+    if isinstance(value, list):
+        return [_respelt(each, change, path) for each in value]
+    is_notation = bool(_NOTATION.fullmatch(path))
+    return change(value, is_notation) if is_notation or _FORMULA.fullmatch(path) else value
+
+
+def with_plain_figures(document: Document) -> Document:
+    def change(value: Any, is_notation: bool) -> Any:
+        if not isinstance(value, str):
+            return value
+        return plain_notation(value) if is_notation else plainly(value)
+
+    return document if language() == ENGLISH else dict(_respelt(document, change))
+
+
+def with_local_figures(document: Document, *, is_plain: bool) -> Document:
+    """Respell TOML's own numbers, which are always plain, and the rest too if it `is_plain`."""
+
+    def change(value: Any, is_notation: bool) -> Any:
+        if isinstance(value, Decimal):
+            return locally(str(value))
+        if not (is_plain and isinstance(value, str)):
+            return value
+        return _by_piece(value, locally, str) if is_notation else locally(value)
+
+    return dict(_respelt(document, change)) if has_decimal_comma() else document

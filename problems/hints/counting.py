@@ -7,7 +7,7 @@ from problems.grading.misconceptions import Method, step_methods
 from problems.hints import phrasing
 from problems.hints.phrasing import Said
 from problems.hints.populations import round_population, whole_population
-from problems.hints.steps import ANSWER, Approach, HintSteps, Need, Stage, Step
+from problems.hints.steps import ANSWER, Approach, HintSteps, Need, Stage, Step, multiplied
 from problems.messages import gettext as _
 from problems.model.events import ALWAYS
 from problems.model.table import EVIDENCE, NEXT, Query, add, hypothesis, times
@@ -203,18 +203,13 @@ class StepBuilder:
         """Return the chance of each observation under a hypothesis, as the story has it."""
         return [_figure(text) for row in self.given.observations if (text := row[index])]
 
-    @staticmethod
-    def multiplied(factors: list[Expression]) -> Expression:
-        runs = {factor: factors.count(factor) for factor in factors}
-        return product(*(f if n == 1 else Operation("^", f, number(n)) for f, n in runs.items()))
-
     def _from_counts(self) -> tuple[list[Expression], dict[int, Expression], Expression | None]:
         def amount(count: Expression) -> Expression:
             assert self.given.total
             everyone = number(evaluate(_figure(self.given.total), {}))
             return count if self.population else over(count, everyone)
 
-        joints = {i: self.joint(i, amount(self.multiplied(self.figures(i)))) for i in self.direct}
+        joints = {i: self.joint(i, amount(multiplied(self.figures(i)))) for i in self.direct}
         overall = None
         if self.overall_figure:
             overall = self._overall(amount(_figure(self.overall_figure)))
@@ -260,7 +255,7 @@ class StepBuilder:
 
     def likelihood(self, index: int) -> Expression:
         factors, is_first = self.figures(index), index == self.direct[0]
-        figure, said = self.multiplied(factors), self.phrasing.likelihood(index)
+        figure, said = multiplied(factors), self.phrasing.likelihood(index)
         reason, slugs = self.problem.reasons.likelihood(index), _MISREAD_LIKELIHOOD
         is_one_of_many = isinstance(figure, Number) and len(self.direct) > 2 and not is_first
         if is_one_of_many and self.approach is None:
@@ -306,7 +301,7 @@ class StepBuilder:
             said, pair = self.phrasing.two_results(index), product(*pieces[:2])
             added = Method("added-not-multiplied", evaluate(total(factors[:2]), {}), index)
             pieces[:2] = [self.rate("draw-pair", said, pair, [added], Need.PIECE)]
-        return self.multiplied(pieces)
+        return multiplied(pieces)
 
     # Counts, or probabilities.
 

@@ -3,7 +3,7 @@
 from problems.grading.misconceptions import Method
 from problems.hints.counting import StepBuilder, is_opposite
 from problems.hints.phrasing import Said
-from problems.hints.steps import HintSteps, Stage, Step
+from problems.hints.steps import HintSteps, Stage, Step, multiplied
 from problems.messages import gettext as _
 from problems.notation.expressions import ONE, Expression, evaluate, over, product
 from problems.notation.parse import AnswerFormat
@@ -96,7 +96,7 @@ class OddsBuilder(StepBuilder):
                     _("Where the story gives the opposite of a chance, take it from 1 first.")
                 )
             ratios[pair] = self._step(f"ratio-{turn}", said, over(*pair))
-        return self.multiplied([ratios[pair] for pair in pairs])
+        return multiplied([ratios[pair] for pair in pairs])
 
     def _step(self, id: str, said: Said, expression: Expression, reversal: str = "") -> Expression:
         """Odds, which name the mistake of writing them backwards, or else a plain ratio."""

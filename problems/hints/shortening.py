@@ -3,9 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from problems.hints.steps import HintSteps, Need, Step
+from problems.hints.steps import HintSteps, Need, Step, multiplied
 from problems.messages import gettext as _
-from problems.notation.expressions import Expression, Name, as_text, names, substitute
+from problems.notation.expressions import (
+    Expression,
+    Name,
+    Number,
+    Operation,
+    as_text,
+    names,
+    substitute,
+)
 
 _DROPPED_PAST = {Need.COPIED: 0, Need.SMALL: 5, Need.REPEATED: 9, Need.PIECE: 10}
 """Steps of each need go, in this order, if the ladder is still longer than this."""
@@ -28,6 +36,8 @@ def shortened(full: HintSteps) -> HintSteps:
     steps: dict[str, Step] = {}
     for id, step in full.steps.items():
         expression = step.expression and substitute(step.expression, stands_for)
+        if expression and _has_lost_piece(full, step, kept):
+            expression = _with_powers(expression)
         if id in kept:
             supplied = [unsaid.pop(name) for name in _inputs(full, step, kept) if name in unsaid]
             prompt = _supplying(step.prompt, supplied, stands_for)
@@ -52,6 +62,25 @@ def shortened(full: HintSteps) -> HintSteps:
         total=cell(full.total),
         likelihoods=tuple(map(cell, full.likelihoods)),
     )
+
+
+def _has_lost_piece(full: HintSteps, step: Step, kept: Mapping[str, Step]) -> bool:
+    used = names(step.expression) if step.expression else ()
+    return any(name not in kept and full.steps[name].need is Need.PIECE for name in used)
+
+
+def _with_powers(expression: Expression) -> Expression:
+    """Gather the equal factors of a product, so that 0.9 × 0.9 × 0.9^2 is 0.9^4."""
+
+    def factors(part: Expression) -> list[Expression]:
+        match part:
+            case Operation("×", left, right):
+                return factors(left) + factors(right)
+            case Operation("^", base, Number(times)) if times > 0:
+                return [base] * int(times)
+        return [part]
+
+    return multiplied(factors(expression))
 
 
 def _inputs(full: HintSteps, step: Step, kept: Mapping[str, Step]) -> list[str]:

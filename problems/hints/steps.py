@@ -1,6 +1,7 @@
 """One step towards an answer, and the grading of an answer to it."""
 
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 from fractions import Fraction
@@ -23,6 +24,9 @@ from problems.notation.expressions import (
     equation,
     evaluate,
     names,
+    number,
+    over,
+    product,
     substitute,
 )
 from problems.notation.keys import ending_in
@@ -189,21 +193,34 @@ class HintSteps:
         return self.counted
 
     @cached_property
-    def in_fractions(self) -> bool:
+    def _figures(self) -> list[str]:
         given = self.problem.given
         figures = (
             *given.priors,
             *given.next,
             *(text for row in given.observations for text in row),
         )
-        texts = list(filter(None, figures))
+        return list(filter(None, figures))
+
+    @cached_property
+    def _as_in_the_story(self) -> dict[Fraction, Expression]:
+        """A reader looks for 68/100 or 0.05, and would not know them as 17/25 or 1/20."""
+        found = {pair for text in self._figures for pair in _spellings(text)}
+        ways = Counter(value for value, _spelling in found)
+        return {value: spelling for value, spelling in found if ways[value] == 1}
+
+    @cached_property
+    def in_fractions(self) -> bool:
+        given, texts = self.problem.given, self._figures
         if given.total is not None or not any("%" in text or "." in text for text in texts):
             return True
         return not all(formatting.terminates(evaluate(read_formula(text), {})) for text in texts)
 
     def written(self, value: Fraction) -> Expression:
         """Return the exact value in the notation of the story: a fraction or a decimal."""
-        return as_fraction(value) if self.in_fractions else as_decimal(value)
+        if not self.in_fractions:
+            return as_decimal(value)
+        return self._as_in_the_story.get(value) or as_fraction(value)
 
     def working(self, step: Step) -> str | Equation:
         """Return the step's answer, and how it comes about."""
@@ -305,6 +322,27 @@ class HintSteps:
             for name in names(expression)
         }
         return evaluate(expression, values)
+
+
+def multiplied(factors: list[Expression]) -> Expression:
+    """Return the product, with a factor that repeats as a power."""
+    runs = {factor: factors.count(factor) for factor in factors}
+    return product(*(f if n == 1 else Operation("^", f, number(n)) for f, n in runs.items()))
+
+
+def _spellings(text: str) -> Iterator[tuple[Fraction, Expression]]:
+    """Yield a figure of the story and its opposite, each in the figure's own notation."""
+    figure = read_formula(text)
+    value = evaluate(figure, {})
+    if not 0 < value < 1:
+        return
+    if "%" in text or "." in text:
+        yield from ((each, as_decimal(each)) for each in (value, 1 - value))
+    elif isinstance(figure, Operation) and figure.sign == "/":
+        whole = evaluate(figure.right, {})
+        if whole.denominator == (whole * value).denominator == 1:
+            for each in (value, 1 - value):
+                yield each, over(*(Number(n, str(n)) for n in (whole * each, whole)))
 
 
 def _multiplies(expression: Expression) -> bool:

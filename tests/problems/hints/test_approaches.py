@@ -13,6 +13,7 @@ from problems.diagrams.counts import count_table
 from problems.diagrams.trees import count_tree
 from problems.exercise import Reasons, bare_part
 from problems.hints.derivation import MAX_SEARCH_WORK, route_to
+from problems.hints.steps import Approach
 from problems.model.limits import counting_work
 from problems.model.solving import solve_givens
 from problems.notation.expressions import as_text
@@ -280,3 +281,20 @@ def test_a_share_that_is_the_rest_of_the_target_is_explained():
     prompts = [s.prompt for s in drawn_from("robot-specification", 1).hint_steps().steps.values()]
 
     assert any("99% is what the target of 1% leaves over" in prompt for prompt in prompts)
+
+
+def lines_of(scenario, seed, approach):
+    steps = question_for(generate(bank.scenarios()[scenario], seed)).taking(approach).hint_steps()
+    return [str(steps.working(step)) for step in steps.steps.values()]
+
+
+def test_a_shortened_product_has_each_factor_once():
+    assert "0.8^4 = 0.4096" in lines_of("fund-manager", 0, Approach.FORMULA)
+
+
+def test_the_figures_of_the_story_keep_their_notation():
+    urns = " ".join(lines_of("two-urns", 0, Approach.TREE))
+
+    assert "× 32/100" in urns
+    assert "= 8/25" not in urns
+    assert "1 − 80% = 0.2" in lines_of("yield-curve-odds", 0, Approach.TREE)

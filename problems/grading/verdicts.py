@@ -53,6 +53,11 @@ class Grade(NamedTuple):
 CORRECT = define("right", "That is right.")()
 _NO_MATCH = define("no-match", "That is not the answer, and it matches no common mistake.")()
 _TOO_ROUND = define("too-round", "That is rounded too far. Give a fraction, or more digits.")()
+_too_round_or_mistaken = define(
+    "too-round-or-mistaken",
+    "That is either rounded too far, or comes from a mistake. {mistake} "
+    "If you only rounded, give a fraction, or more digits.",
+)
 _CUT_SHORT = define(
     "cut-short", "That looks cut short, not rounded. Give a fraction, or more digits."
 )()
@@ -120,6 +125,10 @@ def judge(
     exact_only = answer_format is AnswerFormat.COUNT
     bare_one = value == 1 and reading.digits == 1
     if not exact_only and not bare_one and is_rounded(reading, key):
+        # 0.7 may be 0.725 rounded, or just what a wrong method gives. Nobody can tell which.
+        if matches := [method for method in methods() if method.value == value]:
+            mistake = _diagnosis(value, answer_format, matches, wording).feedback
+            return Grade(Verdict.CLOSE, value, _too_round_or_mistaken(mistake=mistake))
         return Grade(Verdict.CLOSE, value, _TOO_ROUND)
     if matches := [
         method

@@ -7,9 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from problems import grade
+from problems import bank, grade
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, is_calculation, read, read_answer
+from problems.questions import question_for
+from problems.scenario.generation import generate
 
 PROBABILITIES = {
     "3/11": r"""
@@ -164,7 +166,8 @@ def test_two_values_or_a_qualified_one_earn_nothing():
         ("8/107", "posterior", "about one in thirteen", "correct"),
         ("8/107", "posterior", "1 in 13 (7.5%)", "correct"),
         ("8/107", "posterior", "75 per 1,000", "correct"),
-        ("8/107", "posterior", "1 in 14", "incorrect"),
+        ("8/107", "posterior", "1 in 12", "incorrect"),
+        ("8/107", "posterior", "1 in 15", "incorrect"),
         ("8/107", "posterior", "1/13", "incorrect"),
         ("1/2224", "posterior", "1 in 2200", "correct"),
         ("3/11", "posterior", "1 in 3.7", "correct"),
@@ -174,7 +177,6 @@ def test_two_values_or_a_qualified_one_earn_nothing():
         ("3/5", "posterior", "1 in 2", "incorrect"),
         ("99/100", "posterior", "1 in 1.0", "incorrect"),
         ("2/3", "posterior", "0.66...", "correct"),
-        ("2/3", "posterior", "0.66", "close"),
         ("3/8", "odds", "1 to 2.7", "correct"),
         ("3/8", "odds", "2.7 to 1 against", "correct"),
         ("3/8", "odds", "2.7 to 1", "incorrect"),
@@ -184,6 +186,34 @@ def test_two_values_or_a_qualified_one_earn_nothing():
 )
 def test_the_one_figure_of_a_rate_may_be_rounded_like_a_decimal(key, kind, text, verdict):
     assert grade(asked(key, kind), text).verdict == verdict
+
+
+def test_a_figure_cut_short_is_correct_only_where_three_digits_lead_to_it():
+    # 0.2 / 0.3 leaves nothing to round, but 1/9 over 1/6 is worked as 0.111 / 0.167 = 0.6647.
+    in_tenths = asked("2/3") | {"observations": [{"a": "0.4", "b": "0.2"}]}
+
+    assert grade(in_tenths, "0.66").feedback.code == "cut-short"
+    assert grade(in_tenths, "0.66").verdict == "close"
+    assert grade(asked("2/3"), "0.66").verdict == "correct"
+
+
+def test_a_rate_that_comes_of_carrying_two_digits_is_told_so():
+    # The joints are 0.01246 and 0.1542, and 0.012 / 0.17 is 1 in 14.2.
+    result = grade(asked("8/107"), "1 in 14")
+
+    assert (result.verdict, result.feedback.code) == ("close", "carried-two-digits")
+
+
+def test_a_mistake_that_gives_just_the_key_to_one_digit_is_named():
+    # The key is 0.725, and the priors alone predict 0.2 × 0.5 + 0.8 × 0.75 = 0.7.
+    question = question_for(generate(bank.scenarios()["next-toss"], 1))
+    result = question.grade("0.7")
+
+    assert question.value == Fraction("0.725")
+    assert question.grade("0.70").methods == ("prediction-from-prior",)
+    assert question.grade("0.70").message in result.message
+    assert (result.verdict, result.methods) == ("close", ())
+    assert grade(asked("0.725"), "0.7").feedback.code == "too-round"
 
 
 def test_one_in_n_is_too_round_if_a_wrong_method_gives_it_too():

@@ -18,7 +18,7 @@ from bayesquiz.assignments.cells import Cell
 from bayesquiz.assignments.models import Assignment
 from bayesquiz.attempts.actions import unfinished
 from bayesquiz.attempts.models import Action, Outcome
-from bayesquiz.common.points import points_shown, points_text, read_points
+from bayesquiz.common.points import points_shown, read_points
 from bayesquiz.courses.models import Member
 from bayesquiz.paper import codes
 from bayesquiz.paper.models import Draw, Entry, Version
@@ -104,7 +104,7 @@ def as_submitted(question: Question, cell: str) -> str:
 def awarded(draw: Draw, cell: str) -> Fraction | None:
     """Return the share of the points that a checked cell gives, unless it holds an answer."""
     if is_marked_by_hand(draw.question):
-        return Fraction(cell) / Fraction(draw.points or 1)
+        return Fraction(cell.replace(",", ".")) / Fraction(draw.points or 1)
     return Fraction(1) if cell == FOLLOWS else None
 
 
@@ -304,7 +304,7 @@ def _points(draw: Draw, text: str) -> str:
                 most=points_shown(draw.points)
             )
         )
-    return points_text(points)
+    return points_shown(points)
 
 
 def _letter(question: Question, text: str) -> str:

@@ -21,7 +21,7 @@ from problems.working.following import Judged, follow
 from problems.working.ledger import Entry, population_of
 from problems.working.part_plans import part_plan
 from problems.working.plans import Plan, approximately
-from problems.working.reading import Claim, Reader
+from problems.working.reading import UNKNOWN_FUNCTION, Claim, Reader
 from problems.working.results import LineVerdict, MarkedLine, Marking
 from problems.working.schemes import SMALL_WHOLE, Examiner
 from problems.working.table_plans import has_stages, table_plan
@@ -30,6 +30,9 @@ from problems.working.words import words
 
 MAX_MISSES = 3
 _FIGURES_SCANNED = 60
+_INPUTS_OF_A_METHOD = 2
+_SUM = re.compile(r"[\w)%] ?[+*/×÷·^] ?[\w(.]|[\d)%] ?[-−x] ?[\d(.]|[^\W\d]{2} ?\(-?[\d.]")
+_FRACTION = re.compile(r"(?<![\d.,])(\d+) ?[/:] ?(\d+)(?![.,]?\d)")
 _DECIMAL = re.compile(r"\d*[.,]\d+|\d+")
 
 _WORST_FIRST = (
@@ -79,7 +82,8 @@ def examine(
         unread = tuple(
             MarkedLine(text, LineVerdict.UNREADABLE, messages.TOO_MUCH) for text in lines
         )
-        return Marking(grade, unread, credit=Fraction(grade.verdict is Verdict.CORRECT))
+        credit = Fraction(grade.verdict is Verdict.CORRECT)
+        return Marking(grade, unread, credit=credit, shows_method=True)
     if grade.verdict is Verdict.CLOSE and _keeps_three_digits(judged):
         grade = Grade(Verdict.CORRECT, grade.value, CORRECT)
     is_correct = grade.verdict is Verdict.CORRECT
@@ -99,8 +103,8 @@ def examine(
     if question.value is None:
         return marking
     marks, shows_method = examiner.marks(is_correct)
-    if is_correct and not shows_method:  # Working that we cannot parse is working all the same.
-        shows_method = examiner.has_steps_among(list(_figures_in(lines)))
+    if not shows_method and grade.verdict in (Verdict.CORRECT, Verdict.CLOSE):
+        shows_method = _may_be_method(lines, judged, examiner)
     credit = sum((mark.share for mark in marks if mark.is_earned), Fraction(0))
     has_lines = any(claim.sides for claim in claims[:-1])
     is_shown = has_lines or (shows_method if is_correct else credit > 0)
@@ -187,8 +191,29 @@ def _own_answers(question: Question, plan: Plan, earlier: Earlier) -> Iterator[E
                     yield Entry(None, [written], quantity, is_wrong=is_wrong)
 
 
+def _may_be_method(lines: Sequence[str], judged: Sequence[Judged], examiner: Examiner) -> bool:
+    """Working that we cannot read is working all the same, if it is about this problem."""
+    figures = list(_figures_in(lines))
+    if examiner.has_steps_among(figures):
+        return True
+    understood = {
+        each.claim.line
+        for each in judged
+        if each.verdict is not LineVerdict.UNREADABLE
+        or (any(side.parts for side in each.claim.sides) and not each.claim.is_broken)
+    }
+    unread_sums = [
+        text
+        for number, text in enumerate(lines)
+        if UNKNOWN_FUNCTION.search(text) or (number not in understood and _SUM.search(text))
+    ]
+    return bool(unread_sums) and len(examiner.inputs_among(figures)) >= _INPUTS_OF_A_METHOD
+
+
 def _figures_in(lines: Sequence[str]) -> Iterator[Calculation]:
-    for text in list(dict.fromkeys(_DECIMAL.findall(" ".join(lines))))[:_FIGURES_SCANNED]:
+    whole = " ".join(lines)
+    found = [*_DECIMAL.findall(whole), *map("/".join, _FRACTION.findall(whole))]
+    for text in list(dict.fromkeys(found))[:_FIGURES_SCANNED]:
         with suppress(UnreadableError):
             yield figure(read(text.replace(",", "."), AnswerFormat.AMOUNT), text)
 

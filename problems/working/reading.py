@@ -29,7 +29,8 @@ _DENIAL = re.compile(r"\bare not\b|\baren[’']t\b", re.IGNORECASE)
 _ONE_IN = re.compile(r"1 [^\W\d]+ [\d.]+")
 _NEXT_CLAIM = re.compile(r"(?<=[\d%)])(?: {3,}| *(?:[-=]+>|[→⇒⟹∴]| ([^\W\d_]+)) +)(?=_s\d+_ *[=≈])")
 _NEXT_SUM = re.compile(r"(= ?\d*(?:\.\d+|\d%|\d(?=  | \d*\.\d))%?) +(?=[\d.(][^=]*=)")
-_UNKNOWN_FUNCTION = re.compile(r"\b(?:ln|log\w*|sqrt) ?[(\d]|√", re.IGNORECASE)
+_JOINED_SUM = re.compile(r"(= ?[\d.,/]*\d ?%?) +([^\W\d_]+) +(?=[\d.(][^=]*=)")
+UNKNOWN_FUNCTION = re.compile(r"\b(?:ln|log\w*|sqrt) ?[(\d]|√", re.IGNORECASE)
 _LATEX = {r"\times": "×", r"\cdot": "×", r"\div": "÷", r"\%": "%", r"\neq": "≠", "&=": "="}
 _LATEX_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}")
 _DECORATION = re.compile(r"^\s*\*\*|(?:\*\*|\\\\|(?<=%)!+)\s*$|\\[(),;]")
@@ -99,7 +100,7 @@ class Reader:
         if relation := self._relation(text):
             return [Claim(line, statement=relation)]
         pieces = [each for each in re.split(_SEPARATOR, self._counted(text)) if each.strip()]
-        readable = (piece for piece in pieces if not _UNKNOWN_FUNCTION.search(piece))
+        readable = (piece for piece in pieces if not UNKNOWN_FUNCTION.search(piece))
         return [claim for piece in readable for claim in self._compared(piece, line)]
 
     def in_plain_spelling(self, text: str) -> str:
@@ -139,6 +140,9 @@ class Reader:
             is_operator = (gap[1] or "").lower() in self.words.operators
             return gap[0] if is_operator or "=" not in text[: gap.start()] else "; "
 
+        def between_sums(gap: re.Match[str]) -> str:
+            return f"{gap[1]}; " if self.words.connectives.get(gap[2].lower()) == "and" else gap[0]
+
         for command, sign in _LATEX.items():
             text = text.replace(command, sign)
         while (plain := _LATEX_FRACTION.sub(r"((\1)/(\2))", text)) != text:
@@ -146,6 +150,7 @@ class Reader:
         text = _NEXT_CLAIM.sub(between_claims, text)
         text = self.words.restated.sub(_restated, self.words.precision.sub("", text))
         text = self.words.equals.sub("=", _SIGNS.sub("=", self.words.is_.sub(" = ", text)))
+        text = _JOINED_SUM.sub(between_sums, text)
         text = _NEXT_SUM.sub(r"\1; ", text)
         return re.sub(r"(?<=[\d)])(?= +_s)|(?<=_ ) *(?=_s|\()", "*", text)
 

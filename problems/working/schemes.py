@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from math import e, log
 
 from problems.messages import Message
 from problems.working import messages
@@ -259,17 +260,36 @@ class Examiner:
     def has_steps_among(self, figures: Sequence[Calculation]) -> bool:
         """Return whether half of some route's steps have their values among these figures."""
         written = [each for each in figures if not self._is_copied(each.value)]
-        scales = (1, 100, self.population or 1)
         for route in self.plan.routes:
             steps = [q for q, way in route.items() if q != self.plan.goal and _has_mark(way)]
             found = sum(
-                any(each.counts_as(q.value * scale) for each in written for scale in scales)
+                any(self._stands_for(each, q.value) for each in written)
                 for q in steps
                 if not is_same(q.value, self.plan.goal.value)
             )
             if found and 2 * found >= len(steps):
                 return True
         return False
+
+    def _stands_for(self, figure: Calculation, value: float) -> bool:
+        """It may be a share, a percentage, a head count, or the size of a logarithm."""
+        forms = [value, value * 100, value * (self.population or 1)]
+        if value > 0 and figure.digits >= 2 and not figure.value.is_integer():
+            forms += (abs(log(value, base)) for base in (e, 10, 2))
+        return any(map(figure.counts_as, forms))
+
+    def inputs_among(self, figures: Sequence[Calculation]) -> set[float]:
+        """Return the story's figures, and the values on a route, that stand among these."""
+        plan = self.plan
+        known = {*plan.figures, *(quantity.value for quantity in plan.on_route)}
+        known |= {1 - value for value in plan.figures}
+        return {
+            each.value
+            for each in figures
+            if each.value not in (0, 1, 100)
+            and not any(each.counts_as(plan.goal.value * scale) for scale in (1, 100))
+            and any(each.counts_as(value * scale) for value in known for scale in (1, 100))
+        }
 
     def marks(self, is_correct: bool) -> tuple[tuple[Mark, ...], bool]:
         """Return the marks by the route that earns most, and whether they show a method."""

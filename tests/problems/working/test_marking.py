@@ -361,3 +361,43 @@ def test_a_chain_keeps_its_marks_beside_a_stray_line_and_a_miscopied_answer():
     lines = ["0.01 x 0.9 = 0.009", "0.99 x 0.09 = 0.0891", "total = 0.0981", "0.009 / 0.0981"]
 
     assert mark(STORY, "0.0719", [*lines, "1 + 1 = 2"]).credit == Fraction(5, 6)
+
+
+@pytest.mark.parametrize("answer", ["0.0917", "0.0925"], ids=["right", "close"])
+@pytest.mark.parametrize(
+    "working",
+    [
+        "ln(1/99) + ln(10) = -2.293; 1/(1 + e^2.293)",
+        "logit = ln(0.01/0.99) + ln(0.9/0.09)",
+        "log odds before: -4.595\nevidence adds 2.303\nthat leaves -2.293",
+        "10 log(1/99) + 10 log(90/9) = -9.96 dB",
+        "sqrt(0.01^2 * 0.81) / (0.01 * 0.9 + 0.99 * 0.09)",
+        "a = 0.01, b = 0.9, c = 0.09\nab / (ab + (1-a)c)",
+    ],
+)
+def test_sums_that_cannot_be_read_count_as_shown_if_they_are_of_this_story(answer, working):
+    assert mark(STORY, answer, working.splitlines()).shows_method
+
+
+@pytest.mark.parametrize(
+    "working",
+    [
+        "ln(0.0917) = -2.389",
+        "sqrt(0.00841) = 9.17%",
+        "ln(7) + ln(3) = 3.04",
+        "P(ill) = 1/100\nP(positive | ill) = 90/100",
+        "1 + 1 = 2",
+        "0.01 + 0.9 = 0.91",
+    ],
+)
+def test_the_key_dressed_up_or_the_story_copied_is_not_shown_working(working):
+    assert not mark(STORY, "0.0917", working.splitlines()).shows_method
+
+
+def test_sums_that_cannot_be_read_earn_nothing_for_a_wrong_answer():
+    assert mark(STORY, "0.5", ["ln(0.01/0.99) + ln(0.9/0.09)"]).credit == 0
+
+
+@pytest.mark.parametrize("line", ["1% of 90% is 0.9%", "1% of 90% is 0.9% and 9% of 99% is 8.91%"])
+def test_percentages_of_percentages_are_checked(line):
+    assert verdicts(mark(STORY, "0.5", [line])) == "c"

@@ -90,7 +90,8 @@ def _files() -> dict[str, tuple[Path, Document]]:
 
 @cache
 def _scenario(id: str, language: str) -> Scenario:
-    path, original = _files()[id]
+    path = _files()[id][0]
+    original = None if language == ENGLISH else _scenario(id, ENGLISH)
     return scenario_from(
         _translated(id, language), id=id, family=path.parent.name, original=original
     )

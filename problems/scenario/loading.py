@@ -77,12 +77,12 @@ def parse_scenario(text: str, *, id: str, family: str = OWN) -> Scenario:
 
 
 def scenario_from(
-    document: dict[str, Any], *, id: str, family: str, original: dict[str, Any] | None = None
+    document: dict[str, Any], *, id: str, family: str, original: Scenario | None = None
 ) -> Scenario:
-    """`original` is the document of which this one is a translation, with the same mathematics."""
+    """`original` is the scenario of which this one is a translation, with the same mathematics."""
     with speaking(language_of(document)):
         plain = document if original else with_plain_figures(document)
-        return _validated(plain | {"id": id, "family": family, "original": original or {}})
+        return _validated(plain | {"id": id, "family": family, "original": original})
 
 
 def language_of(document: dict[str, Any]) -> str:

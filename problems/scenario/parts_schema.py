@@ -150,13 +150,9 @@ class PartsScenario(Scenario):
 
         A translation has the ids of its original, so that a key is the same in every language.
         """
-        part = self.parts[position]
-        if self.original:
-            texts = [
-                " ".join(o["text"].split()) for o in self.original["parts"][position]["options"]
-            ]
-        else:
-            texts = [option.text for option in part.options or ()]
+        if isinstance(self.original, PartsScenario):
+            return self.original.option_ids(position)
+        texts = [option.text for option in self.parts[position].options or ()]
         return [f"option-{sorted(texts).index(text) + 1}" for text in texts]
 
     def givens_of(self, position: int) -> dict[str, str]:

@@ -122,8 +122,8 @@ class Scenario(Table):
 
     id: str
     family: str
-    original: dict[str, Any] = Field({}, repr=False, exclude=True)
-    """The file of which this is a translation, if it is one."""
+    original: "Scenario | None" = Field(None, repr=False, exclude=True)
+    """The scenario of which this is a translation, if it is one."""
     language: Language = ENGLISH
     title: Title
     level: Literal[1, 2, 3] = 2
@@ -161,7 +161,7 @@ class Scenario(Table):
     @cached_property
     def findings(self) -> dict[str, Any]:
         """Keeps what trial draws have shown, for as long as the scenario is in memory."""
-        return {}
+        return self.original.findings if self.original else {}
 
     @cached_property
     def is_fixed(self) -> bool:

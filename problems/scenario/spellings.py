@@ -11,13 +11,13 @@ from typing import Any
 
 from problems.languages import ENGLISH, language
 from problems.messages import pgettext
+from problems.notation.typed_words import plain_figures, without_dots_for_thousands
 from problems.numerals import has_decimal_comma, marks
 
 Document = dict[str, Any]
 
 GROUPED = r"[1-9]\d{0,2}(?:[. \xa0\u202f]\d{3})+(?!\d|\.\d)"
-_GROUPED = re.compile(rf"(?<![\w,])(?<![^.]\.)(?<!^\.){GROUPED}")
-_DECIMAL_COMMA = re.compile(r"(?<!\d,)(?<!\d\.)(?<!\d)(\d+),(\d+)(?!\d|[.,]\d)")
+_SPACED = re.compile(r"(?<![\w,])(?<!\d\.)[1-9]\d{0,2}(?:\s\d{3})+(?!\d)")
 _DECIMAL_POINT = re.compile(r"(?<=\d)\.(?=\d)")
 _PLAIN_THOUSANDS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
 LIST = re.compile(r"((?<!chance)(?<!poisson)[({][^(){};]*[)}])")
@@ -33,8 +33,7 @@ _NOTATION = re.compile(r"given|parts\.(given|ask|shown|options\.right|conclusion
 
 def percent_after() -> str:
     """Return a pattern for the sign or the word that makes the figure before it a percentage."""
-    # Translators: Each way of writing % as a word, with commas between them.
-    words = pgettext("typed in a scenario", "per cent, percent").split(", ")
+    words = map(str.strip, pgettext("typed in an answer", "percent, per cent").split(","))
     return rf"\s?(?:%|(?i:{'|'.join(map(re.escape, ['per cent', 'percent', *words]))})\b)"
 
 
@@ -50,13 +49,14 @@ def plainly(text: str) -> str:
         return text
     text = re.sub(rf"(?<=\d){percent_after()}", "%", text)
     text = re.sub(rf"(?<=\d){out_of()}(?=\d)", " in ", text)
-    return _DECIMAL_COMMA.sub(r"\1.\2", _ungrouped(text)) if has_decimal_comma() else text
+    return plain_figures(_ungrouped(text))
 
 
 def _ungrouped(text: str) -> str:
     if not has_decimal_comma():
         return text
-    return _GROUPED.sub(lambda number: re.sub(r"\D", "", number[0]), text)
+    closed_up = _SPACED.sub(lambda number: "".join(number[0].split()), text)
+    return without_dots_for_thousands(closed_up)
 
 
 def locally(plain: str) -> str:

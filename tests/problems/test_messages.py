@@ -1,51 +1,55 @@
 import json
-from gettext import NullTranslations
 
 import pytest
 
-from problems import bank, messages
+from problems import bank
+from problems.grading.verdicts import CORRECT
+from problems.languages import speaking
 from problems.messages import Message
 from problems.questions import QUESTION_TYPES, question_for
 from problems.scenario.generation import generate
 
 
-class Marking(NullTranslations):
-    def gettext(self, message):
-        return f"«{message}»"
-
-
-def one_question(kind):
-    scenario = next(s for s in bank.scenarios().values() if s.kind == kind)
-    return question_for(generate(scenario, 0))
-
-
-def choices_in(question):
-    return [step.choices for step in question.hint_steps().steps.values() if step.choices]
+def feedback_in(language, kind):
+    """Return each message that one problem of this kind can give, and how it reads."""
+    id = next(id for id, scenario in bank.scenarios().items() if scenario.kind == kind)
+    with speaking(language):
+        question = question_for(generate(bank.scenarios()[id], 0))
+        answers = [c.id for c in question.choices] + [str(m.value) for m in question.methods()]
+        given = [question.grade(answer).feedback for answer in [*answers, question.key, "?"]]
+        given += [c.feedback for step in question.hint_steps().steps.values() for c in step.choices]
+        return [(message, json.dumps(message.to_json()), str(message)) for message in given]
 
 
 @pytest.mark.parametrize("kind", QUESTION_TYPES)
-def test_feedback_can_be_stored_and_worded_later_in_another_language(kind, monkeypatch):
-    question = one_question(kind)
-    answers = [c.id for c in question.choices] + [str(m.value) for m in question.methods()]
-    given = [question.grade(answer).feedback for answer in [*answers, question.key, "?"]]
-    given += [choice.feedback for choices in choices_in(question) for choice in choices]
-    stored = json.dumps([feedback.to_json() for feedback in given])
-    monkeypatch.setattr(messages, "_translator", Marking())
+@pytest.mark.parametrize("made_in", ["en", "de"])
+def test_stored_feedback_keeps_its_language_only_if_it_holds_words(kind, made_in):
+    for message, stored, as_made in feedback_in(made_in, kind):
+        holds_words = any(isinstance(value, str) for value in message.arguments.values())
+        with speaking("fr"):
+            restored = Message.from_json(json.loads(stored))
 
-    restored = list(map(Message.from_json, json.loads(stored)))
-    assert restored == given
-    assert all(str(feedback).startswith("«") for feedback in restored)
+            assert restored == message
+            assert (str(restored) == as_made) == holds_words
 
 
-@pytest.mark.parametrize("kind", QUESTION_TYPES)
-def test_steps_are_translated_and_their_choices_keep_their_ids(kind, monkeypatch):
-    question = one_question(kind)
-    ids = [{choice.id: choice.is_right for choice in choices} for choices in choices_in(question)]
-    monkeypatch.setattr(messages, "_translator", Marking())
-    translated = question_for(question.problem)
+def test_a_message_with_no_arguments_is_stored_alike_in_every_language():
+    with speaking("de"):
+        assert CORRECT.to_json() == {"code": CORRECT.code, "arguments": {}}
 
-    assert [{c.id: c.is_right for c in choices} for choices in choices_in(translated)] == ids
-    assert list(map(len, choices_in(translated))) == list(map(len, ids))
-    for step in translated.hint_steps().steps.values():
-        assert step.prompt.startswith("«") or step.prompt == question.problem.question
-    assert all(section.title.startswith("«") for section in translated.solution())
+
+def test_feedback_that_was_stored_with_a_noun_phrase_reads_as_it_did():
+    stored = {"code": "wrong-group", "arguments": {"those_h": "people who are ill"}}
+
+    with speaking("de"):
+        assert str(Message.from_json(stored)) == (
+            "Did you start from the wrong group? This step is about the people who are ill."
+        )
+
+
+@pytest.mark.parametrize(("id", "said"), [("screening", "people who"), ("which-press", " that ")])
+def test_english_says_who_of_people_and_that_of_things(id, said):
+    question = question_for(generate(bank.scenarios()[id], 0))
+    joint = next(method for method in question.methods() if method.slug == "joint")
+
+    assert said in str(question.grade(str(joint.value)).feedback).partition("so only")[2]

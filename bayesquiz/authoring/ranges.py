@@ -7,11 +7,10 @@ from functools import cache
 from typing import Any
 
 from problems.languages import ENGLISH, language, languages, speaking
-from problems.messages import pgettext
 from problems.numerals import has_decimal_comma
 from problems.scenario.formulas import names_in, with_percent_signs
 from problems.scenario.parameters import notation_of, spelt_out
-from problems.scenario.spellings import locally, percent_after, plainly
+from problems.scenario.spellings import joining_words, locally, percent_after, plainly
 
 _STEP = r"(?:,? (?:by|in steps of|steps of|step) (.+))?"
 _RANGE = re.compile(
@@ -33,27 +32,13 @@ _HEAD_COUNT = re.compile(r"(?<![\w.])[1-9][\d,]+(?![\d.]| ?%)")
 Table = dict[str, Any]
 
 
-def _joining_words() -> dict[str, list[str]]:
-    """Return the spoken language's words for each of the English ones that the patterns know."""
-    words = {
-        # Translators: As in “from 1 to 8”. In this and the next four, put commas between all the
-        # words that a teacher may type. The first is the one that the editor writes.
-        "from": pgettext("typed before a range", "from, between"),
-        "to": pgettext("typed between the ends of a range", "to"),
-        "by": pgettext("typed before the step of a range", "by, in steps of"),
-        "and": pgettext("typed between numbers", "and"),
-        "or": pgettext("typed between numbers", "or"),
-    }
-    return {english: own.split(", ") for english, own in words.items()}
-
-
 @cache
 def _joining_patterns() -> list[tuple[re.Pattern[str], str]]:
     """A teacher may use any language's. They count only beside figures, so “a” can be a name."""
     patterns = []
     for each in languages():
         with speaking(each):
-            for english, words in _joining_words().items() if each != ENGLISH else ():
+            for english, words in joining_words().items() if each != ENGLISH else ():
                 before = "^" if english == "from" else r"(?<=[\d%]),? "
                 pattern = rf"(?i){before}(?:{'|'.join(map(re.escape, words))}) (?=[\d.])"
                 patterns.append((re.compile(pattern), f" {english} "))
@@ -67,7 +52,7 @@ def _joined_in_english(typed: str) -> str:
 
 
 def written_range(start: object, end: object, step: object = "") -> str:
-    words = _joining_words()
+    words = joining_words()
     ends = f"{start} {words['to'][0]} {end}"
     return ends if step == "" else f"{ends} {words['by'][0]} {step}"
 

@@ -30,7 +30,7 @@ from problems.notation.expressions import (
     substitute,
 )
 from problems.notation.keys import ending_in
-from problems.notation.parse import AnswerFormat, read, read_formula
+from problems.notation.parse import AnswerFormat, read_answer, read_formula
 from problems.problem import Problem
 
 FIRST_STEP = "asked"
@@ -295,7 +295,9 @@ class HintSteps:
         culprits = self.sources(step.id) & slipped.keys()
         try:
             follows = culprits and fits(
-                read(text, step.answer_format), self._carried(step.id, slipped), step.answer_format
+                read_answer(text, step.answer_format),
+                self._carried(step.id, slipped),
+                step.answer_format,
             )
         except UnreadableError:  # the student's own values divide by zero
             return result

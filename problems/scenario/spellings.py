@@ -43,6 +43,20 @@ def out_of() -> str:
     return rf" (?:in|out of|{re.escape(own)}) "
 
 
+def joining_words() -> dict[str, list[str]]:
+    """Return the spoken language's words for the English ones that join a range or a list."""
+    words = {
+        # Translators: As in “from 1 to 8”. In this and the next four, put commas between all the
+        # words that a teacher may type. The first is the one that the editor writes.
+        "from": pgettext("typed before a range", "from, between"),
+        "to": pgettext("typed between the ends of a range", "to"),
+        "by": pgettext("typed before the step of a range", "by, in steps of"),
+        "and": pgettext("typed between numbers", "and"),
+        "or": pgettext("typed between numbers", "or"),
+    }
+    return {english: own.split(", ") for english, own in words.items()}
+
+
 def plainly(text: str) -> str:
     """Return a formula or a sentence with its figures in the plain spelling. Do this once only."""
     if language() == ENGLISH:

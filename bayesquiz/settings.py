@@ -102,6 +102,7 @@ TEMPLATES = [
         "OPTIONS": {
             "context_processors": ["django.template.context_processors.request"],
             "libraries": {
+                "dates": "bayesquiz.common.dates",
                 "languages": "bayesquiz.common.language_tags",
                 "maths": "bayesquiz.common.maths_tags",
                 "fragments": "bayesquiz.attempts.fragment_tags",

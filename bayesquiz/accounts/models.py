@@ -3,9 +3,9 @@ from zoneinfo import ZoneInfo
 from django.contrib.auth import hashers
 from django.contrib.auth.models import AbstractUser
 from django.db import models
-from django.utils.formats import date_format
 
 from bayesquiz.accounts.usernames import FoldedUsernameField
+from bayesquiz.common import dates
 
 
 class User(AbstractUser):
@@ -65,7 +65,7 @@ class Exam(models.Model):
 
     @property
     def ending(self) -> str:
-        return date_format(self.ends_at.astimezone(ZoneInfo(self.time_zone)), "D j M Y, H:i T")
+        return dates.moment(self.ends_at.astimezone(ZoneInfo(self.time_zone)))
 
 
 class RateCounter(models.Model):

@@ -20,6 +20,7 @@ from bayesquiz.courses.models import Member
 from bayesquiz.practice.kinds import PART_NAMES
 from problems import bank
 from problems.curriculum import FAMILIES, OWN, SKILLS, family_name, skill_of
+from problems.languages import speaking
 from problems.questions import question_for
 from problems.questions.statement import Statement
 from problems.scenario.generation import generate
@@ -94,6 +95,13 @@ def preview_item(request: UserRequest, assignment_id: int, item_id: int) -> Http
 
 def _draw(
     request: UserRequest, me: Member, scenario: Scenario, assignment: Assignment | None = None
+) -> HttpResponse:
+    with speaking(scenario.language):
+        return _drawn(request, me, scenario, assignment)
+
+
+def _drawn(
+    request: UserRequest, me: Member, scenario: Scenario, assignment: Assignment | None
 ) -> HttpResponse:
     question = question_for(generate(scenario, secrets.randbits(63)))
     approach = assignment.approach if assignment else ""

@@ -20,6 +20,7 @@ from bayesquiz.courses.models import Course
 from problems import bank
 from problems.curriculum import SKILLS, skill_of
 from problems.grading.misconceptions import MISCONCEPTIONS
+from problems.languages import ENGLISH, speaking
 from problems.scenario.schema import Scenario
 
 MAX_ITEMS = 50
@@ -67,11 +68,11 @@ def new_items(
     assignment: Assignment, scenario_id: str, source: str = "", *, void: bool = False
 ) -> list[Item]:
     """Return an item for each part or, in a mastery set, for the skill. None if the set has it."""
-    scenario, items = scenario_of(Item(scenario=scenario_id, source=source)), assignment.items
-    skill, size = (
-        skill_of(scenario),
-        items.aggregate(last=Max("position"), problems=Count("position", distinct=True)),
-    )
+    with speaking(ENGLISH):  # so that each reader's catalogue has the title
+        scenario, items = scenario_of(Item(scenario=scenario_id, source=source)), assignment.items
+        skill = skill_of(scenario)
+        title = SKILLS[skill].name if assignment.is_mastery else scenario.title
+    size = items.aggregate(last=Max("position"), problems=Count("position", distinct=True))
     same = {"skill": skill} if assignment.is_mastery else {"scenario": scenario_id}
     if items.filter(void=False, **same).exists() or size["problems"] >= MAX_ITEMS:
         return []
@@ -84,7 +85,7 @@ def new_items(
             part=part if len(worth) > 1 else None,
             source=source,
             skill=skill,
-            title=SKILLS[skill].name if assignment.is_mastery else scenario.title,
+            title=title,
             points=points,
             void=void,
         )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from bayesquiz.assignments.models import Participation
-from bayesquiz.common.points import points_text
+from bayesquiz.common.points import points_shown
 
 
 class Cell(NamedTuple):
@@ -17,7 +17,7 @@ class Cell(NamedTuple):
     def __str__(self) -> str:
         if self.excused:
             return _("Excused")
-        return _("Not started") if self.points is None else points_text(self.points)
+        return _("Not started") if self.points is None else points_shown(self.points)
 
 
 def cell(earned: Decimal | None, override: Decimal | None, excused: bool, out_of: Decimal) -> Cell:

@@ -24,7 +24,7 @@ from bayesquiz.assignments.forms import (
 )
 from bayesquiz.assignments.models import Assignment, Item
 from bayesquiz.assignments.scoring import possible
-from bayesquiz.common.points import points_text
+from bayesquiz.common.points import points_shown
 from bayesquiz.courses.access import ARCHIVED, staff_of, teacher_of
 from bayesquiz.courses.enrolment import may_remove
 from bayesquiz.courses.models import Member, Role
@@ -58,10 +58,11 @@ def change_item(request: UserRequest, assignment_id: int, item_id: int) -> HttpR
     if request.method == "GET" or "tries" in request.POST:
         return _item_page(request, me, assignment, item)
     if request.POST.get("void") == "credit":
-        return confirm(request, me, assignment, proposals.crediting(item.name, [item]))
+        return confirm(request, me, assignment, proposals.crediting(item.named_in_log(), [item]))
     if request.POST.get("void") == "credit-all":
         counting = [part for part in item.with_its_parts() if part.worth]
-        return confirm(request, me, assignment, proposals.crediting(item.title, counting))
+        named = item.named_in_log(whole=True)
+        return confirm(request, me, assignment, proposals.crediting(named, counting))
     if "void" in request.POST:
         return confirm(
             request, me, assignment, proposals.voiding(item, request.POST["void"] == "yes")
@@ -168,7 +169,7 @@ def override(request: UserRequest, assignment_id: int, member_id: int) -> HttpRe
     out_of = possible(assignment.items.all())
     if form.is_valid() and (form.cleaned_data["override"] or 0) > out_of:
         form.add_error(
-            "override", _("The set is out of {points}.").format(points=points_text(out_of))
+            "override", _("The set is out of {points}.").format(points=points_shown(out_of))
         )
     if not form.is_valid():
         return render(

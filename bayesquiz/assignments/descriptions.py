@@ -8,8 +8,10 @@ from typing import Any, NamedTuple, Self, cast
 from django.db.models import Field
 from django.utils.translation import gettext, gettext_noop, ngettext
 
-from bayesquiz.assignments.models import Assignment, Change, Keys, approach_choices
+from bayesquiz.assignments.models import Assignment, Change, Keys, approach_choices, told
+from bayesquiz.attempts.models import part_name
 from bayesquiz.courses.models import Course, Member
+from problems import numerals
 
 _NAMES_LISTED = 8
 
@@ -121,6 +123,8 @@ class Description(NamedTuple):
 
     - `members`: ids, with None for somebody who has been erased. No name is ever stored.
     - `reason`: the teacher's own words, in pieces, with an erased name between each two.
+    - `title`: translated if a `scenario` comes with it, and followed by any `letter`.
+    - `points`, `possible`, `old` and `new`: points, with a decimal point.
     - `settings`: each one's field, old value and new value.
     - `until`: a moment in ISO format, which fills `when`.
     """
@@ -149,6 +153,12 @@ def describe(
         if len(names) < len(values["members"]):
             names.append(gettext("a student whose account is deleted"))
         values["members"] = listed(names)
+    if "scenario" in values:
+        values["title"] = part_name(
+            told(values["title"], values["scenario"]), values.get("letter", "")
+        )
+    for name in {"points", "possible", "old", "new"} & set(values):
+        values[name] = numerals.local(str(values[name]))
     if "reason" in values:
         values["reason"] = gettext("[name deleted]").join(values["reason"])
     if "settings" in values:

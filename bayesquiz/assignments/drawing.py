@@ -13,6 +13,7 @@ from bayesquiz.practice.tutor import scenarios_for
 from problems import bank
 from problems.curriculum import skill_of
 from problems.grading.verdicts import Verdict
+from problems.languages import language
 from problems.questions import question_for
 from problems.questions.base import Question
 from problems.scenario.examples import worth_of_copying
@@ -37,8 +38,12 @@ def pool_of(assignment: Assignment, item: Item) -> Sequence[Scenario]:
     return scenarios_for(item.skill) if assignment.is_mastery else [scenario_of(item)]
 
 
-@lru_cache(maxsize=256)
 def samples(scenario_id: str, source: str) -> list[Question]:
+    return _samples(scenario_id, source, "" if source else language())
+
+
+@lru_cache(maxsize=512)
+def _samples(scenario_id: str, source: str, language: str) -> list[Question]:
     scenario = scenario_of(Item(scenario=scenario_id, source=source))
     return [question_for(generate(scenario, seed)) for seed in range(8)]
 

@@ -10,11 +10,21 @@ from django.utils.translation import gettext_lazy as _
 from bayesquiz.assignments.models import MAX_TRIES, Assignment, Item, Preset, approach_choices
 from bayesquiz.assignments.ready_made import CHOICES, READY_MADE
 from bayesquiz.assignments.windows import end_of_minute
-from bayesquiz.common.points import points_text
+from bayesquiz.common.points import points_shown
 from bayesquiz.courses.models import Member
 
 MAX_EXTRA_TIME = 300
 _YEARS = range(2000, 2200)
+
+
+class PointsField(forms.DecimalField):
+    """A browser's number field would go by the browser's language, and not the page's."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(localize=True, widget=forms.TextInput({"inputmode": "decimal"}), **kwargs)
+
+    def to_python(self, value: Any) -> Decimal | None:
+        return super().to_python(value.replace(",", ".") if isinstance(value, str) else value)
 
 
 class MomentField(forms.DateTimeField):
@@ -121,7 +131,7 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
 
 
 class PointsForm(forms.Form):
-    points = forms.DecimalField(label=_("Points"), min_value=0, max_value=999, decimal_places=2)
+    points = PointsField(label=_("Points"), min_value=0, max_value=999, decimal_places=2)
 
 
 class TriesForm(forms.Form):
@@ -139,7 +149,7 @@ class TriesForm(forms.Form):
 
 
 class MarkForm(forms.Form):
-    points = forms.DecimalField(
+    points = PointsField(
         label=_("Points"),
         help_text=_("Leave blank to use the calculated mark."),
         min_value=0,
@@ -158,7 +168,7 @@ class MarkForm(forms.Form):
     def clean_points(self) -> Decimal | None:
         points: Decimal | None = self.cleaned_data["points"]
         if points and points > self.item.points:
-            most = points_text(self.item.points)
+            most = points_shown(self.item.points)
             raise forms.ValidationError(_("This problem is out of {points}.").format(points=most))
         return points
 
@@ -168,7 +178,7 @@ class AcceptanceForm(forms.Form):
 
 
 class OverrideForm(forms.Form):
-    override = forms.DecimalField(
+    override = PointsField(
         label=_("Override the score with"),
         help_text=_("Leave blank to use the calculated score. Regrading keeps an override."),
         min_value=0,

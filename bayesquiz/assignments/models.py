@@ -16,7 +16,9 @@ from django.utils.translation import gettext_lazy as _
 
 from bayesquiz.attempts.models import Attempt, part_name
 from bayesquiz.courses.models import Course, Member, Role
+from problems import bank, messages
 from problems.hints.steps import Approach
+from problems.languages import catalogue, language
 
 _PERCENT = [MaxValueValidator(100)]
 MAX_TRIES = 50
@@ -182,6 +184,14 @@ class Assignment(models.Model):
             raise ValidationError(errors)
 
 
+def told(title: str, scenario_id: str) -> str:
+    """Translate a title that came from the bank or, in a mastery set, from the curriculum."""
+    if scenario_id not in set(bank.scenarios()):  # which reads no scenario
+        return title
+    of_a_scenario = catalogue("bank", language()).pgettext(scenario_id, title)
+    return messages.gettext(title) if of_a_scenario == title else of_a_scenario
+
+
 class Item(models.Model):
     """A problem of a set, or one of its parts. In a mastery set it stands for a skill."""
 
@@ -194,6 +204,7 @@ class Item(models.Model):
     """A teacher's own scenario, copied so that the set needs nothing from its author."""
     skill = models.CharField(max_length=40)
     title = models.CharField(max_length=200)
+    """A teacher's own, or else in English. Readers get `told_title`."""
     points = models.DecimalField(
         max_digits=5, decimal_places=2, default=Decimal(1), validators=[MinValueValidator(0)]
     )
@@ -215,8 +226,20 @@ class Item(models.Model):
         return "" if self.part is None else ascii_lowercase[self.part]
 
     @property
+    def told_title(self) -> str:
+        return told(self.title, self.scenario)
+
+    @property
     def name(self) -> str:
-        return part_name(self.title, self.letter)
+        return part_name(self.told_title, self.letter)
+
+    def named_in_log(self, *, whole: bool = False) -> dict[str, str]:
+        """Return the arguments from which the log words its name, or its whole problem's."""
+        return {
+            "title": self.title,
+            "scenario": self.scenario,
+            "letter": "" if whole else self.letter,
+        }
 
     @property
     def worth(self) -> Decimal:

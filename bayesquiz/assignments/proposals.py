@@ -17,6 +17,8 @@ from bayesquiz.assignments.windows import Schedule, end_of_minute
 from bayesquiz.attempts.models import NEVER, Submission
 from bayesquiz.common.points import points_text
 from bayesquiz.courses.models import Course, Member
+from problems import bank
+from problems.languages import ENGLISH, speaking
 from problems.scenario.schema import Scenario
 
 
@@ -31,32 +33,32 @@ def settings(assignment: Assignment, values: dict[str, Any]) -> Proposal:
 
 
 def points(item: Item, worth: Decimal) -> Proposal:
-    arguments = {"title": item.name, "old": points_text(item.points), "new": points_text(worth)}
+    arguments = item.named_in_log() | {"old": points_text(item.points), "new": points_text(worth)}
     return Proposal(Description(Code.ITEM_POINTS, arguments), lambda: [(item, {"points": worth})])
 
 
 def voiding(item: Item, void: bool) -> Proposal:
     code = Code.ITEM_VOIDED if void else Code.ITEM_RESTORED
     values = {"void": void, "full_credit": False}
-    return Proposal(Description(code, {"title": item.name}), lambda: [(item, values)])
+    return Proposal(Description(code, item.named_in_log()), lambda: [(item, values)])
 
 
-def crediting(title: str, items: list[Item]) -> Proposal:
+def crediting(named: dict[str, str], items: list[Item]) -> Proposal:
     return Proposal(
-        Description(Code.ITEM_CREDITED, {"title": title}),
+        Description(Code.ITEM_CREDITED, named),
         lambda: [(item, {"void": True, "full_credit": True}) for item in items],
     )
 
 
 def tries(item: Item, allowed: int | None) -> Proposal:
     code = Code.ITEM_TRIES if allowed else Code.ITEM_USUAL_TRIES
-    description = Description(code, {"title": item.name, "tries": allowed})
+    description = Description(code, {**item.named_in_log(), "tries": allowed})
     return Proposal(description, lambda: [(item, {"tries": allowed})])
 
 
 def voiding_problem(item: Item) -> Proposal:
     return Proposal(
-        Description(Code.ITEM_VOIDED, {"title": item.title}),
+        Description(Code.ITEM_VOIDED, item.named_in_log(whole=True)),
         lambda: [(part, {"void": True, "full_credit": False}) for part in item.with_its_parts()],
     )
 
@@ -109,7 +111,7 @@ def marking(
         return [(row, {"share": share, "marked_at": now})]
 
     code = Code.MARK_CALCULATED
-    arguments = dict[str, Any](members=[student.pk], title=item.name, reason=[reason])
+    arguments = dict[str, Any](members=[student.pk], reason=[reason], **item.named_in_log())
     if points is not None:
         code = Code.MARK_CHANGED
         arguments |= {"points": points_text(points), "possible": points_text(item.points)}
@@ -124,7 +126,7 @@ def accepting(item: Item, student: Member, sent_at: datetime) -> Proposal:
         row = _adjustment(item, student)
         return [(row, {"accepted_until": max(until, row.accepted_until or until)})]
 
-    arguments = {"members": [student.pk], "title": item.name, "until": until.isoformat()}
+    arguments = {"members": [student.pk], "until": until.isoformat(), **item.named_in_log()}
     return Proposal(Description(Code.LATE_ACCEPTED, arguments), edits)
 
 
@@ -134,7 +136,9 @@ def adding(assignment: Assignment, scenario: Scenario, source: str) -> Proposal:
         items = new_items(assignment, scenario.id, source, void=True)
         return [(item, {"void": False}) for item in items]
 
-    return Proposal(Description(Code.ITEM_ADDED, {"title": scenario.title}), edits)
+    with speaking(ENGLISH):
+        title = scenario.title if source else bank.scenarios()[scenario.id].title
+    return Proposal(Description(Code.ITEM_ADDED, {"title": title, "scenario": scenario.id}), edits)
 
 
 def extension(

@@ -8,6 +8,7 @@ Scores are not kept here: whoever takes an answer to a set calls `assignments.sy
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from copy import copy
 from datetime import UTC, datetime
 from fractions import Fraction
 
@@ -27,6 +28,7 @@ from bayesquiz.attempts.state import AttemptState, other_parts, own_answers
 from bayesquiz.common import locks
 from problems.grading.verdicts import Grade, Verdict
 from problems.hints.steps import ANSWER
+from problems.languages import language
 from problems.messages import define
 from problems.notation.parse import is_calculation
 from problems.questions.base import Earlier, Question
@@ -72,16 +74,21 @@ class TooManyAnswersError(Exception):
 
 
 @contextmanager
-def _locked(student_id: int, attempt_id: int, now: datetime) -> Iterator[AttemptState]:
+def _locked(
+    student_id: int, attempt_id: int, now: datetime, typed_in: str = ""
+) -> Iterator[AttemptState]:
     with transaction.atomic():
         attempt = standing_attempts(student_id).select_for_update().get(pk=attempt_id)
         if not attempt.is_set_work:  # a set's problem stays open, or its student could lose marks
             closing.require_open(student_id, now)
+        if typed_in:
+            attempt.question = attempt.question_in(typed_in)
         state = AttemptState.load(attempt)
-        yield state
-        stored, columns = vars(attempt), state.summary
-        if state.hinted and attempt.steps is None:
-            columns["steps"] = attempt.question.steps_record()
+        with attempt.speaking():
+            yield state
+            stored, columns = vars(attempt), state.summary
+            if state.hinted and attempt.steps is None:
+                columns["steps"] = attempt.question.steps_record()
         if changed := {name: value for name, value in columns.items() if stored[name] != value}:
             Attempt.objects.filter(pk=attempt_id).update(**changed)
             stored.update(changed)
@@ -130,13 +137,14 @@ def take_answer(
     working: str = "",
     sent: bool = True,
     by_staff: bool = False,
+    typed_in: str = "",
 ) -> AttemptState:
     """Grade and store an answer to the problem (step ANSWER) or to one of its open steps.
 
     `now` is when it arrived. One that the student did not send uses no try, in case they are then
-    given more time.
+    given more time. `typed_in` is its language, if that may not be this request's.
     """
-    with _locked(student_id, attempt_id, now) as state:
+    with _locked(student_id, attempt_id, now, typed_in) as state:
         if by_staff != state.policy.by_staff:
             raise PermissionDenied(_("Your teacher enters the answer to this problem."))
         others = other_parts(state)
@@ -147,7 +155,7 @@ def take_answer(
         earlier, own = state.answers(step_id), own_answers(others)
         if (
             earlier
-            and earlier[-1].working == working
+            and (earlier[-1].working, earlier[-1].language) == (working, language())
             and _is_resent(state, earlier[-1], text, now)
             and not _now_follows(state, earlier[-1], own, now)
         ):
@@ -160,7 +168,8 @@ def take_answer(
             Draft.objects.filter(attempt=state.attempt).delete()
         elif state.policy.keeps_drafts and step_id == ANSWER and not state.is_finished(now):
             older = Draft.objects.filter(attempt=state.attempt, at__lte=now)
-            older.update(text=text, working=working, at=now, typed_at=now)  # it was handed back
+            # It was handed back.
+            older.update(text=text, working=working, language=language(), at=now, typed_at=now)
     return state
 
 
@@ -194,6 +203,7 @@ def _graded(
     return {
         "text": text,
         "working": working,
+        "language": language(),
         "verdict": result.verdict,
         "value": value,
         "share": "" if result.share is None else str(result.share),
@@ -421,6 +431,7 @@ def keep_draft(
             text = as_text(state.attempt.question, typed)
             working = as_working(state.attempt.question, working)
             values = {"text": text, "working": working, "at": now, "typed_at": typed_at}
+            values["language"] = language()
             Draft.objects.update_or_create(attempt=state.attempt, defaults=values)
     return state
 
@@ -439,14 +450,19 @@ def hand_in_draft(attempt_id: int, now: datetime) -> AttemptState | None:
     # Read again under the lock: a last keystroke, an answer or an extension may have come first.
     closed = Attempt.objects.select_for_update().filter(pk=attempt_id, closes_at__lt=now)
     for student_id, closes_at in closed.values_list("student_id", "closes_at"):
-        draft = Draft.objects.filter(pk=attempt_id)
-        for text, working, at in draft.values_list("text", "working", "at"):
+        for draft in Draft.objects.filter(pk=attempt_id):
             draft.delete()
-            if text.strip() or working:
+            if draft.text.strip() or draft.working:
                 with suppress(TooManyAnswersError):
-                    typed_at = min(at, closes_at or now)  # the limit may have been cut
                     return take_answer(
-                        student_id, attempt_id, ANSWER, text, typed_at, working=working, sent=False
+                        student_id,
+                        attempt_id,
+                        ANSWER,
+                        draft.text,
+                        min(draft.at, closes_at or now),  # the limit may have been cut
+                        working=draft.working,
+                        sent=False,
+                        typed_in=draft.language,
                     )
     return None
 
@@ -456,9 +472,13 @@ def as_handed_in(state: AttemptState, draft: Draft | None, now: datetime) -> Att
     if draft is None or not state.policy.is_closed(now):
         return state
     at = min(draft.at, state.policy.closes_at or now)
-    own = own_answers(other_parts(state))
-    text = state.as_stored(ANSWER, draft.text)
-    columns = _graded(state, ANSWER, text, draft.working, own, at, sent=False)
+    attempt = copy(state.attempt)
+    attempt.question = attempt.question_in(draft.language)
+    as_typed = AttemptState(attempt, state.submissions, state.policy)
+    with attempt.speaking():
+        own = own_answers(other_parts(as_typed))
+        text = as_typed.as_stored(ANSWER, draft.text)
+        columns = _graded(as_typed, ANSWER, text, draft.working, own, at, sent=False)
     answer = Submission(at=at, action=Action.ANSWER, step=ANSWER, **columns)
     return AttemptState(state.attempt, [*state.submissions, answer], state.policy)
 
@@ -523,10 +543,10 @@ def note_steps_seen(state: AttemptState, now: datetime) -> None:
     if not attempt.first_part_id:
         return
     others, shown = other_parts(state), set[int]()
-    for step_id in state.settled - {ANSWER}:
-        if step_id not in state.hint_steps.steps:  # it was noted before the route was switched
-            continue
-        shown |= giving_away.shown_by(state, step_id, others, now)
+    with attempt.speaking():
+        for step_id in state.settled - {ANSWER}:
+            if step_id in state.hint_steps.steps:  # or it was noted before the route was switched
+                shown |= giving_away.shown_by(state, step_id, others, now)
     # A part in hand is ended only with the student's consent.
     shown -= {part.attempt.part for part in giving_away.at_stake(others, shown, now)}
     if shown:

@@ -121,7 +121,7 @@ def keys_seen(student_id: int, assignment_id: int) -> list[Question]:
     # The ORM is slow to write this, and every problem that a set issues asks it.
     shown_on: Iterable[Any] = Attempt.objects.raw(
         """
-        SELECT attempt.id, snapshot, steps, first_part_id, action AS how, step
+        SELECT attempt.*, action AS how, step
         FROM attempts_attempt attempt
         JOIN attempts_submission submission ON submission.attempt_id = attempt.id
         WHERE student_id = %s AND assignment_id = %s

@@ -10,6 +10,7 @@ from bayesquiz.accounts.students import guest_adopted
 from bayesquiz.attempts.models import Attempt, Policy, Support
 from bayesquiz.attempts.state import AttemptState
 from problems.curriculum import skill_of
+from problems.languages import speaking
 from problems.questions import question_for
 from problems.questions.base import Question
 from problems.scenario.generation import generate
@@ -52,7 +53,9 @@ def issue(
 
     Give each further part of a draw the attempt that was issued first.
     """
-    question = variant.question.taking(policy.approach)
+    with speaking(variant.question.problem.language):
+        question = variant.question.taking(policy.approach)
+        steps = question.steps_record() if policy.support == Support.STEPS else None
     problem = question.problem
     attempt = Attempt(
         student_id=student_id,
@@ -72,7 +75,7 @@ def issue(
         first_part=first_part,
         seed=variant.seed,
         snapshot=problem.snapshot(),
-        steps=question.steps_record() if policy.support == Support.STEPS else None,
+        steps=steps,
         **policy_columns(policy),
     )
     attempt.question = question

@@ -1,5 +1,6 @@
 """What is stored of a problem that a student is given, and of all they do to it."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cached_property
@@ -8,8 +9,9 @@ from typing import Any
 
 from django.conf import settings
 from django.db import models
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import get_language, gettext, gettext_lazy
 
+from problems import bank, languages
 from problems.grading.verdicts import Grade, Verdict
 from problems.hints.steps import ANSWER
 from problems.languages import ENGLISH
@@ -175,13 +177,28 @@ class Attempt(WrittenOnce):
 
     @cached_property
     def question(self) -> Question:
-        question = question_for(Problem.from_snapshot(self.snapshot))
-        question = question.taking(self.route or self.approach)
+        """As the reader is to see it. Show it, and grade it, inside `speaking`."""
+        return self.question_in(self.language or get_language())
+
+    def question_in(self, language: str) -> Question:
+        """Only the bank's problems can be retold, and work on paper stays as it was printed."""
+        problem = Problem.from_snapshot(self.snapshot)
+        if not self.by_staff:
+            problem = bank.retold(problem, self.seed, language)
+        question = question_for(problem).taking(self.route or self.approach)
         return question if self.steps is None else question.with_steps(self.steps)
+
+    def speaking(self) -> AbstractContextManager[None]:
+        """Have the engine use the problem's language, which is not always the page's."""
+        return languages.speaking(self.question.problem.language)
 
     @property
     def title(self) -> str:
-        return part_name(self.snapshot["title"], self.letter)
+        title, scenarios = self.snapshot["title"], bank.scenarios()
+        is_in_other_words = self.snapshot.get("language", ENGLISH) != languages.language()
+        if is_in_other_words and (scenario := scenarios.get(self.scenario)):
+            title = scenario.title if scenario.family == self.family else title
+        return part_name(title, self.letter)
 
     @property
     def letter(self) -> str:

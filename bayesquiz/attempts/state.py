@@ -1,5 +1,6 @@
 """Where an attempt stands, worked out by replaying its submissions."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -19,7 +20,11 @@ from bayesquiz.attempts.models import (
 )
 from problems.grading.verdicts import Verdict
 from problems.hints.steps import ANSWER, Choice, HintSteps, Slip, Step, choice_named
+from problems.languages import speaking
 from problems.notation.parse import AnswerFormat
+from problems.numerals import has_decimal_comma
+
+_MARK_IN_A_NUMBER = re.compile(r"(?<=\d)[.,](?=\d)")
 
 
 class Mark(NamedTuple):
@@ -252,7 +257,8 @@ class AttemptState:
 
     @cached_property
     def hint_steps(self) -> HintSteps:
-        return self.attempt.question.hint_steps()
+        with self.attempt.speaking():
+            return self.attempt.question.hint_steps()
 
     def step_named(self, step_id: str) -> Step | None:
         """Return a step of this route, or of one that the student has switched from."""
@@ -340,5 +346,20 @@ def own_answers(parts: Sequence[AttemptState]) -> dict[int, str]:
     """Return each part's latest answer that counts or, failing that, its draft, by position."""
     unsent = [part.attempt for part in parts if part.policy.keeps_drafts and not part.counted]
     drafts = Draft.objects.filter(attempt__in=unsent).exclude(text="") if unsent else None
-    found = {} if drafts is None else dict(drafts.values_list("attempt__part", "text"))
-    return found | {part.attempt.part: part.counted[-1].text for part in parts if part.counted}
+    found = [] if drafts is None else list(drafts.values_list("attempt__part", "text", "language"))
+    found += [
+        (p.attempt.part, p.counted[-1].text, p.counted[-1].language) for p in parts if p.counted
+    ]
+    return {position: as_typed_now(text, typed_in) for position, text, typed_in in found}
+
+
+def as_typed_now(text: str, typed_in: str) -> str:
+    """Return it as it must be written to mean the same in the language being spoken.
+
+    The English 1,275 is the German 1.275, and the other way round.
+    """
+    with speaking(typed_in):
+        had_comma = has_decimal_comma()
+    if had_comma == has_decimal_comma():
+        return text
+    return _MARK_IN_A_NUMBER.sub(lambda mark: "." if mark[0] == "," else ",", text)

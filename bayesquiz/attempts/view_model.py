@@ -7,6 +7,7 @@ from fractions import Fraction
 from functools import partial
 
 from django.urls import reverse
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
@@ -26,6 +27,7 @@ from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.grading.verdicts import CORRECT, Verdict, is_unexplained
 from problems.hints.solution import Solution
 from problems.hints.steps import ANSWER, Approach, Choice, Stage, follows_earlier_step
+from problems.languages import language, speaking
 from problems.messages import Message
 from problems.notation import formatting
 from problems.notation.expressions import Equation
@@ -67,6 +69,8 @@ class Feedback:
     working: MarkedWorking | None = None
     withheld: str = ""
     """Why the verdicts on its working are not shown yet."""
+    language: str = ""
+    """Of its message, if that is the engine's."""
 
     @property
     def heading(self) -> str:
@@ -204,6 +208,8 @@ class Guess:
 class AttemptView:
     id: int
     title: str
+    language: str
+    """Of the problem, and so of all that the engine says about it."""
     home: str
     """The page of the set that this belongs to, if any."""
     onward: str
@@ -274,6 +280,13 @@ def view_of(
     state: AttemptState, now: datetime, typed: str | None = None, working: str | None = None
 ) -> AttemptView:
     """`typed` and `working` are text that has been kept for those fields outside the attempt."""
+    with state.attempt.speaking():
+        return _view(state, now, typed, working)
+
+
+def _view(
+    state: AttemptState, now: datetime, typed: str | None, working: str | None
+) -> AttemptView:
     attempt, policy, question = state.attempt, state.policy, state.attempt.question
     answers = state.answers(ANSWER)
     headline = decisive(answers, state, now) if answers else None
@@ -298,6 +311,7 @@ def view_of(
     return AttemptView(
         id=attempt.pk,
         title=question.problem.title,
+        language=question.problem.language,
         home=home,
         onward=reverse("open_next", args=[attempt.assignment_id, attempt.pk])
         if home
@@ -472,12 +486,14 @@ def _guess(guess: Fraction, question: Question, has_key: bool) -> Guess:
 
 def example_of(state: AttemptState) -> Example | None:
     """Return the worked example, if it is open. No mark depends on it, so it is not stored."""
-    attempt = state.attempt
-    scenario = (
-        bank.scenarios().get(attempt.scenario)
-        if state.example_shown and state.policy.support != Support.NONE
-        else None
-    )
+    if not state.example_shown or state.policy.support == Support.NONE:
+        return None
+    with state.attempt.speaking():
+        return _example(state.attempt)
+
+
+def _example(attempt: Attempt) -> Example | None:
+    scenario = bank.scenarios().get(attempt.scenario)
     twin = scenario and example_for(attempt.question, scenario, attempt.seed)
     if not twin:
         return None
@@ -552,16 +568,20 @@ def _feedback_in_words(answer: Submission, state: AttemptState, now: datetime) -
     if answer.verdict == Verdict.UNMARKED:
         return Feedback(text, answer.verdict, _who_marks(state))
     message, wrong = answer.message, answer.verdict in (Verdict.INCORRECT, Verdict.PARTIAL)
+    said_in = message.language or language()
+    said = partial(Feedback, text, language=said_in)
     if message == NEEDS_WORKING:
-        return Feedback(text, BARE, str(message))
+        return said(BARE, str(message))
     if wrong and (mistake := MISCONCEPTIONS.get(answer.mistake)):
-        return Feedback(text, answer.verdict, str(message), mistake.title, mistake.lesson)
-    words = _current(message, answer, state, now)
+        with speaking(said_in):
+            return said(answer.verdict, str(message), mistake.title, mistake.lesson)
+    with translation.override(said_in):
+        words = _current(message, answer, state, now)
     if is_unexplained(message):
-        return Feedback(text, answer.verdict, words, lesson=SKILLS[state.attempt.skill].lesson)
+        return said(answer.verdict, words, lesson=SKILLS[state.attempt.skill].lesson)
     is_authored = bool(state.attempt.question.choices)
     is_qualified = answer.verdict == Verdict.CORRECT and message != CORRECT
-    return Feedback(text, answer.verdict, words, is_qualified=is_qualified, is_authored=is_authored)
+    return said(answer.verdict, words, is_qualified=is_qualified, is_authored=is_authored)
 
 
 def _who_marks(state: AttemptState) -> str:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from django.utils.translation import gettext_lazy
 
 from bayesquiz.attempts.models import Submission
+from problems.languages import language
 from problems.working.marking import LineVerdict
 
 _HEADINGS = {
@@ -24,6 +25,8 @@ class Line:
     heading: str = ""
     feedback: str = ""
     is_first_error: bool = False
+    language: str = ""
+    """Of its feedback."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +68,7 @@ def marked_working(answer: Submission, *, with_marks: bool = True) -> MarkedWork
             str(_FIRST_ERROR if number == marking.first_error else _HEADINGS[verdict]),
             str(feedback or ""),
             number == marking.first_error,
+            (feedback and feedback.language) or language(),
         )
         for number, (text, verdict, feedback) in enumerate(marking.lines)
     ]

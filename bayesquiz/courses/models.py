@@ -8,8 +8,9 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
+
+from bayesquiz.common import dates
 
 # No 0, O, 1, I or L, which are misread from a board or a slip.
 UNAMBIGUOUS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"
@@ -61,7 +62,7 @@ class Course(models.Model):
 
     def when(self, moment: datetime) -> str:
         """Return the moment as everyone in the course is shown it."""
-        return date_format(moment.astimezone(self.zone), "D j M Y, H:i T")
+        return dates.moment(moment.astimezone(self.zone))
 
     @property
     def students(self) -> "models.QuerySet[Member]":

@@ -43,4 +43,4 @@ class CallError(Exception):
 
 
 def in_words(stored_fault: dict[str, Any]) -> str:
-    return str(Message.from_json(stored_fault)) if stored_fault else ""
+    return str(Message.from_json(stored_fault, any_language=True)) if stored_fault else ""

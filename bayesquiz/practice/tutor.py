@@ -16,6 +16,7 @@ from bayesquiz.practice.mastery import Standing, standings_from
 from problems import bank
 from problems.curriculum import SKILLS, skill_of
 from problems.grading.misconceptions import MISCONCEPTIONS
+from problems.languages import language
 from problems.scenario.schema import Scenario
 
 _CONFIDENT = 0.8
@@ -70,8 +71,12 @@ class Plan(NamedTuple):
     reason: Reason
 
 
-@cache
 def scenarios_for(skill: str) -> list[Scenario]:
+    return _scenarios_for(skill, language())
+
+
+@cache
+def _scenarios_for(skill: str, language: str) -> list[Scenario]:
     return [scenario for scenario in bank.scenarios().values() if skill_of(scenario) == skill]
 
 

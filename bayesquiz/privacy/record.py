@@ -190,7 +190,8 @@ def _submission(submission: Submission, state: AttemptState, now: datetime) -> R
         return entry | {"method": submission.text}
     if submission.action != Action.ANSWER:
         return entry
-    feedback = feedback_on(submission, state, now)
+    with state.attempt.speaking():
+        feedback = feedback_on(submission, state, now)
     entry |= {"typed": feedback.text, "verdict": feedback.heading, "feedback": feedback.message}
     if working := feedback.working:
         entry["working"] = [_fields(line, "text verdict feedback") for line in working.lines]

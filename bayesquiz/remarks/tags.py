@@ -36,11 +36,11 @@ def unread_remarks(user: User, assignment: Assignment | None = None) -> dict[str
     )
     if assignment:
         unread = unread.filter(attempt__assignment_id=assignment.pk)
-    fields = ("item__title", "item__part", "item__assignment__title")
+    fields = ("item__title", "item__scenario", "item__part", "item__assignment__title")
     rows = unread.values_list("attempt", "kind", *(f"attempt__item_attempt__{f}" for f in fields))
     latest = {
-        attempt: (attempt, kind, Item(title=title, part=part).name, set_title)
-        for attempt, kind, title, part, set_title in rows
+        attempt: (attempt, kind, Item(title=title, scenario=scenario, part=part).name, set_title)
+        for attempt, kind, title, scenario, part, set_title in rows
     }
     return {"unread": latest.values(), "with_sets": assignment is None}
 

@@ -17,7 +17,7 @@ from bayesquiz.assignments.syncing import hand_in_drafts
 from bayesquiz.attempts.actions import MAX_EXPLANATION
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.attempts.state import AttemptState
-from bayesquiz.common.points import points_text, read_points
+from bayesquiz.common.points import points_shown, read_points
 from bayesquiz.courses.access import staff_of
 from bayesquiz.courses.models import Member
 from bayesquiz.jobs.deferring import defer
@@ -45,7 +45,7 @@ class MarkForm(forms.Form):
         if (points := read_points(typed, self.item.points)) is None:
             raise ValidationError(
                 _("Give the points as a number from 0 to {most}.").format(
-                    most=points_text(self.item.points)
+                    most=points_shown(self.item.points)
                 )
             )
         return self.cleaned_data | {"points": points}
@@ -102,11 +102,13 @@ def _to_mark(me: Member, item: Item, answers: list[Answer], answer: Answer) -> d
     state = AttemptState.load(Attempt.objects.get(pk=answer.attempt_id))
     question, index = state.attempt.question, answers.index(answer)
     comments = dict.fromkeys(each.comment for each in reversed(answers) if each.comment)
+    with state.attempt.speaking():
+        statement = Statement.of(question)
     return {
         "answer": answer,
         "number": index + 1,
         "previous": answers[index - 1] if index else None,
-        "statement": Statement.of(question),
+        "statement": statement,
         "question": question,
         "earlier_parts": question.parts[: question.position],
         "explanation": state.explanation,

@@ -140,7 +140,7 @@ def give_mark(
         "members": [student.pk],
         "points": points_text(points),
         "possible": points_text(item.points),
-        "title": item.name,
+        **item.named_in_log(),
     }
     description = Description(Code.EXPLANATION_MARKED, arguments)
     log.record(assignment, by, now, description, int(earned.get() != earlier))

@@ -9,8 +9,9 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from bayesquiz.assignments.cells import Cell
-from bayesquiz.common.points import points_text
+from bayesquiz.common.points import points_shown, points_text
 from bayesquiz.reports.gradebook import Gradebook
+from problems import numerals
 
 
 def table_rows(book: Gradebook) -> SafeString:
@@ -24,8 +25,8 @@ def table_rows(book: Gradebook) -> SafeString:
         provisional = [pk in row.provisional for pk in sets]
         shown = zip(links, map(words, row.cells, row.counted, late, provisional), strict=True)
         cells = "".join([f'<td><a href="{link}{id}/">{text}</a></td>' for link, text in shown])
-        total = out_of.format(points=points_text(row.total), possible=points_text(row.possible))
-        share = "" if percent is None else f"{points_text(percent)}%"
+        total = out_of.format(points=points_shown(row.total), possible=points_shown(row.possible))
+        share = "" if percent is None else numerals.local(f"{points_text(percent)}%")
         total += _provisional() if row.provisional else ""
         rows.append(
             f'<tr><th scope="row">{escape(student.label)}</th>{cells}'

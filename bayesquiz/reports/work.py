@@ -58,14 +58,16 @@ def problems_in(progress: SetProgress) -> list[Problem]:
 
 def tried(state: AttemptState, *, is_new_draw: bool) -> Tried:
     question, key = state.attempt.question, None
-    if (blanks := question.blanks) and not question.choices:
-        key = filled(blanks, blanks.pack({cell.id: cell.shown_key for cell in blanks.cells}))
     done = done_in(state, state.submissions)
-    return Tried(state, Statement.of(question), is_new_draw, key, done)
+    with state.attempt.speaking():
+        if (blanks := question.blanks) and not question.choices:
+            key = filled(blanks, blanks.pack({cell.id: cell.shown_key for cell in blanks.cells}))
+        return Tried(state, Statement.of(question), is_new_draw, key, done)
 
 
 def done_in(state: AttemptState, submissions: list[Submission]) -> list[Done]:
-    return [_done(state, submission) for submission in submissions]
+    with state.attempt.speaking():
+        return [_done(state, submission) for submission in submissions]
 
 
 def _done(state: AttemptState, submission: Submission) -> Done:

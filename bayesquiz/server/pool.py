@@ -6,6 +6,7 @@ lock stalls all the others.
 
 import asyncio
 import logging
+import re
 import signal
 import socket
 from collections.abc import AsyncIterator
@@ -18,9 +19,7 @@ from bayesquiz.server.messages import BodyLimit, Head, Reply, Request, packed, p
 
 _log = logging.getLogger(__name__)
 _SECONDS_BEFORE_REPLACING = 1
-_BROKEN_OFF = plain_reply(
-    503, "The server broke off. Try again. An answer that is sent twice counts only once."
-)
+_LANGUAGE_COOKIE = re.compile(r"(?:^|;) *language=([\w-]+)")
 
 
 class _Worker:
@@ -32,13 +31,21 @@ class _Worker:
 class Pool:
     def __init__(self) -> None:
         self._idle: list[_Worker] = []
+        self._apologies: dict[str, str] = {}
+        """What to say if a worker dies, by language. Only the workers have the catalogues."""
         self._waiting: asyncio.Queue[tuple[bytes, asyncio.Future[Any]]] = asyncio.Queue()
 
     async def reply(self, request: Request) -> Reply:
-        return await self._ask(request) or _BROKEN_OFF
+        return await self._ask(request) or self._broken_off(request.head)
 
     async def body_limit(self, head: Head) -> BodyLimit:
-        return await self._ask(head) or BodyLimit(0, _BROKEN_OFF)
+        return await self._ask(head) or BodyLimit(0, self._broken_off(head))
+
+    def _broken_off(self, head: Head) -> Reply:
+        chosen = _LANGUAGE_COOKIE.findall(head.environ.get("HTTP_COOKIE", ""))
+        accepted = re.findall(r"[a-z]{2,}", head.environ.get("HTTP_ACCEPT_LANGUAGE", "").lower())
+        known = (code for code in (*chosen, *accepted, *self._apologies) if code in self._apologies)
+        return plain_reply(503, self._apologies[next(known)])
 
     async def finished(self) -> None:
         """Wait until every request that has arrived has its reply."""
@@ -62,7 +69,7 @@ class Pool:
         while True:
             async with _started() as (reader, writer):
                 try:
-                    await receive(reader)  # which says only that it is ready
+                    self._apologies = await receive(reader)  # which also says that it is ready
                 except (EOFError, ConnectionError):
                     raise ChildProcessError("a web worker could not start.") from None
                 await self._take_replies(reader, _Worker(writer))

@@ -8,9 +8,11 @@ from pickle import UnpicklingError
 from typing import Any
 from wsgiref.types import WSGIApplication, WSGIEnvironment
 
+from django.conf import settings
 from django.core.handlers.wsgi import WSGIRequest
 from django.db import DatabaseError, close_old_connections, connection
 from django.urls import reverse
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from bayesquiz.common import languages
@@ -24,11 +26,20 @@ def answer(front: socket.socket, application: WSGIApplication) -> None:
     with suppress(DatabaseError):
         connection.ensure_connection()  # which also tells `restore` that the site is running
     with suppress(EOFError, UnpicklingError, ConnectionError), front.makefile("rb") as messages:
-        front.sendall(packed(None))
+        front.sendall(packed(apologies()))
         while True:
             asked = read(messages)
             is_whole = isinstance(asked, Request)
             front.sendall(packed(_reply(application, asked) if is_whole else _limit(asked)))
+
+
+def apologies() -> dict[str, str]:
+    return {code: _apology(code) for code, _name in settings.LANGUAGES}
+
+
+def _apology(language: str) -> str:
+    with translation.override(language):
+        return _("The server broke off. Try again. An answer that is sent twice counts only once.")
 
 
 def _environ(head: Head, body: bytes) -> WSGIEnvironment:

@@ -8,7 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 ROOT = Path(__file__).parents[2]
-BEFORE_ANY_VIEW = ("bayesquiz/server/", "bayesquiz/sending/")
+BEFORE_ANY_VIEW = ("bayesquiz/server/", "bayesquiz/sending/", "bayesquiz/common/languages.py")
 
 
 def queries_of(act):

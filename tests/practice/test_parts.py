@@ -19,9 +19,9 @@ def only_parts(monkeypatch):
     """A bank whose one story has seven parts."""
     scenario = every_part()
     monkeypatch.setattr(bank, "scenarios", lambda: {scenario.id: scenario})
-    tutor.scenarios_for.cache_clear()
+    tutor._scenarios_for.cache_clear()
     yield scenario
-    tutor.scenarios_for.cache_clear()
+    tutor._scenarios_for.cache_clear()
 
 
 def story_for(person, **pick):

@@ -1,13 +1,14 @@
-"""Under a pseudo-language, the only English on a page is a scenario's, a user's or a name."""
+"""On a German page, every word is from a German catalogue, or a user's, or a name."""
 
-import os
 import re
-import shutil
-import tomllib
 from datetime import timedelta
 from functools import cache
+from pathlib import Path
 
+import allauth
+import django
 import pytest
+from babel.messages.mofile import read_mo
 from bs4 import BeautifulSoup
 from django.db import transaction
 from django.test import Client
@@ -19,85 +20,57 @@ from tests.school import DUE, WRONG
 from tests.security.test_permissions import addresses
 from tests.sites import ROOT
 from tests.tasks import awaited
-from tests.translation import catalogue
 
 NAMES = """bayesquiz, quiz, Bayes, Canvas, Moodle, Blackboard, Brightspace, Excel, LMS, LTI, QTI,
     XML, CSV, PDF, API, JSON, TOML, UTC, EST, EDT, URL, ID, xlsx, csv, toml, zip"""
 TYPED = "Ana, Alder, Ben, Birch, teacher, Statistics, Week one, Campus"
-# Scenarios are in English, and so is what the engine fills into their stories.
-FILLED_IN = "that, one, two, three, four, five, six, seven, eight, nine, ten"
-NOTATION = "not"  # as in P(not H)
 NOT_PROSE = "script, style, code, kbd, samp, pre, textarea, mi, [translate=no], [lang=en]"
 SPOKEN = ("aria-label", "title", "placeholder", "alt", "label")
+CATALOGUES = [
+    *ROOT.glob("*/locale/de/LC_MESSAGES/*.mo"),
+    *Path(django.__file__).parent.glob("conf/locale/de/*/*.mo"),
+    *Path(django.__file__).parent.glob("contrib/[ah]u*/locale/de/*/*.mo"),
+    *Path(allauth.__file__).parent.glob("locale/de/*/*.mo"),
+]
+# Placeholders, markup and the notation's own names are English in every language.
+NOT_WORDS = r"\$\{[^}]*\}|\$\w+|%\(\w+\)\w|\{[^{}]*\}|<(kbd|code)>.*?</\1>|<[^<>]*>"
 
 
-def phrases(text):
-    """Return each run of Latin words. A single letter is a symbol."""
-    runs = re.findall(r"[a-z]+(?:\s+[a-z]+)*", text.lower())
-    return [words for run in runs if (words := tuple(w for w in run.split() if len(w) > 1))]
-
-
-def strings(value):
-    if isinstance(value, dict | list):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from strings(part)
-    elif isinstance(value, str):
-        yield value
+def words_in(text):
+    """A single letter is a symbol."""
+    return set(re.findall(r"[^\W\d_]{2,}", text.lower()))
 
 
 @cache
-def allowed():
-    files = [tomllib.loads(file.read_text("utf-8")) for file in ROOT.glob("problems/bank/*/*.toml")]
-    own = [re.sub(r"\$(\{[^}]*\}|\w+)", "|", text) for text in strings(files)]
-    return {
-        phrase for text in (NAMES, TYPED, FILLED_IN, NOTATION, *own) for phrase in phrases(text)
-    }
-
-
-def is_allowed(words):
-    """Whole phrases only, since the bank has most ordinary words somewhere."""
-    return not words or any(
-        words[:n] in allowed() and is_allowed(words[n:]) for n in range(len(words), 0, -1)
-    )
+def german():
+    texts = [NAMES, TYPED]
+    for path in CATALOGUES:
+        with path.open("rb") as file:
+            for message in filter(lambda each: each.id, read_mo(file)):
+                texts += message.string if message.pluralizable else [message.string]
+    return words_in(re.sub(NOT_WORDS, " ", "\n".join(texts)))
 
 
 def english_in(html):
     page = BeautifulSoup(html, "html.parser")
-    for tag in page.select(f"{NOT_PROSE}, select[name=time_zone]"):
-        if tag.name != "html":
-            tag.extract()
+    for tag in page.select(f"{NOT_PROSE}, select:is([name=time_zone], [name=language])"):
+        tag.extract()
     texts = [*page.stripped_strings, *(t.get(name, "") for t in page() for name in SPOKEN)]
     texts = [re.sub(r"\S*(://|@)\S+|America/New.York", "", t) for t in texts]
-    return {text for text in texts if not all(map(is_allowed, phrases(text)))}
+    return {f"{sorted(odd)} in {text}" for text in texts if (odd := words_in(text) - german())}
 
 
-@pytest.fixture(scope="module")
-def extracted(tmp_path_factory):
-    if not shutil.which("xgettext"):
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("these tests need GNU gettext (on Debian: apt-get install gettext)")
-    file, complaints = catalogue.extract(tmp_path_factory.mktemp("source"))
-    catalogue.translate(file)
-    return file, complaints
+def commas_for_points(html):
+    """Django writes a float with a decimal comma, which a browser cannot read."""
+    names = "x y x1 x2 y1 y2 cx cy r width height offset opacity style min max step id"
+    return set(re.findall(rf' (?:{"|".join(names.split())})="[^"]*\d,\d[^"]*"', html))
 
 
-@pytest.fixture
-def pseudo_language(extracted, settings):
-    settings.LOCALE_PATHS, settings.LANGUAGE_CODE = [extracted[0].parents[2]], catalogue.LANGUAGE
+def test_english_and_commas_are_found():
+    html = "<p>Ana 4 % richtig<b>Your Test</b><kbd>typed</kbd><rect x='0' title='Press' y=\"1,5\">"
 
-
-def test_xgettext_extracts_the_text_without_complaint(extracted):
-    file, complaints = extracted
-
-    assert complaints == ""
-    sources = set(re.findall(r"(?m)^#: (\w+)/", file.read_text("utf-8")))
-    assert sources == {"bayesquiz", "problems", "templates"}
-
-
-def test_english_is_told_from_a_scenarios_own_text():
-    html = "<p>Ана 4% the test is positive<b>Your test</b><kbd>typed</kbd><i title='Press here'>"
-
-    assert english_in(html) == {"Your test", "Press here"}
+    assert english_in(html) == {"['your'] in Your Test", "['press'] in Press"}
+    assert commas_for_points(html) == {' y="1,5"'}
 
 
 def every_page(school):
@@ -113,7 +86,7 @@ def every_page(school):
             continue
         for person in (school.teacher, school.ana, None):
             with transaction.atomic():
-                client = Client()
+                client = Client(headers={"Accept-Language": "de"})
                 if person:
                     client.force_login(person.user)
                 yield url, awaited(client, client.get(url))
@@ -140,13 +113,18 @@ def every_kind_of_problem(school):
 
 
 @pytest.mark.parametrize("pages", [every_page, every_kind_of_problem])
-def test_no_english_is_left(pseudo_language, school, settings, pages):
+def test_no_english_is_left(school, settings, pages):
+    for person in (school.ana, school.ben):
+        person.client.cookies["language"] = "de"
     settings.SENDS_EMAIL = True
     left, read = {}, 0
     for where, response in pages(school):
         if response.get("Content-Type", "").startswith("text/html"):
             read += response.status_code == 200
-            left = dict.fromkeys(english_in(response.text), where) | left
+            left = (
+                dict.fromkeys(english_in(response.text) | commas_for_points(response.text), where)
+                | left
+            )
 
     assert read > 30
     assert not left, "".join(sorted(f"\n{where}: {text}" for text, where in left.items()))

@@ -5,8 +5,9 @@ from string import ascii_lowercase
 from typing import Any
 
 from django import forms
+from django.utils import translation
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, pgettext_lazy
+from django.utils.translation import gettext_lazy, pgettext, pgettext_lazy
 
 from bayesquiz.authoring.parts_documents import (
     REMOVED,
@@ -31,6 +32,10 @@ class PartsForm(StoryForm):
     ) -> None:
         super().__init__(fields.dict() | {"coincides": fields.getlist("coincides")}, sharing)
         self._typed = fields
+        with translation.override(self.spoken):
+            # Translators: One word, for examples such as P(late | bus).
+            self._bus = bus = pgettext("the name of an event", "bus")
+            self._late = late = pgettext("the name of an event", "late")
         self.title = self._text("title", _("Title"))
         self.story = self._text(
             "story",
@@ -43,13 +48,13 @@ class PartsForm(StoryForm):
             "tree",
             _("A tree after the story"),
             _("Name its two or three stages. It is printed with all its figures."),
-            example="bus, late",
+            example=f"{bus}, {late}",
         )
         self.given = self._text(
             "given",
             _("Givens"),
             _("One to a line, as on the board. Use the numbers as the story has them."),
-            example="P(bus) = 30%\nP(late | bus) = 20%",
+            example=f"P({bus}) = 30%\nP({late} | {bus}) = 20%",
             rows=self._height("given", 5),
         )
         self.parts = [self._part(index) for index in range(part_count(fields))]
@@ -76,6 +81,7 @@ class PartsForm(StoryForm):
 
     def _part(self, index: int) -> dict[str, Any]:
         name, letter = f"parts.{index}", ascii_lowercase[index]
+        bus, late = self._bus, self._late
 
         def text(key: str, label: str, hint: str = "", eg: str = "", rows: int = 0) -> Any:
             place = _("Part ({letter}), “{label}”").format(letter=letter, label=label)
@@ -112,12 +118,12 @@ class PartsForm(StoryForm):
             "letter": letter,
             "kind": self._choice(f"{name}.kind", _("Answered with"), kinds.items()),
             "text": text("text", _("Question"), rows=2),
-            "ask": text("ask", _("What it asks, in notation"), ask, "P(bus | late)"),
-            "stages": text("stages", _("Stages"), _("Two or three, in order."), "bus, late"),
-            "rows": text("rows", _("Rows"), eg="bus"),
-            "columns": text("columns", _("Columns"), eg="late"),
+            "ask": text("ask", _("What it asks, in notation"), ask, f"P({bus} | {late})"),
+            "stages": text("stages", _("Stages"), _("Two or three, in order."), f"{bus}, {late}"),
+            "rows": text("rows", _("Rows"), eg=bus),
+            "columns": text("columns", _("Columns"), eg=late),
             "total": text("total", _("Count it out of"), eg="1000"),
-            "shown": text("shown", _("Boxes that come filled in"), shown, "P(bus)", 2),
+            "shown": text("shown", _("Boxes that come filled in"), shown, f"P({bus})", 2),
             "guide": text("guide", _("What a good answer says"), rows=2),
             "reason": text("reason", _("Why the figures are what they are"), reason, rows=2),
             "conclusion": text("conclusion", _("Closing sentence"), closing, rows=3),

@@ -14,7 +14,8 @@ from bayesquiz.authoring.previews import source_of
 from bayesquiz.authoring.ranges import parameter_from
 from bayesquiz.authoring.varying import with_names
 from problems import bank
-from problems.languages import speaking
+from problems.languages import languages, speaking
+from problems.notation import inline
 from problems.questions import question_for
 from problems.scenario.generation import generate
 from problems.scenario.loading import document_of, parse_scenario
@@ -176,6 +177,15 @@ def test_english_wording_checks_leave_other_languages_alone():
     assert strict_lint(loaded(documents.document_from(sent(fields)))).warnings == []
     with pytest.raises(ScenarioError, match="opposite"):
         strict_lint(loaded(documents.document_from(sent(fields | {"language": "en"}))))
+
+
+@pytest.mark.parametrize("language", languages())
+def test_each_example_of_the_notation_can_be_read(school, language):
+    page = school.teacher.client.get("/scenarios/new/?parts", headers={"Accept-Language": language})
+    *examples, _in_a_story = BeautifulSoup(page.text, "html.parser").select(".crib code")
+
+    assert len(examples) > 20
+    assert [each.text for each in examples if not inline.Inline(each.text).is_notation] == []
 
 
 def test_a_language_that_we_lack_is_refused_by_name():

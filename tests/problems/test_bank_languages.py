@@ -36,7 +36,7 @@ def mathematics(problem):
     with speaking(problem.language):
         for part in question_for(problem).parts:
             steps = part.hint_steps().steps.values()
-            found += [part.key, [choice.id for choice in part.choices]]
+            found += [part.needs_marking or part.key, [choice.id for choice in part.choices]]
             found += [(step.id, [choice.id for choice in step.choices]) for step in steps]
     return found
 

@@ -30,7 +30,7 @@ from problems.grading.verdicts import Grade, Verdict
 from problems.hints.steps import ANSWER
 from problems.languages import language
 from problems.messages import define
-from problems.notation.parse import is_calculation
+from problems.notation.parse import AnswerFormat, is_calculation, read_answer
 from problems.questions.base import Earlier, Question
 from problems.scenario.examples import worth_of_copying
 from problems.working.marking import Marking, mark, takes_working
@@ -66,6 +66,7 @@ _CLOSE_WITHOUT_METHOD = define(
     "The answer is near, but your teacher requires working, and yours does not show the sums "
     "that lead to it.",
 )()
+_OVER, _EQUALS = re.compile("[/÷]"), re.compile("[=≈]")
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 
 
@@ -312,7 +313,7 @@ def _mark(state: AttemptState, text: str, working: str, own: Earlier, sent: bool
         return marking._replace(grade=result._replace(verdict=Verdict.INCORRECT))
     if state.policy.requires_working and not state.worked_a_step and has_sums_to_show(question):
         shows_sums = len(_FIGURE.findall(working)) > 1
-        if sent and not (shows_sums or is_calculation(text, question.answer_format)):
+        if sent and not (shows_sums or _shows_a_sum(text, question.answer_format)):
             return Marking(Grade(Verdict.UNREADABLE, None, NEEDS_WORKING))
         if not marking.shows_method and result.verdict in (Verdict.CORRECT, Verdict.CLOSE):
             return _without_method(marking)
@@ -320,6 +321,19 @@ def _mark(state: AttemptState, text: str, working: str, own: Earlier, sent: bool
     if is_a_step and result.verdict is not Verdict.CORRECT and text and not marking.broke_at:
         return marking._replace(grade=_grade_step(state, ANSWER, text))
     return marking
+
+
+def _shows_a_sum(answer: str, answer_format: AnswerFormat) -> bool:
+    """0.038/0.94 is a final number and a step too. 19/470 and 1/3.7 are only numbers."""
+
+    def divides_decimals(text: str) -> bool:
+        with suppress(ValueError):  # unreadable, or not one division
+            top, bottom = (read_answer(s, AnswerFormat.AMOUNT).value for s in _OVER.split(text))
+            return top != 1 and not top.denominator == bottom.denominator == 1
+        return False
+
+    sides = _EQUALS.split(answer)
+    return any(is_calculation(side, answer_format) or divides_decimals(side) for side in sides)
 
 
 def has_sums_to_show(question: Question) -> bool:

@@ -99,12 +99,20 @@ def given_away_by_marking(
     return at_stake(with_figures, answer.marked.tells_of | shown_by(state, None, others, now), now)
 
 
+def is_free_check(state: AttemptState, answer: Submission, now: datetime) -> bool:
+    """Return whether telling how its working was marked would check lines in a quiz for no try."""
+    is_free = bool(answer.marked) and not (answer.uses_try or state.is_finished(now))
+    return state.policy.is_quiz and is_free
+
+
 def first_error(
     state: AttemptState, others: Sequence[AttemptState], now: datetime
 ) -> Fraction | None:
     """Return the true value of what first went wrong in the latest answer, if hints may say."""
     answer = state.counted[-1] if state.counted else None
     if not (answer and answer.marked) or given_away_by_marking(state, answer, others, now):
+        return None
+    if is_free_check(state, answer, now):
         return None
     return None if given_away_by(state, None, others, now) else answer.marked.wrong_value_of
 

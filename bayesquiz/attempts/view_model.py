@@ -548,7 +548,7 @@ def _with_working(
             "since that could give their answers away.",
             len(stake.parts),
         ).format(letters=stake.letters)
-    elif state.policy.is_quiz and not (answer.uses_try or state.is_finished(now)):
+    elif giving_away.is_free_check(state, answer, now):
         words = _("That did not use a try, so you will see how the working is marked at the end.")
     else:
         with_marks = state.policy.method_marks or not state.attempt.is_set_work

@@ -53,7 +53,10 @@ def test_lines_stored_as_english_still_show_undo_and_lose_a_name(school):
     stored.append(as_first_released(school, "Ben Birch is given 0.5. Helped Ana Alder. Twice"))
     override(school, homework, ana, excused="on")
     stored.append(as_first_released(school, "Ana Alder is excused."))
-    school.change(homework, f"log/{homework.changes.first().pk}/undo")
+    undo = f"log/{homework.changes.first().pk}/undo"
+    preview = school.teacher.post(f"/sets/{homework.pk}/{undo}/").text
+    assert "This will undo: Ana Alder is excused." in preview
+    school.change(homework, undo)
     stored.append(as_first_released(school, "Undid: Ana Alder is excused."))
     assert shown(school) == stored[::-1]
 

@@ -11,6 +11,7 @@ from problems.scenario.field_types import on_one_line
 from problems.scenario.formulas import names_in
 from problems.scenario.loading import language_of
 from problems.scenario.schema import MAX_PARAMETERS
+from problems.scenario.spellings import plainly
 
 _DOLLAR = re.compile(r"\$\$|\$\{\w+\}|\$[A-Za-z]\w*|\$", re.ASCII)
 _CELL_BORDER = re.compile(r"\t|\|(?![^()]*\))")
@@ -53,8 +54,12 @@ class FieldReader:
         self.mentioned += Template(text).get_identifiers()
         return text
 
+    def _mention(self, formula: str) -> None:
+        with speaking(self.language):  # The last word of “5 Prozent” is no name.
+            self.mentioned += names_in(plainly(formula))
+
     def formula(self, name: str) -> str:
-        self.mentioned += names_in(self.plain(name))
+        self._mention(self.plain(name))
         return self.plain(name)
 
     def conclusion(self, name: str) -> str | list[Table]:
@@ -69,7 +74,7 @@ class FieldReader:
             else:
                 endings.append(present({"when": when}) | {"text": text})
             if not name.startswith("parts."):  # A part's condition is notation, with $ for names.
-                self.mentioned += names_in(when)
+                self._mention(when)
         self.mentioned[mentioned:] = [n for n in self.mentioned[mentioned:] if n not in _RESULTS]
         return endings[0]["text"] if [list(each) for each in endings] == [["text"]] else endings
 
@@ -101,7 +106,7 @@ class FieldReader:
         rows = [name.partition(".")[2] for name in self.data if name.startswith("parameters.")]
         typed = {name: self.plain(f"parameters.{name}") for name in rows[: 2 * MAX_PARAMETERS]}
         made_from = {
-            name: names_in(parameter_from(text, "", "", {}).get("formula", ""))
+            name: names_in(plainly(parameter_from(text, "", "", {}).get("formula", "")))
             for name, text in typed.items()
         }
         wanted = [*self.mentioned, *(name for names in made_from.values() for name in names)]

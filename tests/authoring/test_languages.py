@@ -89,7 +89,7 @@ def test_a_german_copy_that_has_been_through_the_form_keeps_its_mathematics(id):
     if "parts" in document:
         copy = loaded(parts_documents.document_from(parts_documents.fields_from(document)))
     else:
-        fields = {name: value for name, value in documents.fields_from(document).items() if value}
+        fields = documents.fields_from(document)
         texts = {n: list(map(str, v)) if isinstance(v, list) else str(v) for n, v in fields.items()}
         copy = loaded(documents.document_from(sent(texts)))
     original = bank.scenarios()[id]
@@ -167,16 +167,14 @@ def test_a_bare_percentage_is_queried_with_a_decimal_comma():
     assert raised.value.message.code == "editor.bare-percentage"
 
 
-def test_english_wording_checks_leave_other_languages_alone():
-    fields = GRIPPE | {
-        "language": "fr",
-        "ask.text": "Quelles sont ses chances, no 1, d’être krank ?",
-    }
+@pytest.mark.parametrize(("language", "is_warned"), [("en", True), ("es", False)])
+def test_only_english_is_warned_of_a_plural_after_one(language, is_warned):
+    fields = GRIPPE | {"language": language, "story": "Tras $n lunes: 2%, 90% y 5%."}
+    fields |= {"parameters.n": "1; 2", "given.priors.0": "2%"}
     fields |= {"given.observations.0.likelihoods.1": "5%"}
+    warnings = strict_lint(loaded(documents.document_from(sent(fields)))).warnings
 
-    assert strict_lint(loaded(documents.document_from(sent(fields)))).warnings == []
-    with pytest.raises(ScenarioError, match="opposite"):
-        strict_lint(loaded(documents.document_from(sent(fields | {"language": "en"}))))
+    assert ("lint.plural-after-one" in [warning.code for warning in warnings]) == is_warned
 
 
 @pytest.mark.parametrize("language", languages())

@@ -19,6 +19,7 @@ from problems.scenario.generation import generate
 from problems.scenario.loading import scenario_from
 from tests.exports.examples import own
 from tests.paper.room import Room, pages_of, workbook
+from tests.paper.test_parts import TEXT, Parts
 
 
 def browse_in(school, language):
@@ -65,6 +66,15 @@ def test_an_answer_is_read_in_the_sheets_language(german, school):
         assert german.entered(person)[1:] == ["1,275"]
         [attempt] = german.attempts(person)
         assert attempt.submissions.get().verdict != "unreadable"
+
+
+def test_a_teachers_scenario_keeps_its_language_in_another_printing(school):
+    room = Parts(school, f'language = "fr"\n{TEXT}')
+    room.fill(school.ana, a="0.5")
+    sheet = " ".join(pages_of(room.pdf(version=room.version(school.ana).code)))
+
+    assert (room.entered(school.ana)[1], school.score(school.ana)) == ("0,5", "0.5")
+    assert ("Réponse 1b" in sheet, "Answer 2" in sheet) == (True, True)
 
 
 @pytest.mark.parametrize("language", languages())

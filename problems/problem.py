@@ -82,11 +82,6 @@ class Wording:
         known = {"cases": self.cases, "evidence_plural": self.evidence.plural}
         return english.with_pronoun(text, self.pronoun).format_map(known | more)
 
-    def those(self, first: Phrase, *more: Phrase) -> str:
-        """Return "people who are ill and test positive"."""
-        described = " and ".join(event.plural for event in (first, *more))
-        return f"{self.cases} {self.pronoun} {described}"
-
 
 def plain_next() -> Phrase:
     """Return words for a prediction that the story does not describe."""

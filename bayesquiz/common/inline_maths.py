@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
+from problems.messages import gettext
+from problems.notation.conventions import BAR, runs
 from problems.notation.inline import Inline, pieces
 
 _TOKEN = re.compile(
-    r"(?P<number>(?:\d+(?:[.,]\d+)*|\.\d+)(?: ?%)?)"
+    r"(?P<number>(?:\d+(?:[.,\u202f]\d+)*|\.\d+)(?:\s?%)?)"
     r"|(?P<name>[^\W\d_](?:[^\W_]|[\u0300-\u036f'′’])*)"
     r"|(?P<sign>:=|\.\.|\S)"
 )
@@ -36,7 +38,7 @@ def prose(text: object) -> SafeString:
 
 def _piece(piece: str | Inline) -> str:
     if isinstance(piece, str) or not piece.is_notation:
-        return escape(str(piece))
+        return symbols(str(piece))
     # Browsers do not break lines inside <math>, so each side is an element of its own.
     sides = [""]
     for item in _items(_TOKEN.finditer(str(piece))):
@@ -44,6 +46,31 @@ def _piece(piece: str | Inline) -> str:
             sides.append("")
         sides[-1] += item.markup
     return "<wbr>".join(f"<math>{side}</math>" for side in sides if side)
+
+
+def symbols(content: object) -> SafeString:
+    """Return a sentence as HTML, with its subscripts and bars set."""
+    text = str(content)
+    as_html = mark_safe if isinstance(text, SafeString) else escape
+    if "P_" not in text and BAR not in text:
+        return as_html(text)
+    html = ""
+    for is_lowered, group in groupby(runs(text), key=lambda run: run.is_lowered):
+        inner = "".join(_run(as_html(run.text), run.is_barred) for run in group)
+        html += f"<sub>{inner}</sub>" if is_lowered else inner
+    return mark_safe(html)
+
+
+def _run(html: str, is_barred: bool) -> str:
+    if not is_barred:
+        return html
+    denial = f'<span class="unseen">{escape(gettext("not"))} </span>'
+    return f'{denial}<span class="barred">{html}</span>'
+
+
+def barred(markup: str) -> str:
+    """Return MathML under a bar. Phones have no font that stretches one, so it is a border."""
+    return f'<mover accent="true" class="barred"><mrow>{markup}</mrow><mo>‾</mo></mover>'
 
 
 def _tight(sign: str, gap: str = "0") -> str:
@@ -68,7 +95,7 @@ def _items(tokens: Iterator[re.Match[str]], until: str = "") -> list[_Item]:
             else:
                 items.append(_Item(f"<mrow>{bracket}</mrow>", inside=inside))
         elif text == "_" and follows_operand:
-            under = "".join(map(_operand, islice(tokens, 1)))
+            under = "".join(_subscript(first, tokens) for first in islice(tokens, 1))
             items[-1] = _Item(f"<msub>{items[-1].markup}<mrow>{under}</mrow></msub>")
         elif token.lastgroup == "sign":
             items.append(_Item(_sign(text, follows_operand), text))
@@ -81,6 +108,10 @@ def _items(tokens: Iterator[re.Match[str]], until: str = "") -> list[_Item]:
     return _stacked(_stacked(items, "^"), "/")
 
 
+def _subscript(first: re.Match[str], tokens: Iterator[re.Match[str]]) -> str:
+    return _row(_items(tokens, "}")) if first[0] == "{" else _operand(first)
+
+
 def _sign(sign: str, follows_operand: bool) -> str:
     if sign == "|":
         return _tight(sign, "0.2em")
@@ -91,6 +122,8 @@ def _operand(token: re.Match[str]) -> str:
     text = escape(token[0])
     if token.lastgroup == "number":
         return f"<mn>{text}</mn>"
+    if BAR in text:
+        return barred(f'<mi mathvariant="normal">{text.replace(BAR, "")}</mi>')
     # Automatic italics use characters that many phones have no font for; CSS slants these.
     return f'<mi mathvariant="normal">{text}</mi>'
 

@@ -2,16 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from django import template
 from django.template.defaultfilters import stringfilter
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
-from bayesquiz.common.inline_maths import prose
-from bayesquiz.common.points import points_text
+from bayesquiz.common.inline_maths import barred, prose, symbols
+from bayesquiz.common.points import points_shown
 from problems.diagrams.trees import count_tree
-from problems.notation import formatting, inline
+from problems.messages import gettext
+from problems.notation import conventions, formatting, inline
 from problems.notation.expressions import (
     Equation,
     Expression,
@@ -21,6 +23,7 @@ from problems.notation.expressions import (
     as_text,
     bracketed,
     names,
+    shown,
     signed_terms,
 )
 
@@ -82,7 +85,7 @@ def _terms(expression: Expression, lead: str) -> Iterator[str]:
             yield from _terms(term.right, term.sign)
         elif any(len(name) > _LONGEST_SYMBOL for name in names(term)):
             # Events named in words are set as text, which can wrap between the words.
-            words = escape(as_text(term).replace(")/", ") / "))
+            words = prose(as_text(term).replace(")/", ") / "))
             yield f"<span>{_math(_sign(sign)) if sign else ''}{words}</span>"
         else:
             yield _math(_sign(sign) + _markup(term))
@@ -94,16 +97,16 @@ def _math(markup: str) -> str:
 
 def _width(expression: Expression) -> int:
     if not isinstance(expression, Operation):
-        return len(expression.text)
+        return len(expression.text.replace(conventions.BAR, ""))
     sides = _width(expression.left), _width(expression.right)
     return max(sides) if expression.sign == "/" else sum(sides) + 3
 
 
 def _markup(expression: Expression) -> str:
     if isinstance(expression, Number):
-        return f"<mn>{escape(expression.text)}</mn>"
+        return f"<mn>{escape(shown(expression))}</mn>"
     if isinstance(expression, Name):
-        return f"<mrow>{_SYMBOL_PARTS.sub(_symbol_part, expression.text)}</mrow>"
+        return f"<mrow>{_symbol(shown(expression))}</mrow>"
     sides = [_markup(expression.left), _markup(expression.right)]
     if expression.sign == "/":
         return f"<mfrac>{''.join(sides)}</mfrac>"
@@ -114,6 +117,44 @@ def _markup(expression: Expression) -> str:
     if expression.sign == "^":
         return f"<msup>{left}{right}</msup>"
     return f"<mrow>{left}{_sign(expression.sign)}{right}</mrow>"
+
+
+def _symbol(text: str) -> str:
+    def set_run(run: conventions.Run) -> str:
+        markup = _SYMBOL_PARTS.sub(_symbol_part, run.text)
+        return barred(markup) if run.is_barred else markup
+
+    markup = ""
+    for is_lowered, group in groupby(conventions.runs(text), key=lambda run: run.is_lowered):
+        inner = "".join(map(set_run, group))
+        if is_lowered:  # The P has been set already.
+            before, tag, letter = markup.rpartition("<mi ")
+            markup, inner = before, f"<msub>{tag}{letter}<mrow>{inner}</mrow></msub>"
+        markup += inner
+    return markup
+
+
+@register.filter
+def svg_text(text: str) -> SafeString:
+    """Return a diagram's label with its bars drawn."""
+    return mark_safe(
+        "".join(
+            f'<tspan class="barred">{escape(run.text)}</tspan>'
+            if run.is_barred
+            else escape(run.text)
+            for run in conventions.runs(text)
+        )
+    )
+
+
+@register.simple_tag
+def notation() -> dict[str, object]:
+    """What the keys for working need to know of the language being spoken."""
+    return {
+        "has_subscripts": conventions.has_subscripts(),
+        "and": gettext("and"),
+        "not": gettext("not"),
+    }
 
 
 def _symbol_part(part: re.Match[str]) -> str:
@@ -130,7 +171,11 @@ def _symbol_part(part: re.Match[str]) -> str:
 
 
 register.filter(prose)
+register.filter(symbols)
 register.filter("plain", stringfilter(inline.plain))
+register.filter("spoken", stringfilter(conventions.spoken))
+register.filter("whole", formatting.whole)
+register.filter("local", stringfilter(formatting.local))
 register.filter("figure", formatting.plain)
 register.filter(count_tree)
-register.filter("points", points_text)
+register.filter("points", points_shown)

@@ -11,6 +11,7 @@ from bayesquiz.lab.fit import Fit, Weight
 from bayesquiz.lab.models import BALLS, Round
 from problems.diagrams.charts import Chart, chart, series
 from problems.notation import formatting
+from problems.numerals import Sentence
 
 _COLOURS = {"R": gettext_noop("red"), "B": gettext_noop("blue")}
 _SCALE_END = 2.5
@@ -171,8 +172,8 @@ def weight_view(subject: str, weight: Weight, of_class: bool = False) -> WeightV
         return f"{100 * min(max((value - start) / (end - start), 0), 1):.1f}%"
 
     return WeightView(
-        _(_HEADINGS[subject]).format_map(weight._asdict()),
+        Sentence(_(_HEADINGS[subject])).format_map(weight._asdict()),
         _(readings[subject, _finding(weight)]),
         tuple(map(place, (weight.low, weight.estimate, weight.high))),
-        [(place(tick), f"{tick:g}") for tick in (start, 1, end)],
+        [(place(tick), formatting.local(f"{tick:g}")) for tick in (start, 1, end)],
     )

@@ -58,10 +58,10 @@ def simulate(model: Model, of: int, cases: int, seed: str) -> Simulation:
         ],
         across=_("Cases simulated"),
         up=_("Frequency"),
-        across_ticks=[(n / decades, f"{10**n:,}") for n in range(round(decades) + 1)],
+        across_ticks=[(n / decades, formatting.whole(10**n)) for n in range(round(decades) + 1)],
         up_ticks=[(n / 4, formatting.percent(ceiling * n / 4)) for n in range(5)],
         description=_(
-            "The running frequency over {number:,} cases, beside the exact posterior."
-        ).format(number=cases),
+            "The running frequency over {number} cases, beside the exact posterior."
+        ).format(number=formatting.whole(cases)),
     )
-    return Simulation(f"{cases:,}", with_evidence, with_both, frequency, picture)
+    return Simulation(formatting.whole(cases), with_evidence, with_both, frequency, picture)

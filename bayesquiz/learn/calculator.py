@@ -17,6 +17,7 @@ from problems.model.table import Model, Row, add
 from problems.notation import formatting
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, read_answer
+from problems.numerals import Sentence
 from problems.problem import (
     Ask,
     Given,
@@ -73,7 +74,7 @@ class CountField(_ExactField):
         super().validate(value)
         if value is not None and (value.denominator != 1 or value > self.most):
             raise forms.ValidationError(
-                _("Give a whole number from 0 to {most:,}.").format(most=self.most)
+                Sentence(_("Give a whole number from 0 to {most:,}.")).format(most=self.most)
             )
 
 
@@ -85,8 +86,8 @@ def _model(names: tuple[str, ...], priors: Row, observations: Sequence[Row]) -> 
     """Refuse, before multiplying, figures whose working and pictures would take long."""
     if exceeds_digits((priors, *observations), MAX_DIGITS):
         raise ImpossibleError(
-            _(
-                "The exact working would run to more than {most:,} digits. Round the figures."
+            Sentence(
+                _("The exact working would run to more than {most:,} digits. Round the figures.")
             ).format(most=MAX_DIGITS)
         )
     return Model(names, priors, tuple(observations))
@@ -119,15 +120,15 @@ class Figures(forms.Form):
         self.refusal = ""
         """Why there is no answer, where no one field is at fault."""
         if too_long:
-            self.refusal = _(
-                "The figures come to more than {most:,} characters. Shorten them."
+            self.refusal = Sentence(
+                _("The figures come to more than {most:,} characters. Shorten them.")
             ).format(most=MAX_CHARACTERS)
         self.groups: list[tuple[str, list[forms.BoundField]]] = []
         self.lay_out(data)
 
     def _example(self) -> dict[str, str]:
         return {
-            field: _(text) if field.startswith("name") else text
+            field: _(text) if field.startswith("name") else formatting.local(text)
             for field, text in self.example.items()
         }
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 
 from problems import bank
 from problems.exercise import PartProblem
-from problems.notation import formatting
+from problems.notation import digits, formatting
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, read
 from problems.problem import Problem
@@ -31,8 +31,12 @@ class Slider(NamedTuple):
             value, lowest = read(text, AnswerFormat.ODDS).value, Fraction(self.lowest)
             on_a_stop = (value - lowest) % Fraction(self.step) == 0
             if on_a_stop and lowest <= value <= Fraction(self.highest):
-                return self._replace(value=formatting.plain(value).replace(",", ""))
+                return self._replace(value=digits.ungrouped(value))
         return self
+
+    @property
+    def shown_unit(self) -> str:
+        return formatting.local(f"0{self.unit}").removeprefix("0")
 
     @property
     def exact(self) -> Fraction:

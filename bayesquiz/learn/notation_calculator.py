@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from problems.diagrams.sample_space import SampleSpace
 from problems.exercise import PartKind, bare_part
@@ -16,14 +17,18 @@ from problems.notation import keys
 from problems.notation.expressions import Equation, UnreadableError
 from problems.notation.statements import format_of, names_in, near_twins, read_term, show
 from problems.notation.terms import Term
+from problems.numerals import Sentence
 from problems.questions import question_for
 from problems.questions.part import model_of
+from problems.working.vocabulary import in_plain_notation
 
 MAX_QUESTIONS = 10
 MAX_CHARACTERS = 6_000  # the page's address holds them, at up to nine bytes each
 EXAMPLE = {
-    "given": "P(ill) = 1%\nP(positive | ill) = 90%\nP(not positive | not ill) = 91%",
-    "ask": "P(positive)\nP(ill | positive)",
+    # Translators: Each event's name is one word. Write "not" as a word.
+    # xgettext:no-python-format
+    "given": gettext_lazy("P(ill) = 1%\nP(positive | ill) = 90%\nP(not positive | not ill) = 91%"),
+    "ask": gettext_lazy("P(positive)\nP(ill | positive)"),
 }
 
 
@@ -46,10 +51,10 @@ class Result:
 
 
 def calculate(given: str, ask: str) -> Result:
-    givens, asks = _lines(given), _lines(ask)
+    givens, asks = _lines(given[:MAX_CHARACTERS]), _lines(ask[:MAX_CHARACTERS])
     if len(given) + len(ask) > MAX_CHARACTERS or len(asks) > MAX_QUESTIONS:
         words = _("The calculator takes up to {characters:,} characters and {questions} questions.")
-        return Result(words.format(characters=MAX_CHARACTERS, questions=MAX_QUESTIONS))
+        return Result(Sentence(words).format(characters=MAX_CHARACTERS, questions=MAX_QUESTIONS))
     if not givens:
         return Result(_("Type what is given, such as P(rain) = 30%."))
     with counting_work():  # one allowance for the whole page, which anyone may open
@@ -74,7 +79,7 @@ def calculate(given: str, ask: str) -> Result:
 
 
 def _lines(text: str) -> tuple[str, ...]:
-    return tuple(filter(None, map(str.strip, text.splitlines())))
+    return tuple(map(in_plain_notation, filter(None, map(str.strip, text.splitlines()))))
 
 
 def _read(text: str) -> Term | str:

@@ -123,7 +123,8 @@ class ExerciseView:
         self.percent = {name: formatting.rough_percent(value) for name, value in numbers.items()}
         self.number = {name: formatting.rough(value) for name, value in numbers.items()}
         self.odds = {
-            name: "{:,} : {:,}".format(*v.as_integer_ratio()) for name, v in numbers.items()
+            name: " : ".join(map(formatting.whole, v.as_integer_ratio()))
+            for name, v in numbers.items()
         }
 
 

@@ -12,7 +12,6 @@ from problems.notation import formatting
 LEFT, RIGHT, TOP, BOTTOM = 44, 340, 12, 192
 Point = tuple[float, float]
 """Across and up, each from 0 to 1."""
-PERCENT_TICKS = [(n / 4, f"{25 * n}%") for n in range(5)]
 
 
 class Series(NamedTuple):
@@ -54,11 +53,12 @@ def chart(
     across: str,
     up: str,
     description: str,
-    across_ticks: list[tuple[float, str]] = PERCENT_TICKS,
-    up_ticks: list[tuple[float, str]] = PERCENT_TICKS,
+    across_ticks: list[tuple[float, str]] | None = None,
+    up_ticks: list[tuple[float, str]] | None = None,
 ) -> Chart:
-    xs = [(_x(place), label) for place, label in across_ticks]
-    ys = [(_y(place), label) for place, label in up_ticks]
+    percents = [(n / 4, formatting.percent(Fraction(n, 4))) for n in range(5)]
+    xs = [(_x(place), label) for place, label in across_ticks or percents]
+    ys = [(_y(place), label) for place, label in up_ticks or percents]
     return Chart(across, up, xs, ys, lines, description)
 
 

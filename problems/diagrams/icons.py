@@ -54,14 +54,16 @@ def icon_arrays(problem: Problem, population: int | None = None) -> list[IconArr
         rest = model.priors[index] - joint
         unseen.append(_Part(index, False, rest, f"{label}, {words.no_evidence}"))
         kept.append(_Part(index, True, joint / model.evidence, label))
-    those = words.those(words.evidence)
     if not population:
-        title = gettext("Out of every {number:,} {cases}")
         arrays = [
-            _array(title.format(number=size, cases=cases), parts, size, size)
-            for cases, parts, size in (
-                (words.cases, seen + unseen, _size(seen)),
-                (those, kept, _size(kept)),
+            _array(words.say(title, number=size), parts, size, size)
+            for title, parts, size in (
+                (gettext("Out of every {number:,} {cases}"), seen + unseen, _size(seen)),
+                (
+                    gettext("Out of every {number:,} {cases} who {evidence_plural}"),
+                    kept,
+                    _size(kept),
+                ),
             )
         ]
     else:
@@ -78,8 +80,9 @@ def icon_arrays(problem: Problem, population: int | None = None) -> list[IconArr
                     _size(seen),
                 ),
                 (
-                    gettext("Only the {cases}: {number:,} in all").format(
-                        cases=those, number=count
+                    words.say(
+                        gettext("Only the {cases} who {evidence_plural}: {number:,} in all"),
+                        number=count,
                     ),
                     kept,
                     count,

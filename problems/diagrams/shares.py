@@ -90,7 +90,7 @@ def area(problem: Problem) -> Area:
         columns.append(Column(index, sentence(words.hypotheses[index].label), *figures))
     posterior = _bar(
         problem,
-        gettext("The shading alone: the {cases}").format(cases=words.those(words.evidence)),
+        words.say(gettext("The shading alone: the {cases} who {evidence_plural}")),
         model.posteriors,
     )
     return Area(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from problems.diagrams.counts import NOT_NEEDED, UNKNOWN, CountTable
 from problems.messages import gettext
 from problems.notation import formatting
+from problems.notation.conventions import BAR
 from problems.notation.formatting import sentence
 from problems.numerals import marks
 from problems.problem import Problem
@@ -56,7 +57,9 @@ class Node:
     def squeezed_to(self) -> int | None:
         """The width into which a label that is too long for its box must go."""
         room = self.width - _PADDING
-        return room if _LETTER_WIDTH * _LABEL_SIZE * len(self.label) > room else None
+        return (
+            room if _LETTER_WIDTH * _LABEL_SIZE * len(self.label.replace(BAR, "")) > room else None
+        )
 
     @property
     def amount_size(self) -> int:

@@ -16,6 +16,7 @@ from problems.model.draws import Draws
 from problems.model.events import Formula, Outcome, assign
 from problems.model.limits import spend
 from problems.model.linear import CONSTANT, ONE, Linear
+from problems.notation import formatting
 
 PER_HEAD = 0
 """The unknown 1 / N(all), by which head counts are linear too. The cells come after it."""
@@ -49,7 +50,7 @@ class Cells:
         groups = [set(tabled)] if prod(sizes.values()) <= _KEPT_WHOLE else _cliques(sizes, scopes)
         counts = [prod(sizes[name] for name in group) for group in groups]
         if max(counts) > limits.MAX_CELLS:
-            raise TooLargeError(limits.too_many_cells(limit=f"{limits.MAX_CELLS:,}"))
+            raise TooLargeError(limits.too_many_cells(limit=formatting.whole(limits.MAX_CELLS)))
         spend(sum(counts))
         self.blocks: list[Block] = []
         first = PER_HEAD + 1

@@ -10,6 +10,7 @@ from problems.model import TooLargeError, limits
 from problems.model.events import Outcome
 from problems.model.limits import bits, check_bits, cost, spend
 from problems.model.table import in_common
+from problems.notation import formatting
 from problems.notation.formatting import rough
 
 Weights = dict[Outcome, int]
@@ -47,7 +48,7 @@ def _sides(chance: Any) -> tuple[int, int]:
 
 def _trials(value: Any) -> int:
     if value > limits.MAX_TRIALS:
-        raise TooLargeError(limits.too_many_trials(limit=f"{limits.MAX_TRIALS:,}"))
+        raise TooLargeError(limits.too_many_trials(limit=formatting.whole(limits.MAX_TRIALS)))
     return _whole(value)
 
 

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from problems.messages import define
 from problems.model import TooLargeError
+from problems.notation import formatting
 
 MAX_GIVENS = 500
 MAX_CHARACTERS = 20_000
@@ -69,7 +70,7 @@ def spend(steps: int) -> None:
     if work := _work.get():
         work.done += steps
         if work.done > work.allowed:
-            raise TooLargeError(_too_much_work(limit=f"{MAX_WORK:,}"))
+            raise TooLargeError(_too_much_work(limit=formatting.whole(MAX_WORK)))
 
 
 def bits(value: Fraction | int) -> int:
@@ -79,7 +80,7 @@ def bits(value: Fraction | int) -> int:
 
 def check_bits(length: int) -> None:
     if length > MAX_DIGITS * 10 // 3:
-        raise TooLargeError(_too_many_digits(limit=f"{MAX_DIGITS:,}"))
+        raise TooLargeError(_too_many_digits(limit=formatting.whole(MAX_DIGITS)))
 
 
 def cost(value: Fraction | int) -> int:

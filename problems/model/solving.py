@@ -77,7 +77,7 @@ _LARGEST_RECOGNISED = 10**15
 def solve_givens(lines: Sequence[str]) -> "Model":
     """Return the model, or raise ImpossibleError with the lines at fault."""
     if len(lines) > limits.MAX_GIVENS or sum(map(len, lines)) > limits.MAX_CHARACTERS:
-        characters = f"{limits.MAX_CHARACTERS:,}"
+        characters = formatting.whole(limits.MAX_CHARACTERS)
         raise TooLargeError(limits.too_many_givens(givens=limits.MAX_GIVENS, characters=characters))
     with counting_work():
         read = [_unchained(_read(lines, n)) for n in range(len(lines))]

@@ -65,6 +65,8 @@ def symbol(plain: str) -> str:
         return plain
     text = _PLAIN_DENIAL.sub(lambda denial: complement(denial[1]), plain)
     text = _PLAIN_PAIR.sub(" ∩ ", text)
+    if text.startswith("odds("):
+        return gettext("odds") + text.removeprefix("odds")
     parts = _PLAIN_SYMBOL.fullmatch(text)
     return conditional(parts[1], parts[2]) if parts and parts[2] and has_subscripts() else text
 

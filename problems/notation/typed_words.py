@@ -153,6 +153,7 @@ _FIGURES = re.compile(
     r"|(?<![\d.,])\d*(?:[.,]\d+)+",
     re.IGNORECASE,
 )
+_SPACED_GROUPS = re.compile(r"(?<![\w.,])[1-9]\d{0,2}(?: \d{3})+(?!\d)")
 _DOTS_FOR_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:(?:\.\d{3})+,\d+|(?:\.\d{3}){2,})")
 DOUBTFUL_DOT = re.compile(r"(?<![\d.,])(?<!\d )[1-9]\d{0,2}\.\d{3}(?![\d%]|[.,]\d| %|\.\.|…)")
 """Marks thousands to some who have a decimal comma, and decimals to their calculators."""
@@ -179,8 +180,11 @@ def with_decimal_points(text: str) -> str:
         is_decimal = not (number["pair"] or follows_a_word or "." in text or text.count(",") > 1)
         return text.replace(",", ".") if is_decimal else text
 
+    if not has_decimal_comma():
+        return text
+    text = _SPACED_GROUPS.sub(lambda groups: groups[0].replace(" ", ""), text)
     # Where the comma is the decimal mark, a raised dot can only multiply.
-    return _FIGURES.sub(respelt, text).replace("·", "×") if has_decimal_comma() else text
+    return _FIGURES.sub(respelt, text).replace("·", "×")
 
 
 def plain_figures(text: str) -> str:
@@ -193,7 +197,7 @@ def plain_figures(text: str) -> str:
 # Words
 
 _OPERAND_NEXT = re.compile(r" *(?:[\d(\[]|\.\d|_s\d)")
-_WHOLE_OF = re.compile(r"(?<![\d./%])(\d+)((?: [^\W\d]+)*?) of (?=\d)")
+_WHOLE_OF = re.compile(r"(?<![\d./%])(0|[1-9]\d*(?:\.\d+)?)((?: [^\W\d]+)*?) of (?=\d)")
 _COLON = re.compile(r"(?<=[\d)%_]) *: *(?=[\d(_]|\.\d)")
 
 
@@ -211,12 +215,16 @@ def _with_percent_signs(text: str) -> str:
     return _words(language()).answers.apply(text, lambda _, english: english == "%")
 
 
+def with_english_operators(text: str) -> str:
+    return _WHOLE_OF.sub(r"\1\2 in ", _words(language()).operators.apply(text, _joins_figures))
+
+
 def english_arithmetic(text: str) -> str:
     """The text has decimal points."""
     words = _words(language())
     text = _with_percent_signs(text)
     text = words.binomial.sub(r"c(\g<n>;\g<k>)", text)
-    return _WHOLE_OF.sub(r"\1\2 in ", words.operators.apply(text, _joins_figures))
+    return with_english_operators(text)
 
 
 def with_colons_dividing(text: str) -> str:
@@ -224,7 +232,7 @@ def with_colons_dividing(text: str) -> str:
 
     def sign(colon: re.Match[str]) -> str:
         before = text[: colon.start()].rpartition("=")[2]
-        return colon[0] if re.search(r"(?<!_)[^\W\d_x]", before) else " / "
+        return colon[0].lstrip() if re.search(r"(?<!_)[^\W\d_x]", before) else " / "
 
     return _COLON.sub(sign, text) if colon_divides() else text
 

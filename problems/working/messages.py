@@ -22,7 +22,8 @@ NO_VALUE = define("working.no-value", "That calculation has no value.")()
 
 # Names for quantities
 
-those = define("working.those", "the {those}")
+# Translators: This lands inside other sentences, so give it a form that needs no grammatical case.
+those = define("working.those", "the {cases} who {hypothesis_plural} and {evidence_plural}")
 ratio = define("working.likelihood-ratio", "the likelihood ratio")
 everyone = define("working.everyone", "the number in all")
 

@@ -283,11 +283,11 @@ class Reader:
 
     def _chain(self, text: str, line: int) -> Iterator[Claim]:
         head, colon, tail = text.partition(":")
-        divides = typed_words.colon_divides() and not isinstance(self.plan.goal.term, Odds)
+        divides = typed_words.colon_divides()
         is_quotient = divides and _PLACEHOLDER.search(head) and _PLACEHOLDER.match(tail.lstrip())
         if colon and "=" not in head and not is_quotient and self._is_label(head):
             text = f"{head}={tail}"
-        if divides:
+        if divides and not isinstance(self.plan.goal.term, Odds):
             text = typed_words.with_colons_dividing(text)
         texts = [side.strip().rstrip(" .,") for side in text.split("=")]
         claim = Claim(line, continues=len(texts) > 1 and not texts[0])

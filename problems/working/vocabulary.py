@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from problems.messages import Message, verbatim
+from problems.notation import typed_words
 from problems.notation.expressions import Name
 from problems.notation.spelling import show
 from problems.notation.terms import And, Arithmetic, HeadCount, Not, Probability, Term
@@ -13,6 +14,7 @@ from problems.notation.typed_words import any_of, as_typed, is_english
 from problems.problem import Problem, Wording
 from problems.working import messages
 from problems.working.words import Words
+from problems.working.words import words as spoken_words
 
 _SAFE_TO_TYPE = re.compile(r"[^()\[\]{}|;=]+")
 _WORD = re.compile(r"[^\W\d]\w*")
@@ -74,7 +76,12 @@ class Vocabulary:
                 self.wording and first.startswith("_h")
             ):
                 case = self.wording.hypotheses[int(first[2:])]
-                return messages.those(those=self.wording.those(case, self.wording.evidence))
+                return messages.those(
+                    cases=self.wording.cases,
+                    pronoun=self.wording.pronoun,
+                    hypothesis_plural=case.plural,
+                    evidence_plural=self.wording.evidence.plural,
+                )
             case HeadCount(None) | Probability(Not(And((_, Not())))) if not self._is_named(term):
                 return messages.everyone()
         return self.symbol(term)
@@ -91,6 +98,17 @@ class Vocabulary:
             case Arithmetic("/", Probability(event), Probability(other)) if event == other:
                 return messages.ratio()
         return verbatim(text=show(term, self.labels))
+
+
+def in_plain_notation(line: str) -> str:
+    """Return a given or a question, typed in the language being spoken, as a file would have it."""
+    if is_english():
+        return line
+    line = typed_words.without_dots_for_thousands(typed_words.tidied(line))
+    line = typed_words.english_relations(typed_words.with_english_operators(line))
+    words = spoken_words()
+    line = re.sub(rf"(?i){any_of(words.odds).pattern}(?=\()", "odds", line)
+    return in_english(line, words, {})
 
 
 def in_english(

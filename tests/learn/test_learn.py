@@ -104,7 +104,7 @@ def test_the_calculator_takes_figures_in_every_form(calculate):
         ("mode=marginal&prior=0.5&likelihood=0&marginal=0", "evidence is impossible"),
         (
             "prevalence=4&sensitivity=1&specificity=1",
-            "Prevalence: 4 is more than 1. Did you mean 4%?",
+            "Prevalence: 4 is more than 1, and no probability can be. Did you mean 4%?",
         ),
         ("prevalence=.1&sensitivity=1", "Specificity: This needs a figure"),
         ("prevalence=.1&sensitivity=1&specificity=1&positives=99", "from 0 to 15"),

@@ -101,7 +101,9 @@ def test_an_error_loses_nothing_and_holds_up_nobody_else(room, school):
     ana, ben = school.ana, school.ben
     form = room.grid() | {f"cell-{ben.member.pk}-1": room.keys(ben)[0]}
     response = room.type(ana, "27.3", room.keys(ana)[1], form=form)
-    assert "Q1: 27.3 is more than 1. Did you mean 27.3%?" in words(response)
+    assert "Q1: 27.3 is more than 1, and no probability can be. Did you mean 27.3%?" in words(
+        response
+    )
     assert fields_of(response)[f"cell-{ana.member.pk}-1"] == "27.3"
     assert (school.score(ana), school.score(ben)) == ("Not started", "1")
 

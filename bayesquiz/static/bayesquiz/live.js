@@ -3,6 +3,10 @@
 
 for (const button of document.querySelectorAll("[data-without-script]")) button.remove();
 
+// The page says how its language writes 0.5%.
+const [, DECIMAL_MARK, PERCENT_SIGN] = forms.phrase("half-percent").match(/0(.)5(.*)/);
+const written = (number) => String(number).replace(".", DECIMAL_MARK);
+
 // A slider only writes into its text field. The server reads the text, exactly.
 function sliderPlace(text) {
   const [, numerator, percent, denominator] = text.replace(",", ".").match(/^\s*([\d.]+)\s*(%?)\s*(?:\/\s*([\d.]+))?\s*$/) ?? [];
@@ -19,11 +23,11 @@ for (const field of document.querySelectorAll("[data-figure=probability], [data-
   const follow = () => {
     const percent = (plain ? field.value : sliderPlace(field.value)) || field.dataset.start || 0;
     slider.value = Math.max(stops.findLastIndex((stop) => stop <= Number(percent) + 1e-9), 0);
-    slider.ariaValueText = `${stops[slider.value]}%`;
+    slider.ariaValueText = written(stops[slider.value]) + PERCENT_SIGN;
   };
   field.addEventListener("input", follow);
   slider.addEventListener("input", () => {
-    field.value = stops[slider.value] + (plain ? "" : "%");
+    field.value = written(stops[slider.value]) + (plain ? "" : PERCENT_SIGN);
     follow();
   });
   field.after(slider);
@@ -32,7 +36,7 @@ for (const field of document.querySelectorAll("[data-figure=probability], [data-
 
 document.addEventListener("input", ({ target }) => {
   const shown = document.getElementById(`${target.id}-shown`);
-  if (shown) shown.textContent = target.value;
+  if (shown) shown.textContent = written(target.value);
 });
 
 // The result follows a slider while it moves, and typing once it pauses. htmx's own throttle

@@ -1,6 +1,7 @@
 """Sends the simulated students through the bank, and counts how their working is marked.
 
 For a longer run, with examples of each miss: python -m tests.problems.working.students_sweep 10
+A second number is how many examples to show, and a third argument, such as de, is the language.
 """
 
 import sys
@@ -11,11 +12,14 @@ from random import Random
 
 from problems import bank
 from problems.exercise import PartProblem
+from problems.languages import speaking
 from problems.questions import question_for
 from problems.scenario.generation import generate
-from problems.working.marking import MAX_LINES, mark
+from problems.working.marking import MAX_LINES
+from problems.working.marking import mark as mark_as_typed
 from tests.problems.working import students_parts
 from tests.problems.working.students import NUMBER, STYLES, differs, exactly, needed, slips, write
+from tests.problems.working.students_abroad import rewritten
 from tests.problems.working.students_padding import invented, paddings, wrong_answer
 from tests.problems.working.students_routes import as_decimals, routes
 
@@ -45,6 +49,11 @@ class Count:
         return "\n".join(lines)
 
 
+def mark(question, answer, lines):
+    typed = [rewritten(question, line) for line in lines]
+    return mark_as_typed(question, rewritten(question, answer), typed)
+
+
 def numeric_questions(seed):
     for scenario in bank.scenarios().values():
         for question in question_for(generate(scenario, seed)).parts:
@@ -69,10 +78,12 @@ def _kind(*words, style):
     return ", ".join([*words, "notation" if style.in_notation else "plain sums"])
 
 
-def right_routes(seeds):
+def right_routes(seeds, share=1):
     """Count the right scripts that lose credit, or have a line that is not called correct."""
     marked_down = Count()
-    for seed, question, name, route, style, _ in _scripts(seeds):
+    for seed, question, name, route, style, random in _scripts(seeds):
+        if random.random() >= share:
+            continue
         script = write(route, style)
         assert style.rounds or Fraction(script.answer) == question.value, (question.problem, route)
         marking = mark(question, script.answer, script.lines)
@@ -177,9 +188,10 @@ def _idle(question):
 
 if __name__ == "__main__":
     draws, examples = range(int(sys.argv[1])), int(sys.argv[2]) if sys.argv[2:] else 2
-    print("Right routes marked down:", right_routes(draws).report(examples))
-    missed, not_at_once, not_followed = slipped_routes(draws)
-    print("Slips missed:", missed.report(examples))
-    print("Slips not found on their own line:", not_at_once.report(0))
-    print("Slips not followed through:", not_followed.report(examples))
-    print("Credit for padding:", padded_working(draws).report(examples))
+    with speaking(sys.argv[3] if sys.argv[3:] else "en"):
+        print("Right routes marked down:", right_routes(draws).report(examples))
+        missed, not_at_once, not_followed = slipped_routes(draws)
+        print("Slips missed:", missed.report(examples))
+        print("Slips not found on their own line:", not_at_once.report(0))
+        print("Slips not followed through:", not_followed.report(examples))
+        print("Credit for padding:", padded_working(draws).report(examples))

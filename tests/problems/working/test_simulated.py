@@ -2,7 +2,10 @@
 
 from fractions import Fraction
 
+import pytest
+
 from problems import bank
+from problems.languages import speaking
 from tests.problems.working import students_sweep as sweep
 
 SEEDS = [0]
@@ -20,6 +23,18 @@ def test_a_right_route_is_never_marked_down():
 
     assert marked_down.share == 0, marked_down.report()
     assert marked_down.tried.total() > 1000
+
+
+@pytest.mark.parametrize("language", ["de", "fr", "es"])
+def test_working_in_another_language_is_marked_as_it_is_in_english(language):
+    with speaking(language):
+        marked_down = sweep.right_routes(SEEDS, share=0.4)
+        missed, _, not_followed = sweep.slipped_routes(SEEDS, share=0.04)
+
+    assert marked_down.share == 0, marked_down.report()
+    assert marked_down.tried.total() > 400
+    assert missed.share <= Fraction(2, 100), missed.report()
+    assert not_followed.share <= Fraction(5, 100), not_followed.report()
 
 
 def test_the_first_wrong_line_is_found_and_its_value_followed_through():

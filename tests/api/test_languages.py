@@ -12,7 +12,7 @@ from tests.api.test_public import printed
 
 OTHERS = [each for each in languages() if each != ENGLISH]
 WORDS = {"statement", "text", "label", "guide", "language", "labels"}
-MEAN = {"given": ["x = 1.275"], "ask": "x"}
+MEAN = {"given": ["x ~ pick(0, 2.55)"], "ask": "E(x)"}
 
 
 def without_words(value):

@@ -114,7 +114,9 @@ def test_a_printed_draw_is_found_again_only_in_its_own_language():
         printed = question_for(generate(german, 5))
     # It rejects the printed draw, so the figures have to be searched for.
     corrected = scenario_from(
-        bank.document("screening", "de") | {"require": ["0 > 1"]}, id="screening"
+        bank.document("screening", "de") | {"require": ["0 > 1"]},
+        id="screening",
+        family="diagnostic-test",
     )
 
     assert find_printed(german, 5, printed).key == printed.key

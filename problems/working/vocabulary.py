@@ -11,6 +11,7 @@ from problems.notation.expressions import Name
 from problems.notation.spelling import show
 from problems.notation.terms import And, Arithmetic, HeadCount, Not, Probability, Term
 from problems.notation.typed_words import any_of, as_typed, is_english
+from problems.numerals import has_decimal_comma
 from problems.problem import Problem, Wording
 from problems.working import messages
 from problems.working.words import Words
@@ -21,6 +22,7 @@ _WORD = re.compile(r"[^\W\d]\w*")
 _BARRED = re.compile(
     r"(?<![\w\u0300-\u036f])(?:.[\u0300-\u0303\u0306-\u036f]*[\u0304\u0305])+(?!\w)"
 )
+_DOUBTFUL_COMMA = re.compile(r"([=<>*×·+/-] ?[1-9]\d{0,2}),(?=\d{3}(?![\d,]))")
 _NO_BARS = str.maketrans("", "", "\u0304\u0305")
 _ENDS_AN_EVENT = re.compile(r"[\w)'ᶜ] $")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -104,7 +106,9 @@ def in_plain_notation(line: str) -> str:
     """Return a given or a question, typed in the language being spoken, as a file would have it."""
     if is_english():
         return line
-    line = typed_words.without_dots_for_thousands(typed_words.tidied(line))
+    line = typed_words.tidied(line)
+    if has_decimal_comma():  # Any other comma is read alike in every language.
+        line = _DOUBTFUL_COMMA.sub(r"\1.", typed_words.without_dots_for_thousands(line))
     line = typed_words.english_relations(typed_words.with_english_operators(line))
     words = spoken_words()
     line = re.sub(rf"(?i){any_of(words.odds).pattern}(?=\()", "odds", line)

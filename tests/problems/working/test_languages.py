@@ -93,6 +93,7 @@ def test_a_storys_labels_and_letters_are_told_from_connectives(language, typed, 
     ("language", "typed", "meant"),
     [
         ("de", "P(krank und nicht positiv) = 1 von 1.000", "P(krank and not positiv) = 1 in 1000"),
+        ("de", "gain := 1,275 * win", "gain := 1.275 * win"),
         ("fr", "cote(A sachant B) = 3", "odds(A | B) = 3"),
         ("es", "P(x + y = 3 o A) = 0,5", "P(x + y = 3 or A) = 0,5"),
     ],

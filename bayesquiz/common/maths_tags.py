@@ -58,7 +58,7 @@ def rule(text: str) -> SafeString:
 
     def tree(side: str) -> Expression:
         for sign in "/+×":
-            left, found, right = side.rpartition(f" {sign} ")
+            left, found, right = side.replace(" · ", " × ").rpartition(f" {sign} ")
             if found:
                 return Operation(sign, tree(left), tree(right))
         return Name(side)
@@ -73,7 +73,7 @@ def breakable(figure: str) -> SafeString:
 
 
 def _sign(sign: str) -> str:
-    return f'<mo form="infix">{sign}</mo>' if sign else ""
+    return f'<mo form="infix">{conventions.sign(sign)}</mo>' if sign else ""
 
 
 def _terms(expression: Expression, lead: str) -> Iterator[str]:
@@ -152,6 +152,7 @@ def notation() -> dict[str, object]:
     """What the keys for working need to know of the language being spoken."""
     return {
         "has_subscripts": conventions.has_subscripts(),
+        "times": conventions.sign("×"),
         "and": gettext("and"),
         "not": gettext("not"),
     }

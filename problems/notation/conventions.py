@@ -59,6 +59,11 @@ def binomial(n: str, k: str) -> str:
     return pgettext("a binomial coefficient", "choose({n}, {k})").format(n=n, k=k)
 
 
+def sign(plain: str) -> str:
+    # Translators: × or ·, as your schools write it.
+    return pgettext("the sign for multiplying", "×") if plain == "×" else plain
+
+
 def symbol(plain: str) -> str:
     """Return "P(E|not H)" or "not H" in the language's notation. Other text is left as it is."""
     if language() == ENGLISH:

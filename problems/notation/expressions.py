@@ -174,7 +174,7 @@ def signed_terms(expression: Expression, lead: str) -> Iterator[tuple[str, Expre
 
 def as_text(expression: Expression) -> str:
     """Return it on one line, for a person."""
-    return _on_one_line(expression, shown)
+    return _on_one_line(expression, shown).replace(" × ", f" {conventions.sign('×')} ")
 
 
 def as_plain_text(expression: Expression) -> str:

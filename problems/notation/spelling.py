@@ -201,6 +201,7 @@ class _ForStudents(_Plain):
 
     def __init__(self, labels: Mapping[str, str]) -> None:
         self.labels = labels
+        self.signs = {**self.signs, "×": conventions.sign("×")}
         self.comma = "; " if has_decimal_comma() else ", "
 
     def write(self, node: Term | Statement) -> str:

@@ -1,5 +1,6 @@
 """The lessons, the calculator, the lab and the scripts hold no words that a translator misses."""
 
+import gettext
 import re
 from pathlib import Path
 
@@ -19,6 +20,11 @@ def shouting(monkeypatch):
         parts = re.split(r"(%\(\w+\)s|\{[^}]*\}|<[^>]*>|&\w+;)", text)
         return "".join(part if index % 2 else part.upper() for index, part in enumerate(parts))
 
+    def shout_labels(_, context, text):
+        return shout(text) if context == "label" else text
+
+    monkeypatch.setattr(gettext.NullTranslations, "gettext", lambda _, text: shout(text))
+    monkeypatch.setattr(gettext.NullTranslations, "pgettext", shout_labels)
     catalogue = trans_real.DjangoTranslation
     monkeypatch.setattr(catalogue, "gettext", lambda _, text: shout(text))
     monkeypatch.setattr(catalogue, "ngettext", lambda _, one, many, n: shout((one, many)[n != 1]))
@@ -38,6 +44,8 @@ def test_the_words_of_a_page_follow_the_language(db, client, shouting, address, 
     page = BeautifulSoup(client.get(address).text, "html.parser")
     for picture in page.select("figure"):  # it is labelled in its scenario's own words
         picture.decompose()
+    for name in page.select("form [lang]"):  # each language is offered in its own words
+        name.decompose()
     text = " ".join(part.get_text() for part in page.select(parts))
     assert text.isupper(), re.findall("[a-z]+", text)
 

@@ -48,7 +48,7 @@ def test_numbers_are_written_as_the_language_writes_them(language, written):
         ("de", "P(B | not A)", "P_A̅(B)"),
         ("fr", "P(C | A and B)", "P_{A et B}(C)"),
         ("es", "P(not B | A)", "P(B̅ | A)"),
-        ("de", "choose(5, 2) * 0.5", "(5 über 2) × 0,5"),
+        ("de", "choose(5, 2) * 0.5", "(5 über 2) · 0,5"),
         ("fr", "choose(5, 2)", "(2 parmi 5)"),
         ("es", "P(X in {0.5, 2})", "P(X ∈ {0,5; 2})"),
         ("de", "P(not (not A or B))", "P(nicht (A̅ oder B))"),

@@ -21,7 +21,7 @@ from bayesquiz.common.points import points_shown
 from bayesquiz.exports.markup import lead_of
 from problems.languages import ENGLISH, speaking
 from problems.messages import gettext, gettext_noop, ngettext
-from problems.notation import formatting
+from problems.notation import conventions, formatting
 from problems.notation.conventions import Run, runs
 from problems.notation.expressions import (
     Equation,
@@ -284,7 +284,7 @@ def _maths(content: str | Equation) -> str | Data | list[tuple[str, Any]]:
     if isinstance(content, str):
         return _prose(content)
     terms = [
-        (sign, _tree(term))
+        (conventions.sign(sign), _tree(term))
         for n, side in enumerate(content.sides)
         for sign, term in signed_terms(side, "=" * (n > 0))
     ]
@@ -301,7 +301,8 @@ def _tree(expression: Expression) -> Any:
     if expression.sign == "/":
         return ["/", *sides]
     wrapped = zip(sides, bracketed(expression), strict=True)
-    return [expression.sign, *(["brackets", side] if wrap else side for side, wrap in wrapped)]
+    sign = conventions.sign(expression.sign)
+    return [sign, *(["brackets", side] if wrap else side for side, wrap in wrapped)]
 
 
 def _symbol(text: str) -> list[Any]:

@@ -28,7 +28,7 @@
 #show heading.where(level: 1): set text(size: 17pt)
 #show heading.where(level: 3): set text(size: 10pt)
 
-#let signs = ("+": $+$, "−": $-$, "×": $times$, ":": $:$, "=": $=$, "≈": $approx$, "": none)
+#let signs = ("+": $+$, "−": $-$, "×": $times$, "·": $dot.op$, ":": $:$, "=": $=$, "≈": $approx$, "": none)
 #let marks = ("(": $\($, ")": $\)$, "|": $thin #math.class("normal", $|$) thin$)
 
 #let formula(node) = {

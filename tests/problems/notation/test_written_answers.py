@@ -192,7 +192,7 @@ def test_a_figure_cut_short_is_correct_only_where_three_digits_lead_to_it():
     # 0.2 / 0.3 leaves nothing to round, but 1/9 over 1/6 is worked as 0.111 / 0.167 = 0.6647.
     in_tenths = asked("2/3") | {"observations": [{"a": "0.4", "b": "0.2"}]}
 
-    assert grade(in_tenths, "0.66").feedback.code == "cut-short"
+    assert "cut short" in grade(in_tenths, "0.66").message
     assert grade(in_tenths, "0.66").verdict == "close"
     assert grade(asked("2/3"), "0.66").verdict == "correct"
 
@@ -201,7 +201,8 @@ def test_a_rate_that_comes_of_carrying_two_digits_is_told_so():
     # The joints are 0.01246 and 0.1542, and 0.012 / 0.17 is 1 in 14.2.
     result = grade(asked("8/107"), "1 in 14")
 
-    assert (result.verdict, result.feedback.code) == ("close", "carried-two-digits")
+    assert result.verdict == "close"
+    assert "two significant digits along the way" in result.message
 
 
 def test_a_mistake_that_gives_just_the_key_to_one_digit_is_named():
@@ -213,7 +214,7 @@ def test_a_mistake_that_gives_just_the_key_to_one_digit_is_named():
     assert question.grade("0.70").methods == ("prediction-from-prior",)
     assert question.grade("0.70").message in result.message
     assert (result.verdict, result.methods) == ("close", ())
-    assert grade(asked("0.725"), "0.7").feedback.code == "too-round"
+    assert grade(asked("0.725"), "0.7").message.startswith("That is rounded too far.")
 
 
 def test_one_in_n_is_too_round_if_a_wrong_method_gives_it_too():

@@ -10,24 +10,24 @@ from string import Formatter
 from typing import Any, Self
 
 from problems import english
+from problems.contractions import ready_to_fill
 from problems.earlier_messages import EARLIER
 from problems.languages import ENGLISH, catalogue, language, speaking
-from problems.numerals import with_local_numbers
 
 _DOMAIN = "engine"
 _texts: dict[str, str] = {}
 
 
 def gettext(text: str) -> str:
-    return with_local_numbers(catalogue(_DOMAIN, language()).gettext(text))
+    return ready_to_fill(catalogue(_DOMAIN, language()).gettext(text))
 
 
 def pgettext(context: str, text: str) -> str:
-    return with_local_numbers(catalogue(_DOMAIN, language()).pgettext(context, text))
+    return ready_to_fill(catalogue(_DOMAIN, language()).pgettext(context, text))
 
 
 def ngettext(singular: str, plural: str, number: int) -> str:
-    return with_local_numbers(catalogue(_DOMAIN, language()).ngettext(singular, plural, number))
+    return ready_to_fill(catalogue(_DOMAIN, language()).ngettext(singular, plural, number))
 
 
 def gettext_noop(text: str) -> str:

@@ -5,7 +5,7 @@ import pytest
 from problems import bank
 from problems.grading.verdicts import CORRECT
 from problems.languages import speaking
-from problems.messages import Message
+from problems.messages import Message, gettext
 from problems.questions import QUESTION_TYPES, question_for
 from problems.scenario.generation import generate
 
@@ -53,3 +53,13 @@ def test_english_says_who_of_people_and_that_of_things(id, said):
     joint = next(method for method in question.methods() if method.slug == "joint")
 
     assert said in str(question.grade(str(joint.value)).feedback).partition("so only")[2]
+
+
+@pytest.mark.parametrize(
+    ("clause", "said"), [("il pleut", "sachant qu’il pleut"), ("le bus part", "sachant que le bus")]
+)
+def test_french_joins_its_own_word_to_a_phrase_that_starts_with_a_vowel(clause, said):
+    with speaking("fr"):
+        text = gettext("The probability that {hypothesis_clause}, given that {evidence_clause}")
+
+        assert said in text.format(hypothesis_clause="la rue est mouillée", evidence_clause=clause)

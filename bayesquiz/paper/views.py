@@ -24,6 +24,7 @@ from bayesquiz.paper import codes, entering, pdf, printing, regrading
 from bayesquiz.paper.forms import PrintForm
 from bayesquiz.paper.marking import current_entries
 from bayesquiz.paper.models import Draw
+from problems import messages
 
 _DRAWN_AT_ONCE = 60
 _DISCARDED_AT_ONCE = 500
@@ -82,10 +83,10 @@ def _page(
         "may_change": me.is_teacher and not me.course.archived_at,
         "has_own_scenarios": any(item.source for item in assignment.items.all()),
         "cannot_print": printing.obstacle(assignment),
-        "no_pdf": "" if pdf.is_available() else _(pdf.MISSING),
+        "no_pdf": "" if pdf.is_available() else messages.gettext(pdf.MISSING),
         "cannot_enter": entering.obstacle(assignment, timezone.now()),
         "printings": _printings(assignment),
-        "page_sizes": pdf.PAGE_SIZES,
+        "page_sizes": {size: messages.gettext(name) for size, name in pdf.PAGE_SIZES.items()},
         "entered": current_entries(assignment)
         .filter(member__dropped=False)
         .values("member")

@@ -38,6 +38,17 @@ def source(tmp_path_factory):
     return {domain: messages_in(file) for domain, file in files.items()}
 
 
+def test_a_message_is_in_the_catalogue_that_its_file_reads(source):
+    def domains(start):
+        return [
+            d for d, found in source.items() if any(str(id).startswith(start) for _, id in found)
+        ]
+
+    assert domains("Write one letter.") == ["engine"]
+    assert domains("No row of headings was found.") == ["engine"]
+    assert domains("Cell {cell} of") == ["django"]  # from the same file as the last
+
+
 def forms(text):
     return text if isinstance(text, tuple) else (text,)
 

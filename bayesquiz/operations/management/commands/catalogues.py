@@ -1,5 +1,6 @@
 """For translators: bring the catalogues up to date with the source (docs/languages.md)."""
 
+import ast
 import subprocess
 import tomllib
 from argparse import ArgumentParser
@@ -21,7 +22,14 @@ from problems.languages import CATALOGUES, ENGLISH, languages
 
 ROOT = CATALOGUES.parents[1]
 PACKAGES = {"django": "bayesquiz", "engine": "problems", "bank": "problems"}
-_ENGINE_KEYWORDS = ("define:2", "gettext_noop", "pgettext:1c,2")
+_ENGINE_KEYWORDS = {
+    "define": "2",
+    "gettext": "1",
+    "gettext_noop": "1",
+    "ngettext": "1,2",
+    "pgettext": "1c,2",
+}
+"""Which arguments of each function in `problems.messages` are the message."""
 
 
 def catalogue_file(domain: str, language: str) -> Path:
@@ -33,28 +41,42 @@ def extract(folder: Path) -> dict[str, Path]:
     return {"django": _site(folder), "engine": _engine(folder), "bank": _bank(folder)}
 
 
+def _imported(path: Path, module: str) -> dict[str, str]:
+    """Return what the file imports from the module, by the name that it is called there."""
+    imports = (n for n in ast.parse(path.read_bytes()).body if isinstance(n, ast.ImportFrom))
+    return {a.asname or a.name: a.name for n in imports if n.module == module for a in n.names}
+
+
 def _site(folder: Path) -> Path:
     """Django's extractor works in place, so it gets a copy."""
     for name in ("bayesquiz", "templates"):
         copytree(ROOT / name, folder / name, ignore=ignore_patterns("locale", "__pycache__"))
+    for path in list(folder.glob("bayesquiz/**/*.py")):
+        speaks_through_engine = "gettext" in _imported(path, "problems.messages").values()
+        if speaks_through_engine and not _imported(path, "django.utils.translation"):
+            path.unlink()
     with chdir(folder), override_settings(LOCALE_PATHS=[folder / "locale"]):
         call_command("makemessages", locale=[ENGLISH], keep_pot=True, verbosity=0)
     return folder / "locale" / "django.pot"
 
 
 def _engine(folder: Path) -> Path:
-    sources = sorted(path.relative_to(ROOT) for path in ROOT.glob("problems/**/*.py"))
-    options = [f"--keyword={keyword}" for keyword in _ENGINE_KEYWORDS]
+    """The site's files use the engine's catalogue too, where they must work without Django."""
     file = folder / "engine.pot"
-    _run(
-        "xgettext",
-        "--from-code=UTF-8",
-        "--add-comments=Translators",
-        *options,
-        "-o",
-        file,
-        *sources,
-    )
+
+    def collect(names: dict[str, str], paths: list[Path], *options: str) -> None:
+        keywords = (
+            f"--keyword={called}:{_ENGINE_KEYWORDS[name]}" for called, name in names.items()
+        )
+        sources = sorted(path.relative_to(ROOT) for path in paths)
+        reading = ("--from-code=UTF-8", "--add-comments=Translators")
+        _run("xgettext", *reading, *options, *keywords, "-o", file, *sources)
+
+    collect({name: name for name in _ENGINE_KEYWORDS}, list(ROOT.glob("problems/**/*.py")))
+    for path in sorted(ROOT.glob("bayesquiz/**/*.py")):
+        imported = _imported(path, "problems.messages").items()
+        if names := {called: name for called, name in imported if name in _ENGINE_KEYWORDS}:
+            collect(names, [path], "--join-existing", "--keyword=")  # and no other keywords
     return file
 
 

@@ -57,7 +57,7 @@ def calculator(request: HttpRequest) -> HttpResponse:
     if request.GET.get("mode") != "notation":
         return calculator_page(request)
     typed = {name: request.GET.get(name, "") for name in EXAMPLE}
-    typed = typed if "given" in request.GET else EXAMPLE
+    typed = typed if "given" in request.GET else {name: str(EXAMPLE[name]) for name in typed}
     context = {"mode": "notation", "modes": _TABS, "result": calculate(**typed), **typed}
     return render(request, _page_or_live_part(request, "learn/notation_calculator.html"), context)
 

@@ -165,7 +165,12 @@ class Variant:
         """The worked solution, as plain text."""
         blocks = []
         for section in self._question.solution():
-            lines = (": ".join(filter(None, map(str, line))) for line in section.lines)
+            lines = (
+                _("{label}:").format(label=label) + f" {working}"
+                if label and working
+                else f"{label}{working}"
+                for label, working in section.lines
+            )
             blocks.append("\n".join(filter(None, [section.title, section.text, *lines])))
         return plain("\n\n".join(blocks))
 

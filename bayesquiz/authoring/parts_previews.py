@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from django.utils import translation
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from bayesquiz.authoring.ambiguities import strict_lint
 from bayesquiz.authoring.fields import lines_of
@@ -67,7 +68,10 @@ def page_of(fields: Fields, sharing: str, seed: int) -> dict[str, Any]:
         if cause.code.startswith("model.undetermined"):
             words = _(
                 "Is a given missing? If exactly one of several events happens, say so in a "
-                "line such as shift in {day, evening, night}."
+                "line such as {variable} in {outcomes}."
+            ).format(
+                variable=pgettext("the name of an event", "shift"),
+                outcomes="{" + pgettext("the names of outcomes", "day, evening, night") + "}",
             )
             notes.append(Note("given", "query", words))
         return page | {"place": form.place_of(field), "fault": cause if field else fault}

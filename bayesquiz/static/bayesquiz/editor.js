@@ -16,7 +16,10 @@ editor.addEventListener("input", ({ target }) => {
 });
 
 // The examples are in the story's language, and only the server has them.
-editor.elements.language.addEventListener("change", () => editor.querySelector('[value="update"]').click());
+editor.elements.language.addEventListener("change", () => {
+  editor.setAttribute("action", `${location.pathname}#id_language`);
+  editor.requestSubmit();
+});
 document.addEventListener("submit", () => { unsaved = false; });
 addEventListener("beforeunload", (event) => { if (unsaved) event.preventDefault(); });
 

@@ -18,7 +18,7 @@ from bayesquiz.authoring.library import find_usable, usable_by
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.models import Member
 from bayesquiz.practice.kinds import PART_NAMES
-from problems import bank
+from problems import bank, messages
 from problems.curriculum import FAMILIES, OWN, SKILLS, family_name, skill_of
 from problems.languages import speaking
 from problems.questions import question_for
@@ -61,7 +61,7 @@ def browse_bank(request: UserRequest, assignment_id: int) -> HttpResponse:
     }
     for listed in bank.scenarios().values():
         skill = skill_of(listed)
-        level = _(LEVELS[listed.level])
+        level = messages.gettext(LEVELS[listed.level])
         about = " · ".join([level, SKILLS[skill].name, *_outline(listed)])
         families[family_name(listed.family)].append(
             (listed.id, listed.title, about, {listed.id, skill} & taken)

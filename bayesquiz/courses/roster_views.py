@@ -13,6 +13,7 @@ from bayesquiz.courses.importing import import_roster, plan_import
 from bayesquiz.courses.uploads import carried, chosen_encoding, encoding_choice, sent_file
 from bayesquiz.jobs.deferring import defer
 from bayesquiz.spreadsheets import SpreadsheetError
+from problems import messages
 
 _SAMPLES = 3
 _IMPORTED_AT_ONCE, _PREVIEWED_AT_ONCE, _CHANGED_AT_ONCE = 300, 2000, 100
@@ -52,7 +53,7 @@ def roster(request: UserRequest, course_id: int) -> HttpResponse:
         "encoding": encoding,
         "layout": layout,
         "header_row": 0 if layout.header_row is None else first + 1,
-        "roles": {role: _(label) for role, label in rosters.ROLES.items()},
+        "roles": {role: messages.gettext(label) for role, label in rosters.ROLES.items()},
         "columns": [
             (role, [row[index] for row in sample if index < len(row) and row[index]])
             for index, role in enumerate(layout.roles)

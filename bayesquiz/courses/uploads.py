@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest
-from django.utils.translation import gettext as _
 
 from bayesquiz.spreadsheets import MAX_BYTES, SpreadsheetError, assumed_encoding
+from problems import messages
 from problems.decoding import ENCODINGS, samples
 from problems.messages import define
 
@@ -49,6 +49,8 @@ def encoding_choice(data: bytes, chosen: str) -> EncodingChoice | None:
     """Return what `courses/encoding.html` shows, or None if the file leaves no doubt."""
     if not (assumed := assumed_encoding(data, chosen)):
         return None
-    refused = _(ENCODINGS[chosen]) if chosen and chosen != assumed else ""
-    options = [(name, _(ENCODINGS[name]), sample) for name, sample in samples(data).items()]
-    return EncodingChoice(assumed, _(ENCODINGS[assumed]), refused, options)
+    refused = messages.gettext(ENCODINGS[chosen]) if chosen and chosen != assumed else ""
+    options = [
+        (name, messages.gettext(ENCODINGS[name]), sample) for name, sample in samples(data).items()
+    ]
+    return EncodingChoice(assumed, messages.gettext(ENCODINGS[assumed]), refused, options)

@@ -116,7 +116,7 @@ def register(token: str, about_url: str, pass_: str, tool: Tool, now: datetime) 
             about = session.get(about_url, headers={"Accept": "application/json"}).json()
             if origin(about["issuer"]) != home:
                 raise CallError(errors.OTHER_ISSUER())
-            headers = {"Authorization": _("Bearer {pass_}").format(pass_=pass_)} if pass_ else {}
+            headers = {"Authorization": f"Bearer {pass_}"} if pass_ else {}
             reply = session.post(
                 about["registration_endpoint"], json=_application(tool), headers=headers
             ).json()

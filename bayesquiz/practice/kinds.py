@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from problems import bank
+from problems import bank, messages
 from problems.exercise import KIND
 from problems.questions.base import QUESTION_TYPES
 from problems.scenario.schema import Scenario
@@ -24,8 +24,10 @@ def kinds_in(scenario: Scenario) -> set[str]:
 
 def kinds_on_offer() -> dict[str, str]:
     """Return the name of each kind that the bank has."""
-    names = {KIND: gettext_noop("One story in several parts"), **PART_NAMES}
-    names |= {kind.value: question.label for kind, question in QUESTION_TYPES.items()}
+    names = {KIND: _("One story in several parts")} | {k: _(n) for k, n in PART_NAMES.items()}
+    names |= {
+        kind.value: messages.gettext(question.label) for kind, question in QUESTION_TYPES.items()
+    }
     del names["number"]  # nearly every problem has one
     found = set[str]().union(*map(kinds_in, bank.scenarios().values()))
-    return {kind: _(name) for kind, name in names.items() if kind in found}
+    return {kind: name for kind, name in names.items() if kind in found}

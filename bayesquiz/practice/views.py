@@ -2,7 +2,6 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
@@ -15,6 +14,7 @@ from bayesquiz.practice.choosing import Pick
 from bayesquiz.practice.kinds import kinds_on_offer
 from bayesquiz.practice.progress import progress_of
 from bayesquiz.sending.once import repeatable
+from problems import messages
 from problems.curriculum import FAMILIES
 from problems.scenario.schema import LEVELS
 
@@ -34,7 +34,15 @@ def another(request: HttpRequest, attempt_id: int) -> HttpResponse:
 @closed_in_quizzes
 def topics(request: HttpRequest) -> HttpResponse:
     families = [
-        (slug, family, {n: _(name) for n, name in LEVELS.items() if Pick(slug, str(n)).scenarios()})
+        (
+            slug,
+            family,
+            {
+                n: messages.gettext(name)
+                for n, name in LEVELS.items()
+                if Pick(slug, str(n)).scenarios()
+            },
+        )
         for slug, family in FAMILIES.items()
     ]
     return render(

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from bayesquiz.attempts.models import Attempt
 from problems.languages import languages
 from tests.browser.conftest import PHONE
-from tests.browser.people import press, visit_as
+from tests.browser.people import visit_as
 from tests.school import School
 from tests.translation.readers import OTHERS, title_in
 
@@ -19,6 +19,11 @@ OVERFLOWING = """() => [...document.querySelectorAll("body *")].filter((each) =>
         each.getBoundingClientRect().right > document.documentElement.clientWidth + 1
         || (each.matches("button, .button, h1, h2") && each.scrollWidth > each.clientWidth + 1)
     )).map((each) => each.outerHTML.slice(0, 120))"""
+
+
+def press(control):
+    """By the keyboard, as two quick taps on one spot would pass for a double click."""
+    control.press("Enter")
 
 
 def fits(page):
@@ -44,7 +49,7 @@ def send(page, text, verdict):
 
 
 def switch_to(page, language):
-    press(page, page.locator(f".languages [value={language}]"))
+    press(page.locator(f".languages [value={language}]"))
     expect(page.locator(f".languages [value={language}]")).to_have_attribute("aria-current", "true")
 
 
@@ -64,29 +69,29 @@ def test_the_students_journey_fits_a_phone(visit, course, language):
     question = Attempt.objects.get().question
     prior, hit = question.model.priors[0], question.model.likelihoods[0]
     send(page, with_comma(hit, language), "incorrect")
-    press(page, button(page, language, "Hint"))
+    press(button(page, language, "Hint"))
     for settled in (1, 2, 3):
-        press(page, button(page, language, "Reveal this step").last)
+        press(button(page, language, "Reveal this step").last)
         expect(page.locator(".steps .revealed")).to_have_count(settled)
         fits(page)
-    press(page, page.locator(".show-working summary"))
+    press(page.locator(".show-working summary"))
     line = "{} × {} = {}".format(*(with_comma(v, language) for v in (prior, hit, prior * hit)))
     page.locator("#working").fill(line)
     send(page, with_comma(question.value, language), "correct")
     expect(page.locator("#results .lines .correct")).to_have_count(1)
-    press(page, button(page, language, "Show solution"))
+    press(button(page, language, "Show solution"))
     expect(page.locator("#solution")).to_be_visible()
     fits(page)
 
     page.goto(f"/sets/{work.pk}/")
     expect(page.locator("h2").first).to_contain_text(title_in(language, "two-shots"))
     fits(page)
-    press(page, page.locator(".rows button").first)
+    press(page.locator(".rows button").first)
     expect(page.locator("#part")).to_be_visible()
     for cell in Attempt.objects.get(scenario="two-shots", part=0).question.blanks.empty_cells:
         page.locator(f"#cell-{cell.id}").fill(with_comma(cell.value, language))
     fits(page)
-    press(page, button(page, language, "Check"))
+    press(button(page, language, "Check"))
     expect(page.locator("#results .feedback.correct")).to_be_visible()
     fits(page)
 
@@ -106,7 +111,7 @@ def test_switching_keeps_the_problem_and_all_that_is_typed(visit, scripts):
     button(page, "en", "Hint").press("Enter")
     button(page, "en", "Reveal this step").press("Enter")
     typed = {".steps input[type=text]": "0.0", "#answer": "3/", "#working": "2 × 3"}
-    press(page, page.locator(".show-working summary"))
+    press(page.locator(".show-working summary"))
     for field, text in typed.items():
         page.locator(field).fill(text)
 

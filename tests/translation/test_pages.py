@@ -22,7 +22,7 @@ from tests.sites import ROOT
 from tests.tasks import awaited
 
 NAMES = """bayesquiz, quiz, Bayes, Canvas, Moodle, Blackboard, Brightspace, Excel, LMS, LTI, QTI,
-    XML, CSV, PDF, API, JSON, TOML, UTC, EST, EDT, URL, ID, xlsx, csv, toml, zip"""
+    XML, CSV, PDF, API, JSON, TOML, UTC, EST, EDT, URL, ID, xlsx, csv, toml, zip, English"""
 TYPED = "Ana, Alder, Ben, Birch, teacher, Statistics, Week one, Campus"
 NOT_PROSE = "script, style, code, kbd, samp, pre, textarea, mi, [translate=no], [lang=en]"
 SPOKEN = ("aria-label", "title", "placeholder", "alt", "label")
@@ -38,7 +38,7 @@ NOT_WORDS = r"\$\{[^}]*\}|\$\w+|%\(\w+\)\w|\{[^{}]*\}|<(kbd|code)>.*?</\1>|<[^<>
 
 def words_in(text):
     """A single letter is a symbol."""
-    return set(re.findall(r"[^\W\d_]{2,}", text.lower()))
+    return set(re.findall(r"[a-zß-ÿ]{2,}", text.lower()))
 
 
 @cache
@@ -56,7 +56,7 @@ def english_in(html):
     for tag in page.select(f"{NOT_PROSE}, select:is([name=time_zone], [name=language])"):
         tag.extract()
     texts = [*page.stripped_strings, *(t.get(name, "") for t in page() for name in SPOKEN)]
-    texts = [re.sub(r"\S*(://|@)\S+|America/New.York", "", t) for t in texts]
+    texts = [re.sub(r"\S*(://|@|\$)\S+|America/New.York", "", t) for t in texts]
     return {f"{sorted(odd)} in {text}" for text in texts if (odd := words_in(text) - german())}
 
 

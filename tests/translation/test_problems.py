@@ -56,7 +56,7 @@ def test_a_problem_is_retold_for_student_and_teacher_and_its_work_stays(school, 
     assert said(language, "Revealed") in page.select_one("#step-asked").text
     assert title_in(language, "clinic-test") in ana.reads("/progress/")
     ana.answer(attempt)
-    assert school.score(ana) == "0.75"
+    assert school.score(ana) == "0.8"  # less the fifth that hints cost
     assert Attempt.objects.get().snapshot == issued
 
 

@@ -150,9 +150,10 @@ def read_answer(text: str, answer_format: AnswerFormat) -> Reading:
     # In a problem's file, 50/50 is simply 1.
     if answer_format is AnswerFormat.PROBABILITY and text.replace(" ", "") == "50/50":
         raise UnreadableError(TWO_WAYS(first="1", second=formatting.local("0.5")))
-    doubtful = _COMMA_IN_COUNT if has_decimal_comma() else _DOTTED_COUNT
-    if answer_format is AnswerFormat.COUNT and (count := doubtful.fullmatch(text)):
-        raise _two_ways(count[1])
+    if answer_format is AnswerFormat.COUNT:
+        doubtful = _COMMA_IN_COUNT if has_decimal_comma() else _DOTTED_COUNT
+        if count := doubtful.fullmatch(text):
+            raise _two_ways(count[1])
     text = in_plain_spelling(text, answer_format)
     reading = read(text, answer_format)
     if (

@@ -41,7 +41,7 @@ _SURE_DECIMAL_COMMA = re.compile(r"(?<![\d.,(])0,\d")
 _SURE_DECIMAL_POINT = re.compile(r"(?<![\d.,])0\.\d")
 _LOWERED = re.compile(
     r"(?<![^\W\d])(?:[Pp]_(?:\(([^()]*)\)"
-    r"|([^\W\d](?:(?!\b[Pp][_(])[^(){}|;*×·+/÷:]){0,80})(?<![= ]))"
+    r"|([^\W\d](?:(?!\b[Pp][_(])[^(){}|;*×·+/÷]){0,80})(?<![= ]))"
     r"|P([A-ZÀ-Þ][\w\u0305]*))(?=\()"
 )
 """A subscript of several words, or one that lost its underscore on being copied."""

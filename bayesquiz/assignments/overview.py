@@ -103,14 +103,14 @@ def entries_for(members: list[Member], now: datetime) -> list[Entry]:
     assignments = Assignment.objects.filter(course__in=by_course, published=True).select_related(
         "course"
     )
-    missed_parts = ItemAttempt.objects.filter(
+    missed = ItemAttempt.objects.filter(
         Q(attempt__closes_at=None) | Q(attempt__closes_at__gte=now),
+        Q(attempt__first_part__isnull=False) | Q(attempt__is_quiz=True),
         participation__member__in=members,
-        attempt__first_part__isnull=False,
         attempt__method_marks=True,
         attempt__submissions__verdict__in=(Verdict.INCORRECT, Verdict.CLOSE, Verdict.PARTIAL),
     )
-    may_wait = set(missed_parts.values_list("participation__assignment", flat=True)) - held
+    may_wait = set(missed.values_list("participation__assignment", flat=True)) - held
     entries = []
     for a in assignments.prefetch_related("items", "extensions"):
         member, own = by_course[a.course_id], participations.get(a.pk)

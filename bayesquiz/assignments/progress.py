@@ -16,7 +16,7 @@ from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Particip
 from bayesquiz.assignments.scoring import Score, score
 from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts.closing import between_problems
-from bayesquiz.attempts.giving_away import given_away_by_marking
+from bayesquiz.attempts.giving_away import given_away_by_marking, is_free_check
 from bayesquiz.attempts.history import keys_seen
 from bayesquiz.attempts.issuing import Variant, issue
 from bayesquiz.attempts.models import Attempt, Submission
@@ -51,7 +51,7 @@ class SetProgress:
 
     @cached_property
     def shown_score(self) -> Score:
-        """The score without the marks for method that would tell of another part's key."""
+        """The score without the marks for method that would check a line or a key for free."""
         if not self.items_with_marks_to_come:
             return self.score
         states = {id: list(map(self._as_told, own)) for id, own in self.states.items()}
@@ -65,17 +65,23 @@ class SetProgress:
 
     def _untold_answers(self, state: AttemptState) -> list[Submission]:
         story = state.attempt.first_part_id
-        if not (story and state.policy.method_marks) or state.is_solved(self.now):
+        if not state.policy.method_marks or state.is_solved(self.now):
             return []
         others = [
             part
             for own in self.states.values()
             for part in own
-            if part.attempt.first_part_id == story
+            if story
+            and part.attempt.first_part_id == story
             and part is not state
             and not part.is_finished(self.now)
         ]
-        return [a for a in state.counted if given_away_by_marking(state, a, others, self.now)]
+        return [
+            answer
+            for answer in state.counted
+            if is_free_check(state, answer, self.now)
+            or given_away_by_marking(state, answer, others, self.now)
+        ]
 
     def _as_told(self, state: AttemptState) -> AttemptState:
         untold, told = {answer.at for answer in self._untold_answers(state)}, copy(state)

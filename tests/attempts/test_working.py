@@ -1,5 +1,6 @@
 """Working on the problem page. The story has 4%, 79% and 5%, so the key is 0.0316 ÷ 0.0796."""
 
+import re
 from datetime import timedelta
 from fractions import Fraction
 from importlib import import_module
@@ -15,7 +16,7 @@ from bayesquiz.attempts.models import Attempt, Draft
 from bayesquiz.attempts.state import AttemptState
 from tests.assignments.test_parts import BUS_IF_LATE, LATE, with_parts
 from tests.attempts.test_secrecy import tomorrow, without_tokens
-from tests.school import DUE, words
+from tests.school import DUE, close_to, words
 
 RIGHT = (
     "0.04 × 0.79 = 0.0316\n0.96 × 0.05 = 0.048\n0.0316 + 0.048 = 0.0796\n0.0316 ÷ 0.0796 = 0.397"
@@ -278,3 +279,54 @@ def test_staff_are_not_told_that_an_answer_without_working_was_unreadable(school
     ana.answer(ana.open(work), "0.123")
 
     assert "Not marked 0.123" in school.teacher.reads(f"/sets/{work.pk}/students/{ana.member.pk}/")
+
+
+@pytest.mark.parametrize(
+    ("answer", "verdict"),
+    [
+        ("0.0316/0.0796", "correct"),
+        ("3.16% ÷ 7.96%", "correct"),
+        ("0.04*0.79/0.0796 = 0.397", "correct"),
+        ("0.0316/0.94", "incorrect"),
+        ("79/199", "unreadable"),
+        ("1/2.52", "unreadable"),
+        ("79/199 = 0.397", "unreadable"),
+    ],
+)
+def test_a_division_in_the_answer_box_is_working_but_a_plain_fraction_is_not(sit, answer, verdict):
+    desk = sit(tries=2, requires_working=True, method_marks=True)
+
+    desk.answer(answer)
+
+    assert desk.stored("verdict") == [verdict]
+    assert bool(state_of(desk).method_marks) == (verdict == "incorrect")
+
+
+def test_log_odds_meet_a_requirement_for_working_and_a_wrong_answer_beside_them_costs_a_try(sit):
+    desk, working = sit(tries=2, requires_working=True), "ln(4/96) + ln(79/5) = -0.418"
+
+    desk.answer("0.5", working=working)
+    desk.answer("0.397", working=working)
+
+    assert desk.stored("verdict", "uses_try") == [("incorrect", True), ("correct", True)]
+
+
+def test_the_score_does_not_check_the_lines_of_a_free_try_in_a_quiz(school):
+    work = school.assign("quiz", feedback_held=False, minutes=30, tries=1, close_credit=0)
+    seen = []
+    for person, is_right in ((school.ana, True), (school.ben, False)):
+        person.post(f"/sets/{work.pk}/start/")
+        attempt = person.open(work)
+        model = attempt.question.model
+        line = f"({model.priors[0]}) * ({model.likelihoods[0]})" if is_right else "1 + 1 = 2"
+        person.act(attempt, "answer", answer=close_to(attempt), working=line)
+        assert attempt.submissions.get().uses_try is False
+        pages = person.reads(f"/sets/{work.pk}/"), person.reads("/classes/")
+        seen.append([re.findall(r"[\d.]+ of \d+\b.{0,35}", page) for page in pages])
+
+    assert school.score(school.ana) != school.score(school.ben)
+    assert seen[0] == seen[1]
+    assert all("with any marks for method to come" in str(found) for found in seen[0])
+    school.at(timezone.now(), minutes=31)
+    for path in (f"/sets/{work.pk}/", "/classes/"):
+        assert f"{school.score(school.ana)} of 2" in school.ana.reads(path)

@@ -7,6 +7,7 @@ from django.utils.datastructures import MultiValueDict
 
 from bayesquiz.authoring.ranges import Table, parameter_from, typed_form
 from problems.languages import ENGLISH, speaking
+from problems.notation.typed_words import without_accents
 from problems.scenario.field_types import on_one_line
 from problems.scenario.formulas import names_in
 from problems.scenario.loading import language_of
@@ -14,6 +15,8 @@ from problems.scenario.schema import MAX_PARAMETERS
 from problems.scenario.spellings import plainly
 
 _DOLLAR = re.compile(r"\$\$|\$\{\w+\}|\$[A-Za-z]\w*|\$", re.ASCII)
+_WORD = re.compile(r"[^\W\d]\w+")
+_NAMED = re.compile(rf"\$\$|\$\{{?{_WORD.pattern}")
 _CELL_BORDER = re.compile(r"\t|\|(?![^()]*\))")
 _RULED_LINE = re.compile(r"[\s|:+]*--[\s|:+-]*")
 _NEW_LINE_MEANT = re.compile(r"(?<!\n)\n(?= *(?:[A-Z•*]|[-–] |\(?\w[.)] ))")
@@ -22,6 +25,11 @@ _NEW_LINE_AFTER_A_STOP = re.compile(r"(?<=[.:?!])\n(?!\n)|(?<!\n)\n(?= *(?:[•*
 _DERIVED = ("asked", "legend", "sentence")
 _RESULTS = ("answer", "money", "before", "after")
 _ARROW = re.compile(r"=>|⇒")
+
+
+def _unaccented(name: re.Match[str]) -> str:
+    """A file's names are ASCII, so $größe is kept as $grosse."""
+    return name[0] if name[0].isascii() else without_accents(name[0].casefold())
 
 
 def present(table: Table) -> Table:
@@ -48,9 +56,8 @@ class FieldReader:
 
     def text(self, name: str) -> str:
         """A dollar sign that starts no name is a dollar sign, and names have no capitals."""
-        text = _DOLLAR.sub(
-            lambda found: "$$" if found[0] == "$" else found[0].lower(), self.plain(name)
-        )
+        typed = _NAMED.sub(_unaccented, self.plain(name))
+        text = _DOLLAR.sub(lambda found: "$$" if found[0] == "$" else found[0].lower(), typed)
         self.mentioned += Template(text).get_identifiers()
         return text
 
@@ -59,8 +66,9 @@ class FieldReader:
             self.mentioned += names_in(plainly(formula))
 
     def formula(self, name: str) -> str:
-        self._mention(self.plain(name))
-        return self.plain(name)
+        formula = _WORD.sub(_unaccented, self.plain(name))
+        self._mention(formula)
+        return formula
 
     def conclusion(self, name: str) -> str | list[Table]:
         """A line with an arrow has a condition before it. Other lines run on as one text."""
@@ -81,7 +89,7 @@ class FieldReader:
     def story(self) -> Table:
         """Return the keys that every scenario has. `parameters` must be read last of all."""
         names, *word_sets = _cells(self.plain("settings")) or [[]]
-        names = [name.lower().lstrip("$") for name in names]
+        names = [without_accents(name.casefold()).lstrip("$") for name in names]
         self._words = names
         is_english = self.language == ENGLISH
         new_line = _NEW_LINE_MEANT if is_english else _NEW_LINE_AFTER_A_STOP
@@ -104,7 +112,10 @@ class FieldReader:
 
     def _parameters(self) -> Table:
         rows = [name.partition(".")[2] for name in self.data if name.startswith("parameters.")]
-        typed = {name: self.plain(f"parameters.{name}") for name in rows[: 2 * MAX_PARAMETERS]}
+        typed = {
+            name: _WORD.sub(_unaccented, self.plain(f"parameters.{name}"))
+            for name in rows[: 2 * MAX_PARAMETERS]
+        }
         made_from = {
             name: names_in(plainly(parameter_from(text, "", "", {}).get("formula", "")))
             for name, text in typed.items()

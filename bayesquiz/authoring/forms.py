@@ -13,6 +13,7 @@ from bayesquiz.authoring.documents import fields_from
 from bayesquiz.authoring.models import Sharing
 from bayesquiz.authoring.ranges import Table
 from bayesquiz.authoring.story_form import Place, StoryForm
+from problems import messages
 from problems.questions import QUESTION_TYPES
 from problems.scenario import samples
 
@@ -198,7 +199,9 @@ class EditorForm(StoryForm):
         }
 
     def _ask(self) -> dict[str, forms.BoundField]:
-        kinds = [(kind, _(question.label)) for kind, question in QUESTION_TYPES.items()]
+        kinds = [
+            (kind, messages.gettext(question.label)) for kind, question in QUESTION_TYPES.items()
+        ]
         hypotheses = list(enumerate(self.names))
         about = forms.MultipleChoiceField(
             label=_("About"), choices=hypotheses, widget=forms.CheckboxSelectMultiple

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from bayesquiz.authoring.models import Sharing
 from bayesquiz.authoring.ranges import Table, examples
+from problems import messages
 from problems.grading.misconceptions import MISCONCEPTIONS
 from problems.notation.formatting import local
 from problems.scenario.loading import language_of
@@ -117,7 +118,7 @@ class StoryForm(forms.Form):
             **{name: self._text(name, *words, rows=3) for name, words in texts.items()},
             "coincides": self._add("coincides", coincides),
             "level": self._choice(
-                "level", _("Level"), [(n, _(name)) for n, name in LEVELS.items()]
+                "level", _("Level"), [(n, messages.gettext(name)) for n, name in LEVELS.items()]
             ),
             "sharing": self._choice("sharing", _("Who can use and copy it"), Sharing.choices),
         }

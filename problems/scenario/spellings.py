@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from problems.languages import ENGLISH, language
-from problems.messages import pgettext
+from problems.messages import gettext, pgettext
 from problems.notation.typed_words import plain_figures, without_dots_for_thousands
 from problems.numerals import has_decimal_comma, marks
 
@@ -28,7 +28,9 @@ _FORMULA = re.compile(
     r"|given\.(total|evidence|(priors|next)\..+|observations\.(times|(likelihoods|alone)\..+))"
     r"|parts\.(points|total)"
 )
-_NOTATION = re.compile(r"given|parts\.(given|ask|shown|options\.right|conclusion\.when)")
+_NOTATION = re.compile(
+    r"given|tree|parts\.(given|ask|shown|stages|rows|columns|options\.right|conclusion\.when)"
+)
 
 
 def percent_after() -> str:
@@ -87,6 +89,15 @@ def _by_piece(line: str, outside: Callable[[str], str], in_a_list: Callable[[str
 
 
 def plain_notation(line: str) -> str:
+    """Also takes the language's own “and”, “or” and “not”, which the hints show."""
+    if language() == ENGLISH:
+        return line
+    # Only where a name could not stand, so Spanish “y” can still be one.
+    both, either, denial = (re.escape(gettext(word)) for word in ("and", "or", "not"))
+    operand = rf"(?= *\(| +(?!(?:and|or|in|given|{both}|{either})\b)[\w¬])"
+    for own, english in ((both, "and"), (either, "or")):
+        line = re.sub(rf"(?<=[\w)\u0305]) +{own}{operand}", f" {english}", line)
+    line = re.sub(rf"(?<![\w$]){denial}{operand}", "not", line)
     return _by_piece(line, plainly, _ungrouped)
 
 

@@ -158,6 +158,28 @@ def test_numbers_with_decimal_commas_are_made_to_vary():
     assert "".join(question.problem.story.split()).endswith("sind22,5%zuspät.")
 
 
+@pytest.mark.parametrize(
+    ("language", "given", "ask"),
+    [
+        ("de", "P(a und nicht b) = 0,2", "P(nicht(b oder nicht a))"),
+        ("fr", "P(a et non b) = 0,2", "P(non b et a)"),
+        ("es", "P(y y no b) = 0,2", "P(no b and y)"),
+    ],
+)
+def test_givens_take_the_languages_own_connectives(language, given, ask):
+    document = {"language": language, "title": "T", "story": "0,2", "given": [given]}
+    scenario = loaded(document | {"parts": [{"text": "?", "ask": ask}]})
+
+    assert question_for(generate(scenario, 0)).value == Fraction(1, 5)
+
+
+def test_a_name_may_be_typed_with_accents():
+    fields = GRIPPE | {"story": "$Größe, 90 % und 5 %.", "given.priors.0": "$größe"}
+    scenario = loaded(documents.document_from(sent(fields | {"parameters.grosse": "3%"})))
+
+    assert generate(scenario, 0).story.startswith("3\u202f%, 90")
+
+
 def test_a_bare_percentage_is_queried_with_a_decimal_comma():
     fields = GRIPPE | {"story": "0,5 % sind krank. 90 %, 5 %.", "given.priors.0": "0,5"}
 

@@ -14,7 +14,7 @@ from bayesquiz.operations.management.commands.catalogues import PACKAGES, catalo
 from problems import bank
 from problems.languages import languages
 
-_PLACEHOLDER = re.compile(r"%\(\w+\)\w|%[sd]|\{[^{}]*\}|</?\w+")
+_PLACEHOLDER = re.compile(r"%\(\w+\)\w|%[sd]|\{\w*(?:[:!][^{}]*)?\}|</?\w+")
 _FILLED_BY_THE_ENGINE = {"asked", "legend", "sentence", "answer", "before", "after", "money"}
 
 every_catalogue = pytest.mark.parametrize(

@@ -26,7 +26,7 @@ MAX_BATCH_SIZE = 400_000
 GENERATED, WORKED = 500, 2_000
 """The size of one generated problem, without and with its steps and solution."""
 
-_ASKED = 3
+_ASKED, _LABEL_CHARACTER = 3, 3
 _WORKING, _LINE, _LINE_CHARACTER = 2_000, 500, 16
 _MARKED_FIGURE, _MARKED_STEP = 30, 5
 """Looking for a method starts by laying out the routes, which costs more in a larger problem."""
@@ -40,6 +40,7 @@ def size_of(record: object) -> int:
     answer = as_typed(record.get("answer")) or ""
     working = _size_of_working(record)
     shown = _CHARACTER * calculated_length(answer) + working
+    shown += _size_of_labels(record) if shown else 0
     if is_notated(record):
         size = _RECORD + shown + _size_of_givens(record, _MARKED_STEP if shown else 1)
         return min(size, MAX_BATCH_SIZE)
@@ -66,6 +67,13 @@ def _size_of_working(record: Record) -> int:
         return 0
     size = sum(_LINE + _LINE_CHARACTER * len(line) for line in lines)
     return size and _WORKING + size
+
+
+def _size_of_labels(record: Record) -> int:
+    labels = record.get("labels")
+    if not (record.get("language") and isinstance(labels, dict)):
+        return 0
+    return _LABEL_CHARACTER * sum(len(text) for text in labels.values() if isinstance(text, str))
 
 
 def _size_of_givens(record: Record, step: int) -> int:

@@ -34,7 +34,7 @@ def _any_of(listed: Callable[[], str]) -> frozenset[str]:
 
 @cache
 def student_roles() -> dict[str, str]:
-    roles = {}
+    roles: dict[str, str] = {}
     for language in languages():
         with translation.override(language):
             roles |= {fold(heading): role for role, heading in student_headings().items()}

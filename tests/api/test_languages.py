@@ -5,6 +5,7 @@ from fractions import Fraction
 import pytest
 
 import problems
+from bayesquiz.api.sizes import size_of
 from bayesquiz.cli import main
 from problems.languages import ENGLISH, languages, speaking
 from tests.api.test_library import BOXES, SCREENING
@@ -93,6 +94,12 @@ def test_bad_labels_are_an_error_except_in_english(send, labels):
 
     assert english["verdict"] == "correct"
     assert "“labels”" in german["error"]
+
+
+def test_labels_count_towards_the_size_of_marking_working():
+    record = BOXES | {"language": "de", "working": ["1/8"]}
+
+    assert size_of(record | {"labels": {"first": "x" * 100}}) == size_of(record) + 300
 
 
 def test_what_names_no_language_stays_english_whoever_asks(api):

@@ -30,9 +30,11 @@ def test_a_teacher_writes_in_german_and_sees_each_phrase_in_a_hint(visit, device
     page = visit("/scenarios/new/", **device)
     sign_in(page, "teacher")
     expect(page.get_by_label("They are people")).to_be_visible()
+    page.wait_for_load_state()  # of the editor's script
     page.get_by_label("Language of the story").select_option("de")
     expect(page.locator("q").first).to_contain_text("dass die Person krank ist")
     expect(page.get_by_label("They are people")).to_be_hidden()
+    page.wait_for_load_state()
     for name, text in TYPED.items():
         page.locator(f'[name="{name}"]').fill(text)
     page.get_by_label("Ask for").select_option("posterior")

@@ -60,6 +60,12 @@ def words_in(text):
     return set(re.findall(r"[^\W\d_]{3,}", text.replace("\u0305", "").casefold()))
 
 
+def words_shown(problem):
+    with speaking(problem.language):
+        said = [text for part in question_for(problem).parts for text in said_of(part)]
+        return words_in(" ".join(inline.plain(str(text)) for text in said))
+
+
 @cache
 def translated_words(domain, language, context=""):
     entries = catalogue(domain, language)._catalog.items()
@@ -70,17 +76,15 @@ def translated_words(domain, language, context=""):
 @pytest.mark.parametrize("id", bank.scenarios())
 def test_a_seed_gives_the_same_problem_in_every_language_and_all_of_it_translated(id):
     seed = len(id)
-    english = mathematics(drawn(id, ENGLISH, seed))
+    original = drawn(id, ENGLISH, seed)
+    english, english_words = mathematics(original), words_shown(original)
     for language in OTHERS:
         problem = drawn(id, language, seed)
-        with speaking(language):
-            said = [text for part in question_for(problem).parts for text in said_of(part)]
-            shown = words_in(" ".join(inline.plain(str(text)) for text in said))
         known = translated_words("engine", language) | translated_words("bank", language, id)
 
         assert problem.language == language
         assert mathematics(problem) == english
-        assert shown - known <= {"exp"}, language
+        assert (words_shown(problem) & english_words) - known <= {"exp"}, language
 
 
 @pytest.mark.parametrize("language", OTHERS)

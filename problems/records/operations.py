@@ -5,12 +5,14 @@ student: it decides how the answer and the working are read, and words the feedb
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
 from importlib import import_module
 from typing import Any, TypeVar
 
+from problems import languages
 from problems.grading.verdicts import Verdict
 from problems.languages import ENGLISH, speaking
 from problems.messages import gettext as _
@@ -53,7 +55,8 @@ def _reported(
     answer: Answer | None = None,
     working: Sequence[str] | None = None,
 ) -> _Report:
-    with speaking(ENGLISH):
+    # Bulk grading is in English already, and changing language costs it a few per cent.
+    with nullcontext() if languages.language() == ENGLISH else speaking(ENGLISH):
         question = _question(record)
         language = language_of(record)
         text, lines = _typed(question, record, answer, working, language)

@@ -14,5 +14,6 @@ urlpatterns = [
     path("problems/<int:attempt_id>/twin/", views.twin, name="twin"),
     path("problems/<int:attempt_id>/guess/", views.guess, name="guess"),
     path("problems/<int:attempt_id>/draft/", views.draft, name="draft"),
+    path("problems/<int:attempt_id>/language/", views.language, name="problem_language"),
     path("reading/<slug:form>/", views.reading, name="reading"),
 ]

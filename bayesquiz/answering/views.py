@@ -12,12 +12,14 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import trigger_client_event
 
 from bayesquiz.accounts.students import ensure_student, student_id
+from bayesquiz.accounts.switching import switched
 from bayesquiz.assignments import overview, syncing
 from bayesquiz.assignments.drawing import scenario_of
 from bayesquiz.assignments.models import Item
@@ -26,22 +28,23 @@ from bayesquiz.attempts.blanks_view import FIELD_PREFIX
 from bayesquiz.attempts.models import Attempt, Draft, standing_attempts
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.attempts.view_model import AttemptView, example_of, view_of
-from bayesquiz.common import errors
+from bayesquiz.common import errors, languages
 from bayesquiz.common.gateway import ARRIVAL
 from bayesquiz.learn.lessons import LESSONS
 from bayesquiz.practice import choosing, twins
 from bayesquiz.practice.choosing import Pick
 from bayesquiz.sending.once import repeatable
-from problems import bank
+from problems import bank, messages
 from problems.curriculum import family_name
 from problems.hints.steps import ANSWER
+from problems.languages import nearest_language, speaking
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, preview, read
 from problems.questions.statement import Statement
 from problems.scenario.schema import LEVELS, Scenario
 
 PAGE = "attempts/attempt.html"
-_TYPED, _WORKING = "typed", "working"
+_TYPED, _WORKING, _STEPS = "typed", "working", "steps"
 _STEP_FIELD = "step-"
 _TYPED_FORMATS = set(AnswerFormat) - {AnswerFormat.CHOICE, AnswerFormat.YES_NO}
 _OwnersView = Callable[[HttpRequest, int, int], HttpResponse]
@@ -68,11 +71,22 @@ def _arrival(request: HttpRequest) -> datetime:
     return arrived
 
 
+def _view(
+    request: HttpRequest, state: AttemptState, now: datetime, *kept: str | None
+) -> AttemptView:
+    languages.fix(request, state.policy.language)
+    return view_of(state, now, *kept)
+
+
 def _page(request: HttpRequest, state: AttemptState) -> HttpResponse:
     now = timezone.now()
     kept = (request.session.get(name, {}).get(str(state.attempt.pk)) for name in (_TYPED, _WORKING))
-    view = view_of(state, now, *kept)
-    statement = Statement.of(state.attempt.question)
+    view = _view(request, state, now, *kept)
+    if view.help and (typed := request.session.get(_STEPS, {}).get(str(view.id))):
+        steps = [replace(step, typed=typed.get(step.id, step.typed)) for step in view.help.steps]
+        view = replace(view, help=replace(view.help, steps=steps))
+    with speaking(view.language):
+        statement = Statement.of(state.attempt.question)
     if view.parts:  # the earlier parts come between the two
         story = replace(statement, exhibit=[], question="")
         statement = replace(statement, paragraphs=[], table=[], tree=None)
@@ -84,12 +98,15 @@ def _page(request: HttpRequest, state: AttemptState) -> HttpResponse:
         "statement": statement,
         "longest_explanation": actions.MAX_EXPLANATION,
         "family": family_name(state.attempt.family),
-        "level": _(LEVELS[state.attempt.level]),
+        "level": messages.gettext(LEVELS[state.attempt.level]),
         "note": overview.note_on(state.attempt),
         "example": example_of(state),
         "typed_at": actions.last_typed_at(state).isoformat(),
+        "place": reverse("attempt", args=[view.id]),
+        "language_form": "" if view.finished else "your-answer",
     }
-    return render(request, PAGE, context)
+    with speaking(view.language):
+        return render(request, PAGE, context)
 
 
 def _context(view: AttemptView, now: datetime) -> dict[str, object]:
@@ -102,7 +119,9 @@ def _reply(request: HttpRequest, view: AttemptView, focus: str, **extra: object)
     """Update the page in place or, without JavaScript, go back to the part that changed."""
     if not request.htmx:  # type: ignore[attr-defined]
         return redirect(f"{reverse('attempt', args=[view.id])}#{focus}")
-    response = render(request, f"{PAGE}#update", _context(view, timezone.now()) | extra)
+    context = _context(view, timezone.now()) | extra
+    with speaking(view.language):
+        response = render(request, f"{PAGE}#update", context)
     return trigger_client_event(response, "attend", {"id": focus}, after="settle")
 
 
@@ -207,7 +226,8 @@ def answer(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     is_step = step_id not in (None, ANSWER)
     if is_step:
         actions.note_steps_seen(state, now)
-    view = view_of(state, timezone.now())
+    view = _view(request, state, timezone.now())
+    request.session.pop(_STEPS, None)
     if not is_step:
         request.session.pop(_TYPED, None)
         request.session.pop(_WORKING, None)
@@ -239,7 +259,7 @@ def draft(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     if not request.htmx:  # type: ignore[attr-defined]
         return redirect("attempt", attempt_id)
     if actions.last_typed_at(state) > typed_at:  # on another device, whose text the page now takes
-        newer = view_of(state, timezone.now())
+        newer = _view(request, state, timezone.now())
         fields = {"answer": newer.typed}
         if blanks := state.attempt.question.blanks:
             fields = {FIELD_PREFIX + id: text for id, text in blanks.unpack(newer.typed).items()}
@@ -261,7 +281,7 @@ def hint(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
         state = actions.open_step(student, attempt_id, step_id, now)
     else:
         state = actions.open_hints(student, attempt_id, now)
-    view = view_of(state, now)
+    view = _view(request, state, now)
     _keep_typing(request, state, view)
     return _reply(request, view, _step_to_attend(view, step_id or _first_in_hand(view)))
 
@@ -278,7 +298,7 @@ def route(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
         state = actions.switch_route(student, attempt_id, request.POST.get("approach", ""), now)
     except actions.TooManyAnswersError:
         return errors.too_many_answers(request)
-    view = view_of(state, now)
+    view = _view(request, state, now)
     _keep_typing(request, state, view)
     if state.solution_shown:
         return _reply(request, view, "solution")
@@ -309,14 +329,13 @@ def _scenario_for_twin(left: Attempt, now: datetime) -> Scenario | None:
 def reveal(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now, step_id = timezone.now(), request.POST.get("step", "")
     state = actions.reveal_step(student, attempt_id, step_id, now)
-    view = view_of(state, now)
+    view = _view(request, state, now)
     _keep_typing(request, state, view)
     assert view.help
     step = next(step for step in view.help.steps if step.id == step_id)
-    announce = {
-        "heading": _("Step {number}").format(number=step.number),
-        "message": str(step.working),
-    }
+    with speaking(view.language):
+        working = str(step.working)
+    announce = {"heading": _("Step {number}").format(number=step.number), "message": working}
     return _reply(request, view, _step_to_attend(view, step_id), announce=announce)
 
 
@@ -327,7 +346,7 @@ def solution(request: HttpRequest, student: int, attempt_id: int) -> HttpRespons
     if gives_up_parts := "gives_up_parts" in request.POST:
         _hand_in_drafts(student, attempt_id, now)
     state = actions.show_solution(student, attempt_id, now, gives_up_parts=gives_up_parts)
-    return _reply(request, view_of(state, now), "solution")
+    return _reply(request, _view(request, state, now), "solution")
 
 
 @require_POST
@@ -335,7 +354,7 @@ def solution(request: HttpRequest, student: int, attempt_id: int) -> HttpRespons
 def example(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     now = timezone.now()
     state = actions.show_example(student, attempt_id, now)
-    view = view_of(state, now)
+    view = _view(request, state, now)
     _keep_typing(request, state, view)
     return _reply(request, view, "example", example=example_of(state))
 
@@ -344,13 +363,29 @@ def example(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse
 @_owner_only
 def guess(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     try:
-        value = read(f"{request.POST.get('guess', '')}%").value
+        value = read(f"{request.POST.get('guess', '').strip()}%").value
     except UnreadableError as error:  # the field itself admits only 0 to 100
         raise BadRequest from error
     now = timezone.now()
-    view = view_of(actions.take_guess(student, attempt_id, value, now), now)
+    view = _view(request, actions.take_guess(student, attempt_id, value, now), now)
     announce = {"heading": _("Guess kept"), "message": _("Now work it out.")}
     return _reply(request, view, "your-answer", announce=announce)
+
+
+@repeatable
+@require_POST
+@_owner_only
+def language(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
+    """Without JavaScript the switch sends the answer's form, so that nothing typed is lost."""
+    state = AttemptState.load(standing_attempts(student).get(pk=attempt_id))
+    _keep_typing(request, state, view_of(state, timezone.now()))
+    steps = {
+        name.removeprefix(_STEP_FIELD): actions.as_text(state.attempt.question, text, name)
+        for name, text in request.POST.dict().items()
+        if name.startswith(_STEP_FIELD) and name.removeprefix(_STEP_FIELD) in state.open_steps()
+    }
+    request.session[_STEPS] = {str(attempt_id): steps}
+    return switched(request, reverse("attempt", args=[attempt_id]))
 
 
 @require_GET
@@ -359,5 +394,6 @@ def reading(request: HttpRequest, form: str) -> HttpResponse:
     if form not in _TYPED_FORMATS:
         raise Http404
     text = request.GET.get("answer", "")
-    said = preview(text, AnswerFormat(form)) if text.strip() else ""
+    with speaking(nearest_language(request.GET.get("language", "")) or get_language()):
+        said = preview(text, AnswerFormat(form)) if text.strip() else ""
     return HttpResponse(said, content_type="text/plain; charset=utf-8")

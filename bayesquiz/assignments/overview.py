@@ -16,7 +16,7 @@ from bayesquiz.assignments.progress import SetProgress
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts.models import NEVER, Attempt, Draft
-from bayesquiz.common.points import points_text
+from bayesquiz.common.points import points_shown
 from bayesquiz.courses.models import Member
 from bayesquiz.practice.tutor import why_chosen
 from problems.grading.verdicts import Verdict
@@ -70,7 +70,7 @@ def entry_for(
         score = _("Marks to come")
     elif so_far is not None and not (cell.excused or cell.overridden):
         score = _("{points} of {possible}, with any marks for method to come").format(
-            points=points_text(so_far), possible=points_text(out_of)
+            points=points_shown(so_far), possible=points_shown(out_of)
         )
     elif cell.points is not None:
         words = (
@@ -80,7 +80,7 @@ def entry_for(
         )
         if participation and participation.awaiting and not cell.overridden:
             words = _("{points} of {possible}, with marks for explanations to come")
-        score = words.format(points=score, possible=points_text(out_of))
+        score = words.format(points=score, possible=points_shown(out_of))
     return Entry(assignment, state, deadline, window.due or NEVER, score)
 
 
@@ -195,9 +195,9 @@ def item_lines(set_progress: SetProgress) -> list[ItemLine]:
     drafted = set(drafts.values_list("pk", flat=True)) if set_progress.window.allowed else set()
     for entry in set_progress.shown_score.items:
         item, latest = entry.item, set_progress.latest(entry.item)
-        worth = points_text(item.worth)
+        worth = points_shown(item.worth)
         points, why = (
-            _("{points} of {possible}").format(points=points_text(entry.shown), possible=worth),
+            _("{points} of {possible}").format(points=points_shown(entry.shown), possible=worth),
             entry.why,
         )
         if held and not item.void:

@@ -51,6 +51,7 @@ ALLOWED = {
             "example/",
             "guess/",
             "draft/",
+            "language/",
         )
     },
     "/practice/after/<attempt_id>/": OWN_WORK,

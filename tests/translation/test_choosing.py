@@ -152,7 +152,7 @@ def test_the_log_and_the_set_follow_their_reader(school):
     school.change(work, f"items/{work.items.get().pk}/change", points="2,5")
     school.extend(work, DUE + timedelta(days=1), school.ana)
 
-    for language, points, day in [("fr", "2,5", "mars"), ("en", "2.5", "Thu 4 Mar 2027")]:
+    for language, points, day in [("fr", "2,5", "jeu 4 mar"), ("en", "2.5", "Thu 4 Mar 2027")]:
         switch(school.teacher, language)
         log = school.teacher.reads(f"/sets/{work.pk}/manage/")
         assert log.count(title_in(language, "screening")) > 1

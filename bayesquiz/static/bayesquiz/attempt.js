@@ -45,7 +45,7 @@ document.addEventListener("input", ({ target: field }) => {
   clearTimeout(typingPause);
   typingPause = setTimeout(async () => {
     const text = field.value;
-    const query = new URLSearchParams({ answer: text.slice(0, 300) });
+    const query = new URLSearchParams({ answer: text.slice(0, 300), language: field.dataset.language });
     const said = await fetch(`${field.dataset.reading}?${query}`)
       .then((response) => (response.ok ? response.text() : ""), () => "");
     const line = document.getElementById(`${field.id}-reading`);

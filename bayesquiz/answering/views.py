@@ -37,7 +37,7 @@ from bayesquiz.sending.once import repeatable
 from problems import bank, messages
 from problems.curriculum import family_name
 from problems.hints.steps import ANSWER
-from problems.languages import nearest_language, speaking
+from problems.languages import ENGLISH, nearest_language, speaking
 from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, preview, read
 from problems.questions.statement import Statement
@@ -394,6 +394,6 @@ def reading(request: HttpRequest, form: str) -> HttpResponse:
     if form not in _TYPED_FORMATS:
         raise Http404
     text = request.GET.get("answer", "")
-    with speaking(nearest_language(request.GET.get("language", "")) or get_language()):
+    with speaking(nearest_language(request.GET.get("language", str(get_language()))) or ENGLISH):
         said = preview(text, AnswerFormat(form)) if text.strip() else ""
     return HttpResponse(said, content_type="text/plain; charset=utf-8")

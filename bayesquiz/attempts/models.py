@@ -178,7 +178,7 @@ class Attempt(WrittenOnce):
     @cached_property
     def question(self) -> Question:
         """As the reader is to see it. Show it, and grade it, inside `speaking`."""
-        return self.question_in(self.language or get_language())
+        return self.question_in(self.language or get_language() or ENGLISH)
 
     def question_in(self, language: str) -> Question:
         """Only the bank's problems can be retold, and work on paper stays as it was printed."""

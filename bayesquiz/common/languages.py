@@ -27,7 +27,7 @@ def middleware(get_response: _Handler) -> _Handler:
     def respond(request: HttpRequest) -> HttpResponseBase:
         with spoken_for(request):
             response = get_response(request)
-            response.headers.setdefault("Content-Language", translation.get_language())
+            response.headers.setdefault("Content-Language", str(translation.get_language()))
         patch_vary_headers(response, ["Accept-Language", "Cookie"])
         return response
 

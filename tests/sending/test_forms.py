@@ -30,7 +30,9 @@ def browser(user=None):
 
 
 def hidden_fields(response):
-    inputs = BeautifulSoup(response.text, "html.parser").select("input[type=hidden]")
+    inputs = BeautifulSoup(response.text.partition("</main>")[0], "html.parser").select(
+        "input[type=hidden]"
+    )
     return {field["name"]: field["value"] for field in inputs}
 
 

@@ -90,7 +90,7 @@ def every_page(school):
                 if person:
                     client.force_login(person.user)
                 yield url, awaited(client, client.get(url))
-                yield url, client.post(url)  # which shows a form's errors
+                yield url, client.post(url, {"language": "de"})  # which shows a form's errors
                 transaction.set_rollback(True)
     for link in set(re.findall(r'href="(/learn/[\w-]+/)"', school.ana.get("/learn/").text)):
         yield link, school.ana.get(link)

@@ -31,7 +31,7 @@ _ABOUT = gettext_lazy(
     "What this site stores about you. Times are in UTC. Marks that your teacher has not released "
     "yet are left out, and so are answer keys, your password and anything about other people."
 )
-_ACCOUNT = "username first_name email date_joined last_login is_guest is_teacher is_owner"
+_ACCOUNT = "username first_name email date_joined last_login is_guest is_teacher is_owner language"
 _MEMBER = (
     "role joined_at dropped name family_name email student_id login canvas_id section "
     "extra_time_percent slip_made_at"

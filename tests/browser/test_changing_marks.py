@@ -32,9 +32,10 @@ def test_a_mark_a_late_answer_tries_and_full_credit(visit, device, accessible):
     points = page.get_by_label("Points, out of 1").first
     points.fill("5")
     page.get_by_role("button", name="Preview the new mark").first.click()
-    expect(page.locator("input:focus:invalid")).to_have_value("5")
-    points.fill("0.5")
-    press(page, "Preview the new mark")
+    expect(main).to_contain_text("This problem is out of 1.")
+    expect(page.get_by_label("Points")).to_have_value("5")
+    page.get_by_label("Points").fill("0,5")
+    page.get_by_label("Points").press("Enter")
     expect(page.get_by_role("row", name="Ana Alder")).to_contain_text("0.5")
     press(page, "Make the change")
     expect(main).to_contain_text("The teacher changed this mark.")

@@ -53,9 +53,11 @@ def german():
 
 def english_in(html):
     page = BeautifulSoup(html, "html.parser")
+    is_editing_english = page.select("select[name=language] [value=en][selected]")
+    spoken = set(SPOKEN) - {"placeholder"} if is_editing_english else SPOKEN  # its examples
     for tag in page.select(f"{NOT_PROSE}, select:is([name=time_zone], [name=language])"):
         tag.extract()
-    texts = [*page.stripped_strings, *(t.get(name, "") for t in page() for name in SPOKEN)]
+    texts = [*page.stripped_strings, *(t.get(name, "") for t in page() for name in spoken)]
     texts = [re.sub(r"\S*(://|@|\$)\S+|America/New.York", "", t) for t in texts]
     return {f"{sorted(odd)} in {text}" for text in texts if (odd := words_in(text) - german())}
 

@@ -14,6 +14,8 @@ BEFORE_ANY_VIEW = ("bayesquiz/server/", "bayesquiz/sending/", "bayesquiz/common/
 LANGUAGES = {
     "problems/languages.py",
     "problems/numerals.py",
+    "problems/contractions.py",
+    "problems/notation/conventions.py",
     "problems/bank/__init__.py",
     "problems/notation/typed_words.py",
     "problems/notation/inline.py",

@@ -304,6 +304,7 @@ _CURRENCY = re.compile(
     r"|(?<![a-z])(?:usd|eur|gbp|chf|cad|aud|inr|jpy|rs\.?|(?:dollar|euro|pound|franc|rupee)s?)"
     r"(?![a-z]) ?"
 )
+_BEFORE_CENTS = re.compile(rf"(?<=\d)(?:{_CURRENCY.pattern})(?=\d)")
 _POINT_CURRENCY = re.compile(r"[$£¥₹] ?-?\d|usd|gbp|dollar|pound")
 _DOTS_THEN_COMMA = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:(?:\.\d{3})+,\d+|(?:\.\d{3}){2,})")
 _DOTTED_GROUP = re.compile(r"(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![\d.,])")
@@ -319,6 +320,7 @@ def _without_currency(text: str) -> str:
         whole, decimal = dotted[0].replace(".", ""), dotted[0].rstrip("0").rstrip(".")
         raise UnreadableError(_THOUSANDS_OR_DECIMAL(whole=whole, decimal=formatting.local(decimal)))
     text = _DOTS_THEN_COMMA.sub(lambda n: n[0].replace(".", "").replace(",", "."), text)
+    text = _BEFORE_CENTS.sub(".", text)  # 25€60, as on a French price tag
     return _MINUS_IN_WORDS.sub("-", " ".join(_CURRENCY.sub("", text).split()))
 
 

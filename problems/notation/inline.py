@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from problems.notation.expressions import UnreadableError
-from problems.notation.statements import read_statement, read_term, spell
+from problems.notation.statements import read_statement, read_term, show
 from problems.numerals import local
 
 _MARKED = re.compile(r"\\\(((?:(?!\\\().)*?)\\\)", re.DOTALL)
@@ -48,11 +48,11 @@ class Inline:
 
 
 def _readable(text: str) -> str:
-    """Return notation as it was typed, or plainly if that was LaTeX. Anything else gives ""."""
+    """Return notation as it was typed, or as we show it if that was LaTeX. Otherwise return ""."""
     for read in (read_term, read_statement):
         with suppress(UnreadableError):
             node = read(text)
-            return spell(node) if _LATEX.search(text) else text
+            return show(node) if _LATEX.search(text) else text
     return ""
 
 

@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from bayesquiz.common.inline_maths import prose
+from problems.languages import speaking
 from problems.notation.inline import plain
 
 
@@ -18,6 +19,11 @@ from problems.notation.inline import plain
 )
 def test_plain_text_reads_without_the_marks(text, read):
     assert plain(text) == read
+
+
+def test_latex_is_shown_in_the_notation_of_the_storys_language():
+    with speaking("de"):
+        assert plain(r"\(P(\overline{A}) = 0{,}25\)") == "P(A\u0305) = 0,25"
 
 
 def set_as(text, tag):

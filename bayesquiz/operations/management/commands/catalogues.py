@@ -86,7 +86,7 @@ def _bank(folder: Path) -> Path:
         found.add(text, context=path.stem, locations=[place], auto_comments=[field])  # type: ignore[list-item]
         return text
 
-    found, file = Catalog(), folder / "bank.pot"
+    found, file = Catalog(msgid_bugs_address="none"), folder / "bank.pot"
     for path in sorted(ROOT.glob("problems/bank/*/*.toml")):
         translated(tomllib.loads(path.read_text("utf-8")), partial(collect, path))
     for message in found:

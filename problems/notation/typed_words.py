@@ -155,6 +155,7 @@ _FIGURES = re.compile(
 )
 _SPACED_GROUPS = re.compile(r"(?<![\w.,])[1-9]\d{0,2}(?: \d{3})+(?!\d)")
 _DOTS_FOR_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:(?:\.\d{3})+,\d+|(?:\.\d{3}){2,})")
+_WITH_APOSTROPHES = re.compile(r"(?<![\w.,'])\d+(?:['´]\d+)+(?![.'´]?\d)")
 DOUBTFUL_DOT = re.compile(r"(?<![\d.,])(?<!\d )[1-9]\d{0,2}\.\d{3}(?![\d%]|[.,]\d| %|\.\.|…)")
 """Marks thousands to some who have a decimal comma, and decimals to their calculators."""
 
@@ -162,6 +163,9 @@ DOUBTFUL_DOT = re.compile(r"(?<![\d.,])(?<!\d )[1-9]\d{0,2}\.\d{3}(?![\d%]|[.,]\
 def tidied(text: str) -> str:
     """Return the text with ordinary spaces, composed accents, and no gap before a per cent sign."""
     text = unicodedata.normalize("NFC", text).translate(_SPACES).replace("{,}", ",")
+    if has_decimal_comma():
+        # Like a dot, an apostrophe marks decimals to some (0'25) and thousands to others (10'000).
+        text = _WITH_APOSTROPHES.sub(lambda number: re.sub(r"\D", ".", number[0]), text)
     return re.sub(r"(?<=\d) +%", "%", text)
 
 

@@ -202,3 +202,15 @@ def test_a_calculation_is_recognised_in_the_languages_signs():
 def test_a_sum_above_one_is_told_that_no_probability_is():
     with pytest.raises(UnreadableError, match="no probability can be"):
         read_answer("1.15", PROBABILITY)
+
+
+@pytest.mark.parametrize("language", WITH_A_DECIMAL_COMMA)
+def test_an_apostrophe_marks_decimals_or_thousands_and_is_queried_if_it_could_be_either(language):
+    with speaking(language):
+        for typed in ("0'125", "0’125", "12´5 %", "0'5 · 0'25", "125/1'000"):
+            assert read_answer(typed, PROBABILITY).value == Fraction(1, 8)
+        assert read_answer("1'250'000", COUNT).value == 1_250_000
+        assert read_answer("1'275", COUNT).value == 1275
+        assert read_answer("1'275.50", AMOUNT).value == Fraction("1275.5")
+        with pytest.raises(UnreadableError):
+            read_answer("1'275", AMOUNT)

@@ -14,7 +14,7 @@ from problems.diagrams.trees import Box, Tree, branching
 from problems.messages import gettext as _
 from problems.model import ImpossibleError
 from problems.model.solving import Model
-from problems.notation import formatting
+from problems.notation import formatting, lists
 from problems.notation.statements import names_in, show, spell
 from problems.notation.terms import (
     And,
@@ -81,7 +81,9 @@ class Venn(NamedTuple):
 
     @property
     def description(self) -> str:
-        regions = "; ".join(f"{region.name}: {region.amount}" for region in self.regions)
+        regions = lists.with_semicolons(
+            f"{region.name}: {region.amount}" for region in self.regions
+        )
         return _("A Venn diagram. {regions}.").format(regions=regions)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from problems.diagrams.counts import NOT_NEEDED, UNKNOWN, CountTable
 from problems.messages import gettext
-from problems.notation import formatting
+from problems.notation import formatting, lists
 from problems.notation.conventions import BAR
 from problems.notation.formatting import sentence
 from problems.numerals import marks
@@ -184,7 +184,7 @@ def _lay_out(root: Box, columns: Sequence[tuple[int, int]], caption: str) -> Tre
         if parent and box.branches:
             spoken.append(
                 gettext("{group}, splitting into {branches}.").format(
-                    group=_spoken(box), branches="; ".join(map(_spoken, box.branches))
+                    group=_spoken(box), branches=lists.with_semicolons(map(_spoken, box.branches))
                 )
             )
         for branch in box.branches:

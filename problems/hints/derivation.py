@@ -19,6 +19,7 @@ from problems.hints.ways import Ways
 from problems.model import ImpossibleError
 from problems.model.limits import Work, counting_work, spend
 from problems.model.solving import Model
+from problems.notation import lists
 from problems.notation.expressions import Name, Number, UnreadableError, evaluate, names, substitute
 from problems.notation.terms import Probability, Term
 
@@ -319,8 +320,8 @@ class _Search:
 
     def _listing(self, outcomes: Outcomes) -> str:
         listed = few(self.graph.space.listed(*outcomes))
-        texts = (", ".join(str(outcome).replace("_", " ") for outcome in each) for each in listed)
-        return ", ".join(f"({text})" if len(outcomes.variables) > 1 else text for text in texts)
+        texts = (lists.of_figures(str(o).replace("_", " ") for o in each) for each in listed)
+        return lists.of_figures(f"({t})" if len(outcomes.variables) > 1 else t for t in texts)
 
 
 def _shortened(facts: list[Fact], goals: int) -> list[Fact]:

@@ -19,7 +19,7 @@ from problems.messages import Message, define
 from problems.messages import gettext as _
 from problems.model import ImpossibleError
 from problems.model.solving import Model
-from problems.notation import formatting
+from problems.notation import formatting, lists
 from problems.notation.expressions import (
     Equation,
     Expression,
@@ -219,7 +219,7 @@ class Route:
         return equation(*sides, roughly=formatting.decimal(value) if fact.is_asked else "")
 
     def _conclusion(self, fact: Fact) -> str:
-        figures = "; ".join(
+        figures = lists.with_semicolons(
             str(equation(self.symbol(source), self.written(source)))
             for source in map(self.by_id.__getitem__, fact.inputs)
         )
@@ -297,7 +297,7 @@ class Route:
         if not (listed and 1 < len(found) == fit):
             return ""
         return _("Of the {total} equally likely outcomes, these {count} fit: {outcomes}.").format(
-            total=every, count=fit, outcomes=", ".join(listed)
+            total=every, count=fit, outcomes=lists.of_figures(listed)
         )
 
     # Storing it, so that better hints never alter work that has begun.
@@ -371,7 +371,7 @@ class _RouteSteps(HintSteps):
 
 def _run(numbers: list[int]) -> str:
     shown = numbers if len(numbers) <= _LONGEST_RUN else [*numbers[:2], "…", numbers[-1]]
-    return ", ".join(map(str, shown))
+    return lists.of_figures(map(str, shown))
 
 
 def _is_long(value: Fraction) -> bool:

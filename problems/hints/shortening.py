@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from problems.hints.steps import HintSteps, Need, Step, multiplied
 from problems.messages import gettext as _
+from problems.notation import lists
 from problems.notation.expressions import (
     Expression,
     Name,
@@ -97,7 +98,7 @@ def _supplying(prompt: str, supplied: list[Step], values: Mapping[str, Expressio
     """Whoever has done a calculation twice is told how the rest come out."""
     if not supplied:
         return prompt
-    figures = "; ".join(
+    figures = lists.with_semicolons(
         _("{value} for “{label}”").format(label=step.about, value=as_text(values[step.id]))
         for step in supplied
     )

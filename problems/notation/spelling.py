@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from problems.messages import gettext, gettext_noop
-from problems.notation import conventions, digits, grammar
+from problems.notation import conventions, digits, grammar, lists
 from problems.notation.expressions import Name, Number
 from problems.notation.terms import (
     Among,
@@ -29,7 +29,7 @@ from problems.notation.terms import (
     Term,
     Weighted,
 )
-from problems.numerals import has_decimal_comma, local
+from problems.numerals import local
 
 _OR, _AND, _NOT, _COMPARE, _SUM, _PRODUCT, _SIGN, _POWER, _TIGHT = range(9)
 _BINDING = {"+": _SUM, "−": _SUM, "×": _PRODUCT, "/": _PRODUCT, "^": _POWER}
@@ -83,13 +83,15 @@ def _is_negation(term: Term) -> bool:
 
 class _Plain:
     signs: Mapping[str, str] = {"−": "-", "×": "*"}
-    comma = ", "
 
     def name(self, text: str) -> str:
         return text
 
     def word(self, text: str) -> str:
         return text
+
+    def listed(self, items: Iterable[str]) -> str:
+        return ", ".join(items)
 
     def number(self, number: Number) -> str:
         return number.text if _LITERAL.fullmatch(number.text) else _figure(number.value)
@@ -111,7 +113,7 @@ class _Plain:
                 sides = self.within(left, _SUM), self.within(right, _SUM)
                 return f" {self.signs.get(sign, sign)} ".join(sides)
             case Among(subject, outcomes):
-                listed = self.comma.join(map(self.outcome, outcomes))
+                listed = self.listed(map(self.outcome, outcomes))
                 return f"{self.within(subject, _SUM)} {self.signs.get('in', 'in')} {{{listed}}}"
             case Arithmetic():
                 return self.arithmetic(node)
@@ -167,7 +169,7 @@ class _Plain:
         return (sign if is_fraction else f" {sign} ").join(sides)
 
     def call(self, function: str, arguments: Iterable[Term], given: Term | None = None) -> str:
-        return f"{function}({self.comma.join(map(self.write, arguments))}{self.condition(given)})"
+        return f"{function}({self.listed(map(self.write, arguments))}{self.condition(given)})"
 
     def condition(self, given: Term | None) -> str:
         return "" if given is None else f" | {self.write(given)}"
@@ -202,7 +204,6 @@ class _ForStudents(_Plain):
     def __init__(self, labels: Mapping[str, str]) -> None:
         self.labels = labels
         self.signs = {**self.signs, "×": conventions.sign("×")}
-        self.comma = "; " if has_decimal_comma() else ", "
 
     def write(self, node: Term | Statement) -> str:
         match node:
@@ -232,6 +233,9 @@ class _ForStudents(_Plain):
 
     def word(self, text: str) -> str:
         return gettext(text)
+
+    def listed(self, items: Iterable[str]) -> str:
+        return lists.of_figures(items)
 
     def number(self, number: Number) -> str:
         return local(number.text)

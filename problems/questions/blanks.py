@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from problems.messages import gettext as _
-from problems.notation import formatting
+from problems.notation import formatting, lists
 from problems.notation.parse import AnswerFormat
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ class Blanks:
         said = typed.get(CHOICE, "")
         choice = [{"yes": _("Yes"), "no": _("No")}.get(said, said)] if said else []
         cells = [f"{cell.label}: {typed[cell.id]}" for cell in self.cells if cell.id in typed]
-        return "; ".join(choice + cells)
+        return lists.with_semicolons(choice + cells)
 
     @property
     def _ids(self) -> list[str]:

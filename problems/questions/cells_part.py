@@ -15,7 +15,7 @@ from problems.hints.solution import Section, Solution
 from problems.messages import Message, define
 from problems.messages import gettext as _
 from problems.model import ImpossibleError
-from problems.notation import formatting
+from problems.notation import formatting, lists
 from problems.notation.expressions import Name
 from problems.notation.parse import AnswerFormat
 from problems.notation.statements import format_of, read_term, show
@@ -125,7 +125,7 @@ class CellsPart(Part):
 
     @property
     def shown_key(self) -> str:
-        return "; ".join(self._answers())
+        return lists.with_semicolons(self._answers())
 
     def _answers(self) -> list[str]:
         return [f"{cell.label} = {self.figure(cell.value)}" for cell in self.blanks.empty_cells]

@@ -15,7 +15,7 @@ from problems.hints.steps import ANSWER, Choice, HintSteps
 from problems.messages import Message, define
 from problems.messages import gettext as _
 from problems.model import ImpossibleError
-from problems.notation import formatting
+from problems.notation import formatting, lists
 from problems.notation.expressions import Number, UnreadableError, number
 from problems.notation.parse import AnswerFormat, Reading, read_answer, read_yes_no
 from problems.notation.statements import format_of, read_term, show
@@ -172,7 +172,7 @@ class YesNoPart(DecidedPart):
 
     @property
     def shown_key(self) -> str:
-        figures = "; ".join(
+        figures = lists.with_semicolons(
             f"{show(term, self.labels)} = {formatting.plain(value)}"
             for term, value in self.figures.items()
         )

@@ -11,6 +11,7 @@ from problems.hints.derivation import deciding_figures, route_through, route_to
 from problems.hints.route import Route, Words
 from problems.hints.rules import Rule
 from problems.hints.steps import ANSWER, FIRST_STEP, Slip, follows_earlier_step
+from problems.languages import speaking
 from problems.model.solving import solve_givens
 from problems.notation.expressions import evaluate
 from problems.notation.statements import read_term, spell
@@ -293,3 +294,21 @@ def test_the_solution_of_one_draw_lists_the_numbers_that_fit():
     assert found.solution()[-1].lines[0][1] == (
         "Of the 36 equally likely outcomes, these 14 fit: 3, 4, …, 15, 30."
     )
+
+
+@pytest.mark.parametrize(
+    ("language", "pairs", "numbers"),
+    [
+        ("en", "(2, 10), (3, 9)", "2, 10"),
+        ("de", "(2; 10); (3; 9)", "2; 10"),
+        ("fr", "(2~; 10)~; (3~; 9)", "2~; 10"),
+    ],
+)
+def test_a_list_of_outcomes_cannot_be_misread_as_decimals(language, pairs, numbers):
+    def solution(givens, ask):
+        lines = (line for section in route(givens, ask).solution() for line in section.lines)
+        return " ".join(str(working) for _label, working in lines).replace("\u202f", "~")
+
+    with speaking(language):
+        assert pairs in solution("a, b ~ pick(1..10)", "P(a + b = 12)")
+        assert numbers in solution("ticket ~ pick(1..36)", "P(ticket = 2 or ticket = 10)")

@@ -86,14 +86,15 @@ def site(tmp_path, database_url):
     return Site(tmp_path / "site", database_url)
 
 
-@pytest.fixture
-def seeded(monkeypatch):
+@pytest.fixture(autouse=True)
+def _seeded(monkeypatch):
+    """Each test draws the same problems on every run, whichever tests came before it."""
     random.seed(1)
     monkeypatch.setattr(secrets, "randbits", random.getrandbits)
 
 
 @pytest.fixture
-def school(db, seeded):
+def school(db):
     """A course, with the clock stopped at NOON."""
     with time_machine.travel(NOON, tick=False) as clock:
         yield School(clock)

@@ -54,7 +54,7 @@ def switch_to(page, language):
 
 
 @pytest.fixture
-def course(live_server, seeded):
+def course(live_server):
     return School(None)
 
 

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 @pytest.fixture
-def room(browser, seeded):
+def room(browser):
     return Room(School(clock=None), due_at=timezone.now())
 
 

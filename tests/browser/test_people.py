@@ -11,7 +11,7 @@ from tests.school import Person, School
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def test_a_teacher_is_asked_before_resetting_or_removing(visit, seeded, device, accessible):
+def test_a_teacher_is_asked_before_resetting_or_removing(visit, device, accessible):
     school = School(clock=None)
     school.enrol("Co Teacher", role="teacher")
     bring_in(school, ROSTER)
@@ -34,7 +34,7 @@ def test_a_teacher_is_asked_before_resetting_or_removing(visit, seeded, device, 
     assert not school.course.members.filter(dropped=True).exists()
 
 
-def test_peoples_buttons_lead_through_a_preview(visit, seeded, device, accessible):
+def test_peoples_buttons_lead_through_a_preview(visit, device, accessible):
     def confirm():
         expect(page.locator("button[name=confirmed]")).to_be_visible()
         accessible(page)
@@ -84,7 +84,7 @@ def test_signing_in_asks_whose_the_browsers_practice_is(visit, device, accessibl
     assert Attempt.objects.get().student.username == "robin"
 
 
-def test_a_student_with_a_slip_joins_a_second_course(visit, seeded, device, accessible):
+def test_a_student_with_a_slip_joins_a_second_course(visit, device, accessible):
     school = School(clock=None)
     bring_in(school, ROSTER)
     username, slip = slips(school)[0]

@@ -10,7 +10,7 @@ from tests.school import School
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
-def test_a_student_leaves_and_the_teacher_winds_the_course_up(visit, seeded, device, accessible):
+def test_a_student_leaves_and_the_teacher_winds_the_course_up(visit, device, accessible):
     def follow(page, name, role="link"):
         with page.expect_navigation():
             page.get_by_role(role, name=name).click()

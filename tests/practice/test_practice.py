@@ -95,7 +95,7 @@ def solve_and_move_on(client):
     return client.post(f"/practice/after/{attempt.pk}/", follow=True)
 
 
-def test_a_picked_skill_is_left_once_it_is_mastered_and_the_student_is_told(client, seeded):
+def test_a_picked_skill_is_left_once_it_is_mastered_and_the_student_is_told(client):
     client.get("/practice/", {"skill": "bayes"})
     pages = []
     while latest().skill == "bayes" and len(pages) < 8:

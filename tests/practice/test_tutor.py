@@ -22,9 +22,6 @@ START = datetime(2027, 3, 1, 9, tzinfo=UTC)
 SINGLE = {id: scenario for id, scenario in bank.scenarios().items() if scenario.kind != "parts"}
 
 
-pytestmark = pytest.mark.usefixtures("seeded")
-
-
 class Learner:
     """Works through the real actions and database, a minute a problem."""
 

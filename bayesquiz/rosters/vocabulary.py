@@ -71,7 +71,7 @@ HEADINGS = {
     """,
     "section": """
         section, sections, section name, course section, class section, Sektion, Abschnitt,
-        sección, sezione, seção, secção, sectie, turma
+        sección, sezione, seção, secção, sectie, turma, Gruppe, groupe, grupo
     """,
     "canvas_id": "Canvas ID, Canvas user ID",
 }

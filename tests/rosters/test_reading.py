@@ -124,8 +124,14 @@ def test_a_sorted_column_without_a_heading_is_taken_for_family_names():
     assert details(roster) == [(ADA,), ("Grace Hopper",), ("Emmy Noether",), (ALAN,)]
 
 
-def test_moodle_groups_are_not_a_section():
-    assert read("First name,Last name,Groups\nAda,Byron,Lab A").people[0].section == ""
+@pytest.mark.parametrize("heading", ["Groups", "Gruppen", "Groupes", "Grupos"])
+def test_moodle_groups_are_not_a_section(heading):
+    assert read(f"First name,Last name,{heading}\nAda,Byron,Lab A").people[0].section == ""
+
+
+@pytest.mark.parametrize("headings", ["Name;Gruppe", "Nom;Groupe", "Nombre;GRUPO"])
+def test_the_sites_own_word_for_a_section_heads_one(headings):
+    assert read(f"{headings}\nAda Byron;2B\nAlan Turing;2C").people[0].section == "2B"
 
 
 def test_a_points_row_in_an_unknown_language_is_left_out():

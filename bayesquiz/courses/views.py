@@ -4,11 +4,13 @@ import re
 
 import segno
 from django.core.exceptions import PermissionDenied
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET
 
 from bayesquiz.accounts import limits
 from bayesquiz.accounts.signed_in import UserRequest, public_url, signed_in
@@ -67,20 +69,33 @@ def invite_students(request: UserRequest, course_id: int) -> HttpResponse:
     return render(request, "courses/invite_students.html", context)
 
 
-@signed_in("GET")
-def join_by_code(request: UserRequest) -> HttpResponse:
+@require_GET
+def join_by_code(request: HttpRequest) -> HttpResponse:
     code = re.sub(r"[^A-Za-z0-9]", "", request.GET.get("code", ""))[:20]
     return redirect("join", code) if code else render(request, "courses/join.html")
 
 
-@signed_in("GET", "POST")
-def join(request: UserRequest, code: str) -> HttpResponse:
+@never_cache
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    """Name the course before asking anyone to sign in, so that they know the code was right."""
     course = Course.objects.filter(join_code=code.upper(), open_to_join=True).first()
     # Counted for right codes too, or the limit would not slow a search for one.
-    limits.CODES.spend(request.user.pk)
+    if request.user.is_authenticated:
+        limits.CODES.spend(request.user.pk)
     limits.CODES_TOGETHER.spend(limits.address_of(request))
     if course is None:
         return render(request, "courses/join.html", {"unknown": code}, status=404)
+    if request.method == "GET" and not request.user.is_authenticated:
+        return render(request, "courses/join_signed_out.html", {"title": _join_title(course)})
+    return _join_with_account(request, course)
+
+
+def _join_title(course: Course) -> str:
+    return _("Join {course}").format(course=course.title)
+
+
+@signed_in("GET", "POST")
+def _join_with_account(request: UserRequest, course: Course) -> HttpResponse:
     if course.members.filter(user=request.user, dropped=False).exists():
         return redirect("course", course.pk)
     require_own_password(request)
@@ -88,11 +103,7 @@ def join(request: UserRequest, code: str) -> HttpResponse:
     if form.is_valid():
         enrolment.join(course, request.user, **form.cleaned_data)
         return redirect("course", course.pk)
-    page = {
-        "title": _("Join {course}").format(course=course.title),
-        "form": form,
-        "button": _("Join"),
-    }
+    page = {"title": _join_title(course), "form": form, "button": _("Join")}
     page["text"] = _(
         "Its teachers will see the work you do in this course, and none of your own practice. "
         "That work and its marks stay with the course, even if you delete your account."

@@ -9,7 +9,7 @@ from django.test import Client
 from django.utils import timezone
 
 from bayesquiz import rosters
-from bayesquiz.accounts import invitations
+from bayesquiz.accounts import invitations, limits
 from bayesquiz.accounts.models import User
 from bayesquiz.assignments import log
 from bayesquiz.courses import importing
@@ -241,6 +241,24 @@ def test_a_code_is_read_as_typed_and_can_be_replaced(school):
 
     school.teacher.post(f"{school.url}settings/", {"new_code": ""})
     assert Person("dee").get(url).status_code == 404
+
+
+def test_a_code_names_its_course_before_asking_anyone_to_sign_in(school):
+    visitor, link = Client(), f"/join/{school.course.join_code}/"
+    page = visitor.get("/join/", {"code": school.course.join_code}, follow=True)
+
+    assert f"Join {school.course.title}" in words(page)
+    assert f'href="/accounts/signup/?next={link}"' in page.text
+    assert f'href="/accounts/login/?next={link}"' in page.text
+    assert "No course is open to join" in visitor.get("/join/MISTYPED/").text
+    visitor.post(link, {"name": "Cai Cedar"})
+    assert school.course.students.count() == 2
+
+
+def test_searching_for_a_code_without_an_account_is_stopped(school, monkeypatch):
+    monkeypatch.setattr(limits.CODES_TOGETHER, "most", 3)
+
+    assert [Client().get(f"/join/GUESS{n}/").status_code for n in range(4)] == [404] * 3 + [429]
 
 
 def test_searching_for_a_code_is_stopped(school):

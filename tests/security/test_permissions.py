@@ -28,14 +28,14 @@ OTHER_TABLES = [
 ALLOWED = {
     **dict.fromkeys(
         """/ /healthz /robots.txt /practice/ /topics/ /progress/ /reading/<form>/ /learn/
-        /language/
+        /language/ /join/ /join/<code>/
         /learn/<slug>/ /calculator/ /lab/ /lab/start/ /lab/simulate/ /accounts/signup/
         /accounts/login/ /accounts/logout/ /accounts/invitation/<token>/ /accounts/reset/
         /accounts/reset/<uidb64>/<token>/""".split(),  # noqa: SIM905
         ANYONE,
     ),
     **dict.fromkeys(
-        ["/accounts/", "/accounts/email/", "/classes/", "/arrive/", "/join/", "/join/<code>/"],
+        ["/accounts/", "/accounts/email/", "/classes/", "/arrive/"],
         SIGNED_IN,
     ),
     "/accounts/teachers/": {"owner"},

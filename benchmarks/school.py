@@ -6,7 +6,8 @@ A hundred students do one set through the real actions. Their rows are then copi
 import json
 import random
 from datetime import timedelta
-from itertools import count
+from itertools import product
+from math import gcd
 
 from django.conf import settings
 from django.contrib import auth
@@ -15,7 +16,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.core.management.color import no_style
 from django.db import connection, transaction
-from django.db.models import Max
+from django.db.models import Max, Min
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
@@ -33,7 +34,7 @@ from benchmarks.engine import asks_model_value
 from problems import bank
 
 PASSWORD = "urn of many colours"
-ITEMS, LIVE_SETS, LIVE_ITEMS, MODEL_STUDENTS = 3, 12, 10, 100
+ITEMS, LIVE_SETS, LIVE_ITEMS, MODEL_STUDENTS, MODEL_ANSWERS = 3, 12, 10, 100, 500
 NUMERIC = [s.id for s in bank.scenarios().values() if asks_model_value(s)]
 SET_WORK = ["clinic-test", "which-press", "second-test"]
 
@@ -57,70 +58,63 @@ def sessions(users):
     return keys
 
 
-def rows_of(model, where, *values):
+class Copier:
+    """Has the database copy rows that were made together, so that their ids are one run."""
+
+    def __init__(self, rows):
+        self.model, self.key = rows.model, rows.model._meta.pk.column
+        self.first, self.last = rows.aggregate(first=Min("pk"), last=Max("pk")).values()
+        self.shift = 0
+
+    def copy(self, **shifts):
+        """Add these amounts to the columns named. Return what was added to the ids."""
+        self.shift += self.last - self.first + 1
+        shifts = {self.key: self.shift} | shifts
+        table, quoted = self.model._meta.db_table, connection.ops.quote_name
+        columns = [field.column for field in self.model._meta.concrete_fields]
+        values = [f"{quoted(c)} + {shifts[c]}" if c in shifts else quoted(c) for c in columns]
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"INSERT INTO {table} ({', '.join(map(quoted, columns))}) "
+                f"SELECT {', '.join(values)} FROM {table} "
+                f"WHERE {self.key} BETWEEN {self.first} AND {self.last}"
+            )
+        return self.shift
+
+
+def number_after_the_copies():
     with connection.cursor() as cursor:
-        cursor.execute(f"SELECT * FROM {model._meta.db_table} WHERE {where} ORDER BY 1", values)
-        names = [column[0] for column in cursor.description]
-        return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+        for sql in connection.ops.sequence_reset_sql(
+            no_style(), [Participation, Attempt, Submission]
+        ):
+            cursor.execute(sql)
 
 
-def store(model, rows):
-    columns = ", ".join(map(connection.ops.quote_name, rows[0]))
-    places = ", ".join(["%s"] * len(rows[0]))
-    statement = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({places})"
-    with connection.cursor() as cursor:
-        cursor.executemany(statement, [tuple(row.values()) for row in rows])
-
-
-def work_of(assignment, member, now):
-    """Do the set, mostly after a wrong try, and return the rows that this made."""
-    done = []
+def do_set(assignment, member, now):
+    """Most problems get a wrong try first."""
     for item in assignment.items.all():
         attempt = Attempt.objects.get(pk=progress.open_item(assignment, member, item.pk, now))
         wrong = [str(method.value) for method in attempt.question.methods()[:4]]
         for text in [*random.sample(wrong, random.choice([0, 1, 1])), attempt.question.key]:
             actions.take_answer(member.user_id, attempt.pk, "answer", text, now)
-        syncing.rescore(attempt)
-        done.append(
-            (
-                *rows_of(Attempt, "id = %s", attempt.pk),
-                rows_of(Submission, "attempt_id = %s", attempt.pk),
-            )
-        )
-    return *rows_of(Participation, "member_id = %s", member.pk), done
+    syncing.rescore(attempt)
 
 
-def copy_work(models, assignment, members):
-    ids = {
-        m: count((m.objects.aggregate(n=Max("pk"))["n"] or 0) + 1)
-        for m in (Participation, Attempt, Submission)
-    }
-    made, items = (
-        {Participation: [], Attempt: [], Submission: [], ItemAttempt: []},
-        list(assignment.items.all()),
-    )
-    for member in members:
-        (set_progress, done), seat_id = random.choice(models), next(ids[Participation])
-        made[Participation].append(
-            set_progress | {"id": seat_id, "member_id": member.pk, "assignment_id": assignment.pk}
-        )
-        for item, (attempt, answers) in zip(items, done, strict=True):
-            id = next(ids[Attempt])
-            made[Attempt].append(
-                attempt | {"id": id, "student_id": member.user_id, "assignment_id": assignment.pk}
-            )
-            made[Submission] += [
-                a | {"id": next(ids[Submission]), "attempt_id": id} for a in answers
-            ]
-            made[ItemAttempt].append(
-                {"attempt_id": id, "participation_id": seat_id, "item_id": item.pk}
-            )
-    for model, rows in made.items():
-        if rows:
-            store(model, rows)
-    with connection.cursor() as cursor:
-        for statement in connection.ops.sequence_reset_sql(no_style(), list(ids)):
-            cursor.execute(statement)
+def do_sets(sets, members, now):
+    first, models = sets[0], gcd(len(members), MODEL_STUDENTS)
+    for member in members[:models]:
+        do_set(first, member, now)
+    seats = Copier(first.participations.all())
+    attempts = Copier(Attempt.objects.filter(assignment_id=first.pk))
+    answers = Copier(Submission.objects.filter(attempt__assignment_id=first.pk))
+    links = Copier(ItemAttempt.objects.filter(item__assignment=first))
+    # The members, their users, the sets and their items each have ids in one run too.
+    for later, further in list(product(range(len(sets)), range(0, len(members), models)))[1:]:
+        seat = seats.copy(assignment_id=later, member_id=further)
+        attempt = attempts.copy(assignment_id=later, student_id=further)
+        answers.copy(attempt_id=attempt)
+        links.copy(participation_id=seat, item_id=later * ITEMS)
+    number_after_the_copies()
 
 
 def a_class(students, sets, now, password):
@@ -135,9 +129,7 @@ def a_class(students, sets, now, password):
     )
     past = [building.create_set(course, "Past", "homework", SET_WORK, due) for _ in range(sets)]
     if past:
-        models = [work_of(past[0], member, now) for member in members[:MODEL_STUDENTS]]
-        for assignment in past:
-            copy_work(models, assignment, members[MODEL_STUDENTS if assignment is past[0] else 0 :])
+        do_sets(past, members, now)
     course.assignments.update(published=True)
     live = [
         building.create_set(course, "Live", "homework", random.sample(NUMERIC, LIVE_ITEMS), due)
@@ -159,19 +151,33 @@ def a_class(students, sets, now, password):
 def a_learner(answers, now):
     user = User.objects.create(username=f"learner{answers}")
     single = [scenario for scenario in bank.scenarios().values() if scenario.kind != "parts"]
-    for scenario in random.choices(single, k=answers // 2):
+    models = gcd(answers, MODEL_ANSWERS)
+    for scenario in random.choices(single, k=models // 2):
         attempt = issue(user.pk, fresh_variant(scenario), Policy(), now)
         for text in random.sample(["0.5", attempt.question.key], 2):
             actions.take_answer(user.pk, attempt.pk, "answer", text, now)
+    attempts = Copier(Attempt.objects.filter(student=user))
+    given = Copier(Submission.objects.filter(attempt__student=user))
+    for _ in range(1, answers // models):
+        given.copy(attempt_id=attempts.copy())
+    number_after_the_copies()
     return sessions([user])[0]
+
+
+def on_postgresql(statement):
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(statement)
 
 
 def populate(classes, answers):
     now, password = timezone.now(), make_password(PASSWORD)
     prepare(now)
+    on_postgresql("SET session_replication_role = replica")  # checking the keys takes longest
     with transaction.atomic():
         said = {
             "classes": [a_class(*size, now, password) for size in classes],
             "learners": [a_learner(number, now) for number in answers],
         }
+    on_postgresql("VACUUM ANALYZE")  # as it would have done by itself, over a term
     print(json.dumps(said | {"password": PASSWORD, "submissions": Submission.objects.count()}))

@@ -195,7 +195,10 @@ def _submission(submission: Submission, state: AttemptState, now: datetime) -> R
     entry |= {"typed": feedback.text, "verdict": feedback.heading, "feedback": feedback.message}
     if working := feedback.working:
         entry["working"] = [_fields(line, "text verdict feedback") for line in working.lines]
-        entry["marks"] = [_fields(mark, "purpose percent is_earned") for mark in working.marks]
+        entry["marks"] = [
+            _fields(mark, "purpose is_earned") | {"share_of_points": str(mark.share)}
+            for mark in working.marks
+        ]
     return entry | ({"mistake": feedback.mistake} if feedback.mistake else {})
 
 

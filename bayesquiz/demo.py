@@ -17,6 +17,7 @@ from bayesquiz.attempts.state import AttemptState
 from bayesquiz.courses import slips
 from bayesquiz.courses.enrolment import create_course
 from bayesquiz.courses.importing import import_roster
+from bayesquiz.courses.listing import by_name
 from bayesquiz.courses.models import Course, Member, Role
 from bayesquiz.lab import rounds
 from bayesquiz.remarks import writing
@@ -87,7 +88,7 @@ def simulate_class(now: datetime) -> dict[str, tuple[str, str]]:
     _exchange_remarks(course, now)
     for member, ability, _ in students:
         _play_lab(member, ability, now, random)
-    first, slip_password = slips.unused_slips(course)[0]
+    first, slip_password = slips.slips_of(by_name(slips.with_unused_slips(course)))[0]
     return {
         "teacher": (teacher.username, password),
         "student": (first.user.username, slip_password),

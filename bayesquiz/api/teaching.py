@@ -1,16 +1,20 @@
 """A token's own courses, found by the same checks as the pages. No attempt is ever shown."""
 
+from functools import cache
+from itertools import starmap
 from typing import Any
 
 from django.http import JsonResponse
 from django.utils import timezone
-from ninja import Router
+from ninja import Field, Query, Router, Schema
 
 from bayesquiz.accounts.signed_in import UserRequest
 from bayesquiz.api import schemas
+from bayesquiz.assignments.cells import Cell
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.common.points import points_text
 from bayesquiz.courses.access import staff_of
+from bayesquiz.courses.listing import by_name, part_of
 from bayesquiz.courses.models import Member, Role
 from bayesquiz.reports.gradebook import gradebook
 
@@ -18,6 +22,15 @@ router = Router(tags=["Your courses"])
 
 _OUTSIDER = dict.fromkeys((401, 403, 404, 429), schemas.Error)
 _SET_FIELDS = ("id", "title", "preset", "published", "opens_at", "due_at", "late_until", "minutes")
+
+
+class Part(Schema):
+    offset: int = Field(0, ge=0, description="How many students to skip.")
+    limit: int | None = Field(None, ge=1, description="The most students to give. Unset for all.")
+
+    @property
+    def places(self) -> slice:
+        return slice(self.offset, self.limit and self.offset + self.limit)
 
 
 def _student(member: Member) -> dict[str, Any]:
@@ -47,13 +60,13 @@ def courses(request: UserRequest) -> list[dict[str, Any]]:
 
 @router.get(
     "/courses/{int:course_id}/roster",
-    response={200: list[schemas.Student]} | _OUTSIDER,
+    response={200: list[schemas.Student], 422: schemas.Error} | _OUTSIDER,
     summary="List a course’s students",
 )
-def roster(request: UserRequest, course_id: int) -> list[dict[str, Any]]:
+def roster(request: UserRequest, course_id: int, part: Query[Part]) -> JsonResponse:
     """In order of family name, with those who were dropped."""
     students = staff_of(request, course_id).course.members.filter(role=Role.STUDENT)
-    return [_student(member) for member in sorted(students, key=lambda member: member.sort_key)]
+    return JsonResponse(list(map(_student, by_name(part_of(students, part.places)))), safe=False)
 
 
 @router.get(
@@ -85,26 +98,27 @@ def assignments(request: UserRequest, course_id: int) -> list[dict[str, Any]]:
 
 @router.get(
     "/courses/{int:course_id}/scores",
-    response={200: list[schemas.Standing]} | _OUTSIDER,
+    response={200: list[schemas.Standing], 422: schemas.Error} | _OUTSIDER,
     summary="Read a course’s gradebook",
 )
-def scores(request: UserRequest, course_id: int) -> JsonResponse:
+def scores(request: UserRequest, course_id: int, part: Query[Part]) -> JsonResponse:
     """One entry for each student, with the numbers that the gradebook shows."""
-    book = gradebook(staff_of(request, course_id).course, timezone.now())
-    sets = [(column.assignment.pk, points_text(column.possible)) for column in book.columns]
+    book = gradebook(staff_of(request, course_id).course, timezone.now(), part=part.places)
+
+    @cache  # a set has few different scores
+    def score(place: int, cell: Cell) -> dict[str, Any]:
+        return {
+            "assignment": book.columns[place].assignment.pk,
+            "points": None if cell.points is None else points_text(cell.points),
+            "possible": points_text(book.columns[place].possible),
+            "excused": cell.excused,
+            "overridden": cell.overridden,
+        }
+
     standings = [
         {
             "student": _student(row.student),
-            "scores": [
-                {
-                    "assignment": pk,
-                    "points": None if cell.points is None else points_text(cell.points),
-                    "possible": out_of,
-                    "excused": cell.excused,
-                    "overridden": cell.overridden,
-                }
-                for (pk, out_of), cell in zip(sets, row.cells, strict=True)
-            ],
+            "scores": list(starmap(score, enumerate(row.cells))),
             "total": points_text(row.total),
             "possible": points_text(row.possible),
             "percent": None if row.percent is None else points_text(row.percent),

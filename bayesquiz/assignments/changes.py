@@ -61,7 +61,7 @@ def preview(
     course: Course, assignment: Assignment | None, proposal: Proposal, now: datetime
 ) -> Preview:
     """With no `assignment`, the change is to the course or its people."""
-    syncing.hand_in_drafts(now, assignment__course=course)
+    syncing.hand_in(syncing.drafts_in(course.assignments.all()), now)
     edits = _differing(proposal)
     found = (effects.effect_of(r, now) for r in effects.revisions(course, assignment, edits))
     return Preview(edits, [effect for effect in found if effect])
@@ -74,7 +74,7 @@ def apply(
 
     The edits and their log line are one short transaction. Scores and attempts follow in others.
     """
-    syncing.hand_in_drafts(now, assignment__course=course)
+    syncing.hand_in(syncing.drafts_in(course.assignments.all()), now)
     tallies = [Tally(r) for r in effects.revisions(course, assignment, _differing(proposal))]
     with transaction.atomic():
         locks.change_course(course.pk)
@@ -96,7 +96,7 @@ def apply(
             )
         enqueue_once(syncing.catch_up, course.pk, at=now + _IN_CASE_CUT_OFF)
     syncing.catch_up.call(course.pk)
-    syncing.hand_in_drafts(now, assignment__course=course)  # of the attempts that it has closed
+    syncing.hand_in(syncing.drafts_in(course.assignments.all()), now)  # it may have closed some
     count = sum(tally.scores_changed(now) for tally in tallies)
     Change.objects.filter(pk=line.pk).update(scores_changed=count)
     return True

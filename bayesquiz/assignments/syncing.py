@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Count, Field, Q, QuerySet
+from django.db.models import Count, Exists, Field, OuterRef, Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 from django_tasks import task
@@ -140,11 +140,18 @@ def hand_in(drafts: QuerySet[Draft], now: datetime) -> None:
 
 
 def hand_in_drafts(now: datetime, **which: Any) -> None:
-    """Call before reading scores. `which` filters on the participation."""
+    """Call before reading some members' scores. `which` filters on the participation."""
     lookups = {
         f"attempt__item_attempt__participation__{name}": value for name, value in which.items()
     }
     hand_in(Draft.objects.filter(**lookups), now)
+
+
+def drafts_in(sets: Iterable[Assignment]) -> QuerySet[Draft]:
+    """Return everyone's. Drafts are few, and by a join SQLite would visit every attempt."""
+    return Draft.objects.filter(
+        Exists(ItemAttempt.objects.filter(pk=OuterRef("pk"), item__assignment__in=sets))
+    )
 
 
 def is_spent(state: AttemptState, now: datetime) -> bool:

@@ -25,6 +25,11 @@ def plain_name(name: str) -> str:
     return " ".join(normalize("NFKC", name).casefold().split())
 
 
+def name_order(family_name: str, name: str, pk: int) -> tuple[str, str, int]:
+    family = family_name or name.rpartition(" ")[2]
+    return normalize("NFKD", family).casefold(), name.casefold(), pk
+
+
 class AsksFor(models.TextChoices):
     """Each value lists fields of `Member`."""
 
@@ -159,8 +164,7 @@ class Member(models.Model):
 
     @property
     def sort_key(self) -> tuple[str, str, int]:
-        family = self.family_name or self.name.rpartition(" ")[2]
-        return normalize("NFKD", family).casefold(), self.name.casefold(), self.pk
+        return name_order(self.family_name, self.name, self.pk)
 
 
 class Departure(models.Model):

@@ -16,6 +16,7 @@ from bayesquiz.config.addresses import is_only_here
 from bayesquiz.courses import enrolment, slips, staff
 from bayesquiz.courses.access import staff_of, teacher_of
 from bayesquiz.courses.forms import StudentForm
+from bayesquiz.courses.listing import by_name, page_of
 from bayesquiz.courses.models import Course, Member, Role, plain_name
 
 
@@ -26,25 +27,30 @@ def ticked(request: UserRequest, course: Course) -> QuerySet[Member]:
 
 def people_page(request: UserRequest, me: Member, **extra: object) -> HttpResponse:
     course = me.course
-    members = sorted(course.members.select_related("user"), key=lambda member: member.sort_key)
-    students = [m for m in members if not m.is_staff and not m.dropped]
-    names = Counter(plain_name(m.name) for m in students)
-    locked = limits.WRONG_PASSWORDS.used_up_by(m.user_id for m in students)
+    everyone = course.students.values_list("user", "name")
+    names = {user: plain_name(name) for user, name in everyone}
+    uses = Counter(names.values())
+    namesakes = [user for user, name in names.items() if uses[name] > 1]
+    locked = limits.WRONG_PASSWORDS.used_up_by(names)
+    dropped = course.members.filter(role=Role.STUDENT, dropped=True)
+    on_staff = by_name(course.members.exclude(role=Role.STUDENT))
     context = {
         "me": me,
         "may_change": me.is_teacher and not course.archived_at,
-        "students": students,
-        "namesakes": [m for m in students if names[plain_name(m.name)] > 1],
-        "locked": [m for m in students if m.user_id in locked],
-        "left": [(m, course.when(m.left_at)) for m in members if m.left_at],
-        "departures": [(course.when(gone.at), gone.sets) for gone in course.departures.all()],
-        "dropped": [m for m in members if not m.is_staff and m.dropped],
-        "staff": [
-            (m, me.is_teacher and enrolment.may_remove(me, m))
-            for m in members
-            if m.is_staff and not m.dropped
+        "students": page_of(course.students.select_related("user"), request.GET.get("page")),
+        "namesakes": by_name(course.members.filter(user__in=namesakes)),
+        "locked": by_name(course.members.filter(user__in=locked)),
+        "left": [
+            (m, course.when(m.left_at))
+            for m in by_name(course.members.exclude(left_at=None))
+            if m.left_at
         ],
-        "removed": [m for m in members if m.is_staff and m.dropped],
+        "departures": [(course.when(gone.at), gone.sets) for gone in course.departures.all()],
+        "dropped": page_of(dropped, request.GET.get("dropped")),
+        "staff": [
+            (m, me.is_teacher and enrolment.may_remove(me, m)) for m in on_staff if not m.dropped
+        ],
+        "removed": [m for m in on_staff if m.dropped],
     }
     return render(request, "courses/people.html", context | extra)
 
@@ -108,9 +114,11 @@ def student_details(request: UserRequest, course_id: int, member_id: int) -> Htt
 @signed_in("GET")
 def sign_in_slips(request: UserRequest, course_id: int) -> HttpResponse:
     me, site = teacher_of(request, course_id), public_url(request, reverse("classes"))
+    listing = page_of(slips.with_unused_slips(me.course), request.GET.get("page"))
     context = {
         "me": me,
-        "slips": slips.unused_slips(me.course),
+        "listing": listing,
+        "slips": slips.slips_of(listing.members),
         "site": site,
         "only_here": is_only_here(site),
     }

@@ -3,7 +3,6 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
-from django.utils.translation import gettext as _
 
 from bayesquiz import rosters
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
@@ -12,11 +11,13 @@ from bayesquiz.courses.access import teacher_of
 from bayesquiz.courses.importing import import_roster, plan_import
 from bayesquiz.courses.uploads import carried, chosen_encoding, encoding_choice, sent_file
 from bayesquiz.jobs.deferring import defer
-from bayesquiz.spreadsheets import SpreadsheetError
+from bayesquiz.jobs.models import Title
+from bayesquiz.spreadsheets import MAX_BYTES, SpreadsheetError
 from problems import messages
 
 _SAMPLES = 3
-_IMPORTED_AT_ONCE, _PREVIEWED_AT_ONCE, _CHANGED_AT_ONCE = 300, 2000, 100
+_BYTES_READ_AT_ONCE = 30_000
+_IMPORTED_AT_ONCE, _PREVIEWED_AT_ONCE, _CHANGED_AT_ONCE = 300, 1000, 100
 
 
 def _chosen_layout(request: UserRequest, guessed: rosters.Layout) -> rosters.Layout:
@@ -36,6 +37,10 @@ def roster(request: UserRequest, course_id: int) -> HttpResponse:
         return render(request, "courses/roster.html", {"me": me})
     try:
         data = sent_file(request) or request.POST.get("pasted", "").encode()
+        title = Title.IMPORT_ROSTER if "import" in request.POST else Title.PREVIEW_ROSTER
+        # One that is past the limit is refused at once.
+        if waiting := defer(request, title, when=_BYTES_READ_AT_ONCE < len(data) <= MAX_BYTES):
+            return waiting
         grid = rosters.read_grid(data, chosen_encoding(request))
     except SpreadsheetError as error:
         return render(request, "courses/roster.html", {"me": me, "error": error})
@@ -66,10 +71,9 @@ def roster(request: UserRequest, course_id: int) -> HttpResponse:
     # A choice changed since the preview gets a new preview, not an import of something unseen.
     context["previewed"] = previewed = f"{layout.header_row}{layout.roles}{assumed}"
     importing = "import" in request.POST and request.POST.get("previewed") == previewed
-    title = _("Importing the roster") if importing else _("Checking the roster")
     is_slow = len(found.people) > (_IMPORTED_AT_ONCE if importing else _PREVIEWED_AT_ONCE)
-    # Even a short roster can drop or bring back most of a large course.
-    is_slow |= importing and me.course.members.count() > _CHANGED_AT_ONCE
+    # Even a short roster is compared with all of a large course, and can drop most of it.
+    is_slow |= me.course.members.count() > (_CHANGED_AT_ONCE if importing else _PREVIEWED_AT_ONCE)
     if waiting := defer(request, title, when=is_slow):
         return waiting
     if importing:

@@ -75,9 +75,11 @@ def has_slip_password(user: User) -> bool:
     return any(map(is_in_use, user.memberships.exclude(slip_made_at=None)))
 
 
-def unused_slips(course: Course) -> list[tuple[Member, str]]:
-    unused = managed(course).filter(_UNUSED).select_related("user")
-    members = sorted(unused, key=lambda member: member.sort_key)
+def with_unused_slips(course: Course) -> QuerySet[Member]:
+    return managed(course).filter(_UNUSED).select_related("user")
+
+
+def slips_of(members: Sequence[Member]) -> list[tuple[Member, str]]:
     return [(m, slip_password(m.user.username, m.slip_made_at)) for m in members if m.slip_made_at]
 
 

@@ -22,7 +22,7 @@ from django.utils import timezone, translation
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_tasks import TaskContext, task
 
-from bayesquiz.accounts.signed_in import UserRequest
+from bayesquiz.accounts.students import student_id
 from bayesquiz.common import errors
 from bayesquiz.jobs.models import Job
 
@@ -34,19 +34,20 @@ _Item = TypeVar("_Item")
 _running: ContextVar[int | None] = ContextVar("job", default=None)
 
 
-def defer(request: UserRequest, title: str, *, when: bool) -> HttpResponse | None:
+def defer(request: HttpRequest, title: str, *, when: bool) -> HttpResponse | None:
     """Return the way to a page that waits for the result, or None if the view is to go on."""
     if not when or _running.get():
         return None
-    packed = _packed(request)
+    packed, asker = _packed(request), student_id(request)
+    assert asker, "A job belongs to a user or a guest."
     with transaction.atomic():
-        waiting = list(Job.objects.filter(user=request.user, status=None))
+        waiting = list(Job.objects.filter(user=asker, status=None))
         if same := next((job for job in waiting if job.request == packed), None):
             return redirect("job", same.pk)
         if len(waiting) >= MAX_WAITING:
             return render(request, "jobs/busy.html", {"jobs": waiting}, status=429)
         job = Job.objects.create(
-            user=request.user, title=title, asked_at=timezone.now(), request=packed
+            user_id=asker, title=title, asked_at=timezone.now(), request=packed
         )
         answer.enqueue(job.pk)
     return redirect("job", job.pk)

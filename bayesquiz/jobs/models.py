@@ -25,6 +25,7 @@ class Title(models.TextChoices):
     MAKE_TEMPLATE = "make-template", _("Making the template")
     READ_ANSWERS = "read-answers", _("Reading the answers")
     SAVE_ANSWERS = "save-answers", _("Saving the answers")
+    GATHER_DATA = "gather-data", _("Gathering your data")
 
 
 class Job(models.Model):

@@ -15,11 +15,16 @@ from django.views.decorators.http import require_GET, require_http_methods
 from bayesquiz.accounts import limits
 from bayesquiz.accounts.models import User
 from bayesquiz.accounts.students import NOBODY, student_id
+from bayesquiz.attempts.models import Submission
 from bayesquiz.common.downloads import attachment
 from bayesquiz.courses import slips
+from bayesquiz.jobs.deferring import defer
+from bayesquiz.jobs.models import Title
 from bayesquiz.privacy import erasing
 from bayesquiz.privacy.forms import PasswordForm, TypedForm
 from bayesquiz.privacy.record import record_of
+
+_ROWS_AT_ONCE = 500
 
 
 def _person(request: HttpRequest) -> User | None:
@@ -39,6 +44,9 @@ def your_data(request: HttpRequest) -> HttpResponse:
 def download(request: HttpRequest) -> HttpResponse:
     if (person := _person(request)) is None:
         return redirect("your_data")
+    size = person.attempt_set.count() + Submission.objects.filter(attempt__student=person).count()
+    if later := defer(request, Title.GATHER_DATA, when=size > _ROWS_AT_ONCE):
+        return later
     record = record_of(person, timezone.now())
     text = json.dumps(record, cls=DjangoJSONEncoder, ensure_ascii=False, indent=2)
     return attachment(text, "bayesquiz-data.json", "application/json; charset=utf-8")

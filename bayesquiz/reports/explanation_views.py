@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from bayesquiz.accounts.signed_in import UserRequest, signed_in
 from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.models import Item
-from bayesquiz.assignments.syncing import hand_in_drafts
+from bayesquiz.assignments.syncing import drafts_in, hand_in
 from bayesquiz.attempts.actions import MAX_EXPLANATION
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.attempts.state import AttemptState
@@ -59,7 +59,7 @@ def queue(request: UserRequest, assignment_id: int, item_id: int) -> HttpRespons
     if "answer" not in request.GET:
         if later := defer(request, Title.GRADEBOOK, when=has_backlog(me.course, now)):
             return later
-        hand_in_drafts(now, assignment=assignment)
+        hand_in(drafts_in([assignment]), now)
     answers = explanations.answers_to(me.course, item)
     by_id = {str(each.attempt_id): each for each in answers}
     context = {

@@ -13,9 +13,10 @@ from django.db.models import Exists, OuterRef, QuerySet
 from bayesquiz.assignments.cells import Cell, cell
 from bayesquiz.assignments.models import Assignment, ItemAttempt, Participation
 from bayesquiz.assignments.scoring import possible, to_hundredths
-from bayesquiz.assignments.syncing import hand_in_drafts
+from bayesquiz.assignments.syncing import drafts_in, hand_in
 from bayesquiz.assignments.windows import Schedule
-from bayesquiz.attempts.models import Action, Draft, Submission
+from bayesquiz.attempts.models import Action, Submission
+from bayesquiz.courses.listing import EVERYONE, by_name, part_of
 from bayesquiz.courses.models import Course, Member
 from problems.grading.verdicts import Verdict
 from problems.hints.steps import ANSWER
@@ -88,17 +89,19 @@ class Gradebook(NamedTuple):
 
 def has_backlog(course: Course, now: datetime) -> bool:
     """Return whether the gradebook has many drafts to hand in first, as when a quiz has ended."""
-    drafts = Draft.objects.filter(
-        attempt__closes_at__lt=now, attempt__item_attempt__participation__assignment__course=course
-    )
+    drafts = drafts_in(course.assignments.all()).filter(attempt__closes_at__lt=now)
     return drafts.count() > _DRAFTS_AT_ONCE
 
 
 def gradebook(
-    course: Course, now: datetime, section: str = "", only: Assignment | None = None
+    course: Course,
+    now: datetime,
+    section: str = "",
+    only: Assignment | None = None,
+    part: slice = EVERYONE,
 ) -> Gradebook:
     sets = course.assignments.filter(published=True, **{"pk": only.pk} if only else {})
-    hand_in_drafts(now, assignment__in=sets)
+    hand_in(drafts_in(sets), now)
     columns = [Column.of(a, now) for a in sets.prefetch_related("items", "extensions")]
     worth = {column.assignment.pk: column.possible for column in columns}
 
@@ -108,19 +111,21 @@ def gradebook(
     ) -> Cell:
         return cell(earned, override, excused, worth[assignment])
 
-    participations = Participation.objects.filter(assignment__in=sets)
+    students = part_of(course.students.filter(**{"section": section} if section else {}), part)
+    participations = Participation.objects.filter(assignment__in=worth)
+    if section or part != EVERYONE:
+        participations = participations.filter(member__in=students)
     unanswered = _unanswered(participations)
     stored: dict[int, dict[int, Cell]] = defaultdict(dict)
     late: dict[int, set[int]] = defaultdict(set)
     provisional: dict[int, set[int]] = defaultdict(set)
     fields = ("member", "assignment", "earned", "override", "excused", "late_answers", "awaiting")
     for member, assignment, *marks, late_answers, awaiting in participations.values_list(*fields):
-        if assignment in worth:  # not one that has been published just now
-            stored[member][assignment] = shown = cell_from(assignment, *marks)
-            if awaiting and not (shown.overridden or shown.excused):
-                provisional[member].add(assignment)
-            if late_answers:
-                late[member].add(assignment)
+        stored[member][assignment] = shown = cell_from(assignment, *marks)
+        if awaiting and not (shown.overridden or shown.excused):
+            provisional[member].add(assignment)
+        if late_answers:
+            late[member].add(assignment)
 
     def counted(student: Member, column: Column, cell: Cell) -> Decimal | None:
         if cell.points or cell.excused or cell.overridden:
@@ -129,9 +134,8 @@ def gradebook(
         is_answered = cell.points is not None and key not in unanswered
         return _ZERO if is_answered or column.is_missed(student, unanswered.get(key), now) else None
 
-    students = course.students.filter(section=section) if section else course.students
     rows = []
-    for student in sorted(students, key=lambda member: member.sort_key):
+    for student in by_name(students):
         own, total, out_of = stored[student.pk], _ZERO, _ZERO
         cells = [own.get(pk, _NOT_STARTED) for pk in worth]
         counts = [counted(student, *pair) for pair in zip(columns, cells, strict=True)]

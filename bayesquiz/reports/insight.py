@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from bayesquiz.assignments.models import Assignment, Item, ItemAttempt, Participation
-from bayesquiz.assignments.syncing import hand_in_drafts
+from bayesquiz.assignments.syncing import drafts_in, hand_in
 from bayesquiz.attempts.history import Past, by_problem
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.courses.models import Course, Member
@@ -104,7 +104,7 @@ class Insight:
 
 def insight(course: Course, assignment: Assignment | None, now: datetime) -> Insight:
     chosen = course.assignments.filter(**{"pk": assignment.pk} if assignment else {})
-    hand_in_drafts(now, assignment__in=chosen)
+    hand_in(drafts_in(chosen), now)
     sets = list(chosen.prefetch_related("items", "extensions"))
     students = list(course.students)
     enrolled = {student.pk for student in students}

@@ -113,7 +113,7 @@ class ItemResult(NamedTuple):
 
 def work_in(assignment: Assignment, items: list[Item], now: datetime) -> dict[Item, list[Work]]:
     """Return every present student's work on each item, whether or not they have begun it."""
-    syncing.hand_in_drafts(now, assignment=assignment)
+    syncing.hand_in(syncing.drafts_in([assignment]), now)
     states = syncing.load_states(ItemAttempt.objects.filter(item__in=items))
     begun = {each.member_id: each for each in assignment.participations.all()}
     adjustments = syncing.adjustments_in(assignment)

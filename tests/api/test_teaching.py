@@ -99,6 +99,23 @@ def test_scores_are_the_gradebooks(school, program):
     ]
 
 
+@pytest.mark.parametrize("part", ["roster", "scores"])
+def test_a_class_can_be_read_a_few_students_at_a_time(school, program, part):
+    work, caller = school.assign(), program(school.teacher.user)
+    school.enrol("Zed Ash").solve(work)
+    school.ben.solve(work, 2)
+    path = f"courses/{school.course.pk}/{part}"
+    ana, zed, ben = caller.get(path).json()
+
+    assert "Zed Ash" in str(zed)
+    assert caller.get(path, limit=2).json() == [ana, zed]
+    assert caller.get(path, offset=2, limit=2).json() == [ben]
+    assert caller.get(path, offset=1).json() == [zed, ben]
+    assert caller.get(path, offset=10**30, limit=10**30).json() == []
+    for bad in ({"limit": 0}, {"offset": -1}, {"limit": "many"}):
+        assert caller.get(path, **bad).status_code == 422
+
+
 def test_no_reply_holds_a_students_key_or_seed(school, program):
     attempt = school.ana.open(school.assign(scenarios=["screening"]))
     caller, course = program(school.teacher.user), f"courses/{school.course.pk}"

@@ -2,6 +2,7 @@
 
 import json
 import re
+from fractions import Fraction
 
 from django.db import connection
 from django.test import Client
@@ -10,11 +11,12 @@ from django.test.utils import CaptureQueriesContext
 from problems.notation import formatting
 from tests.paper.room import Room
 from tests.privacy.traces import practise, state_beliefs
-from tests.school import DUE, NOON, WRONG
+from tests.school import DUE, NOON, WRONG, right_top
+from tests.tasks import awaited
 
 
 def record(client):
-    response = client.get("/your-data/download/")
+    response = awaited(client, client.get("/your-data/download/"))
     assert response["Content-Disposition"] == 'attachment; filename="bayesquiz-data.json"'
     assert "no-store" in response["Cache-Control"]
     return json.loads(response.content)
@@ -50,6 +52,30 @@ def test_a_student_gets_their_details_work_and_marks_and_nobody_elses(school):
     assert [deed["verdict"] for deed in problem["what_you_did"]] == ["Not right", "Correct"]
     assert [text for text in ("Ben", "0.777", school.course.join_code) if text in str(data)] == []
     assert "Ana" not in str(record(school.teacher.client))
+
+
+def test_much_work_is_gathered_by_the_worker_for_its_guest_alone(school, monkeypatch):
+    monkeypatch.setattr("bayesquiz.privacy.views._ROWS_AT_ONCE", 1)
+    guest, other = practise(answer="0.123"), practise(answer="0.456")
+
+    job = guest.get("/your-data/download/").url
+
+    assert "Gathering your data" in guest.get(job).text
+    assert record(guest)["problems"][0]["what_you_did"][0]["typed"] == "0.123"
+    for address in (job, f"{job}file/"):
+        assert school.ana.get(address).status_code == 404
+        for stranger in (other, Client()):
+            assert stranger.get(address).url.startswith("/accounts/login/")
+
+
+def test_marks_for_method_are_in_it(school):
+    attempt = school.ana.open(school.assign())
+    school.ana.answer(attempt, right_top(attempt.question))
+
+    (deed,) = record(school.ana.client)["problems"][0]["what_you_did"]
+
+    earned = [Fraction(mark["share_of_points"]) for mark in deed["marks"] if mark["is_earned"]]
+    assert sum(earned) == Fraction(attempt.submissions.get().credit) > 0
 
 
 def test_during_a_quiz_right_and_wrong_answers_read_the_same(school):

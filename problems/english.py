@@ -2,7 +2,7 @@
 
 import re
 
-from problems.languages import ENGLISH, language
+from problems.languages import is_english
 
 _A_BEFORE_VOWEL_SOUND = re.compile(r"(\ba|^A|(?<=[.?!] )A) (?=8|1[18](?!\d)|eight|eleven)")
 _AN_BEFORE_OTHER_FIGURE = re.compile(r"\b([Aa])n (?=\d)(?!8|1[18](?!\d))")
@@ -13,30 +13,26 @@ _INNER_QUOTES = str.maketrans("“”", "‘’")
 WHO = " who {"
 
 
-def _is_spoken() -> bool:
-    return language() == ENGLISH
-
-
 def with_pronoun(template: str, pronoun: str) -> str:
     """Messages are written about people, “who {…}”. Of things, English says “that”."""
-    return template.replace(WHO, f" {pronoun} {{") if _is_spoken() else template
+    return template.replace(WHO, f" {pronoun} {{") if is_english() else template
 
 
 def with_articles(text: str) -> str:
     """Make “a” or “an” suit the figure that was drawn."""
-    if not _is_spoken():
+    if not is_english():
         return text
     return _A_BEFORE_VOWEL_SOUND.sub(r"\1n ", _AN_BEFORE_OTHER_FIGURE.sub(r"\1 ", text))
 
 
 def uncapitalised(phrase: str) -> str:
     """Take the capital from a first word that cannot be a name."""
-    return _NEVER_A_NAME.sub(lambda word: word[0].lower(), phrase) if _is_spoken() else phrase
+    return _NEVER_A_NAME.sub(lambda word: word[0].lower(), phrase) if is_english() else phrase
 
 
 def as_adjective(label: str) -> str:
-    return label.lower() if _is_spoken() else label
+    return label.lower() if is_english() else label
 
 
 def inside_quotes(phrase: str) -> str:
-    return phrase.translate(_INNER_QUOTES) if _is_spoken() else phrase
+    return phrase.translate(_INNER_QUOTES) if is_english() else phrase

@@ -41,6 +41,10 @@ def language() -> str:
     return _spoken.get() or _surrounding() or ENGLISH
 
 
+def is_english() -> bool:
+    return language() == ENGLISH
+
+
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
     """Write and read text in one of `languages` for a while."""

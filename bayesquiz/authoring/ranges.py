@@ -6,7 +6,8 @@ from decimal import Decimal
 from functools import cache
 from typing import Any
 
-from problems.languages import ENGLISH, language, languages, speaking
+from problems.languages import ENGLISH, is_english, languages, speaking
+from problems.notation import lists
 from problems.numerals import has_decimal_comma
 from problems.scenario.formulas import names_in, with_percent_signs
 from problems.scenario.parameters import notation_of, spelt_out
@@ -57,16 +58,12 @@ def written_range(start: object, end: object, step: object = "") -> str:
     return ends if step == "" else f"{ends} {words['by'][0]} {step}"
 
 
-def _written_list(values: list[str]) -> str:
-    return ("; " if has_decimal_comma() else ", ").join(values)
-
-
 def examples() -> dict[str, str]:
     """Return values that the editor reads, as the spoken language writes them."""
     return {
         "range": written_range("1%", "8%"),
         "stepped": written_range(10, 50, 5),
-        "list": _written_list(["2", "5", "10"]),
+        "list": lists.of_figures(["2", "5", "10"]),
     }
 
 
@@ -115,7 +112,7 @@ def _usual_show(formula: str, earlier: Mapping[str, Table]) -> str:
 
 def parameter_from(typed: str, show: str, unit: str, earlier: Mapping[str, Table]) -> Table:
     spaced = " ".join(typed.split())
-    if language() != ENGLISH:
+    if not is_english():
         spaced = re.sub(rf"(?<=\d){percent_after()}", "%", spaced)
     table = _values(_joined_in_english(with_percent_signs(spaced)))
     if not show and "formula" in table:
@@ -139,7 +136,7 @@ def typed_form(written: object, others: Mapping[str, object]) -> tuple[str, str,
         typed = written_range(start, end, *step)
     else:
         listed = _each_with_its_sign(parameter.get("values", []))
-        typed = str(parameter.get("formula") or _written_list(listed))
+        typed = str(parameter.get("formula") or lists.of_figures(listed))
     show = parameter.get("show", "count" if "formula" in parameter else "").lower()
     if "formula" in parameter:
         usual = _usual_show(typed, {name: spelt_out(other) for name, other in others.items()})

@@ -8,18 +8,16 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from problems.diagrams.sample_space import SampleSpace
-from problems.exercise import PartKind, bare_part
 from problems.hints.solution import Solution
 from problems.model import ImpossibleError
 from problems.model.limits import counting_work
 from problems.model.solving import Model
-from problems.notation import keys
 from problems.notation.expressions import Equation, UnreadableError
-from problems.notation.statements import format_of, names_in, near_twins, read_term, show
-from problems.notation.terms import Term
+from problems.notation.statements import names_in, near_twins, read_term, show
 from problems.numerals import Sentence
-from problems.questions import question_for
-from problems.questions.part import model_of
+from problems.questions.part import Part, model_of
+from problems.questions.yes_no_part import YesNoPart
+from problems.records.givens import bare_question
 from problems.working.vocabulary import in_plain_notation
 
 MAX_QUESTIONS = 10
@@ -62,17 +60,12 @@ def calculate(given: str, ask: str) -> Result:
             model = model_of(givens)
         except ImpossibleError as error:
             return Result(str(error))
-        terms = [_read(text) for text in asks]
-        keyed = [_key(model, text, term) for text, term in zip(asks, terms, strict=True)]
+        keyed = [_keyed(givens, text) for text in asks]  # before any working spends the allowance
         answers = [
-            answer._replace(working=_working(givens, text, model, term))
-            if answer.key and not isinstance(term, str)
-            else answer
-            for answer, text, term in zip(keyed, asks, terms, strict=True)
+            answer._replace(working=_working(question)) if question else answer
+            for answer, question in keyed
         ]
-        answered = [
-            t for t, a in zip(terms, answers, strict=True) if a.key and not isinstance(t, str)
-        ]
+        answered = [question.term for _answer, question in keyed if question]
         pictures = SampleSpace(model, answered[-1] if answered else None, {})
         names = dict.fromkeys(name for given in model.statements for name in names_in(given))
         return Result("", _events(model), near_twins(list(names)), answers, pictures or None)
@@ -82,30 +75,22 @@ def _lines(text: str) -> tuple[str, ...]:
     return tuple(map(in_plain_notation, filter(None, map(str.strip, text.splitlines()))))
 
 
-def _read(text: str) -> Term | str:
-    """Return the term, or why there is none."""
+def _keyed(givens: tuple[str, ...], text: str) -> tuple[Answer, Part | None]:
     try:
-        return read_term(text)
+        asked = show(read_term(text))
     except UnreadableError as error:
-        return str(error)
-
-
-def _key(model: Model, text: str, term: Term | str) -> Answer:
-    if isinstance(term, str):
-        return Answer(text, fault=term)
+        return Answer(text, fault=str(error)), None
     try:
-        value = model.value(term)
+        question = bare_question(givens, text)
     except ImpossibleError as error:
-        return Answer(show(term), fault=str(error))
-    if isinstance(value, bool):
-        return Answer(show(term), _("Yes") if value else _("No"))
-    return Answer(show(term), keys.ending_in(value, format_of(term), is_exact=model.is_exact(term)))
+        return Answer(asked, fault=str(error)), None
+    if isinstance(question, YesNoPart):
+        return Answer(asked, _("Yes") if question.answer else _("No")), question
+    return Answer(asked, question.shown_key), question
 
 
-def _working(givens: tuple[str, ...], text: str, model: Model, term: Term) -> Solution | None:
-    kind: PartKind = "yes-no" if isinstance(model.value(term), bool) else "number"
+def _working(question: Part) -> Solution | None:
     with suppress(ImpossibleError):  # the key stands without it
-        question = question_for(bare_part(givens, text, kind))
         return question.solution() if question.has_route else None
     return None
 

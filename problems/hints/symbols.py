@@ -10,11 +10,11 @@ PRIOR, LIKELIHOOD, EVIDENCE = Name("P(H)"), Name("P(E|H)"), Name("P(E)")
 OTHER_PRIOR, OTHER_LIKELIHOOD = Name("P(not H)"), Name("P(E|not H)")
 BOTH, POSTERIOR = Name("P(H ∩ E)"), Name("P(H|E)")
 LIKELIHOOD_RATIO = over(LIKELIHOOD, OTHER_LIKELIHOOD)
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def numbered(model: Model) -> list[str]:
-    return [f"H{index + 1}".translate(_SUBSCRIPTS) for index in range(len(model.hypotheses))]
+    return [f"H{index + 1}".translate(SUBSCRIPTS) for index in range(len(model.hypotheses))]
 
 
 def letter(query: Query, wording: Wording, index: int) -> str:

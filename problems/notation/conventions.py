@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from problems.languages import ENGLISH, language
+from problems.languages import is_english
 from problems.messages import gettext, pgettext
 
 BAR = "\u0305"
@@ -66,7 +66,7 @@ def sign(plain: str) -> str:
 
 def symbol(plain: str) -> str:
     """Return "P(E|not H)" or "not H" in the language's notation. Other text is left as it is."""
-    if language() == ENGLISH:
+    if is_english():
         return plain
     text = _PLAIN_DENIAL.sub(lambda denial: complement(denial[1]), plain)
     text = _PLAIN_PAIR.sub(" ∩ ", text)

@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
+from problems.languages import is_english
 from problems.messages import define, gettext, gettext_noop
 from problems.notation import digits as plain_digits
 from problems.notation import formatting, grammar, normalise, prose, typed_words
@@ -172,7 +173,7 @@ def _two_ways(number: str) -> UnreadableError:
 
 def in_plain_spelling(text: str, answer_format: AnswerFormat) -> str:
     """Return an answer as `read` takes it. Raises UnreadableError if it has two meanings."""
-    if typed_words.is_english():
+    if is_english():
         return text
     check_length(text)
     text = normalise.in_plain_symbols(typed_words.tidied(text))
@@ -207,7 +208,7 @@ def read_yes_no(text: str) -> bool:
     check_length(text)
     words = dict.fromkeys(("yes", "y", "true"), True) | dict.fromkeys(("no", "n", "false"), False)
     plain = normalise.without_typos(normalise.in_plain_symbols(text))
-    if not typed_words.is_english():
+    if not is_english():
         plain = typed_words.english_verdict(plain.lstrip("¡"))
     first, *remark = _AFTER_A_VERDICT.split(plain)
     if first not in words or any(words.get(word) is (not words[first]) for word in remark):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
-from problems.languages import ENGLISH, language
+from problems.languages import language
 from problems.messages import pgettext
 from problems.notation import conventions, prose
 from problems.numerals import has_decimal_comma
@@ -136,10 +136,6 @@ def _binomial() -> re.Pattern[str]:
     bare = re.escape(shown[1:-1] if shown.startswith("(") else shown).replace(r"\ ", " ?")
     figures = bare.replace("N_", r"(?P<n>\d+)").replace("K_", r"(?P<k>\d+)")
     return re.compile(rf"(\()?(?<![\w.,]){figures}(?![.,]?\d)(?(1)\))", re.IGNORECASE)
-
-
-def is_english() -> bool:
-    return language() == ENGLISH
 
 
 def colon_divides() -> bool:

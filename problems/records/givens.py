@@ -41,6 +41,13 @@ class _BareYesNo(YesNoPart):
         return judge_yes_no(text, self.answer)
 
 
+def bare_question(given: Sequence[str], ask: str) -> NumberPart | YesNoPart:
+    """Return a question with no story. Raises ImpossibleError if it has no key."""
+    number = _BareNumber(bare_part(given, ask))
+    is_yes_no = isinstance(number.model.value(number.term), bool)
+    return _BareYesNo(bare_part(given, ask, "yes-no")) if is_yes_no else number
+
+
 class Notated(NamedTuple):
     given: Sequence[str]
     ask: str
@@ -48,9 +55,8 @@ class Notated(NamedTuple):
 
     def question(self) -> Question:
         """Raises RecordError if a given is unreadable or past a limit, or else ImpossibleError."""
-        question = _BareNumber(bare_part(self.given, self.ask))
         try:
-            key = question.model.value(self.term)
+            return bare_question(self.given, self.ask)
         except ImpossibleError as error:
             message = error.message
             # A record has no margin in which to mark the lines at fault.
@@ -59,8 +65,6 @@ class Notated(NamedTuple):
             if isinstance(error, TooLargeError) or error.message.code == "model.unreadable-given":
                 raise RecordError(message) from None
             raise ImpossibleError(message, error.lines) from None
-        is_yes_no = isinstance(key, bool)
-        return _BareYesNo(bare_part(self.given, self.ask, "yes-no")) if is_yes_no else question
 
 
 def notated(record: Record) -> Notated:

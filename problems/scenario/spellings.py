@@ -9,7 +9,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from typing import Any
 
-from problems.languages import ENGLISH, language
+from problems.languages import is_english
 from problems.messages import gettext, pgettext
 from problems.notation.typed_words import plain_figures, without_dots_for_thousands
 from problems.numerals import has_decimal_comma, marks
@@ -61,7 +61,7 @@ def joining_words() -> dict[str, list[str]]:
 
 def plainly(text: str) -> str:
     """Return a formula or a sentence with its figures in the plain spelling. Do this once only."""
-    if language() == ENGLISH:
+    if is_english():
         return text
     text = re.sub(rf"(?<=\d){percent_after()}", "%", text)
     text = re.sub(rf"(?<=\d){out_of()}(?=\d)", " in ", text)
@@ -90,7 +90,7 @@ def _by_piece(line: str, outside: Callable[[str], str], in_a_list: Callable[[str
 
 def plain_notation(line: str) -> str:
     """Also takes the language's own “and”, “or” and “not”, which the hints show."""
-    if language() == ENGLISH:
+    if is_english():
         return line
     # Only where a name could not stand, so Spanish “y” can still be one.
     both, either, denial = (re.escape(gettext(word)) for word in ("and", "or", "not"))
@@ -117,7 +117,7 @@ def with_plain_figures(document: Document) -> Document:
             return value
         return plain_notation(value) if is_notation else plainly(value)
 
-    return document if language() == ENGLISH else dict(_respelt(document, change))
+    return document if is_english() else dict(_respelt(document, change))
 
 
 def with_local_figures(document: Document, *, is_plain: bool) -> Document:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from math import isfinite
 
+from problems.languages import is_english
 from problems.messages import Message
 from problems.model import ImpossibleError, TooLargeError, UndeterminedError
 from problems.notation import conventions, normalise, typed_words
@@ -105,7 +106,7 @@ class Reader:
 
     def in_plain_spelling(self, text: str) -> str:
         """Respell the figures, and the words between them, of a language other than English."""
-        if typed_words.is_english():
+        if is_english():
             return text
         if has_decimal_comma() and (self.has_decimal_commas or not self.has_decimal_points):
             text = typed_words.without_dots_for_thousands(text)
@@ -158,7 +159,7 @@ class Reader:
 
     def _relation(self, text: str) -> Term | None:
         """Return what a line such as "so A and B are not independent" asserts."""
-        text = text if typed_words.is_english() else typed_words.english_relations(text)
+        text = text if is_english() else typed_words.english_relations(text)
         if not _RELATION.search(text):
             return None
         text, denials = _DENIAL.subn("are", text)
@@ -411,7 +412,7 @@ class Reader:
 
 
 def _with_plain_subscripts(text: str) -> str:
-    if typed_words.is_english():
+    if is_english():
         return text
     text = typed_words.tidied(text)
     if not conventions.has_subscripts():

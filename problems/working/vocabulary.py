@@ -5,12 +5,14 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from problems.hints.symbols import SUBSCRIPTS
+from problems.languages import is_english
 from problems.messages import Message, verbatim
 from problems.notation import typed_words
 from problems.notation.expressions import Name
 from problems.notation.spelling import show
 from problems.notation.terms import And, Arithmetic, HeadCount, Not, Probability, Term
-from problems.notation.typed_words import any_of, as_typed, is_english
+from problems.notation.typed_words import any_of, as_typed
 from problems.numerals import has_decimal_comma
 from problems.problem import Problem, Wording
 from problems.working import messages
@@ -25,7 +27,6 @@ _BARRED = re.compile(
 _DOUBTFUL_COMMA = re.compile(r"([=<>*×·+/-] ?[1-9]\d{0,2}),(?=\d{3}(?![\d,]))")
 _NO_BARS = str.maketrans("", "", "\u0304\u0305")
 _ENDS_AN_EVENT = re.compile(r"[\w)'ᶜ] $")
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def plain_phrase(text: str) -> str:
@@ -161,14 +162,14 @@ def table_vocabulary(problem: Problem, words: Words, is_staged: bool) -> Vocabul
     aliases = dict.fromkeys(words.hypothesis, f"_h{problem.ask.of}")
     aliases |= dict.fromkeys(words.evidence, "_e")
     for h in range(len(ids)):
-        for numbered in (f"h{h + 1}", f"h_{h + 1}", f"h{h + 1}".translate(_SUBSCRIPTS)):
+        for numbered in (f"h{h + 1}", f"h_{h + 1}", f"h{h + 1}".translate(SUBSCRIPTS)):
             aliases[numbered] = f"_h{h}"
     named: dict[str, str] = {}
     if is_staged:
         stages = range(len(problem.model.observations))
         aliases |= {f"e{n + 1}": f"_o{n}" for n in stages}
-        aliases |= {f"e{n + 1}".translate(_SUBSCRIPTS): f"_o{n}" for n in stages}
-        named |= {f"_o{n}": f"E{n + 1}".translate(_SUBSCRIPTS) for n in stages}
+        aliases |= {f"e{n + 1}".translate(SUBSCRIPTS): f"_o{n}" for n in stages}
+        named |= {f"_o{n}": f"E{n + 1}".translate(SUBSCRIPTS) for n in stages}
         for n, label in enumerate(wording.observations):
             if label:
                 is_repeated = wording.observations.count(label) > 1

@@ -2,12 +2,13 @@
 
 import os
 import signal
-from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import parent_process
 from threading import Thread
 from typing import TypeVar
+
+from bayesquiz.common.ahead import map_ahead
 
 _MAX_PROCESSES = 4  # the largest record takes a quarter of a gigabyte in each
 
@@ -19,14 +20,8 @@ def on_every_core(
     job: Callable[[_In], _Out], batches: Iterable[_In]
 ) -> Generator[_Out, None, None]:
     processes = min(os.cpu_count() or 1, _MAX_PROCESSES)
-    waiting: deque[Future[_Out]] = deque()
     with ProcessPoolExecutor(processes, initializer=_follow_the_parent) as pool:
-        for batch in batches:
-            waiting.append(pool.submit(job, batch))
-            if len(waiting) > 2 * processes:
-                yield waiting.popleft().result()
-        for future in waiting:
-            yield future.result()
+        yield from map_ahead(pool, job, batches, 2 * processes)
 
 
 def _follow_the_parent() -> None:

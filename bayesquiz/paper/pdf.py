@@ -5,34 +5,26 @@ The template is fixed and everything else reaches it as JSON, so no text is read
 
 import io
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from importlib.util import find_spec
-from itertools import groupby
 from pathlib import Path
 from string import ascii_uppercase
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from bayesquiz.common.ahead import map_ahead
 from bayesquiz.common.points import points_shown
 from bayesquiz.exports.markup import lead_of
+from bayesquiz.paper.pictures import sample_space_data, tree_data
+from bayesquiz.paper.typesetting import Data, maths, prose, table_cells
+from problems.diagrams.trees import count_tree
 from problems.languages import ENGLISH, speaking
 from problems.messages import gettext, gettext_noop, ngettext
-from problems.notation import conventions, formatting
-from problems.notation.conventions import Run, runs
-from problems.notation.expressions import (
-    Equation,
-    Expression,
-    Name,
-    Number,
-    bracketed,
-    shown,
-    signed_terms,
-)
-from problems.notation.inline import plain
+from problems.notation import formatting
 from problems.questions.base import Question
 from problems.questions.blanks import Blanks, Branch, Cell
 from problems.questions.statement import Statement
@@ -43,11 +35,6 @@ if TYPE_CHECKING:
 MISSING = gettext_noop('Making PDFs needs the extra “pdf”. In a checkout: pip install ".[pdf]"')
 PAGE_SIZES = {"a4": gettext_noop("A4"), "us-letter": gettext_noop("US Letter")}
 _TEMPLATE = Path(__file__).with_name("template.typ")
-_SYMBOL_PARTS = re.compile(
-    r"(?P<mark>[()|])|(?P<letter>\b[A-Z](?![^\W\d_A-Z₀-₉]))(?P<index>[₀-₉]*)|(?P<words>[^()|A-Z]+|.)"
-)
-_DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
-Data = dict[str, Any]
 
 
 class Document(StrEnum):
@@ -59,6 +46,7 @@ class Document(StrEnum):
 # Typst holds over a megabyte for each solution, and remembers its last ten documents. So a class
 # is typeset in batches, which are then joined.
 _QUESTIONS_A_BATCH = {Document.WORKSHEETS: 50, Document.KEY: 500, Document.SOLUTIONS: 15}
+_TYPESETTERS = 2
 
 
 class Part(NamedTuple):
@@ -101,14 +89,17 @@ def is_marked_by_hand(question: Question) -> bool:
 
 def build(document: Document, sheets: Iterable[Worksheet], style: Style) -> bytes:
     """The same arguments give the same bytes. Worksheets are made from data that holds no key."""
-    from pypdf import PdfWriter  # the extra is optional
+    from pypdf import PdfReader, PdfWriter  # the extra is optional
 
-    first, *rest = (_typeset(document, batch, style) for batch in _batches(document, sheets))
-    if not rest:
-        return first
-    whole, output = PdfWriter(clone_from=io.BytesIO(first)), io.BytesIO()
-    for part in rest:
-        whole.append(io.BytesIO(part), import_outline=False)
+    # Typst lets other threads run, so the next batches are described, and the last joined,
+    # meanwhile. Only this thread knows the language and the database.
+    inputs = (_input(document, batch, style) for batch in _batches(document, sheets))
+    with ThreadPoolExecutor(_TYPESETTERS) as pool:
+        parts = map_ahead(pool, partial(_typeset, _fonts()), inputs, 2 * _TYPESETTERS)
+        whole, output = PdfWriter(clone_from=io.BytesIO(next(parts))), io.BytesIO()
+        for part in parts:
+            for page in PdfReader(io.BytesIO(part)).pages:
+                whole.add_page(page)
     whole.write(output)
     return output.getvalue()
 
@@ -136,18 +127,21 @@ def _problem(parts: list[Part], describe: Callable[[Question], Data]) -> Data:
         return spoken | _story(parts) | {"parts": described}
 
 
-def _typeset(document: Document, versions: list[Data], style: Style) -> bytes:
-    import typst
-
+def _input(document: Document, versions: list[Data], style: Style) -> str:
     words = {}
     for language in [style.language, *(p["language"] for v in versions for p in v["problems"])]:
         if language not in words:
             with speaking(language):
                 words[language] = _words(document, style)
     content = {"document": document, "versions": versions, "words": words}
-    data = json.dumps(style._asdict() | content)
+    return json.dumps(style._asdict() | content)
+
+
+def _typeset(fonts: "Fonts", data: str) -> bytes:
+    import typst
+
     return typst.compile(
-        _TEMPLATE.read_bytes(), font_paths=_fonts(), sys_inputs={"data": data}, pdf_tags=False
+        _TEMPLATE.read_bytes(), font_paths=fonts, sys_inputs={"data": data}, pdf_tags=False
     )
 
 
@@ -200,8 +194,8 @@ def _story(parts: list[Part]) -> Data:
     return {
         "title": parts[0].question.problem.title,
         "worth": _worth(sum(points, Decimal(0))) if points else "",
-        "paragraphs": list(map(_prose, statement.paragraphs)),
-        "table": _cells(statement.table),
+        "paragraphs": list(map(prose, statement.paragraphs)),
+        "table": table_cells(statement.table),
     }
 
 
@@ -213,9 +207,9 @@ def _label(part: Part) -> Data:
 def _statement(question: Question) -> Data:
     statement = Statement.of(question)
     return {
-        "exhibit": [(_prose(words), _maths(working)) for words, working in statement.exhibit],
-        "question": _prose(statement.question),
-        "choices": [_maths(choice.content) for choice in statement.choices],
+        "exhibit": [(prose(words), maths(working)) for words, working in statement.exhibit],
+        "question": prose(statement.question),
+        "choices": [maths(choice.content) for choice in statement.choices],
         "instruction": statement.instructions,
         "blanks": question.blanks and _blanks(question.blanks, filled=False),
     }
@@ -224,13 +218,13 @@ def _statement(question: Question) -> Data:
 def _key(question: Question) -> Data:
     right = next((choice for choice in question.choices if choice.is_right), None)
     if question.needs_marking:
-        return {"letter": "", "key": _prose(question.guide), "filled": None}
+        return {"letter": "", "key": prose(question.guide), "filled": None}
     if question.part_kind == "yes-no":
-        return {"letter": "", "key": _maths(question.shown_key), "filled": None}
+        return {"letter": "", "key": maths(question.shown_key), "filled": None}
     if question.blanks:
         return {"letter": "", "key": "", "filled": _blanks(question.blanks, filled=True)}
     letter = ascii_uppercase[question.choices.index(right)] if right else ""
-    return {"letter": letter, "key": _maths(question.shown_key), "filled": None}
+    return {"letter": letter, "key": maths(question.shown_key), "filled": None}
 
 
 def _blanks(blanks: Blanks, *, filled: bool) -> Data:
@@ -241,13 +235,13 @@ def _blanks(blanks: Blanks, *, filled: bool) -> Data:
 
     def branch(label: str, cell: Cell, branches: tuple[Branch, ...]) -> Data:
         onward = [branch(*each) for each in branches]
-        return {"label": _prose(label), "figure": figure(cell), "branches": onward}
+        return {"label": prose(label), "figure": figure(cell), "branches": onward}
 
     return {
         "layout": blanks.layout,
         "branches": [branch(*first) for first in blanks.branches],
-        "columns": list(map(_prose, blanks.columns)),
-        "rows": [(_prose(row.heading), list(map(figure, row.cells))) for row in blanks.rows],
+        "columns": list(map(prose, blanks.columns)),
+        "rows": [(prose(row.heading), list(map(figure, row.cells))) for row in blanks.rows],
     }
 
 
@@ -259,66 +253,14 @@ def _figure(value: Fraction) -> str:
 def _solution(question: Question) -> Data:
     sections = [
         {
-            "title": _prose(section.title),
-            "text": _prose(section.text),
-            "lines": [(_prose(lead_of(*line)), _maths(line[1])) for line in section.lines],
-            "table": _cells(section.table.cells()) if section.table else [],
+            "title": prose(section.title),
+            "text": prose(section.text),
+            "lines": [(prose(lead_of(*line)), maths(line[1])) for line in section.lines],
+            "table": table_cells(section.table.cells()) if section.table else [],
+            "tree": tree_data(count_tree(section.table)) if section.table else None,
+            "is_wide": bool(section.table and section.table.is_wide),
         }
         for section in (question.solution() if question.has_route else [])
     ]
-    return _statement(question) | _key(question) | {"sections": sections}
-
-
-def _prose(text: str) -> str | Data:
-    """Return text as it reads, or as runs if some of it is lowered or has a bar."""
-    found = runs(text := plain(text))
-    return {"runs": found} if any(run.is_lowered or run.is_barred for run in found) else text
-
-
-def _cells(rows: Iterable[Iterable[str]]) -> list[list[str | Data]]:
-    return [list(map(_prose, row)) for row in rows]
-
-
-def _maths(content: str | Equation) -> str | Data | list[tuple[str, Any]]:
-    """Return text as it reads, and an equation as signed terms, between which a line may break."""
-    if isinstance(content, str):
-        return _prose(content)
-    terms = [
-        (conventions.sign(sign), _tree(term))
-        for n, side in enumerate(content.sides)
-        for sign, term in signed_terms(side, "=" * (n > 0))
-    ]
-    return [*terms, ("≈", content.roughly)] if content.roughly else terms
-
-
-def _tree(expression: Expression) -> Any:
-    """Return a number as its text, and anything else as a list that starts with its kind."""
-    if isinstance(expression, Number):
-        return shown(expression)
-    if isinstance(expression, Name):
-        return _symbol(shown(expression))
-    sides = [_tree(expression.left), _tree(expression.right)]
-    if expression.sign == "/":
-        return ["/", *sides]
-    wrapped = zip(sides, bracketed(expression), strict=True)
-    sign = conventions.sign(expression.sign)
-    return [sign, *(["brackets", side] if wrap else side for side, wrap in wrapped)]
-
-
-def _symbol(text: str) -> list[Any]:
-    row: list[Any] = ["row"]
-    for is_lowered, alike in groupby(runs(text), key=lambda run: run.is_lowered):
-        parts = [part for run in alike for part in _run(run)]
-        row += [["_", row.pop(), ["row", *parts]]] if is_lowered else parts
-    return row
-
-
-def _run(run: Run) -> list[Any]:
-    parts = list(map(_symbol_part, _SYMBOL_PARTS.finditer(run.text)))
-    return [["bar", ["row", *parts]]] if run.is_barred else parts
-
-
-def _symbol_part(part: re.Match[str]) -> Any:
-    if part["letter"]:
-        return ["letter", part["letter"], part["index"].translate(_DIGITS)]
-    return ["mark", part["mark"]] if part["mark"] else part["words"]
+    shown = {"sections": sections, "pictures": sample_space_data(question)}
+    return _statement(question) | _key(question) | shown

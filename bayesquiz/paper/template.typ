@@ -17,6 +17,7 @@
     if is-lowered { h(0pt, weak: true) + box(baseline: 0.25em, text(size: 0.72em, shown)) } else { shown }
   }
 }
+#let bold(words) = text(weight: "bold", words)
 #let grey = luma(80)
 #let rule = 0.5pt + luma(130)
 
@@ -49,20 +50,27 @@
   else { [#parts.first()#signs.at(kind).body#parts.last()] }
 }
 
-// A line breaks between terms. One term that is wider than the page is shrunk to fit.
-#let maths(content, widest: 160mm) = {
+// A term that is wider than the page is shrunk to fit.
+#let term(sign, node, widest: 160mm) = {
+  // Figures on one line come as text, which is set much faster than an equation.
+  if type(node) == str {
+    return box(text(font: "New Computer Modern Math", weight: 450, if sign == "" { node } else [#sign#h(0.25em)#node]))
+  }
+  let lead = if sign != "" { [#signs.at(sign).body#h(0.25em)] }
+  let term = box(math.equation(math.display([#lead#formula(node)])))
+  if json.encode(node, pretty: false).len() < 100 { term } else {
+    context {
+      let width = measure(term).width
+      if width > widest { text(size: widest / width * 1em, term) } else { term }
+    }
+  }
+}
+
+// A line breaks between terms.
+#let maths(content) = {
   if type(content) != array { return prose(content) }
   set text(top-edge: "bounds", bottom-edge: "bounds")
-  content.map(((sign, node)) => {
-    let lead = if sign != "" { [#signs.at(sign).body#h(0.25em)] }
-    let term = box(math.equation(math.display([#lead#formula(node)])))
-    if repr(node).len() < 200 { term } else {
-      context {
-        let width = measure(term).width
-        if width > widest { text(size: widest / width * 1em, term) } else { term }
-      }
-    }
-  }).join(h(0.28em, weak: true))
+  content.map(((sign, node)) => term(sign, node)).join(h(0.28em, weak: true))
 }
 
 #let figures(rows) = if rows != () {
@@ -71,9 +79,92 @@
     align: (x, y) => (if x == 0 { left } else { right }) + bottom,
     stroke: (x, y) => if y == 0 { (bottom: rule) },
     inset: (x: 8pt, y: 3.5pt),
-    table.header(..rows.first().map(prose).map(strong)),
+    table.header(..rows.first().map(prose).map(bold)),
     ..rows.slice(1).flatten().map(prose),
   )))
+}
+
+// Pictures come laid out, 360 units wide. Words are placed by their baseline, as in SVG.
+#let unit = 0.62pt
+#let at(x, y, body) = place(dx: x * unit, dy: y * unit, body)
+#let lettering(x, y, body, side: center) = place(bottom + side, dx: (if side == center { x - 180 } else { x }) * unit, dy: y * unit, body)
+#let canvas(height, shapes, words) = block(width: 360 * unit, height: height * unit, breakable: false, {
+  set text(size: 13 * unit)
+  shapes
+  place(block(width: 100%, height: 0pt, words))
+})
+
+#let tree-frame(curves, boxes) = {
+  place(curve(stroke: rule, ..for points in curves {
+    let (start, ..rest) = points.map(point => point.map(n => n * unit))
+    (curve.move(start), curve.cubic(..rest))
+  }))
+  for (x, y, width, is-kept) in boxes {
+    let style = if is-kept { (stroke: 1.3pt, fill: luma(240)) } else { (stroke: rule) }
+    at(x, y, rect(width: width * unit, height: 42 * unit, radius: 8 * unit, ..style))
+  }
+}
+
+#let fitted(room, words) = context {
+  let width = measure(words).width
+  if width > room * unit { scale(x: room * unit / width * 100%, reflow: true, box(width: width, words)) } else { words }
+}
+
+#let tree(picture) = canvas(picture.height, tree-frame(picture.curves, picture.boxes), {
+  for ((x, y, width, _), (label, room, amount, size, note)) in picture.boxes.zip(picture.words) {
+    lettering(x + width / 2, y + 16, if room == none { prose(label) } else { fitted(room, prose(label)) })
+    lettering(x + width / 2, y + 34, text(size: size * unit, weight: "bold", amount))
+    if note != "" { lettering(x + width + 6, y + 26, note, side: left) }
+  }
+})
+
+#let stripes(ground) = tiling(size: (5pt, 5pt), {
+  place(rect(width: 100%, height: 100%, fill: ground))
+  for shift in (-5pt, 0pt, 5pt) { place(line(start: (shift - 1pt, 6pt), end: (shift + 6pt, -1pt), stroke: rule)) }
+})
+
+#let venn(picture) = {
+  let disc(circle, ..style) = at(circle.x - circle.radius, circle.y - circle.radius, block(
+    width: 2 * circle.radius * unit, height: 2 * circle.radius * unit, radius: 50%, ..style,
+  ))
+  let whole(..style) = place(rect(width: 360 * unit, height: picture.height * unit, ..style))
+  canvas(picture.height, {
+    // Each region paints all that its circles share, and those in more circles then paint over it.
+    for region in picture.regions.rev() {
+      let ground = if region.is_shaded { luma(220) } else { white }
+      let paint = whole(fill: if region.is_asked { stripes(ground) } else { ground })
+      for (circle, is-inside) in picture.circles.zip(region.inside) {
+        if is-inside { paint = disc(circle, clip: true, at(circle.radius - circle.x, circle.radius - circle.y, paint)) }
+      }
+      paint
+    }
+    whole(stroke: 0.7pt)
+    for circle in picture.circles { disc(circle, stroke: 0.7pt) }
+  }, {
+    let backed(words) = box(fill: white, outset: 1.5pt, radius: 1.5pt, words)
+    for circle in picture.circles { lettering(circle.label_x, circle.label_y, backed(fitted(165, prose(circle.label)))) }
+    for region in picture.regions { lettering(region.x, region.y, backed(text(weight: "bold", region.amount))) }
+  })
+}
+
+#let outcomes(picture) = {
+  let dot(cell) = if cell == none [×] else if not cell.first() [] else {
+    table.cell(fill: luma(240), circle(radius: 2.5pt, stroke: 0.6pt, fill: if cell.last() { black }))
+  }
+  table(
+    columns: picture.columns.len() + 1, align: center + horizon, inset: 4pt,
+    stroke: (x, y) => if x > 0 and y > 0 { rule },
+    [], ..picture.columns, ..for (name, cells) in picture.rows { (name, ..cells.map(dot)) },
+  )
+}
+
+#let pictures(all) = if all != () {
+  let drawn = (grid: outcomes, tree: tree, venn: venn)
+  block(above: 1.2em, breakable: false, grid(columns: all.map(_ => 1fr), column-gutter: 6mm, ..all.map(picture => {
+    drawn.at(picture.kind)(picture)
+    set text(size: 0.85em, fill: grey)
+    block(above: 0.9em, picture.captions.map(prose).join(linebreak()))
+  })))
 }
 
 #let code(version) = text(font: "DejaVu Sans Mono", weight: "bold", tracking: 0.08em, version.code)
@@ -113,8 +204,8 @@
   block(breakable: false, table(
     columns: blanks.columns.len() + 1, stroke: rule, inset: (x: 6pt, y: 4pt),
     align: (x, y) => (if x == 0 { left } else { center }) + horizon,
-    table.header([], ..blanks.columns.map(prose).map(strong)),
-    ..blanks.rows.map(((heading, cells)) => (strong(prose(heading)), ..cells.map(cell => if cell == none { box(width: 16mm, height: 7mm) } else { cell }))).flatten(),
+    table.header([], ..blanks.columns.map(prose).map(bold)),
+    ..blanks.rows.map(((heading, cells)) => (bold(prose(heading)), ..cells.map(cell => if cell == none { box(width: 16mm, height: 7mm) } else { cell }))).flatten(),
   ))
 }
 
@@ -136,11 +227,11 @@
   }
   if question.part == "" {
     exhibit
-    par(strong(prose(question.question)))
+    par(bold(prose(question.question)))
   } else {
     block(sticky: true, grid(
       columns: (auto, 1fr, auto), column-gutter: 0.6em,
-      strong[(#question.part)], strong(prose(question.question)), worth(question),
+      bold[(#question.part)], bold(prose(question.question)), worth(question),
     ))
     exhibit
   }
@@ -163,7 +254,7 @@
   grid(
     columns: (1fr, auto), column-gutter: 6mm, align: horizon,
     text(fill: grey, size: 0.85em, words-of(question).ring_one),
-    question.choices.map(strong).join(h(8mm)),
+    question.choices.map(bold).join(h(8mm)),
   )
 } else if question.blanks != none {
   boxes(question.blanks)
@@ -177,7 +268,7 @@
       if data.final_number [ #words-of(question).final_number]
       if data.requires_working [ #words-of(question).requires_working]
     }),
-    strong(phrase(words-of(question).answer_box, [#number#question.part])),
+    bold(phrase(words-of(question).answer_box, [#number#question.part])),
     rect(width: 100%, height: 12mm, stroke: 0.8pt, radius: 1mm),
   )
 }
@@ -203,7 +294,7 @@
   for question in problem.parts {
     asked(question)
     let lead = if question.kind == "explanation" { words-of(question).guide } else { words-of(question).key }
-    block(breakable: false, fill: luma(240), inset: 7pt, radius: 1mm, width: 100%)[#strong(lead) #key(question)]
+    block(breakable: false, fill: luma(240), inset: 7pt, radius: 1mm, width: 100%)[#bold(lead) #key(question)]
     for section in question.sections {
       heading(level: 3, outlined: false, prose(section.title))
       if section.text != "" { par(prose(section.text)) }
@@ -211,8 +302,11 @@
         let lead = if words != "" [#prose(words) #h(0.3em)]
         par(hanging-indent: 1.5em)[#lead#maths(working)]
       }
-      figures(section.table)
+      if section.tree != none {
+        grid(columns: if section.is_wide { 1fr } else { (360 * unit, 1fr) }, gutter: 4mm, align: horizon, tree(section.tree), figures(section.table))
+      }
     }
+    pictures(question.pictures)
     v(5mm)
   }
 }

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
 from typing import NamedTuple
 
 from problems.diagrams.counts import NOT_NEEDED, UNKNOWN, CountTable
@@ -67,13 +68,22 @@ class Node:
         return min(_AMOUNT_SIZE, int((self.width - _PADDING) / (_DIGIT_WIDTH * len(self.amount))))
 
 
+Point = tuple[int, int]
+Curve = tuple[Point, Point, Point, Point]
+"""A cubic Bézier curve: its start, its two control points and its end."""
+
+
 @dataclass(frozen=True, slots=True)
 class Tree:
     height: int
     nodes: list[Node]
-    branches: str
-    """SVG path data."""
+    curves: list[Curve]
     description: str
+
+    @property
+    def branches(self) -> str:
+        """SVG path data."""
+        return "".join("M{} {}C{} {} {} {} {} {}".format(*chain(*curve)) for curve in self.curves)
 
 
 def count_tree(table: CountTable) -> Tree:
@@ -164,7 +174,7 @@ def branching(first_stage: Sequence[Box], caption: str) -> Tree:
 
 def _lay_out(root: Box, columns: Sequence[tuple[int, int]], caption: str) -> Tree:
     nodes: list[Node] = []
-    lines: list[str] = []
+    curves: list[Curve] = []
     spoken = [gettext("A tree. {caption}.").format(caption=caption)]
 
     def gap(box: Box) -> int:
@@ -180,7 +190,7 @@ def _lay_out(root: Box, columns: Sequence[tuple[int, int]], caption: str) -> Tre
         if width:
             nodes.append(node)
         if parent:
-            lines.append(_branch(parent, node))
+            curves.append(_branch(parent, node))
         if parent and box.branches:
             spoken.append(
                 gettext("{group}, splitting into {branches}.").format(
@@ -192,13 +202,13 @@ def _lay_out(root: Box, columns: Sequence[tuple[int, int]], caption: str) -> Tre
             top += height(branch) + gap(box)
 
     place(root, 0, 0, None)
-    return Tree(height(root), nodes, "".join(lines), " ".join(spoken))
+    return Tree(height(root), nodes, curves, " ".join(spoken))
 
 
-def _branch(start: Node, end: Node) -> str:
+def _branch(start: Node, end: Node) -> Curve:
     x1, y1, y2 = start.x + start.width, start.y + _NODE_HEIGHT // 2, end.y + _NODE_HEIGHT // 2
     bend = (x1 + end.x) // 2
-    return f"M{x1} {y1}C{bend} {y1} {bend} {y2} {end.x} {y2}"
+    return (x1, y1), (bend, y1), (bend, y2), (end.x, y2)
 
 
 def _spoken(box: Box) -> str:

@@ -37,8 +37,10 @@ def prepare(now: datetime) -> Path | None:
     """Create or migrate the database. Return the backup that was made first, if one was."""
     backup = None
     with _alone():
-        if not schema.is_current(connection):
-            if connection.vendor == "sqlite" and schema.applied_to(connection):
+        if not schema.applied_to(connection):
+            schema.create(connection)
+        elif not schema.is_current(connection):
+            if connection.vendor == "sqlite":
                 backup = keep_a_backup("upgrade", now)
             schema.migrate(connection)
         call_command("createcachetable", verbosity=0)

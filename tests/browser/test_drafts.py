@@ -1,6 +1,7 @@
 """What is typed and not yet sent: across tabs, devices, reloads and the end of the time."""
 
 from datetime import timedelta
+from urllib.parse import parse_qs
 
 import pytest
 from django.utils import timezone
@@ -19,7 +20,7 @@ from tests.browser.people import (
     sign_in_beside,
     visit_as,
 )
-from tests.school import Person
+from tests.school import NOON, Person
 from tests.support import SCREENING_STEPS, screening
 
 
@@ -52,6 +53,54 @@ def type_and_see(page, text, state="Draft saved."):
 
 def cut_off(page):
     page.route("**/draft/", lambda route: route.abort())
+
+
+@pytest.fixture
+def in_a_quiz(visit, school):
+    """A page of a 30-minute quiz, whose clock moves only when it is told to."""
+    quiz = school.assign("quiz")
+    school.ana.post(f"/sets/{quiz.pk}/start/")
+    page = visit_as(visit, school.ana, "/healthz", **PHONE)
+    page.clock.install(time=NOON)
+    page.clock.pause_at(NOON + timedelta(minutes=5))
+    page.goto(f"/problems/{school.ana.open(quiz).pk}/")
+    return page
+
+
+def draft_of(text):
+    return lambda sent: (
+        sent.url.endswith("/draft/") and parse_qs(sent.post_data)["answer"] == [text]
+    )
+
+
+def test_typing_is_saved_every_few_seconds_and_on_turning_to_something_else(in_a_quiz):
+    page, sent = in_a_quiz, []
+    page.on("request", lambda request: request.url.endswith("/draft/") and sent.append(request))
+    type_and_see(page, "0")
+    field(page).press_sequentially(".125")
+    page.clock.run_for(5000)
+    expect(page.locator("#draft-state")).to_have_text("Draft saved.")
+    assert Draft.objects.get().text == "0.125"
+
+    field(page).press_sequentially("678")
+    press(page, page.locator("#title"))
+    expect(page.locator("#draft-state")).to_have_text("Draft saved.")
+    assert [parse_qs(each.post_data)["answer"][0] for each in sent] == ["0", "0.125", "0.125678"]
+
+
+def test_the_last_keystrokes_go_before_time_ends_though_the_server_has_yet_to_reply(in_a_quiz):
+    page = in_a_quiz
+    page.route("**/draft/", lambda route: None)
+    since_received = (
+        "performance.now() - (performance.getEntriesByType('navigation')[0]?.responseStart ?? 0)"
+    )
+    page.clock.fast_forward(round(30 * 60_000 - page.evaluate(since_received) - 4000))
+    with page.expect_request(draft_of("0")):
+        field(page).fill("0")
+    field(page).press_sequentially(".125")
+
+    with page.expect_request(draft_of("0.125")):
+        page.clock.run_for(3500)
 
 
 def test_the_newest_typing_wins_across_tabs(visit, ana):

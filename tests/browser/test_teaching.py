@@ -131,9 +131,9 @@ def test_a_timed_quiz_keeps_what_was_typed_when_time_runs_out(visit, accessible,
     attempt = Attempt.objects.latest("pk")
     page.route("**/draft/", lambda route: route.abort())
     page.get_by_label("Your answer").press_sequentially(attempt.question.key)
-    expect(page.locator("#draft-state")).to_contain_text("NOT saved")
+    expect(page.locator("#draft-state")).to_contain_text("NOT saved", timeout=15_000)
     page.unroute("**/draft/")
-    expect(page.locator("#draft-state")).to_have_text("Draft saved.")
+    expect(page.locator("#draft-state")).to_have_text("Draft saved.", timeout=15_000)
 
     set_progress = Participation.objects.filter(item_attempts=attempt.pk)
     set_progress.update(started_at=timezone.now() - timedelta(seconds=57))

@@ -8,6 +8,8 @@
   const KEY = "drafts";
   const KEPT_MILLISECONDS = 24 * 3600 * 1000;
   const RETRY_MILLISECONDS = 2000;
+  const BETWEEN_SAVES_MILLISECONDS = 5000;
+  const LAST_CALL_MILLISECONDS = 1000;
   const ANSWER = "answer";
 
   // Times are the server's, so that devices agree. Each reply shows how far its clock has got at least.
@@ -15,6 +17,7 @@
   const sinceReceived = performance.now() - (performance.getEntriesByType("navigation")[0]?.responseStart ?? 0);
   let ahead = drawnAt() - (Date.now() - sinceReceived);
   const now = () => Date.now() + ahead;
+  const closesAt = drawnAt() + 1000 * (document.querySelector("[data-seconds]")?.dataset.seconds ?? 0);
 
   // A draft is one text: the answer itself or, for a form with boxes, their fields as a query.
   // The answer's draft has its working beside it, whichever of its two forms was typed in.
@@ -51,10 +54,10 @@
   const stored = () => (kept.get(KEY) ?? []).filter(({ at }) => now() - at < KEPT_MILLISECONDS);
   const storedForOthers = (step) => stored().filter((draft) => draft.address !== address || draft.step !== step);
 
-  function note(step, text) {
+  function note(step, text, pause) {
     const draft = { address, step, text, working: workingOf(step), at: Math.round(Math.max(now(), (onPage.get(step)?.at ?? 0) + 1)) };
     kept.set(KEY, [...storedForOthers(step), draft]);
-    adopt(draft);
+    adopt(draft, pause);
   }
 
   function adopt(draft, pause = 0) {
@@ -80,20 +83,26 @@
   // One request at a time, and only ever for the newest text.
   let queue = Promise.resolve();
   let waiting = null;
+  let held = null; // the timer, while `waiting` has yet to join the queue
+  let sentAt = 0;
   function save(draft, pause) {
     if (!document.querySelector("[data-drafts]")) return;
     waiting = draft;
     report(forms.phrase("saving"));
-    enqueue(draft, pause);
+    enqueue(pause);
   }
-  function enqueue(draft, pause) {
-    const join = () => { queue = queue.then(() => send(draft)); };
-    if (pause) setTimeout(join, pause);
-    else join();
+  function enqueue(pause) {
+    clearTimeout(held);
+    held = pause > 0 ? setTimeout(enqueue, pause) : null;
+    const draft = waiting;
+    if (!held) queue = queue.then(() => send(draft));
   }
+  // A whole class's keystrokes would swamp the server. Saves come closer as the end does.
+  const untilNextSave = () => sentAt + Math.min(BETWEEN_SAVES_MILLISECONDS, (closesAt - LAST_CALL_MILLISECONDS - sentAt) / 2) - now();
   async function send(draft) {
     const form = document.querySelector("[data-drafts]");
-    if (waiting !== draft || !form) return;
+    if (!draft || waiting !== draft || !form) return;
+    sentAt = now();
     const body = forms.addToken(new URLSearchParams({
       ...Object.fromEntries(fieldsIn(draft)),
       typed_at: new Date(draft.at).toISOString(), csrfmiddlewaretoken: form.elements.csrfmiddlewaretoken.value,
@@ -113,18 +122,27 @@
     else if (status === 0) report(forms.phrase("unsaved-offline"));
     else if (status >= 500) report(forms.phrase("unsaved-busy"));
     else return report(forms.phrase("unsaved-refused"));
-    enqueue(draft, RETRY_MILLISECONDS);
+    enqueue(RETRY_MILLISECONDS);
   }
 
   document.addEventListener("input", ({ target }) => {
     const step = target.form?.dataset.step;
     if (!step) return;
     unmark(target);
-    note(step, textOf(step, new FormData(target.form)));
+    note(step, textOf(step, new FormData(target.form)), target.type === "radio" ? 0 : untilNextSave());
   });
 
-  // Going straight on to the next part must not leave the last keystrokes in the queue.
-  addEventListener("pagehide", () => waiting && send(waiting));
+  // Turning to anything else, such as the next part or another language, saves first.
+  for (const type of ["pointerdown", "focusin"]) {
+    document.addEventListener(type, ({ target }) => held && !target.closest("[data-step]") && enqueue());
+  }
+
+  // Neither leaving nor the end of the time may find the last keystrokes in the queue.
+  const sendNow = () => send(waiting);
+  addEventListener("pagehide", sendNow);
+  document.addEventListener("visibilitychange", () => held && sendNow());
+  const untilLastCall = closesAt - LAST_CALL_MILLISECONDS - now();
+  if (untilLastCall > 0) setTimeout(sendNow, untilLastCall);
 
   // What has been sent is no longer a draft. What was typed while it was on its way is a newer one.
   document.addEventListener("htmx:afterRequest", ({ detail }) => {

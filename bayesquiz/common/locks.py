@@ -11,8 +11,9 @@ from typing import TypeVar
 from django.db import connection
 
 _COURSE, _STUDENT = 1, 2
-# A writer that waits for SQLite looks every 0.1 s, and would miss the gaps between transactions.
-_SECONDS_OF_WORK, _SECONDS_OF_REST = 0.2, 0.11
+# A writer that waits for SQLite would miss the gaps between transactions. It looks again after
+# about half as long as it has waited so far, and at least every 0.1 s.
+_SECONDS_OF_WORK, _REST_PER_WORK, _LONGEST_REST = 0.03, 0.7, 0.11
 
 _Step = TypeVar("_Step")
 
@@ -43,7 +44,8 @@ def giving_way(steps: Iterable[_Step]) -> Iterator[_Step]:
     """Yield the steps of a long job, each a transaction, with rests in which others can write."""
     rested_at = time.monotonic()
     for step in steps:
-        if connection.vendor == "sqlite" and time.monotonic() - rested_at > _SECONDS_OF_WORK:
-            time.sleep(_SECONDS_OF_REST)
+        worked = time.monotonic() - rested_at
+        if connection.vendor == "sqlite" and worked > _SECONDS_OF_WORK:
+            time.sleep(min(worked * _REST_PER_WORK, _LONGEST_REST))
             rested_at = time.monotonic()
         yield step

@@ -4,11 +4,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from multiprocessing import get_context
+from multiprocessing import Pipe
 from threading import Event, Thread
 from typing import Any
 
 from bayesquiz.cli import CommandError
+from bayesquiz.server import processes
 
 _POLL_SECONDS = 1
 
@@ -20,15 +21,14 @@ def supervised_worker() -> Iterator[None]:
     It stops when a pipe from this process closes. Unlike a signal, that happens on every system,
     and also if this process is killed.
     """
-    stop, processes = Event(), get_context("spawn")
+    stop = Event()
 
     def supervise() -> None:
         # The pause lets the web server start first, and slows a worker that keeps failing.
         while not stop.wait(2 * _POLL_SECONDS):
-            theirs, ours = processes.Pipe(duplex=False)
-            worker = processes.Process(target=_work, args=(theirs,))
+            theirs, ours = Pipe(duplex=False)
             with theirs, ours:
-                worker.start()
+                worker = processes.start(_work, theirs)
                 while worker.is_alive() and not stop.wait(_POLL_SECONDS):
                     pass
             worker.join(5)

@@ -12,9 +12,9 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing, suppress
 from importlib import import_module
-from multiprocessing import get_context
 from typing import Any
 
+from bayesquiz.server import processes
 from bayesquiz.server.messages import BodyLimit, Head, Reply, Request, packed, plain_reply, receive
 
 _log = logging.getLogger(__name__)
@@ -96,9 +96,8 @@ class Pool:
 @asynccontextmanager
 async def _started() -> AsyncIterator[tuple[asyncio.StreamReader, asyncio.StreamWriter]]:
     ours, theirs = socket.socketpair()
-    process = get_context("spawn").Process(target=_work, args=(theirs,))
     with theirs:
-        process.start()
+        process = processes.start(_work, theirs)
     try:
         reader, writer = await asyncio.open_connection(sock=ours)
         with closing(writer):
@@ -110,5 +109,5 @@ async def _started() -> AsyncIterator[tuple[asyncio.StreamReader, asyncio.Stream
 
 def _work(front: socket.socket) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the front to act on
-    application = import_module("bayesquiz.wsgi").application  # which sets Django up
+    application = import_module("bayesquiz.server.preloaded").application  # which sets Django up
     import_module("bayesquiz.server.web_worker").answer(front, application)

@@ -11,7 +11,6 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIRequest
 from django.db import DatabaseError, close_old_connections, connection
-from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -22,7 +21,6 @@ from bayesquiz.server.messages import BodyLimit, Head, Reply, Request, packed, p
 
 
 def answer(front: socket.socket, application: WSGIApplication) -> None:
-    reverse("home")  # imports every view, for which the first student should not have to wait
     with suppress(DatabaseError):
         connection.ensure_connection()  # which also tells `restore` that the site is running
     with suppress(EOFError, UnpicklingError, ConnectionError), front.makefile("rb") as messages:

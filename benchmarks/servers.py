@@ -27,7 +27,9 @@ def populate(site, *classes, answers=()):
     """Each class is (students, sets). Return what `benchmarks.school` says of them."""
     code = f"from benchmarks.school import populate; populate({classes}, {answers})"
     command = [sys.executable, "-c", f"import django; django.setup(); {code}"]
-    return json.loads(subprocess.check_output(command, env=site.env))
+    done = subprocess.run(command, env=site.env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
 
 
 class Server(NamedTuple):
@@ -60,7 +62,11 @@ async def serving(site, other=None):
     ours = [sys.executable, "-m", "bayesquiz", "serve", "--port", str(port)]
     command = [*other, str(port), str(site.folder)] if other else ours
     env = {name: value for name, value in site.env.items() if name != "DJANGO_SETTINGS_MODULE"}
-    process = subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL, start_new_session=True)
+    log = site.folder / "server.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            command, env=env, stdout=output, stderr=output, start_new_session=True
+        )
     try:
         while process.poll() is None:
             try:
@@ -69,6 +75,9 @@ async def serving(site, other=None):
             except OSError:
                 await asyncio.sleep(0.02)
         yield Server(port, process.pid, time.perf_counter() - began)
+    except Exception as error:
+        error.add_note(f"The server's log:\n{log.read_text()}")
+        raise
     finally:
         os.killpg(process.pid, signal.SIGKILL)
         process.wait()

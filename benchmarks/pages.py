@@ -5,15 +5,18 @@ import json
 import re
 import statistics
 from contextlib import AsyncExitStack
+from functools import partial
 from itertools import count
 
 from benchmarks.browser import Browser
 from benchmarks.servers import new_site, populate, serving
+from problems import bank
 from problems.problem import Problem
 from problems.questions import question_for
 
-STUDENTS, PROBLEMS, ROUNDS = 20, 10, 9
+STUDENTS, PROBLEMS, ROUNDS, HINTS = 20, 10, 9, 30
 WRONG = "0.31"
+EXERCISES = [s.id for s in bank.scenarios().values() if s.kind == "parts"]
 
 
 async def answer(browser, page, text):
@@ -21,10 +24,18 @@ async def answer(browser, page, text):
     return await browser.send(action, {"answer": text}, HX_Request="true")
 
 
-async def practise(browser, turn):
+def new_problem(browser, turn):
     """Asking for another family each time makes every page a newly issued problem."""
-    page = await browser.send(f"/practice/?family={('urn', 'diagnostic-test', 'coins')[turn % 3]}")
-    return await answer(browser, page, WRONG)
+    return browser.send(f"/practice/?family={('urn', 'diagnostic-test', 'coins')[turn % 3]}")
+
+
+def new_exercise(browser, turn):
+    """Stories in parts, whose steps are found by a search."""
+    return browser.send(f"/practice/?scenario={EXERCISES[turn % len(EXERCISES)]}")
+
+
+async def practise(browser, turn, text=WRONG):
+    return await answer(browser, await new_problem(browser, turn), text)
 
 
 async def do_set_work(browser, turn, site, live):
@@ -49,6 +60,19 @@ async def milliseconds_each(server, browsers, work, turns):
         for browser in browsers:
             await work(browser, turn)
     return (server.cpu_seconds() - before) / (PROBLEMS * len(browsers)) * 1000
+
+
+async def first_hint(server, browsers, opening):
+    seconds, opened = 0, 0
+    for turn in range(HINTS):
+        pages = {browser: await opening(browser, turn) for browser in browsers}
+        before = server.cpu_seconds()
+        for browser, page in pages.items():
+            if button := re.search(r'hx-post="([^"]*hint/)"', page.text):
+                await browser.send(button[1], {}, HX_Request="true")
+                opened += 1
+        seconds += server.cpu_seconds() - before
+    return seconds / opened * 1000
 
 
 async def weight(server):
@@ -84,6 +108,12 @@ async def measure(run):
                 practise,
                 count(),
             ),
+            "practice in German": (
+                server,
+                [Browser(server.port, Accept_Language="de") for _ in range(STUDENTS)],
+                partial(practise, text=WRONG.replace(".", ",")),
+                count(),
+            ),
             "assignment": (
                 server,
                 [Browser(server.port, session) for session in group["students"]],
@@ -105,6 +135,9 @@ async def measure(run):
             {name: await milliseconds_each(*case) for name, case in cases.items()}
             for _ in range(1 + ROUNDS)
         ][1:]
+        guests = [Browser(server.port) for _ in range(STUDENTS)]
+        for name, opening in ("those problems", new_problem), ("stories in parts", new_exercise):
+            print(f"First hint, {name}: {await first_hint(server, guests, opening):.1f} ms of CPU")
         print(f"Memory of the running site: {server.megabytes():.0f} MB")
     for name in cases:
         line = (

@@ -126,6 +126,7 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 CSRF_FAILURE_VIEW = "bayesquiz.common.errors.stale_form"
+SESSION_ENGINE = "bayesquiz.accounts.sessions"
 # Browsers restore their tabs, so a session that lasts "until it closes" needs an end here too.
 SESSION_COOKIE_AGE = 12 * 3600
 REMEMBERED_SESSION_AGE = 30 * 24 * 3600

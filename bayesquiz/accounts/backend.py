@@ -8,6 +8,7 @@ from django.http import HttpRequest
 
 from bayesquiz.accounts.models import User
 from bayesquiz.accounts.usernames import folded
+from bayesquiz.common import rows
 
 
 def account_named(typed: str) -> User | None:
@@ -34,3 +35,6 @@ class Backend(ModelBackend):
             make_password(password)  # an unknown name takes as long as a known one
             return None
         return user if user.check_password(password or "") and user.is_active else None
+
+    def get_user(self, user_id: int) -> User | None:
+        return next(iter(rows.select(User, "WHERE id = %s AND is_active", user_id)), None)

@@ -25,7 +25,7 @@ from bayesquiz.assignments.drawing import scenario_of
 from bayesquiz.assignments.models import Item
 from bayesquiz.attempts import actions, closing
 from bayesquiz.attempts.blanks_view import FIELD_PREFIX
-from bayesquiz.attempts.models import Attempt, Draft, standing_attempts
+from bayesquiz.attempts.models import Attempt, Draft, standing_attempt
 from bayesquiz.attempts.state import AttemptState
 from bayesquiz.attempts.view_model import AttemptView, example_of, view_of
 from bayesquiz.common import errors, languages
@@ -200,7 +200,7 @@ def practice(request: HttpRequest) -> HttpResponse:
 @never_cache
 @_owner_only
 def attempt(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
-    found = standing_attempts(student).get(pk=attempt_id)
+    found = standing_attempt(student, attempt_id)
     if not found.is_set_work and (closure := closing.closure_of(request)):
         raise closing.ClosedError(closure)
     if found.keeps_drafts:
@@ -310,7 +310,7 @@ def route(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
 @closing.closed_in_quizzes
 @_owner_only
 def twin(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
-    left, now = standing_attempts(student).get(pk=attempt_id), timezone.now()
+    left, now = standing_attempt(student, attempt_id), timezone.now()
     found = twins.twin_for(left, _scenario_for_twin(left, now), now)
     return redirect("attempt", (found or left).pk)
 
@@ -377,7 +377,7 @@ def guess(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
 @_owner_only
 def language(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse:
     """Without JavaScript the switch sends the answer's form, so that nothing typed is lost."""
-    state = AttemptState.load(standing_attempts(student).get(pk=attempt_id))
+    state = AttemptState.load(standing_attempt(student, attempt_id))
     _keep_typing(request, state, view_of(state, timezone.now()))
     steps = {
         name.removeprefix(_STEP_FIELD): actions.as_text(state.attempt.question, text, name)

@@ -7,6 +7,7 @@ from django.http import Http404
 
 from bayesquiz.accounts.signed_in import UserRequest
 from bayesquiz.assignments.models import Assignment
+from bayesquiz.common import rows
 from bayesquiz.courses.models import Member
 
 
@@ -17,7 +18,7 @@ def find_set(
     *,
     with_items: bool = True,
 ) -> tuple[Member, Assignment]:
-    for assignment in Assignment.objects.filter(pk=assignment_id).order_by():
+    for assignment in rows.select(Assignment, "WHERE id = %s", assignment_id):
         me = as_whom(request, assignment.course_id)
         if assignment.published or me.is_staff:
             assignment.course = me.course

@@ -16,8 +16,9 @@ from bayesquiz.assignments.progress import SetProgress
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts.models import NEVER, Attempt, Draft
+from bayesquiz.common import rows
 from bayesquiz.common.points import points_shown
-from bayesquiz.courses.models import Member
+from bayesquiz.courses.models import Course, Member
 from bayesquiz.practice.tutor import why_chosen
 from problems.grading.verdicts import Verdict
 
@@ -123,16 +124,24 @@ def note_on(attempt: Attempt) -> str:
     """Say why the student has this problem: the tutor's reasons, or its set's terms."""
     if not attempt.is_set_work:
         return why_chosen(attempt)
-    own = Participation.objects.filter(
-        assignment=attempt.assignment_id, member__user=attempt.student_id
+    own = rows.joined(
+        [Participation, Member, Assignment, Course],
+        """
+        JOIN courses_member member ON member.id = member_id
+        JOIN assignments_assignment assignment ON assignment.id = assignment_id
+        JOIN courses_course course ON course.id = assignment.course_id
+        WHERE assignment_id = %s AND user_id = %s AND member.course_id = course.id
+        """,
+        attempt.assignment_id,
+        attempt.student_id,
     )
-    for participation in own.select_related("assignment__course", "member"):
-        assignment, member = participation.assignment, participation.member
+    for participation, member, assignment, course in own:
+        assignment.course = course
         sentences = [f"{assignment.title}."]
         if attempt.by_staff:
             sentences.append(_("Your teacher entered what you handed in."))
         else:
-            sentences.append(Schedule(assignment).deadline(member, participation.started_at))
+            sentences.append(Schedule.read(assignment).deadline(member, participation.started_at))
             if assignment.hints and assignment.hint_cost and not assignment.is_mastery:
                 cost = (
                     _("Hints cost {cost}% of this part’s points.")

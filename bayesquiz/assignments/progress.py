@@ -21,6 +21,7 @@ from bayesquiz.attempts.history import keys_seen
 from bayesquiz.attempts.issuing import Variant, issue
 from bayesquiz.attempts.models import Attempt, Submission
 from bayesquiz.attempts.state import AttemptState
+from bayesquiz.common import rows
 from bayesquiz.courses.access import membership
 from bayesquiz.courses.models import Member
 from problems.questions.base import Question
@@ -33,12 +34,12 @@ class SetProgress:
         if assignment.minutes:  # no other set keeps drafts
             syncing.hand_in_drafts(now, assignment=assignment, member=member)
         self.assignment, self.member, self.now = assignment, member, now
-        self.schedule = Schedule(assignment)
+        self.schedule = Schedule.read(assignment)
         self.window = self.schedule.window(member)
-        self.participation = next(
-            iter(assignment.participations.filter(member=member)), None
-        ) or Participation(member=member)
-        self.participation.assignment = assignment
+        whose = "WHERE assignment_id = %s AND member_id = %s"
+        stored = rows.select(Participation, whose, assignment.pk, member.pk)
+        self.participation = stored[0] if stored else Participation()
+        self.participation.assignment, self.participation.member = assignment, member
         self.items = list(assignment.items.all())
         self.problems = problems_of(self.items)
         self._parts = {item.pk: parts for parts in self.problems for item in parts}
@@ -211,7 +212,7 @@ def _progress_to_write(assignment: Assignment, member: Member, now: datetime) ->
     syncing.lock_participation(assignment, member)
     # Read again: a teacher's change since the request began has not seen what is issued next.
     enrolled = membership(assignment.course_id, member.user_id)
-    current = next(iter(Assignment.objects.filter(pk=assignment.pk).order_by()), None)
+    current = next(iter(rows.select(Assignment, "WHERE id = %s", assignment.pk)), None)
     if not (enrolled and current):
         raise PermissionDenied(_("You are no longer in this course, or the set has gone."))
     current.course = enrolled.course

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from bayesquiz.assignments.models import Assignment, Extension, Item, Keys
 from bayesquiz.attempts.models import NEVER, Policy, Support
+from bayesquiz.common import rows
 from bayesquiz.courses.models import Member
 
 
@@ -51,6 +52,11 @@ class Schedule:
         self.assignment, self._members = assignment, members
         extensions = assignment.extensions.all() if extensions is None else extensions
         self.extended = {e.member_id: e.until for e in extensions if e.until}
+
+    @classmethod
+    def read(cls, assignment: Assignment) -> "Schedule":
+        """This is quicker, unless the set's extensions have been prefetched."""
+        return cls(assignment, rows.select(Extension, "WHERE assignment_id = %s", assignment.pk))
 
     def window(self, member: Member) -> Window:
         if member.is_staff:  # trying it out needs no dates

@@ -22,6 +22,7 @@ from bayesquiz.attempts.models import (
     Attempt,
     Draft,
     Submission,
+    standing_attempt,
     standing_attempts,
 )
 from bayesquiz.attempts.state import AttemptState, other_parts, own_answers
@@ -79,7 +80,7 @@ def _locked(
     student_id: int, attempt_id: int, now: datetime, typed_in: str = ""
 ) -> Iterator[AttemptState]:
     with transaction.atomic():
-        attempt = standing_attempts(student_id).select_for_update().get(pk=attempt_id)
+        attempt = standing_attempt(student_id, attempt_id, lock=True)
         if not attempt.is_set_work:  # a set's problem stays open, or its student could lose marks
             closing.require_open(student_id, now)
         if typed_in:
@@ -442,19 +443,23 @@ def keep_draft(
             raise PermissionDenied(_("This problem is not taking drafts."))
         typed_at = min(typed_at or now, now)
         if typed_at >= last_typed_at(state):  # or it comes late, from an older tab
-            text = as_text(state.attempt.question, typed)
-            working = as_working(state.attempt.question, working)
-            values = {"text": text, "working": working, "at": now, "typed_at": typed_at}
-            values["language"] = language()
-            Draft.objects.update_or_create(attempt=state.attempt, defaults=values)
+            state.draft = Draft(
+                attempt_id=attempt_id,
+                text=as_text(state.attempt.question, typed),
+                working=as_working(state.attempt.question, working),
+                language=language(),
+                at=now,
+                typed_at=typed_at,
+            )
+            state.draft.save()
     return state
 
 
 def last_typed_at(state: AttemptState) -> datetime:
     """Return when the answer was last changed, as a draft or by being sent."""
     times = [answer.at for answer in state.answers(ANSWER)]
-    if state.policy.keeps_drafts:
-        times += (d.typed_at or d.at for d in Draft.objects.filter(attempt=state.attempt))
+    if state.policy.keeps_drafts and state.draft:
+        times.append(state.draft.typed_at or state.draft.at)
     return max(times, default=datetime.fromtimestamp(0, UTC))
 
 
@@ -615,7 +620,7 @@ def _with_twins(
     student_id: int, attempt_id: int, now: datetime
 ) -> Iterator[tuple[AttemptState, list[Attempt]]]:
     """Lock the attempt, its other parts, and any other copy of its scenario in the same set."""
-    shown = standing_attempts(student_id).get(pk=attempt_id)
+    shown = standing_attempt(student_id, attempt_id)
     with transaction.atomic():
         locks.student(student_id)
         same = standing_attempts(student_id).select_for_update().order_by("pk")

@@ -21,6 +21,7 @@ from bayesquiz.accounts.models import Exam
 from bayesquiz.accounts.students import student_id
 from bayesquiz.attempts.models import Attempt
 from bayesquiz.attempts.state import AttemptState
+from bayesquiz.common import rows
 
 _View = Callable[..., HttpResponse]
 _THE_SWITCH = 1
@@ -52,7 +53,7 @@ class ClosedError(ImmediateHttpResponse):  # type: ignore[misc]
 
 def current_exam(now: datetime) -> Exam | None:
     """Each request reads the owner's switch, so every worker follows it at once."""
-    return next((exam for exam in Exam.objects.all() if exam.ends_at > now), None)
+    return next(iter(rows.select(Exam, "WHERE ends_at > %s", now)), None)
 
 
 def close_until(ends_at: datetime, time_zone: str) -> None:
@@ -65,10 +66,8 @@ def reopen() -> None:
 
 def quiz_ends(student: int, now: datetime) -> datetime | None:
     """Return when the last quiz that the student has begun and not finished closes, if any."""
-    quizzes = Attempt.objects.raw(  # every page asks, and the ORM is slow to list the columns
-        "SELECT * FROM attempts_attempt WHERE student_id = %s AND is_quiz AND closes_at >= %s",
-        [student, now],
-    )
+    begun = "WHERE student_id = %s AND is_quiz AND closes_at >= %s"
+    quizzes = rows.select(Attempt, begun, student, now)
     unclosed = sorted(quizzes, key=lambda a: a.closes_at or now, reverse=True)
     for _, of_one_quiz in groupby(unclosed, key=lambda a: (a.assignment_id, a.closes_at)):
         own = [a for a in of_one_quiz if not (a.paused or a.by_staff)]

@@ -9,18 +9,19 @@ from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
 from bayesquiz.attempts.closing import closure_of
+from problems.languages import language
 
 register = template.Library()
 
 
 @register.simple_tag
 def fixed(name: str, **flags: bool) -> SafeString:
-    """Include a template that is the same for every visitor with this language and these flags."""
-    return _rendered(name, get_language(), **flags)
+    """Include a template that is the same for every visitor with these languages and flags."""
+    return _rendered(name, get_language(), language(), **flags)
 
 
 @cache
-def _rendered(name: str, language: str, **flags: bool) -> SafeString:
+def _rendered(name: str, language: str, problems_language: str, **flags: bool) -> SafeString:
     return render_to_string(name, {"demo": settings.DEMO} | flags)
 
 

@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 
 from bayesquiz.attempts.giving_away import cells_of_steps
 from bayesquiz.attempts.models import (
+    STANDING,
     Action,
     Attempt,
     Outcome,
@@ -18,10 +19,12 @@ from bayesquiz.attempts.models import (
     standing_attempts,
 )
 from bayesquiz.attempts.state import AttemptState
+from bayesquiz.common import rows
 from problems.hints.steps import ANSWER
 from problems.questions.base import Question
 
 _PARTS_FOR_A_SLIP = 4
+_RELEASED = f"{STANDING} AND (verdicts_from IS NULL OR verdicts_from < %s)"
 
 
 class Past(NamedTuple):
@@ -51,8 +54,8 @@ def in_brief(state: AttemptState) -> Past:
 
 def attempts_of(student_id: int, now: datetime) -> list[Past]:
     """Return every attempt, oldest first."""
-    rows = _released(student_id, now).order_by("pk").values_list(*Past._fields)
-    return [Past._make(row) for row in rows]
+    found = rows.values(Attempt, Past._fields, f"WHERE {_RELEASED} ORDER BY id", student_id, now)
+    return [Past._make(row) for row in found]
 
 
 def past_of(student_id: int, now: datetime) -> list[Past]:
@@ -98,14 +101,10 @@ def _as_one(parts: list[Past]) -> Past:
     )
 
 
-def _released(student_id: int, now: datetime) -> QuerySet[Attempt]:
-    released = Q(verdicts_from=None) | Q(verdicts_from__lt=now)
-    return standing_attempts(student_id).filter(released)
-
-
 def released_attempts(student_id: int, now: datetime) -> QuerySet[Attempt]:
     """Return the attempts that were started and whose outcome the student may know."""
-    return _released(student_id, now).exclude(outcome=Outcome.NEW)
+    released = Q(verdicts_from=None) | Q(verdicts_from__lt=now)
+    return standing_attempts(student_id).filter(released).exclude(outcome=Outcome.NEW)
 
 
 def _released_submissions(student_id: int, now: datetime) -> QuerySet[Submission]:
@@ -118,25 +117,23 @@ def released_mistakes(student_id: int, now: datetime) -> QuerySet[Submission]:
 
 def keys_seen(student_id: int, assignment_id: int) -> list[Question]:
     """Return the problems and parts of this set whose key the student saw, withdrawn or not."""
-    # The ORM is slow to write this, and every problem that a set issues asks it.
-    shown_on: Iterable[Any] = Attempt.objects.raw(
+    shown_on = rows.joined(
+        [Attempt, Submission],
         """
-        SELECT attempt.*, action AS how, step
-        FROM attempts_attempt attempt
         JOIN attempts_submission submission ON submission.attempt_id = attempt.id
         WHERE student_id = %s AND assignment_id = %s
         AND (action IN (%s, %s) OR (action = %s AND (step = %s OR steps IS NOT NULL)))
         """,
-        [student_id, assignment_id, Action.SOLUTION, Action.GIVEN_AWAY, Action.REVEAL, ANSWER],
+        *(student_id, assignment_id, Action.SOLUTION, Action.GIVEN_AWAY, Action.REVEAL, ANSWER),
     )
     seen = []
-    for attempt in shown_on:
+    for attempt, how in shown_on:
         question = attempt.question
-        if attempt.how == Action.REVEAL and attempt.step != ANSWER:
-            seen += [question] if cells_of_steps(question, [attempt.step]) else []
+        if how.action == Action.REVEAL and how.step != ANSWER:
+            seen += [question] if cells_of_steps(question, [how.step]) else []
             continue
         seen.append(question)
-        if attempt.how != Action.GIVEN_AWAY and (shown := question.gives_away(None)):
+        if how.action != Action.GIVEN_AWAY and (shown := question.gives_away(None)):
             # A part that was issued with it has its own record of being given away.
             issued = Attempt.objects.filter(first_part=attempt.first_part_id)
             seen += (question.parts[n] for n in shown - set(issued.values_list("part", flat=True)))

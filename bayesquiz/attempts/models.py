@@ -11,6 +11,7 @@ from django.conf import settings
 from django.db import models
 from django.utils.translation import get_language, gettext, gettext_lazy
 
+from bayesquiz.common import rows
 from problems import bank, languages
 from problems.grading.verdicts import Grade, Verdict
 from problems.hints.steps import ANSWER
@@ -213,9 +214,21 @@ class Attempt(WrittenOnce):
         return Policy(*(getattr(self, name) for name in Policy.__match_args__))
 
 
+STANDING = f"student_id = %s AND outcome != '{Outcome.WITHDRAWN}'"
+"""`standing_attempts`, in SQL."""
+
+
 def standing_attempts(student_id: int) -> models.QuerySet[Attempt]:
     """Return all that exist for the student: their own, unless withdrawn."""
     return Attempt.objects.filter(student=student_id).exclude(outcome=Outcome.WITHDRAWN)
+
+
+def standing_attempt(student_id: int, attempt_id: int, *, lock: bool = False) -> Attempt:
+    """Return one of `standing_attempts`, or raise Attempt.DoesNotExist."""
+    clauses = f"WHERE id = %s AND {STANDING} {rows.for_update('attempt') if lock else ''}"
+    for attempt in rows.select(Attempt, clauses, attempt_id, student_id):
+        return attempt
+    raise Attempt.DoesNotExist
 
 
 class Action(models.TextChoices):

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from bayesquiz.attempts.models import (
+    STANDING,
     Action,
     Attempt,
     Draft,
@@ -16,8 +17,8 @@ from bayesquiz.attempts.models import (
     Policy,
     Submission,
     Support,
-    standing_attempts,
 )
+from bayesquiz.common import rows
 from problems.grading.verdicts import Verdict
 from problems.hints.steps import ANSWER, Choice, HintSteps, Slip, Step, choice_named
 from problems.languages import speaking
@@ -50,8 +51,10 @@ class AttemptState:
 
     @classmethod
     def load(cls, attempt: Attempt) -> "AttemptState":
-        untouched = attempt.outcome == Outcome.NEW
-        return cls(attempt, [] if untouched else attempt.submissions.order_by("pk"))
+        if attempt.outcome == Outcome.NEW:
+            return cls(attempt, [])
+        own = rows.select(Submission, "WHERE attempt_id = %s ORDER BY id", attempt.pk)
+        return cls(attempt, own)
 
     def add(self, submission: Submission) -> None:
         self.submissions.append(submission)
@@ -256,6 +259,10 @@ class AttemptState:
         return [s for s in self.submissions if s.step == step_id and s.action == Action.ANSWER]
 
     @cached_property
+    def draft(self) -> Draft | None:
+        return next(iter(rows.select(Draft, "WHERE attempt_id = %s", self.attempt.pk)), None)
+
+    @cached_property
     def hint_steps(self) -> HintSteps:
         with self.attempt.speaking():
             return self.attempt.question.hint_steps()
@@ -332,11 +339,22 @@ def other_parts(state: AttemptState) -> list[AttemptState]:
     attempt = state.attempt
     if attempt.first_part_id is None:
         return []
-    together = standing_attempts(attempt.student_id).filter(first_part=attempt.first_part_id)
-    others = list(together.exclude(pk=attempt.pk).defer("snapshot", "steps").order_by("part"))
-    submissions = defaultdict(list)
-    for submission in Submission.objects.filter(attempt__in=others).order_by("pk"):
-        submissions[submission.attempt_id].append(submission)
+    found = rows.joined(
+        [Attempt],
+        f"WHERE first_part_id = %s AND id != %s AND {STANDING} ORDER BY part",
+        attempt.first_part_id,
+        attempt.pk,
+        attempt.student_id,
+        defer=("snapshot", "steps"),
+    )
+    others, submissions = [other for [other] in found], defaultdict(list)
+    if any(other.outcome != Outcome.NEW for other in others):
+        of_any_part = """
+            JOIN attempts_attempt attempt ON attempt.id = attempt_id
+            WHERE first_part_id = %s ORDER BY submission.id
+        """
+        for submission in rows.select(Submission, of_any_part, attempt.first_part_id):
+            submissions[submission.attempt_id].append(submission)
     for other in others:
         other.question = attempt.question.parts[other.part]
     return [AttemptState(other, submissions[other.pk]) for other in others]

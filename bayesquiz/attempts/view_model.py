@@ -15,7 +15,7 @@ from bayesquiz.attempts import giving_away
 from bayesquiz.attempts.actions import NEEDS_WORKING, has_sums_to_show
 from bayesquiz.attempts.blanks_view import FilledBlanks, filled
 from bayesquiz.attempts.ending import Ending, ending_of
-from bayesquiz.attempts.models import Action, Attempt, Draft, Submission, Support
+from bayesquiz.attempts.models import Action, Attempt, Submission, Support
 from bayesquiz.attempts.state import AttemptState, other_parts, own_answers
 from bayesquiz.attempts.working_view import MarkedWorking, marked_working, unmarked_working
 from problems import bank
@@ -301,7 +301,7 @@ def _view(
     offers_steps = offers_help and not state.hinted
     home = reverse("set", args=[attempt.assignment_id]) if attempt.is_set_work else ""
     drafting = policy.keeps_drafts and not finished
-    draft, drafted_working = _draft(attempt) if drafting else (None, "")
+    draft, drafted_working = _draft(state) if drafting else (None, "")
     latest = feedback_on(headline, state, now, others) if headline else None
     if typed is None:
         typed = state.as_stored(ANSWER, draft or (headline.text if headline else ""))
@@ -473,8 +473,8 @@ def _in_brief(part: AttemptState, draft: str, now: datetime) -> Feedback | None:
     return Feedback(part.as_shown(ANSWER, text), verdict, "", blanks=boxes)
 
 
-def _draft(attempt: Attempt) -> tuple[str, str]:
-    return Draft.objects.filter(attempt=attempt).values_list("text", "working").first() or ("", "")
+def _draft(state: AttemptState) -> tuple[str, str]:
+    return (state.draft.text, state.draft.working) if state.draft else ("", "")
 
 
 def _guess(guess: Fraction, question: Question, has_key: bool) -> Guess:
@@ -596,7 +596,7 @@ def _why_unmarked(answer: Submission, state: AttemptState, now: datetime) -> str
     if answer in state.late:
         return _(
             "It arrived after the deadline, so it is not marked. Your teacher can see it, "
-            "and it will count if they move your deadline past it."
+            "and it will count if they accept it or extend your deadline."
         )
     if any(later.overtakes(answer) for later in state.counted if later.pk > answer.pk):
         return _("This draft gave way to the answer that you sent.")

@@ -1,5 +1,6 @@
 """The one way a view finds a course. To anyone outside it, a course does not exist."""
 
+from typing import cast
 from urllib.parse import urlencode
 
 from allauth.core.exceptions import ImmediateHttpResponse
@@ -12,9 +13,9 @@ from django.utils.translation import gettext_lazy
 
 from bayesquiz.accounts.models import User
 from bayesquiz.accounts.signed_in import UserRequest
-from bayesquiz.common import languages
+from bayesquiz.common import languages, rows
 from bayesquiz.courses import slips
-from bayesquiz.courses.models import Member
+from bayesquiz.courses.models import Course, Member
 
 ARCHIVED = gettext_lazy(
     "This course is archived, so nothing in it can change. A teacher can bring it back."
@@ -29,8 +30,14 @@ _POSTS_WHEN_ARCHIVED = (
 
 
 def membership(course_id: int, user_id: int) -> Member | None:
-    found = Member.objects.filter(course=course_id, user=user_id, dropped=False)
-    return next(iter(found.select_related("course")), None)
+    enrolled = """
+        JOIN courses_course course ON course.id = course_id
+        WHERE course_id = %s AND user_id = %s AND NOT dropped
+    """
+    for member, course in rows.joined([Member, Course], enrolled, course_id, user_id):
+        member.course = course
+        return cast(Member, member)
+    return None
 
 
 def member_of(request: UserRequest, course_id: int) -> Member:

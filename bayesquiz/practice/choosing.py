@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from itertools import dropwhile
 
 from django.db import transaction
@@ -16,6 +17,7 @@ from bayesquiz.practice.mastery import mastered_skills
 from bayesquiz.practice.tutor import Plan, Reason, freshest_first, plan_next
 from problems import bank
 from problems.curriculum import SKILLS, skill_of
+from problems.languages import language
 from problems.questions.base import BayesQuestion, Question
 from problems.scenario.schema import Scenario
 
@@ -43,15 +45,20 @@ class Pick:
         return {name: value for name, value in vars(self).items() if value}
 
     def scenarios(self) -> list[Scenario]:
-        return [
-            scenario
-            for scenario in bank.scenarios().values()
-            if self.family in ("", scenario.family)
-            and self.level in ("", str(scenario.level))
-            and self.scenario in ("", scenario.id)
-            and (not self.skill or self.skill == skill_of(scenario))
-            and (not self.kind or self.kind in kinds_in(scenario))
-        ]
+        return _scenarios_of(self, language())
+
+
+@lru_cache(maxsize=256)
+def _scenarios_of(pick: Pick, language: str) -> list[Scenario]:
+    return [
+        scenario
+        for scenario in bank.scenarios().values()
+        if pick.family in ("", scenario.family)
+        and pick.level in ("", str(scenario.level))
+        and pick.scenario in ("", scenario.id)
+        and (not pick.skill or pick.skill == skill_of(scenario))
+        and (not pick.kind or pick.kind in kinds_in(scenario))
+    ]
 
 
 def practise(student_id: int, pick: Pick, now: datetime, *, resume: bool = False) -> Attempt:

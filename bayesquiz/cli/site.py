@@ -1,5 +1,6 @@
 """`backup`, `restore` and `verify`, and opening a site's database for them."""
 
+import gc
 import json
 import os
 from argparse import Namespace
@@ -7,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from types import ModuleType
+from typing import Any
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -15,10 +17,12 @@ from django.db import connection
 from django.utils import timezone
 
 from bayesquiz.cli import CommandError
+from bayesquiz.cli.cores import on_every_core
 from bayesquiz.operations import schema
 from bayesquiz.operations.schema import SiteError
 
 _LISTED = 100
+_OBJECTS_A_COLLECTION = 100_000  # at the usual 700, a third of the time goes on seeking garbage
 
 
 @contextmanager
@@ -73,13 +77,22 @@ def restore(arguments: Namespace) -> int:
     return 0
 
 
+def _check(batch: Any) -> Any:
+    """Runs in a process of its own."""
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    with site("verifying") as verifying:
+        return verifying.check(batch)
+
+
 def verify(arguments: Namespace) -> int:
     with site("verifying") as verifying:
         if not schema.is_current(connection):
             raise CommandError(
                 "there is no site of this release here. `bayesquiz serve` makes or upgrades it."
             )
-        report = verifying.verify()
+        batches = verifying.batches()
+        connection.close()  # a process that is forked must not share it
+        report = verifying.total(on_every_core(_check, batches))
         if arguments.repair:
             verifying.repair(report.differences)
     counts = vars(report) | {"mismatches": len(report.differences)}

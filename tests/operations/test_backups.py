@@ -204,6 +204,27 @@ def test_verify_finds_a_wrong_score_and_a_wrong_summary_and_can_repair_them(orig
     assert json.loads(site.python(EVERYTHING))[1] == rows
 
 
+def test_verify_misses_no_row_between_its_batches(original, tmp_path):
+    site = copy_of(
+        original,
+        tmp_path,
+        "UPDATE assignments_participation SET late_answers = 9",
+        "UPDATE attempts_attempt SET mistake = 'never made'",
+    )
+    rows = original.everything[1]
+
+    found = site.python(
+        "import json; from bayesquiz.operations import verifying\n"
+        "verifying._ATTEMPTS_A_BATCH = verifying._PARTICIPATIONS_A_BATCH = 2\n"
+        "print(json.dumps(sorted((d.field, d.id) for d in verifying.verify().differences)))"
+    )
+
+    assert json.loads(found) == [
+        *(["late_answers", row["id"]] for row in rows["assignments.Participation"]),
+        *(["mistake", row["id"]] for row in rows["attempts.Attempt"]),
+    ]
+
+
 def test_a_database_that_cannot_be_used_gets_a_message_without_its_password(tmp_path):
     status, said = Site(tmp_path, f"postgres://me:hunter2@127.0.0.1:{free_port()}/x").run("verify")
 

@@ -28,7 +28,7 @@ def _scratch(beside: Path) -> Iterator[tuple[Path, BaseDatabaseWrapper]]:
     """An SQLite file to work in. It is not in the system's temporary folder, which may be small."""
     with TemporaryDirectory(prefix=".bayesquiz-", dir=beside) as folder:
         path = Path(folder) / "site.sqlite3"
-        options = {"init_command": "PRAGMA synchronous=OFF"}
+        options = {"init_command": "PRAGMA synchronous=OFF; PRAGMA cache_size=-65536"}
         wanted = {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}
         handler = ConnectionHandler({"default": {}, folder: wanted})
         connections[folder] = database = handler[folder]

@@ -1,17 +1,31 @@
 """Read a whole database as of one instant, and copy its rows into another of either kind."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
+from typing import Any
 
 from django.apps.registry import Apps
 from django.core.management.color import no_style
 from django.db import transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
-from django.db.models import JSONField, Model, TextField
+from django.db.models import (
+    BooleanField,
+    CharField,
+    DateTimeField,
+    Func,
+    IntegerField,
+    JSONField,
+    Model,
+    TextField,
+)
 from django.db.models.functions import Cast
 
 _BATCH = 2000
+# SQLite compares times as text, so they must be spelt just as Django spells them.
+_AS_IN_SQLITE = """
+    replace(to_char(%(expressions)s AT TIME ZONE 'UTC', 'YYYY-MM-DD HH24:MI:SS.US'), '.000000', '')
+"""
 
 
 @contextmanager
@@ -43,20 +57,11 @@ def _copy_table(
     model: type[Model], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper
 ) -> None:
     fields, quote = model._meta.local_concrete_fields, target.ops.quote_name
-    # JSON goes across as text, which spares decoding and encoding every snapshot.
-    wanted = [
-        Cast(f.attname, TextField()) if isinstance(f, JSONField) else f.attname for f in fields
-    ]
+    texts = [_as_text(field, source) for field in fields]
+    wanted = [text or field.attname for field, text in zip(fields, texts, strict=True)]
     rows = model._base_manager.using(source.alias).values_list(*wanted).order_by().iterator(_BATCH)
-    prepared = (
-        [
-            value
-            if value is None or isinstance(value, int | str)
-            else field.get_db_prep_save(value, target)
-            for field, value in zip(fields, row, strict=True)
-        ]
-        for row in rows
-    )
+    unlike = {n: f for n, f in enumerate(fields) if not (texts[n] or _is_stored_alike(f))}
+    prepared = _prepared(rows, unlike, target)
     into = f"{quote(model._meta.db_table)} ({', '.join(quote(str(f.column)) for f in fields)})"
     with target.cursor() as cursor:
         if target.vendor == "postgresql":
@@ -67,3 +72,28 @@ def _copy_table(
             cursor.executemany(
                 f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(fields))})", batch
             )
+
+
+def _as_text(field: Any, source: BaseDatabaseWrapper) -> Func | None:
+    """Have the source write out what would take Python long to read and write again."""
+    if isinstance(field, JSONField):
+        return Cast(field.attname, TextField())
+    if isinstance(field, DateTimeField) and source.vendor == "postgresql":
+        return Func(field.attname, template=_AS_IN_SQLITE, output_field=TextField())
+    return None
+
+
+def _is_stored_alike(field: Any) -> bool:
+    if field.is_relation:
+        return _is_stored_alike(field.target_field)
+    return isinstance(field, BooleanField | CharField | IntegerField | TextField)
+
+
+def _prepared(
+    rows: Iterable[Sequence[Any]], unlike: dict[int, Any], target: BaseDatabaseWrapper
+) -> Iterator[list[Any]]:
+    """`unlike` has, by position, the fields that the two databases store differently."""
+    for row in map(list, rows):
+        for position, field in unlike.items():
+            row[position] = field.get_db_prep_save(row[position], target)
+        yield row

@@ -96,6 +96,7 @@ def _marking(
             return Marking(result, credit=_FULL)
         if "priors" in record and not calculated_length(text):
             return Marking(result)
+        return mark(question, text, grade=result)
     return mark(question, text, lines)
 
 

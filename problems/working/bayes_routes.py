@@ -17,7 +17,7 @@ Ways = dict[Quantity, Way]
 
 
 def both(*events: Term | None) -> Term | None:
-    present = tuple(event for event in events if event is not None)
+    present = tuple([event for event in events if event is not None])
     return And(present) if len(present) > 1 else present[0] if present else None
 
 
@@ -29,9 +29,9 @@ class Bayes:
     ) -> None:
         self.cases, self.seen, self.evidence, self.asked = cases, seen, evidence, cases[of]
         self.rest = cases[1 - of] if len(cases) == 2 else Not(self.asked)
-        self.quantity = cache(world.quantity)
+        self.quantity, self.p = cache(world.quantity), cache(self._p)
 
-    def p(self, event: Term | None, given: Term | None = None) -> Quantity:
+    def _p(self, event: Term | None, given: Term | None = None) -> Quantity:
         return self.quantity(Probability(event or _certain(self.asked), given))
 
     def odds(self, given: Term | None = None) -> Quantity:

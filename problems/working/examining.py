@@ -58,7 +58,12 @@ def plan_of(question: Question) -> Plan:
 
 
 def examine(
-    question: Question, answer: str, lines: Sequence[str], earlier: Earlier, is_guarded: bool
+    question: Question,
+    answer: str,
+    lines: Sequence[str],
+    earlier: Earlier,
+    is_guarded: bool,
+    grade: Grade | None,
 ) -> Marking:
     plan, vocabulary = plan_of(question), vocabulary_of(question)
     reader = Reader(plan, vocabulary, [*lines, answer])
@@ -69,7 +74,7 @@ def examine(
             claims = [c for n, text in enumerate(lines) for c in reader.claims(text, n)]
             if not answer.strip() and question.value is not None:
                 answer = _stated_last(plan, claims)
-        grade = question.grade(answer, earlier)
+        grade = grade or question.grade(answer, earlier)
         with counting_work():
             population = population_of(plan, claims)
             claims.append(_answer_claim(question, reader, answer, grade, len(lines), population))

@@ -19,6 +19,7 @@ __all__ = [
     "Marking",
     "Stage",
     "event_keys",
+    "has_operator",
     "mark",
     "takes_working",
 ]
@@ -52,10 +53,12 @@ def mark(
     earlier: Earlier = NO_ANSWERS,
     *,
     is_guarded: bool = False,
+    grade: Grade | None = None,
 ) -> Marking:
     """Grade the answer and mark its working. Too much working is refused as unreadable.
 
     `is_guarded` is for a student who can try again: lines that are guesses then get no verdict.
+    `grade` is that of an answer with no lines, if the caller has it already.
     """
     if len(lines) > MAX_LINES:
         return _unmarked(Grade(Verdict.UNREADABLE, None, messages.too_many(limit=MAX_LINES)), lines)
@@ -68,19 +71,24 @@ def mark(
     if not takes_working(question) and not (has_lines and question.has_one_try):
         return _unmarked(question.grade(answer, earlier), lines)._replace(shows_method=True)
     if not has_lines:
-        grade = question.grade(answer, earlier)
+        grade = grade or question.grade(answer, earlier)
         if grade.value is None or not _may_show_method(question, answer):
             return _unmarked(grade, lines)._replace(shows_method=_is_one_figure(question, grade))
     marking: Marking = import_module(_EXAMINING).examine(
-        question, answer, lines, earlier, is_guarded
+        question, answer, lines, earlier, is_guarded, grade
     )
     return marking
 
 
+def has_operator(answer: str) -> bool:
+    """Return whether the answer joins figures, other than as one plain fraction."""
+    return bool(_OPERATOR.search(answer)) and not _FRACTION.fullmatch(answer)
+
+
 def _may_show_method(question: Question, answer: str) -> bool:
-    if _FRACTION.fullmatch(answer) and isinstance(question, BayesQuestion):
-        return bool(question.problem.given.total)  # Or else it is only a number.
-    return bool(_OPERATOR.search(answer))
+    if _FRACTION.fullmatch(answer):  # It is only a number, unless it may be of head counts.
+        return not isinstance(question, BayesQuestion) or bool(question.problem.given.total)
+    return has_operator(answer)
 
 
 def _is_one_figure(question: Question, grade: Grade) -> bool:

@@ -1,7 +1,7 @@
 """The quantities on the way to a key, and the routes that join them."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import inf, nan, prod
@@ -49,7 +49,7 @@ def apply(sign: str, values: Sequence[float]) -> float:
     return power if isinstance(power, float) else nan
 
 
-@dataclass(slots=True, unsafe_hash=True)
+@dataclass(slots=True)
 class Quantity:
     """Two spellings of one quantity are equal."""
 
@@ -63,6 +63,9 @@ class Quantity:
     def __post_init__(self) -> None:
         self.value = approximately(self.exact)
         self.is_share = isinstance(self.term, Probability) and self.term.given is None
+
+    def __hash__(self) -> int:
+        return hash(self.key)
 
 
 EVERYONE = Quantity("everyone", HeadCount(None), Fraction(1))
@@ -94,9 +97,11 @@ class Formula:
     sign: str
     parts: tuple["Piece", ...]
     value: float = field(init=False)
+    inputs: tuple[Quantity, ...] = field(init=False)
 
     def __post_init__(self) -> None:
         self.value = apply(self.sign, [value_of(part) for part in self.parts])
+        self.inputs = tuple([each for part in self.parts for each in inputs(part)])
 
 
 Piece = Quantity | Formula | float
@@ -129,12 +134,10 @@ def piece_of(expression: Expression, named: Mapping[str, Quantity]) -> Piece:
     return formula(expression.sign.replace(":", "/"), left, right)
 
 
-def inputs(piece: Piece) -> Iterator[Quantity]:
-    if isinstance(piece, Quantity):
-        yield piece
-    elif isinstance(piece, Formula):
-        for part in piece.parts:
-            yield from inputs(part)
+def inputs(piece: Piece) -> tuple[Quantity, ...]:
+    if isinstance(piece, Formula):
+        return piece.inputs
+    return (piece,) if isinstance(piece, Quantity) else ()
 
 
 def worked_out(piece: Piece, values: Mapping[Quantity, float]) -> float:
@@ -204,10 +207,11 @@ class Plan:
         self.on_route = dict.fromkeys(
             [*(q for q, _ in steps), goal, *(q for _, way in steps for q in inputs(way.piece))]
         )
+        distinct: dict[tuple[Quantity, Hashable], Way] = {}
         for quantity, way in (*steps, *spare):
-            known = self.ways.setdefault(quantity, [])
-            if all(_shape(way.piece) != _shape(other.piece) for other in known):
-                known.append(way)
+            distinct.setdefault((quantity, _shape(way.piece)), way)
+        for (quantity, _), way in distinct.items():
+            self.ways.setdefault(quantity, []).append(way)
         self.quantities = list(
             dict.fromkeys([*self.on_route, *self.stated, self.everyone, *others])
         )

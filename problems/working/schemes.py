@@ -1,11 +1,13 @@
 """Method marks: which steps of a route the working shows, and what each is worth."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from math import e, log
 
 from problems.messages import Message
+from problems.model.table import add
 from problems.working import messages
 from problems.working.calculations import Calculation
 from problems.working.following import Judged
@@ -18,9 +20,11 @@ _MARKS_FOR_PRODUCTS = 2
 _STRAYS_BESIDE_A_CHAIN = 2
 _STRAYS_ALLOWED, _MOST_TRIES = 1, 2
 SMALL_WHOLE = 12
+_ONE = Fraction(1)
 _SOUND = (LineVerdict.CORRECT, LineVerdict.FOLLOWS)
 
-_Marks = list[tuple[Message, Fraction, bool]]
+_Marks = list[tuple[Message | tuple[Quantity, Way], Fraction, bool]]
+"""What each is for, its weight, and whether it is earned. A step is put in words only if shown."""
 
 
 class Examiner:
@@ -63,9 +67,8 @@ class Examiner:
                 rivals |= {each for each in group if each not in kept and each is not self.answer}
         return rivals
 
-    def _counted(self, route: Route) -> list[Judged]:
+    def _counted(self, needed: set[Quantity]) -> list[Judged]:
         """Return the claims that can earn marks. Among guesses, only what is built on counts."""
-        needed = _needed(route)
         loose = [each for each in self.judged if each not in self.committed and each.calculation]
         strays = [
             each
@@ -139,7 +142,11 @@ class Examiner:
                 return True
         return False
 
-    def _shown(self, each: Judged) -> Iterator[Quantity]:
+    @cached_property
+    def _shown(self) -> dict[Judged, list[Quantity]]:
+        return {each: list(self._shown_by(each)) for each in self.judged}
+
+    def _shown_by(self, each: Judged) -> Iterator[Quantity]:
         plan, side = self.plan, each.calculation
         if side is None or (each.quantity in plan.stated and each.quantity != plan.goal):
             return
@@ -180,13 +187,14 @@ class Examiner:
 
     # Marks
 
-    def _shown_on(self, route: Route, counted: Sequence[Judged]) -> set[Quantity]:
+    def _shown_on(
+        self, route: Route, needed: set[Quantity], counted: Sequence[Judged]
+    ) -> set[Quantity]:
         """A step also shows those behind it that were not written, unless it took another route."""
-        needed = _needed(route)
         shown: set[Quantity] = set()
         vouching: set[Quantity] = set()
         for each in counted:
-            shown.update(found := list(self._shown(each)))
+            shown.update(found := self._shown[each])
             failed = (q for source in self._behind([each]) for q in _failed(source))
             if all(q in needed or q not in self.plan.on_route for q in failed):
                 vouching.update(found)
@@ -198,13 +206,14 @@ class Examiner:
         return shown | vouching
 
     def _marks(self, route: Route) -> _Marks:
-        counted = self._counted(route)
-        shown = self._shown_on(route, counted)
+        needed = _needed(route)
+        counted = self._counted(needed)
+        shown = self._shown_on(route, needed, counted)
         steps = {q: way for q, way in route.items() if q == self.plan.goal or _has_mark(way)}
-        products = Counter(way.stage for way in steps.values())[Stage.PRODUCT]
+        products = sum(way.stage is Stage.PRODUCT for way in steps.values())
         marks: _Marks = []
         for quantity, way in steps.items():
-            weight = Fraction(1)
+            weight = _ONE
             if way.stage is Stage.PRODUCT and quantity != self.plan.goal:
                 weight = min(weight, Fraction(_MARKS_FOR_PRODUCTS, products))
             if quantity == self.plan.goal and way.stage is Stage.QUOTIENT:
@@ -217,7 +226,7 @@ class Examiner:
                     (messages.FOR_QUOTIENT, weight, quantity in shown),
                 )
             else:
-                marks.append((self._purpose(quantity, way), weight, quantity in shown))
+                marks.append(((quantity, way), weight, quantity in shown))
         return marks
 
     def _has_top(self, each: Judged, way: Way) -> bool:
@@ -232,7 +241,10 @@ class Examiner:
             for sense in each.pieces
         )
 
-    def _purpose(self, quantity: Quantity, way: Way) -> Message:
+    def _purpose(self, step: Message | tuple[Quantity, Way]) -> Message:
+        if isinstance(step, Message):
+            return step
+        quantity, way = step
         name = self.vocabulary.name(quantity.term)
         if way.stage is Stage.PRODUCT:
             return messages.for_product(quantity=name)
@@ -243,19 +255,18 @@ class Examiner:
     def _schemes(self) -> Iterator[_Marks]:
         yield from map(self._marks, self.plan.routes)
         counted = [each for each in self.judged if each not in self.rivals]
-        target, one = self.plan.target, Fraction(1)
-        has_method = any(self.plan.goal in self._shown(each) for each in counted)
-        if target:
+        has_method = any(self.plan.goal in self._shown[each] for each in counted)
+        if self.plan.target:
             has_equation = any(
                 each.verdict is LineVerdict.CORRECT and _is_equation(each.claim.sides, self.plan)
                 for each in counted
             )
             yield [
-                (messages.FOR_EQUATION, one, has_equation or has_method),
-                (messages.FOR_METHOD, one, has_method),
+                (messages.FOR_EQUATION, _ONE, has_equation or has_method),
+                (messages.FOR_METHOD, _ONE, has_method),
             ]
         elif not self.plan.routes:
-            yield [(messages.FOR_METHOD, one, has_method)]
+            yield [(messages.FOR_METHOD, _ONE, has_method)]
 
     def has_steps_among(self, figures: Sequence[Calculation]) -> bool:
         """Return whether half of some route's steps have their values among these figures."""
@@ -306,15 +317,18 @@ class Examiner:
 
         best = schemes[max(range(len(schemes)), key=merit)]
         earned, possible = _count(best)
-        marks = [Mark(why, weight / (possible + 1), won or is_correct) for why, weight, won in best]
+        marks = [
+            Mark(self._purpose(step), weight / (possible + 1), won or is_correct)
+            for step, weight, won in best
+        ]
         marks.append(Mark(messages.FOR_ANSWER, 1 / (possible + 1), is_correct))
         return tuple(marks), 2 * earned >= possible or not self.plan.needs_working
 
 
 def _count(marks: _Marks) -> tuple[Fraction, Fraction]:
     """Return how many marks are earned, and how many there are."""
-    earned = sum((weight for _, weight, is_earned in marks if is_earned), Fraction(0))
-    return earned, sum((weight for _, weight, _ in marks), Fraction(0))
+    earned = add(weight for _, weight, is_earned in marks if is_earned)
+    return earned, add(weight for _, weight, _ in marks)
 
 
 def _needed(route: Route) -> set[Quantity]:

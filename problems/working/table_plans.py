@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from itertools import compress
 from math import prod
 from operator import and_, eq, ge, gt, le, lt, ne, or_
@@ -97,20 +97,21 @@ class TableWorld:
             split(NEXT, [*model.next * 2 ** len(rows)])
         self._weights, self._events = in_common(cells)[0], events
         self._all = (1 << len(cells)) - 1
+        self._weight = cache(self._weigh)
 
     def _event(self, term: Term | None) -> int:
+        if term is None:
+            return self._all
+        if isinstance(term, Name) and term.text in self._events:
+            return self._events[term.text]
         match term:
-            case None:
-                return self._all
-            case Name(text) if text in self._events:
-                return self._events[text]
             case Not(event):
                 return self._all ^ self._event(event)
             case And(events) | Or(events):
                 return reduce(and_ if isinstance(term, And) else or_, map(self._event, events))
         raise ImpossibleError(NO_EVIDENCE)
 
-    def _weight(self, event: int) -> int:
+    def _weigh(self, event: int) -> int:
         spend(1 + len(self._weights) // 8)
         return sum(compress(self._weights, map("1".__eq__, reversed(f"{event:b}"))))
 

@@ -8,6 +8,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
+from problems.grading.verdicts import Verdict
 from problems.model.shorthand import (
     MAX_CALCULATED,
     Record,
@@ -21,6 +22,7 @@ from problems.notation.expressions import UnreadableError
 from problems.notation.statements import MAX_LINE_LENGTH
 from problems.records.givens import notated
 from problems.records.operations import is_notated, working_lines
+from problems.working.marking import has_operator
 
 MAX_BATCH_SIZE = 400_000
 GENERATED, WORKED = 500, 2_000
@@ -30,6 +32,7 @@ _ASKED, _LABEL_CHARACTER = 3, 3
 _WORKING, _LINE, _LINE_CHARACTER = 2_000, 500, 16
 _MARKED_FIGURE, _MARKED_STEP = 30, 5
 """Looking for a method starts by laying out the routes, which costs more in a larger problem."""
+_WRONG, _WRONG_CALCULATION = (Verdict.CLOSE, Verdict.INCORRECT), 900
 _RECORD, _FIGURE, _CHARACTER, _DIGIT, _SQUARED_DIGITS_IN_A_POINT = 50, 3, 12, 3, 800
 
 
@@ -58,6 +61,14 @@ def size_of(record: object) -> int:
     digits = bits * 3 // 10
     size += _CHARACTER * characters + _DIGIT * digits + digits**2 // _SQUARED_DIGITS_IN_A_POINT
     return min(size, MAX_BATCH_SIZE)
+
+
+def size_once_graded(record: object, size: int, result: Record) -> int:
+    """An answer that turns out wrong is searched for a method, if it could hold one."""
+    if result.get("verdict") in _WRONG and isinstance(record, dict):
+        answer = as_typed(record.get("answer")) or ""
+        return max(size, _WRONG_CALCULATION if has_operator(answer) else 0)
+    return size
 
 
 def _size_of_working(record: Record) -> int:

@@ -111,7 +111,7 @@ def test_the_largest_record_is_solved_if_it_comes_first(api):
 
 def test_a_batch_has_room_for_a_thousand_ordinary_records(api):
     made = api.get("generate/bayes-table/batch", seed=1, count=10).json()
-    answers = ["0.27", "27%", "3/11", "1 in 4", "(0.3 × 0.8)/(0.24 + 0.1)"] * 2
+    answers = ["0.27", "27%", "3/11", "1 in 4", "(0.3 × 0.8)/(0.24 + 0.1)", *["0.27"] * 5]
     answered = [problem | {"answer": text} for problem, text in zip(made, answers, strict=True)]
 
     assert all("verdict" in result for result in api.post("grade/batch", answered * 100).json())

@@ -8,7 +8,7 @@ from fractions import Fraction
 import pytest
 
 import problems
-from bayesquiz.api import schemas
+from bayesquiz.api import schemas, sizes
 from bayesquiz.cli import main
 from problems.working.marking import MAX_LINE_LENGTH, MAX_LINES
 from tests.api.test_notated_records import SCREENING
@@ -120,6 +120,18 @@ def test_a_drawn_problem_takes_working():
 
     assert graded.lines == ("correct", "correct")
     assert 0 < graded.credit < 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "taken"), [("1 in 1000", 2), ("0.2 * 0.001", 2), ("1/1000", 6), ("0.001", 6)]
+)
+def test_a_wrong_calculation_takes_up_room_in_a_batch(api, monkeypatch, answer, taken):
+    monkeypatch.setattr(sizes, "MAX_BATCH_SIZE", 1_800)
+
+    results = api.post("grade/batch", [SHORTHAND | {"answer": answer}] * 6).json()
+
+    assert [result["verdict"] for result in results[:taken]] == ["incorrect"] * taken
+    assert all("Send it again" in result["error"] for result in results[taken:])
 
 
 def test_working_takes_up_room_in_a_batch(api):

@@ -1,4 +1,4 @@
-"""Feed the answer, scenario and roster readers mangled input, with time and memory capped.
+"""Feed mangled answers, notation, working, scenarios and rosters in, with time and memory capped.
 
     python -m tests.security.fuzz [--seed 1] [--cases 2000] [READER ...]
 
@@ -8,6 +8,7 @@ repeats it, and the status is 1. Not for Windows.
 
 import argparse
 import io
+import json
 import logging
 import re
 import resource
@@ -24,11 +25,18 @@ from random import Random
 from bayesquiz import rosters, spreadsheets
 from problems import bank
 from problems.decoding import decoded
+from problems.languages import language, languages, speaking
+from problems.model import ImpossibleError
+from problems.model.solving import solve_givens
+from problems.notation.expressions import UnreadableError
 from problems.notation.parse import AnswerFormat, preview
+from problems.notation.statements import read_statement, read_term, show, spell
 from problems.questions import question_for
 from problems.scenario.generation import generate
 from problems.scenario.loading import parse_scenario
 from problems.scenario.schema import ScenarioError
+from problems.working.marking import MAX_LINE_LENGTH, event_keys, mark
+from problems.working.vocabulary import in_plain_notation
 
 MEMORY = 1024**3
 ROSTERS = sorted((Path(__file__).parents[1] / "rosters" / "data").glob("[!.e]*"))
@@ -38,6 +46,55 @@ PIECES = [
     *"()[]{}+-*/^%:=,.;'\"$#<>\\|\t\n\r \0",
     *["**", " to ", " in ", "½", "²", "٣", "−", "×", "≈", "\u202e", "\ufeff", "𝟗", "9^9^9", "0/0"],
 ]
+WORDS = [
+    *[
+        "P(",
+        "E(",
+        "N(",
+        "odds(",
+        "count(",
+        "max(",
+        "choose(",
+        "independent(",
+        "P_",
+        "~",
+        ":=",
+        "..",
+    ],
+    *[
+        "\\frac{",
+        "\\bar{",
+        "\\text{",
+        "\u0305",
+        "'",
+        "!",
+        "∩",
+        "∪",
+        "¬",
+        "€",
+        "‰",
+        "…",
+        "5C2",
+        "->",
+    ],
+    *[" and ", " or ", "not ", " given ", " of ", " out of ", "half ", "thousand ", " percent"],
+    *[
+        " und ",
+        "nicht ",
+        " von ",
+        " zu ",
+        "tausend",
+        "drittel",
+        " Prozent",
+        " mal ",
+        "1.000",
+        "0,5",
+    ],
+    *[" et ", "non ", " sur ", " sachant ", "mille ", "quatre-vingt-", " pour cent", "\u202f000"],
+    *[" y ", "no ", " de cada ", " entre ", "mil ", "tercios ", " por ciento", "¿", "l’", "1,000"],
+]
+PIECES += WORDS
+EXERCISES = Path(__file__).parents[1] / "data" / "exercises.jsonl"
 VALUES = [*NUMBERS, "[]", "{}", '""', "true", '"1/0"', '"$x"', '"9^9^9"', "[[1]]", "2027-01-01"]
 
 
@@ -63,19 +120,90 @@ def with_another(random, text, pattern, options):
     return text[: found.start()] + other + text[found.end() :]
 
 
+def soup(random):
+    return "".join(
+        random.choices([*PIECES[len(NUMBERS) :], *"0123456789" * 3], k=random.randint(1, 9))
+    )
+
+
+def calculation(random, leaves, depth=3):
+    if not depth or random.random() < 0.3:
+        return random.choice(leaves)
+    left, right = (calculation(random, leaves, depth - 1) for _ in range(2))
+    return random.choice(["{} {} {}", "({} {} {})"]).format(left, random.choice("+-*/^"), right)
+
+
 @cache
-def problem(slug):
+def problem(slug, spoken):
     return question_for(generate(bank.scenarios()[slug], 1))
 
 
+def any_question(random):
+    return random.choice(problem(random.choice(sorted(bank.scenarios())), language()).parts)
+
+
 def answers(random):
-    question = problem(random.choice(sorted(bank.scenarios())))
+    question = any_question(random)
     start = random.choice(
         [question.key, "(0.9*1%)/(0.009+0.099)", "3 to 1", "8,3 %", "1 in 12", ""]
     )
-    text = mangled(random, start)
-    preview(text, random.choice([AnswerFormat.PROBABILITY, AnswerFormat.ODDS, AnswerFormat.COUNT]))
-    question.grade(text)
+    for text in mangled(random, start), soup(random), calculation(random, NUMBERS):
+        preview(text, random.choice(list(AnswerFormat)))
+        str(question.grade(text).feedback)
+
+
+@cache
+def exercises():
+    records = map(json.loads, EXERCISES.read_text().splitlines())
+    return [(*record["given"], record["ask"]) for record in records]
+
+
+def notation(random):
+    lines = list(random.choice(exercises()))
+    at, names = random.randrange(len(lines)), re.findall(r"\w+", " ".join(lines))
+    lines[at] = random.choice(
+        [
+            mangled(random, lines[at]),
+            with_another(random, lines[at], r"[\d.]*\d", [calculation(random, NUMBERS, 1)]),
+            with_another(random, lines[at], r"\w+", [calculation(random, [*names, lines[-1]], 2)]),
+            with_another(random, lines[at], r"\w+|\S", [*WORDS, *names]),
+        ]
+    )
+    try:
+        *given, ask = map(in_plain_notation, lines)
+        for read, line in [(read_term, ask), *((read_statement, line) for line in given)]:
+            show(node := read(line))
+            spell(node)
+        solve_givens(given).value(read_term(ask))
+    except (UnreadableError, ImpossibleError) as error:
+        str(error)
+
+
+def working(random):
+    question = any_question(random)
+    events = [text for _, text in event_keys(question)] or ["a"]
+    names = [f"P({random.choice(events)}{sign}{random.choice(events)})" for sign in "|∩∪"]
+    figures = [*re.findall(r"\d+(?:[.,]\d+)?%?", question.problem.story), question.key[:20]]
+    leaves = [*names, "x", *figures * 2, *random.sample(NUMBERS, 2)]
+
+    def line():
+        sides = [random.choice(names), *(calculation(random, leaves, depth) for depth in (3, 0))]
+        text = " = ".join(sides[random.randrange(2) :])
+        return random.choice([text, text, mangled(random, text), soup(random)])[:MAX_LINE_LENGTH]
+
+    lines = [line() for _ in range(random.randint(1, 5))]
+    answer = random.choice([question.key, "", calculation(random, figures)])
+    marking = mark(question, answer, lines, is_guarded=random.random() < 0.5)
+    assert 0 <= marking.credit <= 1
+    assert all(str(each.feedback) for each in (marking.grade, *marking.lines))
+
+
+def in_any_language(read):
+    def translated(random):
+        with speaking(random.choice(languages())):
+            read(random)
+
+    return translated
 
 
 def scenarios(random):
@@ -127,8 +255,14 @@ def workbooks(random):
 
 
 # Each with the processor seconds that one case may take. A workbook's process has its own caps.
-READERS = {"answers": (answers, 1), "scenarios": (scenarios, 5), "lists": (lists, 2)}
-READERS["workbooks"] = (workbooks, 2)
+READERS = {
+    "answers": (in_any_language(answers), 1),
+    "notation": (in_any_language(notation), 5),
+    "working": (in_any_language(working), 5),
+    "scenarios": (scenarios, 5),
+    "lists": (lists, 2),
+    "workbooks": (workbooks, 2),
+}
 
 
 def out_of_time(*_):

@@ -12,7 +12,9 @@ from tests.rosters.test_files import workbook as workbook_of
 from tests.sites import ROOT
 
 
-@pytest.mark.parametrize(("readers", "cases"), [("answers scenarios lists", 60), ("workbooks", 5)])
+@pytest.mark.parametrize(
+    ("readers", "cases"), [("answers notation working scenarios lists", 60), ("workbooks", 5)]
+)
 def test_mangled_input_is_read_or_refused_within_the_caps(readers, cases):
     command = [sys.executable, "-m", "tests.security.fuzz", *readers.split(), f"--cases={cases}"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)

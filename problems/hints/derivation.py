@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from problems.hints.route import Fact, Route, step_id
 from problems.hints.rules import Rule
 from problems.hints.steps import ANSWER, Approach
 from problems.hints.ways import Ways
+from problems.languages import language
 from problems.model import ImpossibleError
 from problems.model.limits import Work, counting_work, spend
 from problems.model.solving import Model
@@ -108,12 +110,8 @@ def other_approaches(usual: Route, known: Sequence[Term]) -> dict[Approach, Rout
         wanted = (*wanted, Approach.TREE)
     longest = min(len(usual.steps) + _MOST_EXTRA_STEPS, _LONGEST_ALTERNATIVE)
     for approach in wanted:
-        with (
-            suppress(OutOfReachError, ImpossibleError),
-            _allowing(_WORK_FOR_ANOTHER_APPROACH) as work,
-        ):
-            search = _Search(usual.model, [last.quantity], known, work, _LAST_RULES[approach])
-            route = replace(usual, facts=tuple(search.facts(has_key=True)))
+        if facts := _facts(usual.model, (last.quantity,), tuple(known), True, approach, language()):
+            route = replace(usual, facts=facts)
             if len(route.steps) <= longest and _keeps_to(approach, route):
                 found[approach] = route
     return found
@@ -147,12 +145,25 @@ def _allowing(steps: int) -> Iterator[Work]:
 def _route(
     model: Model, goals: Sequence[Term], known: Sequence[Term], words: Words, has_key: bool
 ) -> Route | None:
-    try:
-        with _allowing(MAX_SEARCH_WORK) as work:
-            facts = _Search(model, goals, known, work).facts(has_key)
-    except (OutOfReachError, ImpossibleError):
-        return None
-    return Route(model, tuple(facts), words)
+    facts = _facts(model, tuple(goals), tuple(known), has_key, None, language())
+    return None if facts is None else Route(model, facts, words)
+
+
+@lru_cache(maxsize=128)
+def _facts(
+    model: Model,
+    goals: tuple[Term, ...],
+    known: tuple[Term, ...],
+    has_key: bool,
+    approach: Approach | None,
+    spoken: str,
+) -> tuple[Fact, ...] | None:
+    """Every near miss, hint and solution of one draw needs the same search."""
+    rules = _LAST_RULES[approach] if approach else tuple(Rule)
+    allowance = _WORK_FOR_ANOTHER_APPROACH if approach else MAX_SEARCH_WORK
+    with suppress(OutOfReachError, ImpossibleError), _allowing(allowance) as work:
+        return tuple(_Search(model, goals, known, work, rules).facts(has_key))
+    return None
 
 
 class _Edge(NamedTuple):

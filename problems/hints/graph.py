@@ -1,6 +1,6 @@
 """The nodes of a derivation: quantities, each with one name however it is written."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import Literal, NamedTuple, TypeVar
 
@@ -57,11 +57,13 @@ class Graph:
     def __init__(self, space: Space) -> None:
         self.space = space
         self.nodes: dict[str, Node] = {}
-        self._names: dict[Node, Name] = {}
+        self._names: dict[Hashable, Name] = {}
         self._written: dict[str, Term] = {}
 
     def name(self, node: Node) -> Name:
-        key = node._replace(event=node.event & node.given) if isinstance(node, Measure) else node
+        key: Hashable = node
+        if isinstance(node, Measure):
+            key = node.kind, node.event & node.given, node.given
         if (name := self._names.get(key)) is None:
             name = self._names[key] = Name(str(len(self.nodes)))
             self.nodes[name.text] = node

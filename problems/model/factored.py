@@ -5,9 +5,11 @@ when what remains is linear.
 """
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import isqrt
+from operator import mul, truediv
 
 from problems.model.limits import bits, check_bits, cost, spend
 from problems.model.linear import CONSTANT, ONE, ZERO, Linear, combination, constant_of
@@ -15,6 +17,7 @@ from problems.model.linear import CONSTANT, ONE, ZERO, Linear, combination, cons
 Factor = frozenset[tuple[int, Fraction]]
 """A linear form, scaled so that its last unknown has the multiple 1."""
 
+_Operator = Callable[[Fraction, Fraction], Fraction]
 _ROOT_DIGITS = 80
 
 
@@ -22,8 +25,10 @@ class NotLinear(Exception):
     """The sum cannot be written in linear factors, at least until more is known."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Factored:
+    """Never changed. It is not frozen, as that makes each one slower to build."""
+
     number: Fraction
     powers: dict[Factor, int] = field(default_factory=dict)
 
@@ -36,12 +41,19 @@ class Factored:
         return Factored(lead, {frozenset(combination([(form, 1 / lead)]).items()): 1})
 
     def __mul__(self, other: "Factored") -> "Factored":
+        return self._joined(other, mul, 1)
+
+    def __truediv__(self, other: "Factored") -> "Factored":
+        return self._joined(other, truediv, -1)
+
+    def _joined(self, other: "Factored", apply: _Operator, exponent: int) -> "Factored":
         spend(cost(self.number) + cost(other.number) + len(self.powers) + len(other.powers))
-        if not (number := self.number * other.number):
-            return Factored(ZERO)
+        number = apply(self.number, other.number)
+        if not (self.powers or other.powers) or not number:
+            return Factored(number)
         powers = dict(self.powers)
         for factor, power in other.powers.items():
-            powers[factor] = powers.get(factor, 0) + power
+            powers[factor] = powers.get(factor, 0) + exponent * power
         return Factored(number, {factor: power for factor, power in powers.items() if power})
 
     def __pow__(self, exponent: int) -> "Factored":
@@ -49,9 +61,6 @@ class Factored:
             check_bits(bits(self.number) * abs(exponent))
         powers = {factor: power * exponent for factor, power in self.powers.items() if exponent}
         return Factored(self.number**exponent, powers)
-
-    def __truediv__(self, other: "Factored") -> "Factored":
-        return self * other**-1
 
     def __sub__(self, other: "Factored") -> "Factored":
         return self + Factored(-other.number, other.powers)

@@ -29,7 +29,7 @@ def constant_of(form: Linear) -> Fraction | None:
 
 
 def add_to(form: Linear, other: Linear, multiple: Fraction) -> None:
-    if not multiple or not other:
+    if not other or (multiple is not ONE and not multiple):
         return
     spend(len(other) // 3)
     # A long form repeats a few objects, so each sum is worked out once. They are found by

@@ -43,7 +43,7 @@ def check_arguments(call: Call) -> None:
         raise ImpossibleError(_wrong_arguments(term=spell(call)))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Meaning:
     names: Names
     counted: Collection[str]

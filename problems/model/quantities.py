@@ -96,7 +96,7 @@ def condition_of(term: Term | Statement) -> Term | None:
     return term.given if isinstance(term, Probability | Odds | Expectation | Independent) else None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Quantities:
     cells: Cells
     system: System
@@ -133,6 +133,8 @@ class Quantities:
         match term:
             case Number(value):
                 return Factored(value)
+            case Probability(event, None):
+                return self.chance(self.meaning.event(event))
             case Probability(event, given):
                 condition, whole = self.condition(given)
                 return self.chance(joined("and", [self.meaning.event(event), condition])) / whole

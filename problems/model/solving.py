@@ -289,7 +289,7 @@ class Model:
             self._draws.poisson and self._draws.is_unbounded(self._variables_behind(term))
         )
         has_mean = not exact and any(isinstance(part, Expectation) for part in walk(term))
-        quantities = replace(quantities, rounds=has_mean or not quantities.system.is_exact)
+        quantities.rounds = has_mean or not quantities.system.is_exact
         try:
             if example := self._examples.get(quantities.cells):
                 # An unused given may be all that rules out a condition or makes a divisor 0.

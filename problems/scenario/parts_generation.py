@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import cache, partial
 from itertools import combinations
 from math import comb, prod
 from random import Random
@@ -95,7 +96,7 @@ def _usable(
     # Fixed numbers cannot be drawn again, so their author is told of a lenient mark instead.
     if not scenario.is_fixed:
         excused = survey(scenario).get(outcome, frozenset())
-        for flaw, reason in flaws(parts).items():
+        for flaw, reason in flaws(parts):
             if flaw not in excused:
                 raise ImpossibleError(reason)
     return telling, parts
@@ -108,17 +109,15 @@ def illustrate_parts(scenario: PartsScenario, values: Values) -> PartProblem:
     return telling.concluded(parts_of(telling.exercise()))[0].problem
 
 
-def flaws(parts: Sequence[Part]) -> dict[Flaw, Message]:
-    """Return each way in which an unsound answer would be marked correct."""
-    found: dict[Flaw, Message] = {}
+def flaws(parts: Sequence[Part]) -> Iterator[tuple[Flaw, Message]]:
+    """Yield each way in which an unsound answer would be marked correct."""
     for first, second in combinations(parts, 2):
         if first.value is not None and second.accepts(first.value):
             reason = _same_answer(first=first.letter, second=second.letter)
-            found[second.position, first.letter] = reason
+            yield (second.position, first.letter), reason
     for part in parts:
         for slug, reason in part.flaws().items():
-            found[part.position, slug] = in_part(part.letter, reason)
-    return found
+            yield (part.position, slug), in_part(part.letter, reason)
 
 
 def in_part(letter: str, reason: Message) -> Message:
@@ -157,7 +156,7 @@ def _surveyed(
             parts = parts_of(_telling(scenario, draw_values(scenario, random), random).exercise())
             if not is_settled(outcome := _outcome(scenario, parts)):
                 _check_keys(scenario, parts)
-                found = frozenset(flaws(parts))
+                found = frozenset(flaw for flaw, _reason in flaws(parts))
                 constant[outcome] = constant.get(outcome, found) & found
                 seen[outcome] += 1
         after_each()
@@ -209,12 +208,10 @@ class _Telling:
         self.words = {name: each.written(name, values[name])[0] for name, each in parameters}
         self.words |= random.choice(scenario.settings)
         self.figures = {name: each.in_notation(values[name]) for name, each in parameters}
+        self.notation = cache(partial(fill_notation, figures=self.figures))  # Parts share givens.
 
     def prose(self, text: str) -> str:
         return fill_prose(text, self.words, self.figures)
-
-    def notation(self, line: str) -> str:
-        return fill_notation(line, self.figures)
 
     def exercise(self) -> Exercise:
         scenario = self.scenario

@@ -23,7 +23,7 @@ _ALWAYS_NO = define("lint.always-no", "The answer is no on nearly every draw.")
 def parts_warnings(scenario: PartsScenario, draws: Sequence[Sequence[Part]]) -> Iterator[Message]:
     parts = draws[0]
     yield from twin_names(scenario)
-    found = Counter(flaw for draw in draws for flaw in flaws(draw).values())
+    found = Counter(reason for draw in draws for _flaw, reason in flaws(draw))
     yield from (flaw for flaw, _ in found.most_common())
     for position, part in enumerate(() if scenario.is_fixed else parts):
         for reason in shortcuts([draw[position] for draw in draws]):

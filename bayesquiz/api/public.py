@@ -139,12 +139,7 @@ def _batch(request: HttpRequest, work: Work, records: object) -> JsonResponse:
         raise HttpError(413, f"A batch may hold {MAX_BATCH:,} records. Send the rest in another.")
     taken = sizes.fitting_a_batch(records)
     count_work(request, sum(taken))
-    results, room = [], sizes.MAX_BATCH_SIZE
-    for record, size in zip(records, taken, strict=False):
-        if size > room:
-            break
-        results.append(result := result_of(work, record))
-        room -= sizes.size_once_graded(record, size, result)
+    results = list(sizes.results_with_room(work, records, taken))
     results += [result_of(_left_over, record) for record in records[len(results) :]]
     return JsonResponse(results, safe=False)
 

@@ -5,6 +5,7 @@ whatever it is spent on.
 """
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -21,6 +22,7 @@ from problems.model.solving import cost_of
 from problems.notation.expressions import UnreadableError
 from problems.notation.statements import MAX_LINE_LENGTH
 from problems.records.givens import notated
+from problems.records.json_lines import Work, result_of
 from problems.records.operations import is_notated, working_lines
 from problems.working.marking import has_operator
 
@@ -63,14 +65,6 @@ def size_of(record: object) -> int:
     return min(size, MAX_BATCH_SIZE)
 
 
-def size_once_graded(record: object, size: int, result: Record) -> int:
-    """An answer that turns out wrong is searched for a method, if it could hold one."""
-    if result.get("verdict") in _WRONG and isinstance(record, dict):
-        answer = as_typed(record.get("answer")) or ""
-        return max(size, _WRONG_CALCULATION if has_operator(answer) else 0)
-    return size
-
-
 def _size_of_working(record: Record) -> int:
     try:
         lines = working_lines(record.get("working"))
@@ -105,6 +99,17 @@ def fitting_a_batch(records: list[object]) -> list[int]:
             break
         sizes.append(size)
     return sizes
+
+
+def results_with_room(work: Work, records: list[Any], sizes: list[int]) -> Iterator[Record]:
+    """Stop early if wrong calculations fill the batch, as each is searched for a method."""
+    room = MAX_BATCH_SIZE
+    for record, size in zip(records, sizes, strict=False):
+        if (room := room - size) < 0:
+            return
+        yield (result := result_of(work, record))
+        if result.get("verdict") in _WRONG and has_operator(as_typed(record.get("answer")) or ""):
+            room -= max(_WRONG_CALCULATION - size, 0)
 
 
 def _figures(record: Record) -> list[Any]:

@@ -205,7 +205,7 @@ def attempt(request: HttpRequest, student: int, attempt_id: int) -> HttpResponse
         raise closing.ClosedError(closure)
     if found.keeps_drafts:
         _hand_in_drafts(student, attempt_id, timezone.now())
-        found.refresh_from_db()
+        found = standing_attempt(student, attempt_id)
     return _page(request, AttemptState.load(found))
 
 

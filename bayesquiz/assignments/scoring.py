@@ -50,7 +50,8 @@ class Score(NamedTuple):
 
 
 def to_hundredths(points: Fraction) -> Decimal:
-    return Decimal((200 * points + 1) // 2).scaleb(-2)
+    top, bottom = points.as_integer_ratio()
+    return Decimal((200 * top + bottom) // (2 * bottom)).scaleb(-2)
 
 
 def possible(items: Iterable[Item]) -> Decimal:
@@ -121,6 +122,8 @@ def _best(
     if not credits:
         return Fraction(0), ""
     best = max(credits, key=lambda credit: credit.share)
+    if not _is_late(best, due):
+        return best.share, best.why
     on_time = max((c.share for c in credits if not _is_late(c, due)), default=Fraction(0))
     share = on_time + (best.share - on_time) * (1 - Fraction(assignment.late_penalty, 100))
     if share == best.share:
@@ -160,9 +163,9 @@ def _answer_credits(assignment: Assignment, states: Sequence[AttemptState]) -> l
 
 
 def _for_answer(assignment: Assignment, mark: Mark) -> tuple[Fraction, str] | None:
-    share, close = mark.share, Fraction(assignment.close_credit, 100)
-    if share is None:
+    if (share := mark.share) is None:
         if mark.verdict == Verdict.CLOSE:
+            close = Fraction(assignment.close_credit, 100)
             return close, _("Close, for {credit}%.").format(credit=assignment.close_credit)
         return (Fraction(1), _("Correct.")) if mark.verdict == Verdict.CORRECT else None
     if mark.verdict == Verdict.UNMARKED:
@@ -170,7 +173,7 @@ def _for_answer(assignment: Assignment, mark: Mark) -> tuple[Fraction, str] | No
     if mark.verdict == Verdict.CORRECT:
         return share, _("Correct, but the boxes that hints showed earn nothing.")
     if mark.verdict == Verdict.CLOSE:  # every box that is not right is close
-        share += (1 - share) * close
+        share += (1 - share) * Fraction(assignment.close_credit, 100)
     return share, _("Partly right, for {credit}%.").format(credit=round(100 * share))
 
 

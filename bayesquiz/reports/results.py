@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -15,6 +16,7 @@ from bayesquiz.assignments.models import Assignment, Item, ItemAttempt
 from bayesquiz.assignments.scoring import ItemScore, score, to_hundredths
 from bayesquiz.attempts.models import Outcome, Submission
 from bayesquiz.attempts.state import AttemptState
+from bayesquiz.courses.listing import by_name
 from bayesquiz.courses.models import Member
 from bayesquiz.reports import steps
 from problems.grading.misconceptions import MISCONCEPTIONS
@@ -32,11 +34,11 @@ class Work:
     hint_steps: list[tuple[Submission, str, str]] = field(default_factory=list)
     """What was done to each, with the step's code and heading."""
 
-    @property
+    @cached_property
     def answers(self) -> list[Submission]:
         return [answer for state in self.states for answer in state.counted]
 
-    @property
+    @cached_property
     def is_tried(self) -> bool:
         return any(state.marks or state.tried_at for state in self.states)
 
@@ -71,11 +73,11 @@ class Figure(NamedTuple):
 
     @property
     def students(self) -> int:
-        return len({work.student.pk for work in self.counted})
+        return len({work.student.id for work in self.counted})
 
     @property
     def out_of(self) -> int:
-        return len({work.student.pk for work in self.among})
+        return len({work.student.id for work in self.among})
 
     @property
     def percent(self) -> int:
@@ -118,7 +120,7 @@ def work_in(assignment: Assignment, items: list[Item], now: datetime) -> dict[It
     begun = {each.member_id: each for each in assignment.participations.all()}
     adjustments = syncing.adjustments_in(assignment)
     found: dict[Item, list[Work]] = {item: [] for item in items}
-    for student in sorted(assignment.course.students, key=lambda member: member.sort_key):
+    for student in by_name(assignment.course.students):
         seat = begun.get(student.pk)
         own, due = (states[seat.pk], seat.due_at) if seat else ({}, None)
         for entry in score(assignment, items, due, own, adjustments[student.pk]).items:

@@ -10,7 +10,7 @@ from bayesquiz.assignments import building
 from bayesquiz.assignments.access import find_set
 from bayesquiz.assignments.cells import cell_of
 from bayesquiz.assignments.forms import OverrideForm
-from bayesquiz.assignments.models import ItemAttempt
+from bayesquiz.assignments.models import Item, ItemAttempt
 from bayesquiz.assignments.progress import SetProgress
 from bayesquiz.assignments.scoring import possible
 from bayesquiz.common.downloads import XLSX, attachment
@@ -31,9 +31,9 @@ from bayesquiz.reports.work import problems_in
 from problems.grading.misconceptions import MISCONCEPTIONS
 
 # Past these, a request would hold up the students on its web process. A cell is a student in a set.
-_CELLS_SHOWN_AT_ONCE, _CELLS_EXPORTED_AT_ONCE, _ATTEMPTS_AT_ONCE = 20_000, 10_000, 10_000
-_CELLS_IN_A_NAME, _ATTEMPTS_IN_A_LAB_ROUND = 5, 30
-"""What a student's own row, and a round to fit, cost in those units."""
+_CELLS_SHOWN_AT_ONCE, _CELLS_EXPORTED_AT_ONCE, _ATTEMPTS_AT_ONCE = 30_000, 10_000, 70_000
+_CELLS_IN_A_NAME, _ATTEMPTS_IN_A_PART, _ATTEMPTS_IN_A_LAB_ROUND = 5, 4, 200
+"""What a student's own row, a part of a longer problem, and a round to fit, cost in those units."""
 
 
 def _is_large(course: Course, section: str, most_cells: int) -> bool:
@@ -114,11 +114,13 @@ def _insight_page(request: UserRequest, course_id: int, template: str) -> HttpRe
     me = staff_of(request, course_id)
     sets = list(me.course.assignments.filter(published=True))
     chosen = next((a for a in sets if str(a.pk) == request.GET.get("set")), None)
-    attempts = ItemAttempt.objects.filter(
-        participation__assignment__in=[chosen] if chosen else sets
+    items = Item.objects.filter(assignment__in=[chosen] if chosen else sets)
+    whole, parts = (
+        ItemAttempt.objects.filter(item__in=items.filter(part__isnull=is_whole)).count()
+        for is_whole in (True, False)
     )
-    rounds = Round.objects.filter(shared_with=me.course.lab_key)
-    size = attempts.count() + _ATTEMPTS_IN_A_LAB_ROUND * rounds.count()
+    rounds = Round.objects.filter(shared_with=me.course.lab_key).count()
+    size = whole + _ATTEMPTS_IN_A_PART * parts + _ATTEMPTS_IN_A_LAB_ROUND * rounds
     large = size > _ATTEMPTS_AT_ONCE or _is_large(me.course, "", _CELLS_SHOWN_AT_ONCE)
     if later := defer(request, Title.INSIGHT, when=large):
         return later

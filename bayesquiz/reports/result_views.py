@@ -41,11 +41,13 @@ def set_results(request: UserRequest, assignment_id: int) -> HttpResponse:
         return later
     works = results.work_in(assignment, items, timezone.now())
     everything = list(chain.from_iterable(works.values()))
+    late = {work.student for work in everything for state in work.states if state.late}
     context = {
         "me": me,
         "set": assignment,
         "students": len({work.student for work in everything}),
-        "working": len({work.student for work in everything if work.is_tried}),
+        "working": len({work.student for work in everything if work.is_tried} | late),
+        "late": sorted(late, key=lambda student: student.sort_key),
         "trouble": results.trouble_in(everything),
         "problems": [
             [results.result_of(assignment, item, works[item]) for item in parts]

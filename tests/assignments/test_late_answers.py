@@ -50,6 +50,22 @@ def test_moving_the_deadline_past_a_late_answer_credits_it_until_undone(school, 
     assert (school.score(ana), Participation.objects.get().late_answers) == ("0", 1)
 
 
+def test_a_sets_results_lead_to_a_late_answer_until_it_counts(school):
+    work, ana = school.assign(), school.ana
+    attempt, results = ana.open(work), f"/sets/{work.pk}/results/"
+    school.at(DUE, minutes=5)
+    ana.answer(attempt)
+    page = school.teacher.reads(results)
+
+    assert "Students with work here: 1 of 2" in page
+    assert "to accept theirs. Ana Alder" in page
+    assert "Tried it 0 of 2" in page
+    school.extend(work, HOUR_LATER, ana)
+    page = school.teacher.reads(results)
+    assert "came late" not in page
+    assert "Tried it 1 of 2" in page
+
+
 def test_a_late_answer_that_followed_the_key_never_counts(school):
     work, ana = school.assign(), school.ana
     attempt = ana.open(work)

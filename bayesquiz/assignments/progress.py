@@ -40,7 +40,7 @@ class SetProgress:
         stored = rows.select(Participation, whose, assignment.pk, member.pk)
         self.participation = stored[0] if stored else Participation()
         self.participation.assignment, self.participation.member = assignment, member
-        self.items = list(assignment.items.all())
+        self.items = syncing.items_of(assignment)
         self.problems = problems_of(self.items)
         self._parts = {item.pk: parts for parts in self.problems for item in parts}
         self.states = syncing.states_of(self.participation)

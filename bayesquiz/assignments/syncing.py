@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Count, Exists, Field, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 from django_tasks import task
@@ -26,7 +26,7 @@ from bayesquiz.assignments.windows import Schedule
 from bayesquiz.attempts import actions, issuing
 from bayesquiz.attempts.models import NEVER, Attempt, Draft, Outcome, Submission
 from bayesquiz.attempts.state import AttemptState
-from bayesquiz.common import locks
+from bayesquiz.common import locks, rows
 from bayesquiz.courses.enrolment import members_changed
 from bayesquiz.courses.models import Course, Member, Role
 from bayesquiz.jobs.deferring import counted
@@ -40,30 +40,18 @@ AttemptStates = dict[int, list[AttemptState]]
 """One student's attempts, oldest first, by item id."""
 
 _UNREAD = ("snapshot", "steps", "pick", "reasons")
-_READ = ", ".join(
-    f"attempt.{field.column}"
-    for field in Attempt._meta.get_fields()
-    if isinstance(field, Field) and field.name not in _UNREAD
-)
-# Each problem opened or scored asks these, and the ORM takes longer to write them than they run.
-_OWN_ATTEMPTS = f"""
-    SELECT link.item_id, {_READ} FROM attempts_attempt attempt
-    JOIN assignments_itemattempt link ON link.attempt_id = attempt.id
-    WHERE link.participation_id = %s ORDER BY attempt.id
+_OWN_ATTEMPTS = """
+    JOIN attempts_attempt attempt ON attempt.id = attempt_id
+    WHERE participation_id = %s ORDER BY attempt.id
 """
 _OWN_SUBMISSIONS = """
-    SELECT submission.* FROM attempts_submission submission
     JOIN assignments_itemattempt link ON link.attempt_id = submission.attempt_id
-    WHERE link.participation_id = %s ORDER BY submission.id
+    WHERE participation_id = %s ORDER BY submission.id
 """
-_OWN_ITEMS = """
-    SELECT item.*, adjustment.id AS adjustment_id FROM assignments_item item
-    LEFT JOIN assignments_adjustment adjustment
-    ON adjustment.item_id = item.id AND adjustment.member_id = %s
-    WHERE item.assignment_id = %s ORDER BY item.position, item.id
-"""
-_OWN_ADJUSTMENTS = """
-    SELECT * FROM assignments_adjustment WHERE assignment_id = %s AND member_id = %s
+_SCORED_BY = """
+    JOIN assignments_itemattempt link ON link.participation_id = participation.id
+    JOIN assignments_assignment assignment ON assignment.id = assignment_id
+    WHERE attempt_id = %s
 """
 
 
@@ -85,12 +73,15 @@ def states_of(participation: Participation) -> AttemptStates:
     states: AttemptStates = defaultdict(list)
     if participation.pk is None:
         return states
-    if attempts := list(Attempt.objects.raw(_OWN_ATTEMPTS, [participation.pk])):
-        by_attempt = _by_attempt(Submission.objects.raw(_OWN_SUBMISSIONS, [participation.pk]))
-        for attempt in attempts:
-            item_id = attempt.item_id  # type: ignore[attr-defined]
-            states[item_id].append(AttemptState(attempt, by_attempt[attempt.pk]))
+    if own := rows.joined([ItemAttempt, Attempt], _OWN_ATTEMPTS, participation.pk, defer=_UNREAD):
+        by_attempt = _by_attempt(rows.select(Submission, _OWN_SUBMISSIONS, participation.pk))
+        for link, attempt in own:
+            states[link.item_id].append(AttemptState(attempt, by_attempt[attempt.pk]))
     return states
+
+
+def items_of(assignment: Assignment) -> list[Item]:
+    return rows.select(Item, "WHERE assignment_id = %s ORDER BY position, id", assignment.pk)
 
 
 def by_member(adjustments: Iterable[Adjustment]) -> dict[int, Adjustments]:
@@ -107,8 +98,9 @@ def adjustments_in(assignment: Assignment) -> dict[int, Adjustments]:
 def adjustments_of(participation: Participation) -> Adjustments:
     if participation.pk is None:
         return {}
-    whose = [participation.assignment_id, participation.member_id]
-    return {row.item_id: row for row in Adjustment.objects.raw(_OWN_ADJUSTMENTS, whose)}
+    whose = "WHERE assignment_id = %s AND member_id = %s"
+    own = rows.select(Adjustment, whose, participation.assignment_id, participation.member_id)
+    return {adjustment.item_id: adjustment for adjustment in own}
 
 
 def _by_attempt(submissions: Iterable[Submission]) -> dict[int, list[Submission]]:
@@ -120,12 +112,10 @@ def _by_attempt(submissions: Iterable[Submission]) -> dict[int, list[Submission]
 
 def rescore(attempt: Attempt) -> None:
     """Store the score of the attempt's set. Call it in the transaction that took the answer."""
-    own = Participation.objects.filter(item_attempts=attempt.pk).select_related("assignment")
-    for participation in own.select_for_update(of=["self"]):
-        whose = [participation.member_id, participation.assignment_id]
-        items = list(Item.objects.raw(_OWN_ITEMS, whose))
-        is_adjusted = any(item.adjustment_id for item in items)  # type: ignore[attr-defined]
-        adjustments = adjustments_of(participation) if is_adjusted else {}
+    locked = _SCORED_BY + rows.for_update("participation")
+    for participation, assignment in rows.joined([Participation, Assignment], locked, attempt.pk):
+        participation.assignment = assignment
+        items, adjustments = items_of(assignment), adjustments_of(participation)
         values = copies(participation, items, states_of(participation), adjustments)
         Participation.objects.filter(pk=participation.pk).update(**values)
 

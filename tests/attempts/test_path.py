@@ -71,6 +71,22 @@ def test_a_sets_problem_and_its_answers_ask_few_questions(homework):
     assert len(queries_of(lambda: zoe.answer(attempt))) <= 12
 
 
+def test_the_first_hint_asks_few_questions(homework):
+    zoe, assignment = homework
+    attempt = zoe.open(assignment)
+
+    assert len(queries_of(lambda: zoe.act(attempt, "hint"))) <= 5
+
+
+def test_a_draft_asks_few_questions(school):
+    quiz = school.assign("quiz")
+    school.ana.post(f"/sets/{quiz.pk}/start/")
+    attempt = school.ana.open(quiz)
+    school.ana.act(attempt, "draft", answer="0.")
+
+    assert len(queries_of(lambda: school.ana.act(attempt, "draft", answer="0.3"))) <= 5
+
+
 @pytest.mark.parametrize("in_a_set", [False, True])
 def test_a_wrong_answer_runs_through_few_files(homework, sit, in_a_set):
     zoe, assignment = homework

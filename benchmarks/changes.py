@@ -5,6 +5,7 @@ import time
 from itertools import count
 
 from benchmarks.browser import Browser
+from benchmarks.holding import Timer
 from benchmarks.load import seated
 from benchmarks.servers import new_site, populate, serving
 
@@ -39,10 +40,10 @@ async def measure(run):
         publish = {"action": "publish"}
         await Browser(server.port, small["teacher"]).visit(f"/sets/{live}/arrange/", publish)
         students = await seated(site, server, small["students"], live, items)
-        teacher, turns = Browser(server.port, large["teacher"]), count()
+        teacher, turns = Timer(server.port, large["teacher"]), count()
         for name, (path, form) in changes_to(large).items():
-            began, waits = time.perf_counter(), []
-            change = asyncio.create_task(teacher.visit(path, form | {"confirmed": ""}))
+            waits = []
+            change = asyncio.create_task(teacher.timed(path, form | {"confirmed": ""}))
             while not (waits and change.done()):
                 turn, sent = next(turns), time.perf_counter()
                 student = students[turn % len(students)]
@@ -52,8 +53,9 @@ async def measure(run):
                 )
                 waits.append(time.perf_counter() - sent)
                 await asyncio.sleep(0.05)
-            await change
-            took = time.perf_counter() - began
+            took, held = await change
             print(
-                f"{name}: {took:.1f} s; slowest of {len(waits)} answers {1000 * max(waits):.0f} ms"
+                f"{name}: {took:.1f} s; a web process held for {1000 * held:.0f} ms; "
+                f"slowest of {len(waits)} answers {1000 * max(waits):.0f} ms",
+                flush=True,
             )

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.db import connection
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from bayesquiz.attempts.issuing import fresh_variant
 from bayesquiz.attempts.models import Support
@@ -14,6 +14,7 @@ from tests.support import screening
 
 PHONE = {"viewport": {"width": 360, "height": 720}, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"}
+PATIENCE = 30_000  # milliseconds, which only a failing test uses up, however busy the machine is
 # Playwright presses on a new page before anyone could read it, which passes for a double click.
 FORGET_THE_LAST_PRESS = "try { sessionStorage.removeItem('press') } catch {}"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -39,6 +40,7 @@ def browser():
         give_up("these tests need Chromium on PATH (on Debian: apt-get install chromium)")
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Playwright runs an event loop here
+        expect.set_options(timeout=PATIENCE)
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET + LEAN)
 
 
@@ -52,7 +54,7 @@ def visit(browser, live_server):
         if reads_each_page:
             contexts[-1].add_init_script(FORGET_THE_LAST_PRESS)
         page = contexts[-1].new_page()
-        page.set_default_timeout(10_000)
+        page.set_default_timeout(PATIENCE)
         page.on("pageerror", complaints.append)
         page.on("console", lambda line: "Content Security" in line.text and complaints.append(line))
         page.goto(path)

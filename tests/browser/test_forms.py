@@ -90,7 +90,7 @@ def test_changing_the_password_twice_says_so_and_stays_signed_in(as_robin, robin
     slow_down(page)
     press_twice(page, form.get_by_role("button"), 200)
 
-    expect(page).to_have_url(re.compile(r"\?changed$"), timeout=10_000)
+    expect(page).to_have_url(re.compile(r"\?changed$"))
     expect(page.get_by_role("banner")).to_contain_text("robin")
     assert User.objects.get().check_password("another long phrase")
 
@@ -101,11 +101,10 @@ def test_deleting_an_account_twice_ends_at_the_confirmation(as_robin):
     slow_down(page)
     press_twice(page, main(page).get_by_role("button"), 200)
 
-    expect(page).to_have_url(re.compile(r"\?deleted$"), timeout=10_000)  # the first is abandoned
+    expect(page).to_have_url(re.compile(r"\?deleted$"))  # the first is abandoned
     assert not User.objects.exists()
 
 
-@pytest.mark.usefixtures("always_screening")
 @pytest.mark.usefixtures("always_screening")  # so that both pages have one layout
 def test_the_second_half_of_a_double_click_presses_nothing_on_the_next_page(visit):
     page = visit("/practice/", reads_each_page=False, viewport={"width": 1280, "height": 1400})

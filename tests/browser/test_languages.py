@@ -110,6 +110,7 @@ def test_switching_keeps_the_problem_and_all_that_is_typed(visit, scripts):
     page = visit("/practice/?scenario=screening", java_script_enabled=scripts, **PHONE)
     button(page, "en", "Hint").press("Enter")
     button(page, "en", "Reveal this step").press("Enter")
+    expect(page.locator(".steps .revealed")).to_have_count(1)
     typed = {".steps input[type=text]": "0.0", "#answer": "3/", "#working": "2 × 3"}
     press(page.locator(".show-working summary"))
     for field, text in typed.items():

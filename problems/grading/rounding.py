@@ -54,6 +54,10 @@ class _Pencil:
     def write(self, value: Decimal) -> Decimal:
         return self._up(_settled(value))
 
+    def unless_whole(self, value: Decimal) -> Decimal:
+        """Nobody rounds a count, an exponent or a number of orders."""
+        return value if value == value.to_integral_value() else self.write(value)
+
     def row(self, values: Iterable[Decimal]) -> _Row:
         return tuple(map(self._up, map(_settled, values)))
 
@@ -291,22 +295,25 @@ def _followed(
     lines: Sequence[Line], written: set[str], is_every_sum: bool, pencil: _Pencil
 ) -> Decimal:
     values: dict[str, Decimal] = {}
-
-    def write(value: Decimal) -> Decimal:
-        """Nobody rounds a count, an exponent or a number of orders."""
-        return value if value == value.to_integral_value() else pencil.write(value)
-
-    def work(expression: Expression) -> Decimal:
-        if isinstance(expression, Number):
-            return as_decimal(expression.value)
-        if isinstance(expression, Name):
-            return values[expression.text]
-        left, right = work(expression.left), work(expression.right)
-        if is_every_sum:
-            left, right = write(left), write(right)
-        return _APPLY[expression.sign](left, right)
-
+    on_the_way = pencil if is_every_sum else None
     for line in lines[:-1]:
-        value = work(line.formula)
-        values[line.id] = write(value) if line.id in written else value
-    return work(lines[-1].formula)
+        value = _worked(line.formula, values, on_the_way)
+        values[line.id] = pencil.unless_whole(value) if line.id in written else value
+    return _worked(lines[-1].formula, values, on_the_way)
+
+
+def _worked(
+    expression: Expression, values: Mapping[str, Decimal], pencil: _Pencil | None
+) -> Decimal:
+    """With a pencil, both sides of every sum are written down first."""
+    if isinstance(expression, Number):
+        return as_decimal(expression.value)
+    if isinstance(expression, Name):
+        return values[expression.text]
+    left, right = (
+        _worked(expression.left, values, pencil),
+        _worked(expression.right, values, pencil),
+    )
+    if pencil:
+        left, right = pencil.unless_whole(left), pencil.unless_whole(right)
+    return _APPLY[expression.sign](left, right)

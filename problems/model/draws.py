@@ -75,9 +75,13 @@ class Draws:
     def __init__(
         self, statements: Sequence[Statement], names: Names, quantity: Callable[[Term], Fraction]
     ) -> None:
-        """`quantity` gives the value of a figure such as P(late) in `binomial(5, P(late))`."""
-        self.names, self._quantity = names, quantity
+        """`quantity` gives the value of a figure such as P(late) in `binomial(5, P(late))`.
+
+        Keeping it would tie the model in a cycle, which only a slow, full collection frees.
+        """
+        self.names = names
         self.lines = {n: draw for n, draw in enumerate(statements) if isinstance(draw, Draw)}
+        self._position = {name: index for index, name in enumerate(names.outcomes)}
         self.rules: dict[str, Formula] = {}
         """For each line that draws a variable, its figures if its condition holds, or None."""
         self._weights: dict[tuple[int, Any, Tail], Weights] = {}
@@ -87,7 +91,7 @@ class Draws:
             for line in lines:
                 if line not in shared or not self._is_bag(line):
                     with blaming(line):
-                        shared[line] = self._case(self.lines[line], earlier)
+                        shared[line] = self._case(self.lines[line], earlier, quantity)
             self.rules[name] = applied("list", *[shared[line] for line in lines])
             earlier.append(name)
         self.parents = {name: variables_in([rule]) for name, rule in self.rules.items()}
@@ -109,7 +113,9 @@ class Draws:
     def _is_bag(self, line: int) -> bool:
         return self.lines[line].distribution.function == "draw"
 
-    def _case(self, draw: Draw, earlier: list[str]) -> Formula:
+    def _case(
+        self, draw: Draw, earlier: list[str], quantity: Callable[[Term], Fraction]
+    ) -> Formula:
         meaning, distribution = Meaning(self.names, earlier), draw.distribution
         figures: Iterable[Any]
         if isinstance(distribution, Weighted):
@@ -118,7 +124,7 @@ class Draws:
             raise ImpossibleError(_wrong_figures(line=spell(draw)))
         figure = meaning
         if not isinstance(distribution, Weighted):
-            figure = Meaning(self.names, earlier, self._quantity)
+            figure = Meaning(self.names, earlier, quantity)
         amounts = [each and figure.amount(self.names.canonical(each, earlier)) for each in figures]
         condition = draw.condition and self.names.canonical(draw.condition, earlier)
         return applied("if", meaning.event(condition), applied("list", *amounts))
@@ -140,17 +146,8 @@ class Draws:
     def plan(self, formula: Formula, tabled: Collection[str], also: Iterable[str] = ()) -> Plan:
         """Draws from one bag are exchangeable, so those that are not needed are left out."""
         needed: dict[str, None] = {}
-        position = {name: index for index, name in enumerate(self.names.outcomes)}
-
-        def visit(names: Iterable[str]) -> None:
-            for name in sorted(names, key=position.__getitem__):
-                if name not in needed:
-                    if name not in tabled:
-                        visit(self.parents[name])
-                    needed[name] = None
-
-        visit(variables_in([formula]).union(also))
-        spend(10 + len(position) // 5 + 3 * len(needed))
+        self._visit(variables_in([formula]).union(also), tabled, needed)
+        spend(10 + len(self._position) // 5 + 3 * len(needed))
         order = [name for name in needed if name not in tabled]
         rules = tuple(self.rules[name] if self.parents[name] else None for name in order)
         plan = Plan([name for name in needed if name in tabled], order, rules)
@@ -160,6 +157,16 @@ class Draws:
             parts = [part for each in (formula, *rules) for part in parts_of(each)]
             plan.tail = self._tail([part for part in parts if type(part) is Event])
         return plan
+
+    def _visit(
+        self, names: Iterable[str], tabled: Collection[str], needed: dict[str, None]
+    ) -> None:
+        """Add the names to `needed`, each after those that it is drawn from."""
+        for name in sorted(names, key=self._position.__getitem__):
+            if name not in needed:
+                if name not in tabled:
+                    self._visit(self.parents[name], tabled, needed)
+                needed[name] = None
 
     def _kinds(self, formulas: list[Formula]) -> dict[Outcome, int]:
         """Group the outcomes in bags by their effect on each part that is about one draw."""

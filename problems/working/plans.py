@@ -162,18 +162,19 @@ Route = dict[Quantity, Way]
 
 def route_to(goal: Quantity, ways: Mapping[Quantity, Way], stated: Iterable[Quantity]) -> Route:
     route: Route = {}
-    seen = set(stated)
-
-    def visit(quantity: Quantity) -> None:
-        seen.add(quantity)
-        if way := ways.get(quantity):
-            for source in inputs(way.piece):
-                if source not in seen:
-                    visit(source)
-            route[quantity] = way
-
-    visit(goal)
+    _visit(goal, ways, set(stated), route)
     return route
+
+
+def _visit(
+    quantity: Quantity, ways: Mapping[Quantity, Way], seen: set[Quantity], route: Route
+) -> None:
+    seen.add(quantity)
+    if way := ways.get(quantity):
+        for source in inputs(way.piece):
+            if source not in seen:
+                _visit(source, ways, seen, route)
+        route[quantity] = way
 
 
 class Plan:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import cache, lru_cache, reduce
+from functools import cache, lru_cache, partial, reduce
 from itertools import compress
 from math import prod
 from operator import and_, eq, ge, gt, le, lt, ne, or_
@@ -95,9 +95,9 @@ class TableWorld:
         events[EVIDENCE.text] = (1 << count) - 1
         if model.next:
             split(NEXT, [*model.next * 2 ** len(rows)])
-        self._weights, self._events = in_common(cells)[0], events
+        self._events = events
         self._all = (1 << len(cells)) - 1
-        self._weight = cache(self._weigh)
+        self._weight = cache(partial(_weight, in_common(cells)[0]))
 
     def _event(self, term: Term | None) -> int:
         if term is None:
@@ -110,10 +110,6 @@ class TableWorld:
             case And(events) | Or(events):
                 return reduce(and_ if isinstance(term, And) else or_, map(self._event, events))
         raise ImpossibleError(NO_EVIDENCE)
-
-    def _weigh(self, event: int) -> int:
-        spend(1 + len(self._weights) // 8)
-        return sum(compress(self._weights, map("1".__eq__, reversed(f"{event:b}"))))
 
     def holds(self, statement: Term) -> bool:
         match statement:
@@ -157,6 +153,11 @@ class TableWorld:
         except ZeroDivisionError:
             pass
         raise ImpossibleError(NO_EVIDENCE)
+
+
+def _weight(weights: list[int], event: int) -> int:
+    spend(1 + len(weights) // 8)
+    return sum(compress(weights, map("1".__eq__, reversed(f"{event:b}"))))
 
 
 def _after_a_miss(model: Model, n: int) -> Row:

@@ -3,6 +3,7 @@
 import json
 import re
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -103,6 +104,16 @@ def parts(scenario=None, seed=0):
 
 def draws(scenario, count):
     return [generate(scenario, seed) for seed in range(count)]
+
+
+@cache
+def from_bank(scenario_id, seed):
+    """Return a draw's question, in English. Many files look at the same ones, so they are kept."""
+    return question_for(generate(bank.scenarios()[scenario_id], seed))
+
+
+def first_from_bank(scenario_id, count):
+    return [from_bank(scenario_id, seed) for seed in range(count)]
 
 
 def key_by_enumeration(given):

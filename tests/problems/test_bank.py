@@ -4,7 +4,6 @@ import json
 from collections import Counter
 from decimal import Context, Decimal
 from fractions import Fraction
-from functools import cache
 from random import Random
 
 import pytest
@@ -20,16 +19,15 @@ from problems.records.questions import problem_record
 from problems.scenario.examples import example_for
 from problems.scenario.generation import choose_ask, draw, generate
 from tests.problems.english import SLIPS_OF_ENGLISH
-from tests.support import DATA, draws, key_by_enumeration
+from tests.support import DATA, first_from_bank, from_bank, key_by_enumeration
 
 BANK = list(bank.scenarios().values())
 SCENARIOS = [scenario for scenario in BANK if scenario.kind != "parts"]
 IDS = [scenario.id for scenario in SCENARIOS]
 
 
-@cache
 def drawn(scenario_id):
-    return list(map(question_for, draws(bank.scenarios()[scenario_id], 40)))
+    return first_from_bank(scenario_id, 40)
 
 
 @pytest.fixture(params=IDS)
@@ -200,7 +198,7 @@ def test_the_first_releases_skills_need_no_later_ones():
 def has_a_hundred_keys(scenario):
     keys = {question.value for question in drawn(scenario.id)}
     for seed in range(40, 300):
-        keys.add(question_for(generate(scenario, seed)).value)
+        keys.add(from_bank(scenario.id, seed).value)
         if len(keys) == 100:
             return True
     return False

@@ -11,11 +11,10 @@ import pytest
 
 from problems import bank
 from problems.notation.expressions import Name
-from problems.questions import question_for
-from problems.scenario.generation import generate
 from tests.problems.english import SLIPS_OF_ENGLISH
 from tests.problems.levels import level_by_rule
 from tests.problems.test_bank_exercises import by_hand, figures_printed
+from tests.support import from_bank
 
 BANK = bank.scenarios()
 SINGLE = [id for id, scenario in BANK.items() if scenario.kind != "parts"]
@@ -151,7 +150,7 @@ def drawn(id):
     """Return enough draws to show every closing sentence, each as its parts."""
     found, unseen = [], endings_of(BANK[id])
     while len(found) < (60 if id in SINGLE else 15) or (unseen and len(found) < 600):
-        found.append(parts := question_for(generate(BANK[id], len(found))).parts)
+        found.append(parts := from_bank(id, len(found)).parts)
         unseen = {(n, e) for n, e in unseen if not re.fullmatch(e, parts[n].problem.conclusion)}
     return found, unseen
 

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from fractions import Fraction
-from functools import cache
 
 import pytest
 
@@ -12,20 +11,18 @@ from problems.curriculum import skill_of
 from problems.hints.rules import Rule
 from problems.notation.expressions import Equation, evaluate, names
 from problems.notation.statements import names_in, read_statement
-from problems.questions import question_for
 from tests.problems import solved_by_hand
 from tests.problems.english import SLIPS_OF_ENGLISH
-from tests.support import draws
+from tests.support import first_from_bank
 
 EXERCISES = {id: s for id, s in bank.scenarios().items() if s.kind == "parts"}
 FIGURE = re.compile(r"(\d+(?:,\d{3})*(?:\.\d+)?)(%?)")
 DRAWS, DRAWS_FOLLOWED = 40, 4
 
 
-@cache
 def drawn(id):
     """Each draw, as its parts."""
-    return [question_for(problem).parts for problem in draws(EXERCISES[id], DRAWS)]
+    return [question.parts for question in first_from_bank(id, DRAWS)]
 
 
 @pytest.fixture(params=EXERCISES)

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from fractions import Fraction
-from functools import cache
 
 import pytest
 
@@ -13,20 +12,18 @@ from problems.diagrams.gallery import pictures_of
 from problems.diagrams.trees import count_tree
 from problems.hints.steps import ANSWER
 from problems.notation import formatting
-from problems.questions import question_for
 from problems.records.questions import problem_record
 from problems.scenario.loading import parse_scenario
 from problems.scenario.schema import ScenarioError
 from tests.shown import Worlds, agrees, check_icons, icons_in
-from tests.support import draws
+from tests.support import first_from_bank
 
 SINGLE = [id for id, each in bank.scenarios().items() if each.kind != "parts"]
 CHOOSING = ("most-likely", "name-quantity", "spot-error")
 
 
-@cache
 def drawn(scenario_id, count=12):
-    return [question_for(problem) for problem in draws(bank.scenarios()[scenario_id], count)]
+    return first_from_bank(scenario_id, count)
 
 
 def table_of(solution):

@@ -5,17 +5,16 @@ import pytest
 
 from problems import bank
 from problems.grading.verdicts import judge
-from problems.questions import question_for
 from problems.records.operations import grade
 from tests.problems.grading import by_hand
-from tests.support import draws, question, record
+from tests.support import first_from_bank, question, record
 
 SCENARIOS = list(bank.scenarios().values())
 
 
 def drawn(scenario):
     count = 2 if scenario.kind == "parts" else 8
-    return [part for problem in draws(scenario, count) for part in question_for(problem).parts]
+    return [part for question in first_from_bank(scenario.id, count) for part in question.parts]
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS, ids=lambda scenario: scenario.id)

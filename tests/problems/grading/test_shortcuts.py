@@ -7,7 +7,7 @@ from problems.questions import question_for
 from problems.scenario.lint import lint
 from problems.scenario.loading import parse_scenario
 from problems.scenario.shortcuts import shortcuts
-from tests.support import draws
+from tests.support import draws, first_from_bank
 
 TEST = """
 title = "A test"
@@ -83,6 +83,6 @@ def test_a_word_that_appears_only_with_its_choice_is_a_shortcut():
 
 @pytest.mark.parametrize("scenario", bank.scenarios().values(), ids=lambda scenario: scenario.id)
 def test_no_scenario_in_the_bank_has_a_shortcut(scenario):
-    drawn = [question_for(problem).parts for problem in draws(scenario, 40)]
+    drawn = [question.parts for question in first_from_bank(scenario.id, 40)]
 
     assert [str(found) for part in zip(*drawn, strict=True) for found in shortcuts(part)] == []

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
 from statistics import mean
 
 import pytest
@@ -21,7 +20,7 @@ from problems.notation.statements import read_term
 from problems.questions import question_for
 from problems.scenario.generation import generate
 from tests.problems.english import SLIPS_OF_ENGLISH
-from tests.support import pinned, screening
+from tests.support import first_from_bank, pinned, screening
 
 SINGLE = [id for id, each in bank.scenarios().items() if each.kind != "parts"]
 TEST = ("P(ill) = 1%", "P(positive | ill) = 90%", "P(positive | not ill) = 9%")
@@ -31,11 +30,9 @@ def question_of(scenario):
     return question_for(generate(scenario, 0))
 
 
-@cache
 def drawn(scenario_id):
-    scenario = bank.scenarios()[scenario_id]
-    seeds = range(1 if scenario.kind == "parts" else 4)
-    return [part for seed in seeds for part in question_for(generate(scenario, seed)).parts]
+    count = 4 if scenario_id in SINGLE else 1
+    return [part for question in first_from_bank(scenario_id, count) for part in question.parts]
 
 
 def in_every_way(question):

@@ -9,12 +9,12 @@ from problems.model.shorthand import RecordError, model_record
 from problems.notation.expressions import evaluate, names
 from problems.questions import question_for
 from problems.records.questions import problem_record, record_problem
-from tests.support import draws, key_by_enumeration, pinned, record
+from tests.support import draws, first_from_bank, key_by_enumeration, pinned, record
 
 
 def of_kind(kind, count=40):
     scenarios = [s for s in bank.scenarios().values() if s.kind == kind]
-    return [question_for(problem) for scenario in scenarios for problem in draws(scenario, count)]
+    return [question for each in scenarios for question in first_from_bank(each.id, count)]
 
 
 def from_record(*rows, **question):

@@ -52,10 +52,6 @@
 
 // A term that is wider than the page is shrunk to fit.
 #let term(sign, node, widest: 160mm) = {
-  // Figures on one line come as text, which is set much faster than an equation.
-  if type(node) == str {
-    return box(text(font: "New Computer Modern Math", weight: 450, if sign == "" { node } else [#sign#h(0.25em)#node]))
-  }
   let lead = if sign != "" { [#signs.at(sign).body#h(0.25em)] }
   let term = box(math.equation(math.display([#lead#formula(node)])))
   if json.encode(node, pretty: false).len() < 100 { term } else {
@@ -70,7 +66,12 @@
 #let maths(content) = {
   if type(content) != array { return prose(content) }
   set text(top-edge: "bounds", bottom-edge: "bounds")
-  content.map(((sign, node)) => term(sign, node)).join(h(0.28em, weak: true))
+  // Figures on one line come as text, which is set much faster than an equation.
+  set text(font: "New Computer Modern Math", weight: 450)
+  for (n, each) in content.enumerate() {
+    if n > 0 [ ]
+    if type(each) == str { each } else { term(..each) }
+  }
 }
 
 #let figures(rows) = if rows != () {

@@ -24,6 +24,7 @@ _SYMBOL_PARTS = re.compile(
     r"(?P<mark>[()|])|(?P<letter>\b[A-Z](?![^\W\d_A-Z₀-₉]))(?P<index>[₀-₉]*)|(?P<words>[^()|A-Z]+|.)"
 )
 _DIGITS = str.maketrans("₀₁₂₃₄₅₆₇₈₉", "0123456789")
+_LONGEST_AS_TEXT = 50  # an equation that is too wide can be shrunk
 Data = dict[str, Any]
 
 
@@ -37,16 +38,26 @@ def table_cells(rows: Iterable[Iterable[str]]) -> list[list[str | Data]]:
     return [list(map(prose, row)) for row in rows]
 
 
-def maths(content: str | Equation) -> str | Data | list[tuple[str, Any]]:
+def maths(content: str | Equation) -> str | Data | list[Any]:
     """Return text as it reads, and an equation as signed terms, between which a line may break."""
     if isinstance(content, str):
         return prose(content)
     terms = [
-        (conventions.sign(sign), as_text(term) if _is_flat(term) else _tree(term))
+        _term(conventions.sign(sign), term)
         for n, side in enumerate(content.sides)
         for sign, term in signed_terms(side, "=" * (n > 0))
     ]
-    return [*terms, ("≈", content.roughly)] if content.roughly else terms
+    return [*terms, _unbroken(f"≈ {content.roughly}")] if content.roughly else terms
+
+
+def _term(sign: str, term: Expression) -> str | tuple[str, Any]:
+    if _is_flat(term) and len(text := as_text(term)) <= _LONGEST_AS_TEXT:
+        return _unbroken(f"{sign} {text}".lstrip())
+    return sign, _tree(term)
+
+
+def _unbroken(text: str) -> str:
+    return text.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _is_flat(expression: Expression) -> bool:

@@ -1,6 +1,5 @@
 """`backup`, `restore` and `verify`, and opening a site's database for them."""
 
-import gc
 import json
 import os
 from argparse import Namespace
@@ -22,7 +21,6 @@ from bayesquiz.operations import schema
 from bayesquiz.operations.schema import SiteError
 
 _LISTED = 100
-_OBJECTS_A_COLLECTION = 100_000  # at the usual 700, a third of the time goes on seeking garbage
 
 
 @contextmanager
@@ -79,7 +77,6 @@ def restore(arguments: Namespace) -> int:
 
 def _check(batch: Any) -> Any:
     """Runs in a process of its own."""
-    gc.set_threshold(_OBJECTS_A_COLLECTION)
     with site("verifying") as verifying:
         return verifying.check(batch)
 

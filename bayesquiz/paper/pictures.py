@@ -27,9 +27,9 @@ def sample_space_data(question: Question) -> list[Data]:
     if not isinstance(space, SampleSpace):
         return []
     pictures = [
-        space.grid and _grid(space.grid, space),
-        space.tree and _tree(space.tree, space),
-        space.venn and _venn(space.venn, space),
+        _grid(space.grid, space) if space.grid else None,
+        _tree(space.tree, space) if space.tree else None,
+        _venn(space.venn, space) if space.venn else None,
     ]
     return list(filter(None, pictures))
 

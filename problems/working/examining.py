@@ -66,9 +66,9 @@ def examine(
     grade: Grade | None,
 ) -> Marking:
     plan, vocabulary = plan_of(question), vocabulary_of(question)
-    reader = Reader(plan, vocabulary, [*lines, answer])
     try:
         with counting_work():
+            reader = Reader(plan, vocabulary, [*lines, answer])
             if isinstance(question, BayesQuestion) and not vocabulary.wording:
                 reader.name_the_evidence(lines)
             claims = [c for n, text in enumerate(lines) for c in reader.claims(text, n)]

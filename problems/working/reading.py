@@ -1,6 +1,7 @@
 """From a typed line to the claims that it makes. Nothing here says whether they are true."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -10,6 +11,7 @@ from math import isfinite
 from problems.languages import is_english
 from problems.messages import Message
 from problems.model import ImpossibleError, TooLargeError, UndeterminedError
+from problems.model.limits import spend
 from problems.notation import conventions, normalise, typed_words
 from problems.notation.expressions import Name, UnreadableError
 from problems.notation.parse import AnswerFormat, read
@@ -23,6 +25,7 @@ from problems.working.vocabulary import Vocabulary, plain_phrase
 from problems.working.words import Role
 
 _NAMES_LISTED = 12
+_STEPS_FOR_A_CHARACTER, _STEPS_FOR_A_SIDE = 8, 100
 _SIGNS = re.compile(r"\\approx|\\simeq|[-=]+>|~=|[≈≃≅→⇒⟹＝]|(?<=[\d)%] )~|(?<=[\d)%])~|==")
 _COMPARISON = re.compile(r"(!=|=/=|<=|>=|[≠≤≥<>])")
 _RELATION = re.compile(r"independent|exclusive|disjoint|⊥", re.IGNORECASE)
@@ -80,6 +83,8 @@ class Claim:
 
 class Reader:
     def __init__(self, plan: Plan, vocabulary: Vocabulary, lines: Sequence[str]) -> None:
+        # A sign such as ½ is read as the several that it stands for.
+        spend(_STEPS_FOR_A_CHARACTER * len(unicodedata.normalize("NFKC", "".join(lines))))
         self.plan, self.vocabulary, self.words = plan, vocabulary, vocabulary.words
         self.has_decimal_commas = any(map(_SURE_DECIMAL_COMMA.search, lines))
         self.has_decimal_points = any(map(_SURE_DECIMAL_POINT.search, lines))
@@ -293,6 +298,7 @@ class Reader:
         texts = [side.strip().rstrip(" .,") for side in text.split("=")]
         claim = Claim(line, continues=len(texts) > 1 and not texts[0])
         texts = [side for side in texts if side]
+        spend(_STEPS_FOR_A_SIDE * len(texts))
         for position, side in enumerate(texts):
             is_last = position + 1 == len(texts)
             found = self._side(claim, side, is_first=not position, is_last=is_last)

@@ -259,6 +259,19 @@ def test_working_too_intricate_to_check_leaves_the_answer_graded():
     assert (marking.credit, marking.lines[0].feedback.code) == (1, "working.too-much")
 
 
+@pytest.mark.parametrize("line", ["½" * 990, "1;" * 495], ids=["signs", "claims"])
+def test_working_that_is_slow_to_read_counts_towards_the_limit(line):
+    marking = mark(STORY, "0.0917", [line] * MAX_LINES)
+
+    assert (marking.credit, marking.lines[0].feedback.code) == (1, "working.too-much")
+
+
+def test_a_hundred_ordinary_lines_are_all_checked():
+    lines = ["P(ill and positive) = 0.01 * 0.9 = 0.009"] * MAX_LINES
+
+    assert verdicts(mark(STORY, "0.0917", lines)) == "c" * MAX_LINES
+
+
 def test_a_model_of_many_hypotheses_is_marked_as_one_against_the_rest():
     count = 500
     rates = (Fraction(1, 2), *[Fraction(1, 10)] * (count - 1))

@@ -131,13 +131,13 @@ def test_a_timed_quiz_keeps_what_was_typed_when_time_runs_out(visit, accessible,
     attempt = Attempt.objects.latest("pk")
     page.route("**/draft/", lambda route: route.abort())
     page.get_by_label("Your answer").press_sequentially(attempt.question.key)
-    expect(page.locator("#draft-state")).to_contain_text("NOT saved", timeout=15_000)
+    expect(page.locator("#draft-state")).to_contain_text("NOT saved")
     page.unroute("**/draft/")
-    expect(page.locator("#draft-state")).to_have_text("Draft saved.", timeout=15_000)
+    expect(page.locator("#draft-state")).to_have_text("Draft saved.")
 
     set_progress = Participation.objects.filter(item_attempts=attempt.pk)
     set_progress.update(started_at=timezone.now() - timedelta(seconds=57))
     syncing.sync(quiz.pk, timezone.now(), pk=set_progress.get().pk)
     page.reload()
-    expect(page.locator("#results")).to_contain_text("The marking comes later", timeout=15_000)
+    expect(page.locator("#results")).to_contain_text("The marking comes later")
     assert set_progress.get().earned == 1

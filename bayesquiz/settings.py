@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import environ
@@ -9,6 +10,9 @@ from bayesquiz.config.databases import database
 from bayesquiz.config.datadir import data_dir, secret_key
 from bayesquiz.config.logs import worth_logging
 from problems.languages import ENGLISH, languages
+
+# At Python's usual 700, a third of a large report's time goes on seeking garbage among its rows.
+gc.set_threshold(20_000)
 
 env = environ.Env()
 PACKAGE = Path(__file__).parent

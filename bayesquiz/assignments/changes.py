@@ -88,18 +88,23 @@ def apply(
             **proposal.description._asdict(),
             edits=_store(edits),
         )
-        for before, _after, members in revisions:
-            everyone = len(members) == len(before.members)
-            participations = Participation.objects.filter(assignment=before.assignment)
-            (participations if everyone else participations.filter(member__in=members)).update(
-                stale=True
-            )
+        _mark_stale(revisions)
         enqueue_once(syncing.catch_up, course.pk, at=now + _IN_CASE_CUT_OFF)
     syncing.catch_up.call(course.pk)
     syncing.hand_in(syncing.drafts_in(course.assignments.all()), now)  # it may have closed some
     count = sum(tally.scores_changed(now) for tally in tallies)
     Change.objects.filter(pk=line.pk).update(scores_changed=count)
     return True
+
+
+def _mark_stale(revisions: list[effects.Revision]) -> None:
+    sets_touching = defaultdict(list)
+    for before, _after, members in revisions:
+        everyone = len(members) == len(before.members)
+        sets_touching[None if everyone else frozenset(members)].append(before.assignment)
+    for some, sets in sets_touching.items():
+        touched = Participation.objects.filter(assignment__in=sets)
+        (touched if some is None else touched.filter(member__in=some)).update(stale=True)
 
 
 def _store(edits: list[Edit]) -> list[list[Any]]:

@@ -1,5 +1,6 @@
 """What some edits would do to a course's students. It is worked out in memory, with no lock."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from datetime import datetime
@@ -42,8 +43,12 @@ class Edits:
     """Shows rows as they would be after the edits."""
 
     def __init__(self, edits: Iterable[Edit]) -> None:
-        self._edits = list(edits)
-        self._stored = {row: edited(row, values) for row, values in self._edits if row.pk}
+        self._by_model: dict[type[Model], list[Any]] = defaultdict(list)
+        self._stored = {}
+        for row, values in edits:
+            self._by_model[type(row)].append((row, values))
+            if row.pk:
+                self._stored[row] = edited(row, values)
 
     def row(self, row: _Row) -> _Row:
         return cast(_Row, self._stored.get(row, row))
@@ -55,8 +60,8 @@ class Edits:
     def of(self, model: type[_Row], assignment: Assignment) -> list[tuple[_Row, dict[str, Any]]]:
         return [
             (row, values)
-            for row, values in self._edits
-            if isinstance(row, model) and vars(row)["assignment_id"] == assignment.pk
+            for row, values in self._by_model[model]
+            if row.assignment_id == assignment.pk
         ]
 
 
@@ -69,7 +74,9 @@ class Terms:
         self.members = members
         self.items = edits.rows(Item, assignment, assignment.items.all())
         extensions = edits.rows(Extension, assignment, assignment.extensions.all())
-        self.schedule = Schedule(self.assignment, extensions, list(self.members.values()))
+        extended = {extension.member_id for extension in extensions}
+        own_dates = [m for pk, m in members.items() if m.extra_time_percent or pk in extended]
+        self.schedule = Schedule(self.assignment, extensions, own_dates)
 
     def shared(self) -> tuple[object, ...]:
         archived_at, release = self.assignment.course.archived_at, self.schedule.release

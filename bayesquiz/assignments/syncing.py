@@ -8,7 +8,7 @@ from itertools import chain
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.dispatch import receiver
 from django.utils import timezone
 from django_tasks import task
@@ -57,14 +57,17 @@ _SCORED_BY = """
 
 def load_states(item_attempts: QuerySet[ItemAttempt]) -> dict[int, AttemptStates]:
     """Return the attempts by participation id. A snapshot is read only if it is wanted."""
-    unread = (f"attempt__{name}" for name in _UNREAD)
-    links = list(item_attempts.select_related("attempt").defer(*unread).order_by("pk"))
-    submissions = Submission.objects.filter(attempt__in=item_attempts.values("pk"))
-    by_attempt = _by_attempt(submissions.order_by("pk") if links else ())
+    ids = item_attempts.values("pk")
+    attempts = Attempt.objects.filter(pk__in=ids).annotate(
+        participation_id=F("item_attempt__participation"), item_id=F("item_attempt__item")
+    )
+    loaded = list(attempts.defer(*_UNREAD).order_by("pk"))
+    submissions = Submission.objects.filter(attempt__in=ids)
+    by_attempt = _by_attempt(submissions.order_by("pk") if loaded else ())
     found: dict[int, AttemptStates] = defaultdict(lambda: defaultdict(list))
-    for link in links:
-        state = AttemptState(link.attempt, by_attempt[link.attempt_id])
-        found[link.participation_id][link.item_id].append(state)
+    for attempt in loaded:
+        state = AttemptState(attempt, by_attempt[attempt.pk])
+        found[attempt.participation_id][attempt.item_id].append(state)
     return found
 
 

@@ -23,7 +23,7 @@ from bayesquiz.reports.results import Work
 from bayesquiz.reports.work import Done, done_in
 
 # Past this, replaying a set's attempts would hold up the students on its web process.
-_ATTEMPTS_AT_ONCE = 2000
+_ATTEMPTS_AT_ONCE = 3500
 _ON_A_PAGE = 40
 
 

@@ -25,12 +25,16 @@ def on_every_core(
 
 
 def _follow_the_parent() -> None:
-    """Leave Ctrl+C to the parent, and go with it if it is killed."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent to act on
+    end_with_the_parent()
+
+
+def end_with_the_parent() -> None:
+    """A pool's process would otherwise wait for ever on a parent that was killed."""
 
     def leave() -> None:
         if parent := parent_process():
             parent.join()
             os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=leave, daemon=True).start()

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 import segno
 
 from bayesquiz.cli import CommandError
+from bayesquiz.cli.cores import end_with_the_parent
 from bayesquiz.cli.supervising import supervised_worker
 from bayesquiz.config.network import classroom_addresses
 from bayesquiz.server.running import serve
@@ -33,7 +34,7 @@ def run(arguments: Namespace) -> int:
     os.environ["DJANGO_SETTINGS_MODULE"] = "bayesquiz.settings"
     os.umask(0o077)
     shown = "localhost" if ip_address(address).is_unspecified else host
-    with ProcessPoolExecutor(1, get_context("spawn")) as apart:
+    with ProcessPoolExecutor(1, get_context("spawn"), end_with_the_parent) as apart:
         url, words = apart.submit(_open_site, f"http://{shown}:{arguments.port}").result()
     most = _MAX_WORKERS if os.environ.get("DATABASE_URL") else _MAX_WORKERS_ON_SQLITE
     listener = _listen(wanted, arguments.port)

@@ -90,6 +90,17 @@ def test_the_worker_runs_jobs_is_replaced_if_it_dies_and_goes_with_a_killed_serv
         eventually(lambda: site.sql(statuses) == [("READY",), ("RUNNING",)])
 
 
+def test_a_server_that_is_killed_while_it_starts_leaves_no_process_behind(site):
+    site.start()
+    try:
+        eventually(lambda: len(site.processes()) >= 3)  # itself, Python's tracker, and the opener
+        site.server.kill()
+
+        assert eventually(lambda: not site.processes(), seconds=30)
+    finally:
+        site.kill()
+
+
 def test_killing_only_the_first_process_frees_the_port_and_ends_the_others(site):
     with site.migrated().start():
         family = site.processes()

@@ -2,17 +2,21 @@ PYTHON ?= python3
 BIN := .venv/bin
 PYTEST = $(BIN)/pytest -n 3 --dist worksteal $(ARGS)
 CATALOGUES := $(wildcard */locale/*/LC_MESSAGES/*.po) # installing compiles them
+SYSTEM_TESTS := tests/browser tests/faults tests/operations tests/server
 unexport PYTHONDONTWRITEBYTECODE # or each of the tests' many processes would compile its imports
 
-.PHONY: run test test-postgresql lint bench
+.PHONY: run test test-system test-postgresql lint bench
 
 run: .venv/run-ready
 	$(BIN)/bayesquiz serve $(ARGS)
 
-# Every test, on SQLite and a desktop's screen. There are three processes because many tests
-# wait for a server.
+# All but the system tests, on SQLite. There are three processes because many tests wait.
 test: .venv/dev-ready
-	DATABASE_URL= $(PYTEST)
+	DATABASE_URL= $(PYTEST) $(addprefix --ignore=,$(SYSTEM_TESTS))
+
+# The rest, which drive browsers and whole sites: on SQLite and a desktop's screen.
+test-system: .venv/dev-ready
+	DATABASE_URL= $(PYTEST) $(SYSTEM_TESTS)
 
 # Every test again, on a throwaway PostgreSQL and a phone's screen.
 test-postgresql: .venv/dev-ready

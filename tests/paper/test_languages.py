@@ -81,7 +81,8 @@ def test_a_teachers_scenario_keeps_its_language_in_another_printing(school):
 def test_a_template_is_read_back_by_someone_with_another_language(room, school, language):
     browse_in(school, language)
     data = room.teacher.get(f"{room.url}template/").content
-    rows = CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0).to_python()
+    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    rows = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
     lines, ignored = read_tables(data, [Place(1), Place(2)])
 
     assert ignored == []

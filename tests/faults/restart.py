@@ -11,7 +11,9 @@ def run(site, cluster, times, **size):
     with site.start(stdout=DEVNULL, stderr=DEVNULL), load:
         for _ in range(times):
             load.carry_on(answers=5 * load.size)
+            so_far = len(load.troubles)
             with cluster.stopped():
+                load.wait_for(lambda so_far=so_far: len(load.troubles) > so_far)
                 health.add(site.health())
         load.carry_on(answers=5)
     return load.audit() | {"/healthz meanwhile": sorted(health)}

@@ -42,8 +42,8 @@ def test_sqlite_syncs_an_answer_in_full(tmp_path):
     assert site.python(ANSWER + ON_SQLITE).split() == ["2", "1", "IMMEDIATE"]
 
 
-def test_an_answer_survives_a_crash_of_postgresql_that_loses_an_unsynced_one(cluster, tmp_path):
-    site = Site(tmp_path, cluster.new_database()).migrated()
+def answers_left_by_a_crash(cluster, folder):
+    site = Site(folder, cluster.new_database()).migrated()
     assert site.sql("SHOW fsync") == [("on",)]
     # With the log's writer held still, only a commit that waits for the disk gets there.
     [(writer,)] = eventually(
@@ -56,4 +56,15 @@ def test_an_answer_survives_a_crash_of_postgresql_that_loses_an_unsynced_one(clu
         os.kill(writer, signal.SIGKILL)
         cluster.restart()
 
-    assert site.sql("SELECT text FROM attempts_submission") == [("1/977",)]
+    return {text for (text,) in site.sql("SELECT text FROM attempts_submission")}
+
+
+def test_an_answer_survives_a_crash_of_postgresql_that_loses_an_unsynced_one(cluster, tmp_path):
+    # PostgreSQL's own housekeeping may happen to flush the log, and that crash shows nothing.
+    for turn in range(10):
+        left = answers_left_by_a_crash(cluster, tmp_path / str(turn))
+        assert "1/977" in left
+        if "1/983" not in left:
+            break
+
+    assert left == {"1/977"}

@@ -176,7 +176,11 @@ def batches(path, questions):
     lines, values = zip(*two_hypothesis_lines(40_000), strict=True)
     path.write_text("\n".join(lines))
     ours = [json.loads(line)["verdict"] for line in command("grade", path).splitlines()]
-    assert ours == [plain_grader.verdict(*row) for row in values]
+    theirs = [plain_grader.verdict(*row) for row in values]
+    differing = [pair for pair in zip(ours, theirs, strict=True) if pair[0] != pair[1]]
+    # Following rounded working, which the yardstick does not, only ever makes us more lenient.
+    assert len(differing) < len(ours) / 200
+    assert not [pair for pair in differing if pair[0] == "incorrect" or pair[1] == "correct"]
     plain = best(lambda: [plain_grader.verdict(*row) for row in values], 3)
     taken = best(lambda: command("grade", path), 3, time.perf_counter)
     print(f"grade, 40,000 lines: {taken:.2f} s, {taken / plain:.2f} × plain Python ({plain:.2f} s)")

@@ -68,7 +68,7 @@ async def first_hint(server, browsers, opening):
         pages = {browser: await opening(browser, turn) for browser in browsers}
         before = server.cpu_seconds()
         for browser, page in pages.items():
-            if button := re.search(r'hx-post="([^"]*hint/)"', page.text):
+            if button := re.search(r'hx-post="([^"]*hint/)">Hint<', page.text):
                 await browser.send(button[1], {}, HX_Request="true")
                 opened += 1
         seconds += server.cpu_seconds() - before

@@ -1,6 +1,7 @@
 """The yardstick for `bayesquiz grade`: docs/grading.md in plain Fractions, on values already read.
 
-It knows only a posterior with two hypotheses and one observation, and words no feedback.
+It knows only a posterior with two hypotheses and one observation, words no feedback, and does not
+follow working that was rounded along the way.
 """
 
 from fractions import Fraction

@@ -20,7 +20,10 @@ def tables_with(*texts):
             rows = cursor.fetchall()
             if table == "django_session":
                 rows = [session.get_decoded() for session in Session.objects.all()]
-            if any(text.lower() in str(rows).lower() for text in texts):
+            whole = str(rows).lower()
+            # A key or a cipher's text may hold any short word by chance.
+            readable = re.sub(r"[\w+/-]{60,}", " ", whole)
+            if any(text.lower() in (whole if len(text) > 6 else readable) for text in texts):
                 found.add(table)
     return found
 
